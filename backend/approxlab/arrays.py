@@ -1,0 +1,45 @@
+"""Array types, and the few array helpers that several packages share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+EPS = float(np.finfo(np.float64).eps)
+
+
+def ragged_range(counts: Indices) -> tuple[Indices, Indices]:
+    """For counts [2, 3]: the owners [0, 0, 1, 1, 1] and the ranks [0, 1, 0, 1, 2]."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+
+
+def split_cells(lo: Array, hi: Array, parts: Indices | int) -> tuple[Array, Array]:
+    """Cut each cell [lo, hi] into equal parts that cover it exactly."""
+    counts = np.broadcast_to(parts, lo.shape)
+    owner, rank = ragged_range(counts)
+    start, end, count = lo[owner], hi[owner], counts[owner]
+    left = np.minimum(start + (end - start) * (rank / count), end)
+    return left, np.where(rank + 1 == count, end, np.roll(left, -1))
+
+
+def subdivide(edges: Array, parts: Indices | int) -> Array:
+    """The sorted points `edges`, with each gap cut into equal parts."""
+    return np.append(split_cells(edges[:-1], edges[1:], parts)[0], edges[-1])
+
+
+def equidistribute(edges: Array, masses: Array, pieces: int) -> Array:
+    """New edges that give each piece the same share of the mass that lies between the old ones."""
+    # A trace of mass everywhere keeps the running total strictly increasing.
+    total = np.append(0.0, np.cumsum(masses + (masses.sum() or 1.0) * 1e-12))
+    return np.interp(np.linspace(0, total[-1], pieces + 1), total, edges)
+
+
+def trapezoid_weights(x: Array) -> Array:
+    """Weights that turn a sum over the sorted points x into a mean over their interval."""
+    gaps = np.diff(x) / (2 * (x[-1] - x[0]))
+    return np.append(gaps, 0.0) + np.append(0.0, gaps)

@@ -1,0 +1,80 @@
+"""Formulas: text → one tree → values, derivatives, enclosures and MathML. Nothing is ever executed."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.formula import evaluate, holes, render
+from approxlab.formula.parser import parse
+from approxlab.formula.series import Series
+from approxlab.formula.tree import Node, Variable, walk
+from approxlab.limits import LIMITS
+from approxlab.refusal import Refusal
+
+# More undefined points than this are a region, not holes.
+MOST_HOLES = 256
+
+
+@dataclass(frozen=True)
+class Formula:
+    reading: Node  # As typed.
+    tree: Node  # As computed.
+    variables: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return render.as_text(self.reading)
+
+    @property
+    def mathml(self) -> str:
+        return render.as_mathml(self.reading)
+
+    @property
+    def size(self) -> int:
+        return sum(1 for _ in walk(self.tree))
+
+    def __call__(self, *coordinates: Array) -> Array:
+        """Values at points, one array for each variable. A hole takes its limit."""
+        result = evaluate.values(self.tree, dict(zip(self.variables, coordinates, strict=True)))
+        result = np.broadcast_to(result, coordinates[0].shape).copy()
+        missing = np.isnan(result)
+        if missing.any():
+            points = np.column_stack([axis[missing] for axis in coordinates])
+            distinct, index = np.unique(points, axis=0, return_inverse=True)
+            if len(distinct) <= MOST_HOLES and np.isfinite(distinct).all():
+                result[missing] = holes.limits_at(self.tree, self.variables, distinct)[index.ravel()]
+        return result
+
+    def enclose(self, lo: Array, hi: Array, order: int) -> Series:
+        """What is certain on each box [lo, hi], for a formula in one variable."""
+        return evaluate.series(self.tree, {self.variables[0]: Series.variable(lo, hi, order)})
+
+    def derivatives(self, x: Array, order: int) -> Array:
+        """Rows g, g′, g″ and so on, in one variable. NaN where one does not exist; 0 where rounding swamps it."""
+        with np.errstate(all="ignore"):
+            taylor = self.enclose(x, x, order).coefficients
+            factorials = np.cumprod(np.maximum(np.arange(order + 1.0), 1))[:, None]
+            known = np.isfinite(taylor.mid + taylor.rad)
+            return (
+                np.where(known, np.where(np.abs(taylor.mid) > taylor.rad, taylor.mid, 0), np.nan) * factorials
+            )
+
+
+@lru_cache(maxsize=256)
+def read_formula(text: str) -> Formula:
+    reading = parse(text)
+    names = {node.name for node, _ in walk(reading) if isinstance(node, Variable)}
+    return Formula(reading, evaluate.fold_constants(reading), _variables(names))
+
+
+def _variables(names: set[str]) -> tuple[str, ...]:
+    count = max((int(name[1:]) for name in names if len(name) > 1), default=0)
+    if count > LIMITS.dimension:
+        raise Refusal(
+            f"x{count} is past the limit. Use at most {LIMITS.dimension} variables.", kind="formula"
+        )
+    if count:
+        return tuple(f"x{index + 1}" for index in range(count))
+    return tuple(sorted(names)) or ("x",)

@@ -1,0 +1,67 @@
+"""Running a tree: on numbers, or on `Series` for derivatives and enclosures."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.formula.operations import OPERATIONS
+from approxlab.formula.render import as_text
+from approxlab.formula.series import Series
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply
+from approxlab.refusal import Refusal
+
+Division = Callable[[Series, Series], Series]
+
+
+def fold_constants(node: Node) -> Node:
+    """Work out every part that has no variable, and refuse one that has no value."""
+    if not isinstance(node, Apply):
+        return node
+    arguments = tuple(map(fold_constants, node.arguments))
+    if node.operation == "^" and arguments[0] == Number(np.e):
+        return fold_constants(apply("exp", arguments[1]))
+    folded = Apply(node.operation, arguments)
+    if not all(isinstance(argument, Number) for argument in arguments):
+        return folded
+    value = float(values(folded, {}))
+    if not np.isfinite(value):
+        overflow = np.isinf(value) and Number(0) not in arguments
+        problem = "too large: numbers reach about 1e308" if overflow else "undefined"
+        raise Refusal(f"{as_text(node)[:60]} is {problem}. Change that part of the formula.", kind="formula")
+    return Number(value)
+
+
+def values(tree: Node, variables: Mapping[str, Array]) -> Array:
+    """Plain floating-point values: NaN where the formula is undefined, infinite where it overflows."""
+
+    def run(node: Node) -> Array:
+        if isinstance(node, Number):
+            return np.asarray(node.value)
+        if isinstance(node, Variable):
+            return variables[node.name]
+        return OPERATIONS[node.operation].value(*map(run, node.arguments))
+
+    with np.errstate(all="ignore"):
+        return run(tree)
+
+
+def series(tree: Node, variables: Mapping[str, Series], divide: Division = Series.__truediv__) -> Series:
+    boxes = next(iter(variables.values()))
+
+    def run(node: Node) -> Series:
+        match node:
+            case Number(value):
+                return boxes.constant(value)
+            case Variable(name):
+                return variables[name]
+            case Apply("^", (base, Number(exponent))):
+                return run(base) ** exponent
+            case Apply("*", (left, right)) if left == right:
+                return run(left) ** 2
+            case Apply("/", (numerator, denominator)):
+                return divide(run(numerator), run(denominator))
+        return OPERATIONS[node.operation].series(*map(run, node.arguments))
+
+    with np.errstate(all="ignore"):
+        return run(tree)

@@ -1,0 +1,38 @@
+"""The one tree that a formula is read into. Operators and functions are both an `Apply`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    symbol: str | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+
+
+@dataclass(frozen=True)
+class Apply:
+    operation: str
+    arguments: tuple["Node", ...]
+
+
+Node = Number | Variable | Apply
+
+
+def apply(operation: str, *arguments: Node | float) -> Apply:
+    return Apply(operation, tuple(a if isinstance(a, Node) else Number(float(a)) for a in arguments))
+
+
+def walk(root: Node) -> Iterator[tuple[Node, int]]:
+    """Every node with its depth, without recursion, so that it is safe on a tree of any depth."""
+    pending = [(root, 1)]
+    while pending:
+        node, depth = pending.pop()
+        yield node, depth
+        if isinstance(node, Apply):
+            pending.extend((argument, depth + 1) for argument in node.arguments)
