@@ -8,13 +8,18 @@ class Limits:
     body_bytes: int = 8_000_000
     formula_length: int = 2_000
     formula_depth: int = 100
-    width: int = 10_000
+    network_nodes: int = 50_000  # in a network that a user sends
+    width: int = 20_000  # the most that any method builds; each states its own
+    measured_weights: int = 4_096  # in a network that a user sends to be measured
     dimension: int = 100
     layers: int = 64
     points: int = 100_000
+    curve_points: int = 20_000  # taken as a curve
     evaluation_work: int = 200_000_000  # points × weights, in one evaluation
     curve_widths: int = 64
-    curve_nodes: int = 1_000_000  # the sum of the widths × trials, in one error curve
+    curve_work: int = (
+        3_000_000  # in one error curve: about the sum of the widths × trials, for a cheap method
+    )
     trials: int = 200
     magnitude: float = 1e100  # of a target's values
     domain_magnitude: float = 1e15

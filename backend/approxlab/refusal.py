@@ -1,5 +1,7 @@
 """How approxlab says no, and how it says "yes, but"."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -30,3 +32,11 @@ class Notice:
 
 def unreachable(message: str) -> Refusal:
     return Refusal(message, "epsilon", kind="unreachable")
+
+
+@contextmanager
+def blamed_on(*field: str | int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise refusal.within(*field) from None

@@ -1,7 +1,7 @@
 """Formulas: text → one tree → values, derivatives, enclosures and MathML. Nothing is ever executed."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from approxlab.arrays import Array
 from approxlab.formula import evaluate, holes, render
 from approxlab.formula.parser import parse
 from approxlab.formula.series import Series
-from approxlab.formula.tree import Node, Variable, walk
+from approxlab.formula.tree import Apply, Node, Variable, walk
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
 
@@ -31,14 +31,19 @@ class Formula:
     def mathml(self) -> str:
         return render.as_mathml(self.reading)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(1 for _ in walk(self.tree))
 
-    def __call__(self, *coordinates: Array) -> Array:
-        """Values at points, one array for each variable. A hole takes its limit."""
+    def raw(self, *coordinates: Array) -> Array:
+        """Values at points, one array for each variable. NaN where there is none."""
         result = evaluate.values(self.tree, dict(zip(self.variables, coordinates, strict=True)))
-        result = np.broadcast_to(result, coordinates[0].shape).copy()
+        fresh = isinstance(self.tree, Apply) and result.shape == coordinates[0].shape
+        return result if fresh else np.broadcast_to(result, coordinates[0].shape).copy()
+
+    def __call__(self, *coordinates: Array) -> Array:
+        """The same, but a hole takes its limit."""
+        result = self.raw(*coordinates)
         missing = np.isnan(result)
         if missing.any():
             points = np.column_stack([axis[missing] for axis in coordinates])

@@ -1,0 +1,97 @@
+"""A network as JSON. The weights alone reproduce every number in a reply."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import BeforeValidator, Field
+
+from approxlab.activations import NAMED, Activation, typed_activation
+from approxlab.arrays import Array
+from approxlab.contract.base import Input
+from approxlab.limits import LIMITS
+from approxlab.network import Layer, Network
+from approxlab.refusal import Refusal, blamed_on
+
+
+class TypedActivation(Input):
+    formula: str = Field(description="A formula in one variable.", examples=["x^10"])
+
+
+def _known_activation(value: Any) -> Any:
+    """Checked ahead of the union, which would complain once for each of its members."""
+    if isinstance(value, str) and (name := value.strip().lower().replace("_", "-")) in NAMED:
+        return name
+    if isinstance(value, TypedActivation) or (
+        isinstance(value, dict) and list(value) == ["formula"] and isinstance(value["formula"], str)
+    ):
+        return value
+    raise Refusal(
+        f'Unknown activation. Choose one of {", ".join(NAMED)}, or type one as {{"formula": "x^10"}}.'
+    )
+
+
+ActivationSpec = Annotated[str | TypedActivation, BeforeValidator(_known_activation)]
+
+
+def activation_of(spec: str | TypedActivation) -> Activation:
+    return NAMED[spec] if isinstance(spec, str) else typed_activation(spec.formula)
+
+
+def spec_of(activation: Activation) -> str | TypedActivation:
+    return activation.name or TypedActivation(formula=activation.definition)
+
+
+class LayerSpec(Input):
+    """Maps h to activation(weights·h + biases)."""
+
+    weights: list[list[float]] = Field(min_length=1, description="One row for each node.")
+    biases: list[float]
+    activation: ActivationSpec
+
+
+class NetworkSpec(Input):
+    version: Literal[1] = Field(1, description="The version of this format.")
+    width: int | None = Field(None, description="Hidden nodes, over all layers. Ignored in a request.")
+    layers: list[LayerSpec] = Field(min_length=1, max_length=LIMITS.layers)
+
+    @staticmethod
+    def of(network: Network) -> "NetworkSpec":
+        layers = [
+            LayerSpec(
+                weights=layer.weights.tolist(),
+                biases=layer.biases.tolist(),
+                activation=spec_of(layer.activation),
+            )
+            for layer in network.layers
+        ]
+        return NetworkSpec(version=1, width=network.width, layers=layers)
+
+    def __call__(self, points: ArrayLike) -> Array:
+        """Values at points, one row each. In one variable, a flat array will do."""
+        return self.built(points)
+
+    @cached_property
+    def built(self) -> Network:
+        inputs = len(self.layers[0].weights[0])
+        if not 1 <= inputs <= LIMITS.dimension:
+            raise Refusal(f"The network has {inputs:,} inputs. Give it 1 to {LIMITS.dimension}.", "layers", 0)
+        if (width := sum(len(layer.weights) for layer in self.layers[:-1])) > LIMITS.network_nodes:
+            raise Refusal(f"The network has {width:,} nodes. Use at most {LIMITS.network_nodes:,}.", "layers")
+        layers = []
+        for index, layer in enumerate(self.layers):
+            with blamed_on("layers", index):
+                layers.append(_layer(layer, inputs))
+            inputs = len(layer.biases)
+        if inputs != 1:
+            raise Refusal(f"The last layer has {inputs} nodes. Give it one: the output.", "layers")
+        return Network(tuple(layers))
+
+
+def _layer(spec: LayerSpec, inputs: int) -> Layer:
+    if any(len(row) != inputs for row in spec.weights):
+        raise Refusal(f"Each row of weights here needs {inputs} numbers, one for each input.", "weights")
+    if len(spec.biases) != len(spec.weights):
+        raise Refusal(f"Give {len(spec.weights)} biases, one for each row of weights.", "biases")
+    return Layer(np.array(spec.weights), np.array(spec.biases), activation_of(spec.activation))

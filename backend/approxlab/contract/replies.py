@@ -1,0 +1,62 @@
+"""What a user gets back."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from approxlab.contract.networks import NetworkSpec
+from approxlab.measure.assessment import Floor, Guarantee
+from approxlab.measure.errors import Errors
+from approxlab.measure.field_plot import FieldPlot
+from approxlab.measure.plot import Plot
+from approxlab.refusal import Notice
+
+
+class TargetSummary(BaseModel):
+    kind: Literal["curve", "field", "data"]
+    domain: list[list[float]]
+    variables: list[str]
+
+
+class Measurement(BaseModel):
+    network: NetworkSpec
+    errors: Errors
+    proven_sup: float | None = Field(description="A rigorous upper bound on |f − g|.")
+    floor: Floor | None = Field(description="What no hidden layer of this width and activation can beat.")
+    target: TargetSummary
+    plot: Plot | FieldPlot
+    details: dict[str, Any]
+    warnings: list[Notice]
+
+
+class Approximation(Measurement):
+    guarantee: Guarantee | None = Field(description="The theorem's promise.")
+    explanation: str = Field(description="The theorem with this experiment's numbers, as HTML with MathML.")
+
+
+class CurvePoint(BaseModel):
+    width: int
+    errors: Errors = Field(description="For a random method, the root mean square over the trials.")
+    spread: Errors | None = Field(description="Their standard deviation.")
+    guarantee: Guarantee | None
+    floor: Floor | None
+    held_out: Errors | None = Field(description="On the data points that the fit did not see.")
+    expected_l2: float | None = Field(description="The exact root mean square l2 error, where it is known.")
+    rounding_level: float = Field(description="An error below this is exact, to within rounding.")
+
+
+class ErrorCurve(BaseModel):
+    points: list[CurvePoint]
+    rate: float | None = Field(description="The slope of log error against log width.")
+    norm: Literal["sup", "l2", "l1"] = Field(description="The norm that the rate is in.")
+    warnings: list[Notice]
+
+
+class Reading(BaseModel):
+    text: str
+    mathml: str
+    variables: list[str]
+
+
+class Values(BaseModel):
+    values: list[float]

@@ -1,0 +1,111 @@
+"""What a user asks for."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from approxlab.contract.base import Input, Norm, Whole
+from approxlab.contract.networks import ActivationSpec, NetworkSpec
+from approxlab.limits import LIMITS
+from approxlab.refusal import Refusal
+
+
+class Points(Input):
+    x: list[float] = Field(max_length=LIMITS.points)
+    y: list[float] = Field(max_length=LIMITS.points)
+
+
+class TargetSpec(Input):
+    """A formula, a preset or points: exactly one of them. A bare string is a formula."""
+
+    formula: str | None = Field(None, description="In x; or x and y; or x1, x2, …")
+    domain: list[tuple[float, float]] | None = Field(
+        None, max_length=LIMITS.dimension, description="[low, high] for each variable; [0, 1] by default."
+    )
+    preset: str | None = None
+    dimension: Annotated[Whole, Field(ge=1, le=LIMITS.dimension)] | None = None
+    points: Points | None = None
+    role: Literal["data", "curve"] = Field(
+        "data", alias="as", description="Points are observations, or the polyline through them."
+    )
+    holdout: float = Field(0, ge=0, le=0.9, description="The share of data points that the fit does not see.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_formula(cls, value: Any) -> Any:
+        return {"formula": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(kind is not None for kind in (self.formula, self.preset, self.points)) != 1:
+            raise Refusal("Give the target exactly one of formula, preset and points.")
+        for field, given, kind, present in (
+            ("domain", self.domain is not None, "a formula", self.formula is not None),
+            ("dimension", self.dimension is not None, "a preset", self.preset is not None),
+            ("as", self.role != "data", "points", self.points is not None),
+            ("holdout", self.holdout > 0, "data points", self.points is not None and self.role == "data"),
+        ):
+            if given and not present:
+                raise Refusal(f"The field {field!r} goes only with {kind}. Remove it.", field)
+        return self
+
+
+class View(Input):
+    """What else to put in the plot. It never changes the network."""
+
+    nodes: bool = Field(False, description="Each node's own share of the fit.")
+    window: tuple[float, float] | None = Field(None, description="Also plot this interval, past the domain.")
+    axes: tuple[Whole, Whole] = Field(
+        (0, 1), description="With many variables: the two that the slice spans."
+    )
+    through: list[float] | None = Field(
+        None, max_length=LIMITS.dimension, description="A point on that slice; the centre by default."
+    )
+
+
+class Experiment(Input):
+    target: TargetSpec
+    method: str = "best"
+    activation: ActivationSpec | None = Field(None, description="By default, the method's own.")
+    norm: Norm = Field("sup", description="What `best` minimises.")
+    seed: Whole = Field(0, ge=0, le=2**63)
+    options: dict[str, Any] = Field({}, description="By method: see the catalog.")
+
+
+Width = Annotated[Whole, Field(ge=1)]
+
+
+class ApproximateRequest(Experiment):
+    width: Width | None = Field(None, description="The most hidden nodes to use; 16 by default.")
+    epsilon: float | None = Field(None, gt=0, description="The error to deliver, in place of a width.")
+    view: View = View()
+
+    @model_validator(mode="after")
+    def _one_size(self) -> Self:
+        if self.width is not None and self.epsilon is not None:
+            raise Refusal("Give either width or epsilon, not both.", "epsilon")
+        return self
+
+
+class ErrorCurveRequest(Experiment):
+    widths: list[Width] = Field([1, 2, 4, 8, 16, 32, 64], min_length=1, max_length=LIMITS.curve_widths)
+    trials: Annotated[Whole, Field(ge=1, le=LIMITS.trials)] | None = Field(
+        None, description="Draws at each width, for a random method; 8 by default."
+    )
+
+
+class FormulaRequest(Input):
+    formula: str
+
+
+class EvaluateRequest(Input):
+    network: NetworkSpec
+    points: list[list[float]] = Field(max_length=LIMITS.points, description="One row for each point.")
+
+
+class MeasureRequest(Input):
+    """Any network, such as one built by hand, against a target."""
+
+    target: TargetSpec
+    network: NetworkSpec
+    view: View = View()

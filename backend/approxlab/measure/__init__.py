@@ -1,0 +1,1 @@
+"""Errors, proofs and floors."""

@@ -1,0 +1,121 @@
+"""Measuring f − g in one variable, on a grid that follows the target's features and the network's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.activations import STEP
+from approxlab.arrays import EPS, Array, Mask, subdivide
+from approxlab.measure.knots import knots_of
+from approxlab.network import Network
+from approxlab.targets.curve import Curve
+
+PEAKS = 48
+MOST_WORK = 30_000_000  # points × nodes, for a network whose nodes are all live everywhere
+
+
+@dataclass(frozen=True)
+class Errors:
+    sup: float
+    l2: float
+    l1: float
+
+    @staticmethod
+    def of(residuals: Array, weights: Array | None = None) -> "Errors":
+        sizes = np.abs(residuals)
+        sup = float(sizes.max())
+        relative = sizes / (sup or 1.0)  # Squares of the sizes themselves could overflow or vanish.
+        l2, l1 = np.sqrt(np.average(relative**2, weights=weights)), np.average(relative, weights=weights)
+        return Errors(sup, sup * float(l2), sup * float(l1))
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The target and the network at sorted points that show every step, spike and the worst error."""
+
+    x: Array
+    target: Array
+    network: Array
+    errors: Errors
+
+    @property
+    def worst(self) -> float:
+        return float(self.x[np.abs(self.network - self.target).argmax()])
+
+
+def excused(curve: Curve, network: Network, x: Array) -> Mask:
+    if network.layers[0].activation is STEP and len(curve.jumps):
+        return curve.beside_jumps(x)
+    return np.zeros(len(x), dtype=bool)
+
+
+def survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) -> Survey:
+    x = subdivide(np.union1d(_grid(curve, network), suspects), 2)
+    target, values = curve(x), network(x)
+    counts = ~excused(curve, network, x)
+    with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
+        means = Errors.of((values - target) * counts, _simpson_weights(x))
+        peaks = _peaks(curve, network, x, np.abs(values - target) * counts)
+        x, index = np.unique(np.append(x[counts], peaks), return_index=True)
+        target = np.append(target[counts], curve(peaks))[index]
+        values = np.append(values[counts], network(peaks))[index]
+        worst = max(float(np.abs(values - target).max()), _across_jumps(curve, network))
+        return Survey(x, target, values, Errors(worst, means.l2, means.l1))
+
+
+def _across_jumps(curve: Curve, network: Network) -> float:
+    """A continuous network has one value at a jump, and must answer to both sides with it."""
+    if not len(curve.jumps) or not network.layers[0].activation.continuous:
+        return 0.0
+    return float(np.abs(network(curve.jumps.centre) - curve.jump_values).max())
+
+
+def rounding_level(curve: Curve, network: Network) -> float:
+    """About how far float64 may put f − g from its exact value. An error below this means "exact"."""
+    return rounding_in(network, np.linspace(curve.lo, curve.hi, 9)[:, None]) + 4 * curve.noise
+
+
+def rounding_in(network: Network, x: Array) -> float:
+    level = 4 * EPS * np.abs(x)
+    with np.errstate(all="ignore"):
+        for layer in network.layers:
+            z = x @ layer.weights.T + layer.biases
+            level = (level + EPS * np.abs(x)) @ np.abs(layer.weights.T) + EPS * np.abs(layer.biases)
+            x = layer.activation(z)
+            level = level * np.abs(layer.activation.slope(z, x)) + EPS * np.abs(x)
+    return float(np.nan_to_num(level.max(), posinf=0))
+
+
+def _grid(curve: Curve, network: Network) -> Array:
+    corners, marks = knots_of(network, curve.lo, curve.hi)
+    edges = np.unique(np.concatenate([[curve.lo, curve.hi], corners, marks]))
+    parts = int(np.clip(20_000 // len(edges), 6, 12)) if not len(marks) else 2
+    if network.nodes and not network.nodes.activation.tails:
+        parts = int(np.clip(MOST_WORK // (network.width * len(edges)), 1, parts))
+    # Rounding may move a step by a few floats, so look on both sides of it.
+    nudge = 4 * np.spacing(np.abs(corners)) + 1e-18 * curve.length
+    points = [curve.x, subdivide(edges, parts), corners - nudge, corners + nudge, curve.jump_gaps.ravel()]
+    return np.unique(np.clip(np.concatenate(points), curve.lo, curve.hi))
+
+
+def _simpson_weights(x: Array) -> Array:
+    cells = np.diff(x[::2])
+    weights = np.empty(len(x))
+    weights[::2], weights[1::2] = np.append(cells, 0.0) + np.append(0.0, cells), 4 * cells
+    return weights
+
+
+def _peaks(curve: Curve, network: Network, x: Array, sizes: Array) -> Array:
+    """Where the tallest local maxima of the error really are, by zooming in on each."""
+    padded = np.pad(sizes, 1)
+    tops = np.flatnonzero((sizes >= padded[:-2]) & (sizes > padded[2:]) & (sizes >= 0.8 * sizes.max()))
+    tops = tops[np.argsort(-sizes[tops], kind="stable")[:PEAKS]]
+    left, right = x[np.maximum(tops - 1, 0)], x[np.minimum(tops + 1, len(x) - 1)]
+    rows, best = np.arange(len(tops)), x[tops]
+    for _ in range(2):
+        near = np.clip(np.linspace(left, right, 17, axis=1), curve.lo, curve.hi)
+        flat = near.ravel()
+        found = np.abs(network(flat) - curve(flat)) * ~excused(curve, network, flat)
+        top = found.reshape(near.shape).argmax(axis=1)
+        left, best, right = (near[rows, np.clip(top + shift, 0, 16)] for shift in (-1, 0, 1))
+    return best[~excused(curve, network, best)]

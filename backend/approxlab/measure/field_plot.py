@@ -1,0 +1,46 @@
+"""The picture of a function of several variables."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.contract.requests import View
+from approxlab.measure.plot import with_gaps
+from approxlab.network import Network
+from approxlab.refusal import Refusal
+from approxlab.targets.field import Field
+
+
+@dataclass(frozen=True)
+class FieldPlot:
+    """A slice through the domain, with one row of `target` and `network` for each y; and some test points."""
+
+    x: list[float]
+    y: list[float]
+    target: list[list[float | None]]
+    network: list[list[float | None]]
+    axes: tuple[int, int]
+    through: list[float]
+    true: list[float]
+    predicted: list[float]
+
+
+def slice_of(field: Field, network: Network, view: View, true: Array, predicted: Array) -> FieldPlot:
+    d, (across, up) = field.dimension, view.axes
+    if across == up or not (0 <= across < d and 0 <= up < d):
+        raise Refusal(f"Choose two different axes from 0 to {d - 1}.", "view", "axes")
+    if view.through is not None and len(view.through) != d:
+        raise Refusal(f"Give {d} numbers, one for each variable.", "view", "through")
+    through = field.centre if view.through is None else np.clip(view.through, *field.domain.T)
+    side = 81 if network.width <= 1_200 and d == 2 else 49
+    x, y = np.linspace(*field.domain[across], side), np.linspace(*field.domain[up], side)
+    points = np.tile(through, (side * side, 1))
+    points[:, across], points[:, up] = np.tile(x, side), np.repeat(y, side)
+    target, values = (
+        [with_gaps(row) for row in heights.reshape(side, side)]
+        for heights in (field.formula(*np.ascontiguousarray(points.T)), network(points))
+    )
+    return FieldPlot(
+        x.tolist(), y.tolist(), target, values, view.axes, through.tolist(), true.tolist(), predicted.tolist()
+    )

@@ -1,0 +1,69 @@
+"""The final, independent pass over a network in one variable."""
+
+import math
+
+import numpy as np
+
+from approxlab.activations import STEP
+from approxlab.contract.requests import View
+from approxlab.measure import plot
+from approxlab.measure.assessment import Assessment, Score
+from approxlab.measure.errors import Survey, rounding_level, survey
+from approxlab.measure.precision import precision_of
+from approxlab.measure.proof import prove
+from approxlab.network import Network
+from approxlab.refusal import Notice
+from approxlab.targets.curve import JUMP_GAP, Curve
+
+UNPROVEN = Notice(
+    "unproven", "The worst error is measured but not proven: no tight bound was found within the budget."
+)
+EXCUSED = Notice(
+    "jump_gap",
+    f"A float cannot put a step exactly on a jump, so points nearer to one than {JUMP_GAP:g} of the "
+    "interval's length are left out of the worst error. The values on both sides count.",
+)
+
+
+def score(curve: Curve, network: Network) -> Score:
+    return Score(survey(curve, network).errors, rounding_level(curve, network))
+
+
+def assess(curve: Curve, network: Network, view: View) -> Assessment:
+    found, level = survey(curve, network), rounding_level(curve, network)
+    if not math.isfinite(found.errors.sup):
+        return Assessment(Score(found.errors, level), plot.Plot([], [], []))
+    proof = prove(curve, network, found.errors.sup)
+    if proof.witness is not None:
+        found = survey(curve, network, (proof.witness,))
+    bound = None if proof.bound is None else max(proof.bound, found.errors.sup)
+
+    shown = plot.points_to_plot(found, level)
+    details, notices = precision_of(network, found.x[shown], found.target[shown], curve.span)
+    notices += (UNPROVEN,) * (bound is None)
+    notices += (EXCUSED,) * (network.layers[0].activation is STEP and len(curve.jumps) > 0)
+    picture = plot.Plot(
+        found.x[shown].tolist(),
+        found.target[shown].tolist(),
+        found.network[shown].tolist(),
+        plot.shares_of(network, curve.lo, curve.hi) if view.nodes else None,
+        _beyond(curve, network, view.window) if view.window else None,
+    )
+    return Assessment(Score(found.errors, level), picture, bound, _facts(curve, found) | details, notices)
+
+
+def _beyond(curve: Curve, network: Network, window: tuple[float, float]) -> plot.Beyond:
+    x = plot.window_grid(network, window)
+    return plot.Beyond(x.tolist(), plot.with_gaps(curve.function.raw(x)), plot.with_gaps(network(x)))
+
+
+def _facts(curve: Curve, found: Survey) -> dict[str, object]:
+    """The target's constants. One that is infinite or unknown is null, and `infinite` names the former."""
+    slope, bend = curve.regularity.slope, curve.regularity.bend
+    constants = {"lipschitz": slope.peak, "total_variation": slope.total, "curvature": bend.peak}
+    return {name: value if math.isfinite(value) else None for name, value in constants.items()} | {
+        "infinite": [name for name, value in constants.items() if math.isinf(value)],
+        "largest_jump": float(np.ptp(curve.jump_values, axis=0).max(initial=0.0)),
+        "range": curve.span,
+        "worst_at": found.worst,
+    }

@@ -1,0 +1,35 @@
+"""Whether a network survives being run in float32, as most frameworks would run it."""
+
+import math
+
+import numpy as np
+
+from approxlab.activations import STEP
+from approxlab.arrays import Array
+from approxlab.figures import about
+from approxlab.network import Network
+from approxlab.refusal import Notice
+
+TOLERATED = 0.005  # Of the target's range.
+MOST_WORK = 4_000_000  # points × nodes
+
+
+def precision_of(
+    network: Network, x: Array, target: Array, span: float
+) -> tuple[dict[str, object], tuple[Notice, ...]]:
+    """‖a‖₁, the worst error in float32 at the points x, and how much of it is float32's doing."""
+    details: dict[str, object] = {"weight_norm": float(np.abs(network.layers[-1].weights).sum())}
+    stride = len(x) * network.width // MOST_WORK + 1
+    x, target = x[::stride].reshape(-1, network.dimension), target[::stride]
+    with np.errstate(all="ignore"):
+        single, double = network.layer_by_layer(x, np.float32), network(x)
+        error = float(np.abs(single - target).max())
+        # A step that moves by one float32 changes the value between its two places, and nowhere else.
+        shifts = np.abs(single - double)
+        added = float(np.median(shifts) if network.layers[0].activation is STEP else shifts.max())
+    finite = math.isfinite(error + added)
+    details |= {"float32_error": error if finite else None, "float32_added": added if finite else None}
+    if added <= max(TOLERATED * span, 1e-6 * float(np.abs(target).max()) * (span == 0)):
+        return details, ()
+    effect = f"its values move by up to {about(added, 2)}" if finite else "it overflows"
+    return details, (Notice("float32", f"Run this network in float64. In float32, {effect}."),)

@@ -1,0 +1,185 @@
+"""A rigorous bound on |f − g|, by branch and bound on Taylor models of the difference.
+
+Coefficients at a box's centre keep the cancellation between f and g, the Bernstein form bounds that
+polynomial, and interval arithmetic bounds the remainder. `docs/proofs.md` lists what this assumes.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from approxlab.activations import STEP, TAIL_ERROR
+from approxlab.arrays import EPS, Array, ragged_range, split_cells, subdivide
+from approxlab.formula import evaluate
+from approxlab.formula.balls import Balls
+from approxlab.formula.interval import Interval
+from approxlab.formula.series import Series
+from approxlab.measure.knots import knots_of
+from approxlab.network import Network
+from approxlab.nodes import Nodes
+from approxlab.targets.curve import Curve
+
+AIM, PROMISE = 1.002, 1.018  # The bound over the error: where a box is done, and the most that is reported.
+BUDGET = 6_000_000  # Taylor coefficients, about a second's work
+BLOCK = 20_000  # Pairs of a box and a node, at a time.
+
+
+@dataclass(frozen=True)
+class Proof:
+    bound: float | None  # None if the budget ran out.
+    witness: float | None = None  # A point with a larger error than the one that was measured.
+
+
+def prove(curve: Curve, network: Network, measured: float) -> Proof:
+    piecewise = all(layer.activation.straight for layer in network.layers[:-1])
+    order = (2 if network.layers[0].activation is STEP else 3) if piecewise else 7
+    lo, hi = _first_boxes(curve, network, piecewise)
+    bound, lower, witness, budget = 0.0, measured, None, float(BUDGET)
+    loosest = math.inf
+    with np.errstate(all="ignore"):
+        while len(lo):
+            budget -= _cost(curve, network, lo, hi) * (order + 1) + BUDGET / 100
+            if budget < 0:
+                return Proof(
+                    max(bound, loosest) + curve.slack if loosest <= PROMISE * lower else None, witness
+                )
+            upper, at_centre, noise = _bounds(curve, network, lo, hi, order)
+            if (certain := at_centre - noise).max() > lower:
+                lower, witness = float(certain.max()), float(((lo + hi) / 2)[certain.argmax()])
+            goal = AIM * lower + 3 * np.minimum(noise, np.median(noise) * 100)
+            atomic = hi - lo <= np.maximum(2 * EPS * np.abs(lo), 1e-200 * curve.length)
+            done = (upper <= goal) | atomic
+            bound = max(bound, float(upper[done].max(initial=0.0)))
+            if (upper[atomic] > 2 * goal[atomic]).any():
+                return Proof(None, witness)
+            loosest = float(upper[~done].max(initial=0.0))
+            lo, hi = split_cells(
+                lo[~done], hi[~done], int(np.clip(400 // max((~done).sum(), 1), 3, 12 if piecewise else 4))
+            )
+    return Proof(max(bound + curve.slack, measured), witness)
+
+
+def _first_boxes(curve: Curve, network: Network, piecewise: bool) -> tuple[Array, Array]:
+    """Boxes that keep every corner of f and every spot of g in a sliver of its own."""
+    corners, _ = knots_of(network, curve.lo, curve.hi)
+    margin = 16 * EPS * np.abs(corners) + 1e-30 * curve.length
+    outline = curve.outline(curve.tolerance_for(96 if piecewise else 48))
+    spots = curve.spots
+    graded = spots.centre[:8, None] + np.outer([-1, 1], curve.length * np.geomspace(1e-14, 1e-2, 25)).ravel()
+    points = [
+        subdivide(curve.domain[0], 16),
+        outline,
+        spots.left,
+        spots.right,
+        corners - margin,
+        corners + margin,
+    ]
+    points += [graded.ravel(), curve.jump_gaps.ravel()]
+    edges = np.unique(np.clip(np.concatenate(points), curve.lo, curve.hi))
+    lo, hi = edges[:-1], edges[1:]
+    if network.layers[0].activation is not STEP:
+        return lo, hi
+    starts, ends = curve.jump_gaps
+    counts = np.searchsorted(starts, lo, "right") <= np.searchsorted(ends, hi, "left")
+    return lo[counts], hi[counts]
+
+
+def _cost(curve: Curve, network: Network, lo: Array, hi: Array) -> float:
+    if not network.nodes:
+        return len(lo) * (curve.function.size / 4 + 3 * network.width)
+    first, past = network.nodes.live(lo, hi)
+    return len(lo) * curve.function.size / 4 + float((past - first).sum()) * max(
+        1, network.nodes.activation.formula.size / 4
+    )
+
+
+def _bounds(curve: Curve, network: Network, lo: Array, hi: Array, order: int) -> tuple[Array, Array, Array]:
+    """For each box: a bound on |f − g|, its value at the centre, and the rounding error in that."""
+    centre = (lo + hi) / 2
+    radius = np.maximum(hi - centre, centre - lo) * (1 + 2 * EPS)
+    both = curve.function.enclose(np.append(lo, centre), np.append(hi, centre), order).coefficients
+    on_box = enclose_network(network, lo, hi, order) + -Balls(both.mid[:, : len(lo)], both.rad[:, : len(lo)])
+    at_centre = enclose_network(network, centre, centre, order - 1) + -Balls(
+        both.mid[:-1, len(lo) :], both.rad[:-1, len(lo) :]
+    )
+    powers = radius ** np.arange(order + 1)[:, None]
+    scaled = at_centre.scaled(powers[:-1])
+    sizes = on_box.magnitude * powers
+    doubt = (scaled.rad + 16 * EPS * np.abs(scaled.mid)).sum(axis=0)
+    taylor = np.abs(_bernstein(order - 1) @ scaled.mid).max(axis=0) + doubt + sizes[-1]
+    upper = np.fmin(np.fmin(taylor, sizes[0]), at_centre.magnitude[0] + sizes[1]) * (1 + 16 * EPS)
+    known = np.isfinite(at_centre.magnitude[0])
+    return (
+        np.fmin(upper, np.inf),
+        np.where(known, np.abs(at_centre.mid[0]), 0),
+        np.where(known, at_centre.rad[0], 0),
+    )
+
+
+@cache
+def _bernstein(degree: int) -> Array:
+    """From powers of t to Bernstein coefficients on [−1, 1], the largest of which bounds the polynomial."""
+    comb = math.comb
+    return np.array(
+        [
+            [
+                sum((-1) ** (k - j) * comb(i, j) * comb(degree - i, k - j) for j in range(k + 1))
+                / comb(degree, k)
+                for k in range(degree + 1)
+            ]
+            for i in range(degree + 1)
+        ]
+    )
+
+
+def enclose_network(network: Network, lo: Array, hi: Array, order: int) -> Balls:
+    """The network's Taylor coefficients on sorted boxes, in exact arithmetic on its weights."""
+    if network.nodes:
+        return _enclose_nodes(network.nodes, lo, hi, order)
+    values = [Series.variable(lo, hi, order)]
+    for layer in network.layers:
+        sums = [
+            sum(
+                (value * weight for value, weight in zip(values, row, strict=True) if weight),
+                values[0].constant(bias),
+            )
+            for row, bias in zip(layer.weights, layer.biases, strict=True)
+        ]
+        formula = layer.activation.formula
+        values = [evaluate.series(formula.tree, {formula.variables[0]: z}) for z in sums]
+    return values[0].coefficients
+
+
+def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
+    first, past = nodes.live(lo, hi)
+    if (past - first).sum() > BLOCK and len(lo) > 1:
+        halves = [
+            _enclose_nodes(nodes, lo[part], hi[part], order) for part in np.array_split(np.arange(len(lo)), 2)
+        ]
+        return Balls(np.hstack([half.mid for half in halves]), np.hstack([half.rad for half in halves]))
+    boxes, summing = len(lo), (len(nodes.w) + 4) * EPS / 2
+    mid, rad = np.zeros((2, order + 1, boxes))
+
+    (slope, intercept), sizes = (
+        nodes.settled(first, past, boxes),
+        nodes.settled(first, past, boxes, absolute=True),
+    )
+    x = Balls.around(Interval(lo, hi))
+    mid[0], mid[1] = slope * x.mid[0] + intercept + nodes.c, slope
+    rad[1] = summing * sizes[0]
+    rad[0] = np.abs(slope) * x.rad[0] + rad[1] * x.magnitude[0] + summing * sizes[1] + 2 * EPS * abs(nodes.c)
+    if not nodes.activation.straight:
+        rad[0] += TAIL_ERROR * np.abs(nodes.a).sum()
+
+    node, rank = ragged_range(past - first)
+    box, w, b = first[node] + rank, nodes.w[node], nodes.b[node]
+    z = Interval(lo[box], hi[box]) * Interval(w, w) + Interval(b, b)
+    factors = nodes.a[node] * np.cumprod(np.vstack([np.ones(len(w)), np.tile(w, (order, 1))]), axis=0)
+    terms = nodes.activation.formula.enclose(z.lo, z.hi, order).coefficients.scaled(factors)
+    errors = terms.rad + summing * np.abs(terms.mid)
+    for row in range(order + 1):
+        mid[row] += np.bincount(box, terms.mid[row], boxes)
+        rad[row] += np.bincount(box, errors[row], boxes)
+    return Balls(mid, rad * (1 + 2 * summing))

@@ -1,0 +1,93 @@
+"""The best network of a given width that direct solvers can find. No training is involved."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from approxlab.activations import RELU, STEP, Activation
+from approxlab.contract.base import Input
+from approxlab.measure.errors import survey
+from approxlab.methods import grid
+from approxlab.methods.best.corners import corner_fit
+from approxlab.methods.best.explanation import explain, notices_for
+from approxlab.methods.best.polynomial import polynomial_fit
+from approxlab.methods.best.several import several_fit
+from approxlab.methods.best.smallest import smallest_network
+from approxlab.methods.best.smooth import smooth_fit
+from approxlab.methods.best.steps import step_fit
+from approxlab.methods.method import Fit, Method, Task
+from approxlab.methods.widths import whole_width
+from approxlab.network import Network
+from approxlab.targets.build import Kind, Target, kind_of
+from approxlab.targets.curve import Curve
+from approxlab.targets.field import Field as Several
+
+
+class Options(Input):
+    weights: Literal["small", "free"] = Field(
+        "small",
+        title="Weights",
+        description="Small weights still work in float32; free ones go for the last digit.",
+    )
+
+
+def best_network(
+    target: Target, activation: Activation, norm: str, width: int, free: bool = False
+) -> Network:
+    if isinstance(target, Several):
+        return several_fit(target, activation, norm, free, width)
+    if activation.polynomial is not None and activation.polynomial.degree() <= width:
+        return polynomial_fit(target, activation, activation.polynomial.degree(), norm)
+    if not activation.straight:
+        return smooth_fit(target, activation, norm, free, width)
+    found = (
+        step_fit(target, norm, width) if activation is STEP else corner_fit(target, activation, norm, width)
+    )
+    if isinstance(target, Curve) and norm == "sup" and activation in (STEP, RELU):
+        # Where the grid happens to be best, the search's last 0.2% must not leave it behind.
+        even = grid.network_on_grid(target, activation, width)
+        return min(found, even, key=lambda network: survey(target, network).errors.sup)
+    return found
+
+
+def widest(activation: Activation, kind: Kind) -> int:
+    return 512 if kind == "field" or not activation.straight else 4_096 if kind == "curve" else 1_024
+
+
+def build(task: Task[Options]) -> Fit:
+    target, activation, free = task.target, task.activation, task.options.weights == "free"
+
+    def at(width: int) -> Network:
+        return best_network(target, activation, task.norm, width, free)
+
+    network = at(task.width) if task.epsilon is None else smallest_network(task, task.epsilon, at)
+    width = task.width if task.epsilon is None else network.width
+    promise, details = None, {}
+    if isinstance(target, Curve) and task.norm == "sup" and not grid.METHOD.activation_objection(activation):
+        promise = grid.promise_for(target, activation)
+    if task.epsilon is not None:
+        details["theorem_width"] = promise and whole_width(promise.width_for(task.epsilon))
+    return Fit(
+        network,
+        explain(task, network, width, details.get("theorem_width")),
+        grid.guarantee_for(promise, width) if activation.straight else None,
+        details,
+        notices_for(task, network),
+    )
+
+
+def _cost(task: Task[Options]) -> float:
+    if task.activation.straight and kind_of(task.target) != "field":
+        return 3_000 + 30 * task.width * (1 + 9 * (kind_of(task.target) == "data"))
+    return 10_000 + 2 * task.width**2
+
+
+METHOD = Method(
+    name="best",
+    title="Best",
+    summary="The best network of this width that a direct solver can find.",
+    build=build,
+    options=Options,
+    most_width=widest,
+    cost=_cost,
+)

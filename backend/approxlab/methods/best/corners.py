@@ -1,0 +1,107 @@
+"""The best fit in one variable with ReLUs: find the best broken line, then the nodes that make it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.activations import RELU, Activation
+from approxlab.arrays import Array
+from approxlab.methods.best.tubes import exact_line, narrowest_line, narrowest_line_through_data
+from approxlab.methods.frame import Frame
+from approxlab.methods.sampling import cells_of, observed, quadrature
+from approxlab.network import Network
+from approxlab.solvers.facing import BrokenLine, with_spare_node, without_spare_node
+from approxlab.solvers.projection import Solution, descend, level
+from approxlab.solvers.samples import Samples
+from approxlab.solvers.spline import fit_broken_line
+from approxlab.solvers.units import Units
+from approxlab.targets.curve import Curve
+from approxlab.targets.data import Data
+
+MOST_POLISHED = 16  # Up to this width, one more piece gains enough to repay a longer search for it.
+RIDGE = 1e-13
+
+
+@dataclass(frozen=True)
+class Search:
+    line: Callable[[int], tuple[BrokenLine, float]]  # The best of so many pieces, and its error.
+    samples: Samples
+    widest_for_facing: int
+
+
+def corner_fit(target: Curve | Data, activation: Activation, norm: str, width: int) -> Network:
+    """m nodes make any line of m pieces, and some of m + 1."""
+    frame = Frame.around(target.domain, target.y)
+    exact = exact_line(target, frame, width + 1) if isinstance(target, Curve) else None
+    if exact and len((solution := with_spare_node(exact, activation)).a) <= width:
+        return frame.network_of(solution)
+    search, options = _search(target, frame, norm, width), []
+    if width <= search.widest_for_facing:
+        line, error = (exact, 0.0) if exact else search.line(width + 1)
+        if len(line.u) <= width + 1:
+            return frame.network_of(with_spare_node(line, activation))
+        faced = without_spare_node(line, activation, 4)
+        if faced[0][1] <= min(0.2 / width, 0.01) * error + 1e-15:
+            return frame.network_of(faced[0][0])
+        if width <= MOST_POLISHED:
+            options = [_polished(solution, search.samples, norm) for solution, _ in faced]
+    if isinstance(target, Curve) and norm == "sup" and activation is RELU and width <= MOST_POLISHED:
+        # A flat piece at either end needs no node of its own.
+        lines = [narrowest_line(target, frame, width + 1, flat_end)[0] for flat_end in (-1, 1)]
+        options += [each for line in lines if len((each := with_spare_node(line, activation)).a) <= width]
+    options.append(with_spare_node(search.line(width)[0], activation))
+    if len(options) == 1:
+        return frame.network_of(options[0])
+    return frame.network_of(
+        min(options, key=lambda option: _error(option, target, frame, search.samples, norm))
+    )
+
+
+def _search(target: Curve | Data, frame: Frame, norm: str, width: int) -> Search:
+    if norm == "sup" and isinstance(target, Data):
+        points = Samples.even(frame.u(target.fitted[0]), frame.level(target.fitted[1]))
+        return Search(lambda pieces: narrowest_line_through_data(target, frame, pieces), points, 256)
+    if norm == "sup" and isinstance(target, Curve):
+        x = cells_of(target, 240 + 16 * min(width, MOST_POLISHED))
+        points = Samples.even(frame.u(x), frame.level(target(x)))
+        return Search(lambda pieces: narrowest_line(target, frame, pieces), points, 48)
+    if isinstance(target, Data):
+        samples = observed(target, frame)
+        effort = max(4, 150_000 // (1_000 + min(len(samples.u), 3_000) + 40 * width))
+    else:
+        samples, effort = quadrature(target, frame, _cells_for_l2(target, width)), 14 if width <= 40 else 4
+
+    def least_squares(pieces: int) -> tuple[BrokenLine, float]:
+        fitted = fit_broken_line(samples, min(pieces, max(len(samples.u) - 1, 1)), effort)
+        return fitted.line, fitted.loss**0.5
+
+    return Search(least_squares, samples, 40)
+
+
+def _cells_for_l2(curve: Curve, width: int) -> Array:
+    """At a jump the l2 error falls as the ramp steepens, without end. The cells stop at a ramp that is about as
+    good as the rest of the fit, which keeps the weights moderate."""
+    edges = cells_of(curve, 160 + 5 * width)
+    if not len(spots := curve.spots.centre[:2_000]):
+        return edges
+    finest = max(0.02 / (1 + width / len(spots)) ** 4, 1e-10)
+    ladder = np.geomspace(finest, 0.03, 12 if len(spots) < 50 else 1) * curve.length
+    around = spots[:, None] + np.concatenate([-ladder, [0], ladder])
+    return np.union1d(edges[~curve.beside_jumps(edges)], np.clip(around, curve.lo, curve.hi))
+
+
+def _polished(solution: Solution[Units], samples: Samples, norm: str) -> Solution[Units]:
+    samples = samples.pooled(3_000)
+    start = descend(solution.basis, samples, RIDGE, 15 if norm == "l2" else 5, 1e-3)
+    return start if norm == "l2" else level(start, samples, RIDGE, 14)
+
+
+def _error(
+    solution: Solution[Units], target: Curve | Data, frame: Frame, samples: Samples, norm: str
+) -> float:
+    if isinstance(target, Curve) and norm == "sup":
+        # The error peaks at the corners, which the samples may straddle.
+        u = np.union1d(samples.u, np.clip(solution.basis.t, 0, 1))
+        samples = Samples.even(u, frame.level(target(np.clip(frame.x(u), target.lo, target.hi))))
+    return samples.size_of(solution(samples.u) - samples.y, norm)

@@ -1,0 +1,49 @@
+"""Solvers work where the domain and the range are about 1. A frame takes a problem there, and the weights back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.activations import Activation
+from approxlab.arrays import Array
+from approxlab.network import Network
+from approxlab.solvers.projection import Solution
+from approxlab.solvers.units import Units
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    origin: Array
+    lengths: Array
+    middle: float
+    span: float
+
+    @staticmethod
+    def around(domain: Array, y: Array) -> "Frame":
+        span = float(np.ptp(y))
+        return Frame(
+            domain[:, 0], np.ptp(domain, axis=1), float(y.max() + y.min()) / 2, span if span > 1e-290 else 1.0
+        )
+
+    def u(self, x: Array) -> Array:
+        return (x - self.origin) / self.lengths
+
+    def x(self, u: Array) -> Array:
+        return self.origin + u * self.lengths
+
+    def level(self, y: Array) -> Array:
+        return (y - self.middle) / self.span
+
+    def height(self, level: Array) -> Array:
+        return self.middle + level * self.span
+
+    def network(self, activation: Activation, w: Array, b: Array, a: Array, c: float) -> Network:
+        """From σ(w·u + b), with one row of w for each node."""
+        w = w / self.lengths
+        return Network.shallow(activation, w, b - w @ self.origin, a * self.span, self.middle + c * self.span)
+
+    def network_of(self, solution: Solution[Units]) -> Network:
+        units = solution.basis
+        w = units.w / self.lengths
+        c = self.middle + solution.c * self.span
+        return Network.shallow(units.activation, w, -w * self.x(units.t), solution.a * self.span, c)

@@ -1,0 +1,87 @@
+"""What a method is given, what it returns, and what it accepts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
+
+import numpy as np
+
+from approxlab.activations import Activation
+from approxlab.contract.base import Input, Norm
+from approxlab.measure.assessment import Guarantee
+from approxlab.network import Network
+from approxlab.refusal import Notice
+from approxlab.targets.build import Kind, Target
+from approxlab.targets.curve import Curve
+
+
+class NoOptions(Input):
+    pass
+
+
+Options = TypeVar("Options", bound=Input)
+
+
+@dataclass(frozen=True)
+class Task(Generic[Options]):
+    target: Target
+    activation: Activation
+    width: int  # With an epsilon, the most that the method's limit allows.
+    epsilon: float | None
+    norm: Norm
+    seed: int
+    options: Options
+    preset: str | None = None
+
+    @property
+    def curve(self) -> Curve:
+        """The target, for a method that accepts only curves."""
+        assert isinstance(self.target, Curve)
+        return self.target
+
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+
+@dataclass(frozen=True)
+class Fit:
+    network: Network
+    explanation: str  # Markdown with TeX. It is typeset, so it must hold no text that a user typed.
+    guarantee: Guarantee | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+    notices: tuple[Notice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Method(Generic[Options]):
+    name: str
+    title: str
+    summary: str
+    build: Callable[[Task[Options]], Fit]
+    options: type[Options]
+    most_width: Callable[[Activation, Kind], int]
+    sizes: tuple[Literal["width", "epsilon"], ...] = ("width", "epsilon")
+    default_activation: str = "relu"
+    # Each of these two returns the reason for a refusal, with the way out, or None to accept.
+    activation_objection: Callable[[Activation], str | None] = lambda _: None
+    target_objection: Callable[[Kind, int, str | None], str | None] = lambda _kind, _dimension, _preset: None
+    is_random: bool = False
+    # The cost of one build, in nodes built by a cheap method. It bounds what an error curve may ask for.
+    cost: Callable[[Task[Options]], float] = lambda task: 200 + task.width
+
+
+def only_curves(name: str) -> Callable[[Kind, int, str | None], str | None]:
+    def objection(kind: Kind, dimension: int, preset: str | None) -> str | None:
+        if kind == "data":
+            return f"{name} needs a function, not data. Use best, random or train, or take the points as a curve."
+        return (
+            f"{name} works in one variable. Use best, random, bumps or barron." if kind == "field" else None
+        )
+
+    return objection
+
+
+def only_activations(name: str, *allowed: str) -> Callable[[Activation], str | None]:
+    listed = f"{', '.join(allowed[:-1])} or {allowed[-1]}" if len(allowed) > 1 else allowed[0]
+    reason = f"The {name} construction is made of {listed} nodes. Choose that, or use best."
+    return lambda activation: None if activation.name in allowed else reason

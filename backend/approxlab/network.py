@@ -1,0 +1,83 @@
+"""The one model type. Every curve that is drawn and every error that is reported comes from evaluating one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from approxlab.activations import IDENTITY, Activation
+from approxlab.arrays import Array
+from approxlab.nodes import Nodes
+
+BLOCK = 500_000  # Numbers in one intermediate array: it bounds memory and suits the cache.
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    weights: Array  # One row for each node.
+    biases: Array
+    activation: Activation
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    layers: tuple[Layer, ...]
+
+    @staticmethod
+    def shallow(activation: Activation, w: Array, b: Array, a: Array, c: float) -> "Network":
+        """f(x) = c + Σ a_j σ(w_j·x + b_j). A constant gets one idle node, as a layer cannot be empty."""
+        if not len(b):
+            w, b, a = np.zeros((1, *w.shape[1:])), np.zeros(1), np.zeros(1)
+        hidden = Layer(w.reshape(len(b), -1) + 0.0, b + 0.0, activation)
+        return Network((hidden, Layer(a.reshape(1, -1) + 0.0, np.array([c], dtype=float), IDENTITY)))
+
+    @property
+    def width(self) -> int:
+        return sum(len(layer.biases) for layer in self.layers[:-1])
+
+    @property
+    def dimension(self) -> int:
+        return int(self.layers[0].weights.shape[1])
+
+    @property
+    def is_shallow(self) -> bool:
+        return len(self.layers) == 2 and self.layers[1].activation is IDENTITY
+
+    @property
+    def is_finite(self) -> bool:
+        return all(
+            np.isfinite(layer.weights).all() and np.isfinite(layer.biases).all() for layer in self.layers
+        )
+
+    @cached_property
+    def nodes(self) -> Nodes | None:
+        """The hidden nodes, if there is one layer of them on one variable."""
+        if not self.is_shallow or self.dimension > 1:
+            return None
+        hidden, output = self.layers
+        return Nodes(
+            hidden.activation, hidden.weights[:, 0], hidden.biases, output.weights[0], output.biases[0]
+        )
+
+    def __call__(self, points: ArrayLike) -> Array:
+        """Values at points, one row each. In one variable, a flat array will do."""
+        x = np.asarray(points, dtype=float).reshape(-1, self.dimension)
+        if self.nodes and self.nodes.activation.tails and len(x) * self.width > 30_000:
+            return self.nodes(x[:, 0])
+        return self.layer_by_layer(x)
+
+    def layer_by_layer(self, x: Array, precision: type[np.floating] = np.float64) -> Array:
+        rows = max(1, BLOCK // max(len(layer.biases) for layer in self.layers))
+        values = np.empty(len(x))
+        with np.errstate(all="ignore"):  # Overflow shows in the values, and callers look for it.
+            cast = [
+                (layer.weights.T.astype(precision), layer.biases.astype(precision)) for layer in self.layers
+            ]
+            for start in range(0, len(x), rows):
+                h: Array = x[start : start + rows]
+                for layer, (weights, biases) in zip(self.layers, cast, strict=True):
+                    h = h.astype(precision, copy=False)
+                    h = layer.activation((h * weights if len(weights) == 1 else h @ weights) + biases)
+                values[start : start + rows] = h[:, 0]
+        return values

@@ -1,0 +1,1 @@
+"""Numerical solvers. They work on plain arrays, and know nothing of targets, requests or methods."""

@@ -1,0 +1,39 @@
+"""Weighted points to fit, in units where the domain and the range are about 1."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from approxlab.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    u: Array  # Sorted in one variable; one row for each point in several.
+    y: Array
+    weights: Array  # They add up to 1.
+
+    @staticmethod
+    def even(u: Array, y: Array) -> "Samples":
+        return Samples(u, y, np.full(len(y), 1 / len(y)))
+
+    def size_of(self, residuals: Array, norm: str) -> float:
+        with np.errstate(all="ignore"):  # A fit that overflows is infinitely bad.
+            size = np.abs(residuals).max() if norm == "sup" else np.sqrt(self.weights @ residuals**2)
+        return float(np.nan_to_num(size, nan=np.inf, posinf=np.inf))
+
+    def leaning_on(self, residuals: Array, power: float = 1.0) -> "Samples":
+        """Lawson's step towards the least worst error: more weight where the error is large."""
+        sizes = np.abs(residuals) / (np.abs(residuals).max() or 1.0)
+        weights = self.weights * (sizes + 0.02) ** power
+        weights = weights / weights.sum() + 1e-3 / len(weights)
+        return replace(self, weights=weights / weights.sum())
+
+    def pooled(self, most: int) -> "Samples":
+        """Runs of neighbours replaced by their means, which a least-squares fit can hardly tell from them."""
+        if len(self.y) <= most:
+            return self
+        run = np.arange(len(self.y)) * most // len(self.y)
+        weights = np.bincount(run, self.weights)
+        u, y = (np.bincount(run, self.weights * values) / weights for values in (self.u, self.y))
+        return Samples(u, y, weights)

@@ -1,0 +1,1 @@
+"""What gets approximated: curves, fields and data."""

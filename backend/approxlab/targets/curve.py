@@ -1,0 +1,137 @@
+"""A function of one variable, with a grid on which nothing about it is hidden."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from approxlab.arrays import Array, Mask, subdivide
+from approxlab.formula.series import Series
+from approxlab.refusal import Notice
+from approxlab.targets.prominence import prominence
+from approxlab.targets.regularity import Regularity
+from approxlab.targets.spots import Spots
+
+# A float cannot put a step exactly on a jump, so step networks are excused this much of the interval beside one.
+JUMP_GAP = 1e-12
+
+
+class Function(Protocol):
+    @property
+    def size(self) -> int:
+        """The cost of one evaluation, in operations."""
+
+    def raw(self, x: Array, /) -> Array: ...
+    def enclose(self, lo: Array, hi: Array, order: int) -> Series: ...
+    def derivatives(self, x: Array, order: int) -> Array: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    function: Function
+    x: Array  # Sorted, with both sides of every spot. g is monotone between neighbours, unless `doubt` > 0.
+    y: Array
+    spots: Spots
+    jumps: Spots
+    regularity: Regularity
+    noise: float  # The rounding error in a value.
+    doubt: float = 0.0  # The height of the tallest detail that was too fine to resolve.
+    slack: float = 0.0  # The most that `function` differs from the formula as typed.
+    notices: tuple[Notice, ...] = ()
+
+    dimension = 1
+
+    def __call__(self, x: Array) -> Array:
+        values = self.function.raw(x)
+        holes = ~np.isfinite(values)
+        if holes.any():
+            values[holes] = np.interp(x[holes], self.x, self.y)
+        return values
+
+    @property
+    def lo(self) -> float:
+        return float(self.x[0])
+
+    @property
+    def hi(self) -> float:
+        return float(self.x[-1])
+
+    @property
+    def length(self) -> float:
+        return self.hi - self.lo
+
+    @property
+    def domain(self) -> Array:
+        return np.array([[self.lo, self.hi]])
+
+    @cached_property
+    def span(self) -> float:
+        """The height from the least value to the greatest."""
+        return float(np.ptp(self.y))
+
+    @cached_property
+    def jump_values(self) -> Array:
+        """Three rows: g before, on and after each jump."""
+        return self(self.jumps.points).reshape(3, -1)
+
+    @cached_property
+    def jump_gaps(self) -> Array:
+        """Two rows: the ends of the open intervals that step networks are excused."""
+        gap = JUMP_GAP * self.length
+        jumps = self.jumps
+        return np.array(
+            [np.minimum(jumps.centre - gap, jumps.left), np.maximum(jumps.centre + gap, jumps.right)]
+        )
+
+    def beside_jumps(self, x: Array) -> Mask:
+        """The points in those intervals. The domain's ends always count: a step can sit exactly on them."""
+        starts, ends = self.jump_gaps
+        inside = np.searchsorted(starts, x, "left") > np.searchsorted(ends, x, "right")
+        return inside & (x > self.lo) & (x < self.hi)
+
+    def outline(self, tolerance: float) -> Array:
+        """Few points whose polyline stays within about `tolerance` of the curve."""
+        tolerance = max(tolerance, self._finest_tolerance)
+        parts = np.ceil(np.sqrt(self._sag / tolerance)).astype(np.intp)
+        coarse = np.flatnonzero(parts > 1)
+        chosen = self._prominence > tolerance
+        chosen[coarse] = chosen[coarse + 1] = True
+        counts = np.maximum(parts, 1)
+        keep = np.ones(counts.sum() + 1, dtype=bool)
+        keep[np.append(0, np.cumsum(counts))] = chosen
+        return np.unique(subdivide(self.x, counts)[keep])
+
+    def tolerance_for(self, points: float) -> float:
+        """The tolerance at which the outline has about this many points, besides its spots."""
+        tolerances, counts = self._outline_sizes
+        return float(np.exp(np.interp(np.log(max(points, 1)), np.log(counts), np.log(tolerances))))
+
+    @cached_property
+    def _finest_tolerance(self) -> float:
+        return max(1e-13 * self.span, 4 * self.noise, 1e-290)
+
+    @cached_property
+    def _sag(self) -> Array:
+        """How far the curve hangs from each chord of the grid."""
+        middle = (self.x[:-1] + self.x[1:]) / 2
+        along = (middle - self.x[:-1]) / np.diff(self.x)
+        sag = np.abs(self(middle) - self.y[:-1] - along * np.diff(self.y))
+        inside = np.searchsorted(self.jumps.left, middle, "right") > np.searchsorted(self.jumps.right, middle)
+        return np.where(inside, 0.0, sag)
+
+    @cached_property
+    def _prominence(self) -> Array:
+        anchors = np.searchsorted(
+            self.x, np.concatenate([[self.lo, self.hi], self.spots.centre, self.jumps.points])
+        )
+        return prominence(self.x, self.y[None], np.unique(anchors))
+
+    @cached_property
+    def _outline_sizes(self) -> tuple[Array, Array]:
+        tolerances = np.geomspace(max(2 * self.span, self._finest_tolerance), self._finest_tolerance, 64)
+        ranked = np.sort(self._prominence[np.isfinite(self._prominence)])
+        kept = len(ranked) - np.searchsorted(ranked, tolerances, "right")
+        roots = np.sqrt(self._sag)
+        added = np.array([np.floor(roots / np.sqrt(tolerance)).sum() for tolerance in tolerances])
+        return tolerances, 1 + kept + added + np.linspace(0, 0.01, len(tolerances))

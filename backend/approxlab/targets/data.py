@@ -1,0 +1,56 @@
+"""Observations of one variable. Errors are taken at the points, and nothing is known between them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from approxlab.arrays import Array, Mask
+from approxlab.limits import LIMITS
+from approxlab.refusal import Notice, Refusal
+from approxlab.targets.domain import check_interval
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    x: Array  # Sorted. It may repeat.
+    y: Array
+    held_out: Mask
+    notices: tuple[Notice, ...] = ()
+
+    dimension = 1
+
+    @property
+    def domain(self) -> Array:
+        return np.array([[self.x[0], self.x[-1]]])
+
+    @cached_property
+    def fitted(self) -> tuple[Array, Array]:
+        """The points that a fit may see."""
+        return self.x[~self.held_out], self.y[~self.held_out]
+
+    @cached_property
+    def envelope(self) -> tuple[Array, Array, Array]:
+        """Each distinct x of those, with its least and its greatest y."""
+        x, y = self.fitted
+        distinct, starts = np.unique(x, return_index=True)
+        return distinct, np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
+
+
+def check_points(x: Array, y: Array) -> None:
+    if len(x) < 2 or x.min() == x.max():
+        raise Refusal("The points need at least two different values of x. Add some.")
+    check_interval(float(x.min()), float(x.max()))
+    if np.abs(y).max() > LIMITS.magnitude:
+        raise Refusal(f"A value of y is too large: they may reach {LIMITS.magnitude:g}. Scale them down.")
+
+
+def data_of(x: Array, y: Array, holdout: float) -> Data:
+    """The order of the points makes no difference, and the same ones are always held out."""
+    check_points(x, y)
+    order = np.lexsort((y, x))
+    # The two ends stay, so that a held-out point tests interpolation.
+    inner = 1 + np.random.default_rng(0).permutation(len(x) - 2)
+    held_out = np.zeros(len(x), dtype=bool)
+    held_out[inner[: int(np.ceil(holdout * len(x) - 1e-9))]] = True
+    return Data(x[order], y[order], held_out)

@@ -1,0 +1,96 @@
+"""A function of several variables on a box. It is known only at points, so what is said of it is an estimate."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from scipy.stats import qmc
+
+from approxlab.arrays import Array
+from approxlab.formula import Formula
+from approxlab.limits import LIMITS
+from approxlab.refusal import Notice, Refusal
+
+FITTING, TESTING, SELECTING = range(3)  # Independent scramblings of the Sobol sequence.
+
+
+@lru_cache(maxsize=6)
+def _sobol(dimension: int, power: int, stream: int) -> Array:
+    return qmc.Sobol(dimension, rng=np.random.default_rng(stream)).random_base2(power)
+
+
+def sobol(dimension: int, count: int, stream: int) -> Array:
+    """Points spread evenly in the unit box."""
+    return _sobol(dimension, max(12, math.ceil(math.log2(count))), stream)[:count]
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    formula: Formula
+    domain: Array  # [low, high] for each variable.
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def dimension(self) -> int:
+        return len(self.domain)
+
+    @property
+    def lengths(self) -> Array:
+        return self.domain[:, 1] - self.domain[:, 0]
+
+    @property
+    def centre(self) -> Array:
+        return self.domain[:, 0] + self.lengths / 2
+
+    def place(self, u: Array) -> Array:
+        """From the unit box to the domain."""
+        return np.clip(self.domain[:, 0] + u * self.lengths, self.domain[:, 0], self.domain[:, 1])
+
+    def __call__(self, x: Array) -> Array:
+        """Values at points, one row each."""
+        values = self.formula(*np.ascontiguousarray(x.T))
+        if (bad := ~(np.abs(values) <= LIMITS.magnitude)).any():
+            problem = "undefined" if np.isnan(values[bad.argmax()]) else "unbounded or too large"
+            raise self.refusal(problem, x[bad.argmax()])
+        return values
+
+    def refusal(self, problem: str, point: Array) -> Refusal:
+        where = ", ".join([f"{value:.4g}" for value in point[:4]] + ["…"] * (len(point) > 4))
+        kind = problem.split()[0]
+        return Refusal(
+            f"The formula is {problem} at ({where}). Choose a domain that leaves that out.", kind=kind
+        )
+
+    @cached_property
+    def y(self) -> Array:
+        return self(self.place(sobol(self.dimension, 4_096, FITTING)))
+
+    def gradients(self, u: Array) -> Array:
+        """With respect to the unit box, one row for each point."""
+        steps = 1e-5 * np.eye(self.dimension)
+        ahead, behind = (
+            self(self.place((u[:, None] + sign * steps).reshape(-1, self.dimension))) for sign in (1, -1)
+        )
+        return (ahead - behind).reshape(u.shape) / 2e-5
+
+
+def field_of(formula: Formula, domain: Array) -> Field:
+    field, d = Field(formula, domain), len(domain)
+    u = sobol(d, 4_096, FITTING)
+    field(field.place(np.round(2 * u[:512]) / 2))  # Corners, the centre, and the middles of edges and faces.
+    _refuse_poles(field, u[np.abs(field.y - np.median(field.y)).argmax()])
+    return field
+
+
+def _refuse_poles(field: Field, u: Array) -> None:
+    """Climb from the most extreme sample in ever smaller steps. At a pole the values never level off."""
+    middle, heights = np.median(field.y), []
+    offsets = np.vstack([np.zeros(field.dimension), 2 * sobol(field.dimension, 63, SELECTING) - 1])
+    for radius in np.geomspace(0.1, 1e-11, 32 if field.dimension <= 10 else 0):
+        near = np.clip(u + radius * offsets, 0, 1)
+        sizes = np.abs(field(field.place(near)) - middle)
+        u = near[sizes.argmax()]
+        heights.append(sizes.max())
+    if heights and heights[-1] > 1.2 * heights[-9] > 1.44 * heights[-17]:
+        raise field.refusal("unbounded", field.place(u))
