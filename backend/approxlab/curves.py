@@ -16,12 +16,10 @@ from approxlab.methods.method import Method, Task
 from approxlab.refusal import Notice, Refusal
 from approxlab.tasks import task_for
 
-DEFAULT_TRIALS = 8
-
 
 def trace(request: ErrorCurveRequest) -> ErrorCurve:
     method, task = task_for(request, max(request.widths), None, "widths")
-    trials = (request.trials or DEFAULT_TRIALS) if method.is_random else 1
+    trials = (request.trials or method.default_trials) if method.is_random else 1
     tasks = {width: replace(task, width=width) for width in request.widths}
     if (work := trials * sum(map(method.cost, tasks.values()))) > LIMITS.curve_work:
         raise Refusal(

@@ -8,6 +8,7 @@ from approxlab.contract.replies import Approximation, Measurement, TargetSummary
 from approxlab.contract.requests import ApproximateRequest, MeasureRequest, View
 from approxlab.figures import counted
 from approxlab.formula import Formula
+from approxlab.illustrations import illustrate, offers
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Guarantee, Score
 from approxlab.measure.floors import floor_for
@@ -25,11 +26,17 @@ def run(request: ApproximateRequest) -> Approximation:
     method, task = task_for(request, request.width, request.epsilon)
     fit = method.build(task)
     by_width = task.epsilon is None and "width" in method.sizes
-    found, score = _measured(task.target, fit.network, request.view, task.width if by_width else 0)
+    found, score = _measured(
+        fit.target or task.target, fit.network, request.view, task.width if by_width else 0
+    )
     found["details"] |= fit.details
     found["warnings"] = [*fit.notices, *found["warnings"]]
     return Approximation(
-        **found, guarantee=with_rounding(fit.guarantee, score), explanation=as_html(fit.explanation)
+        **found,
+        guarantee=with_rounding(fit.guarantee, score),
+        explanation=as_html(fit.explanation),
+        illustrations=offers(method.name, task),
+        illustration=illustrate(method.name, task, fit, request.view),
     )
 
 

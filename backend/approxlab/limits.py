@@ -21,6 +21,8 @@ class Limits:
         3_000_000  # in one error curve: about the sum of the widths × trials, for a cheap method
     )
     trials: int = 200
+    training_steps: int = 100_000
+    training_work: int = 8_000_000  # about nodes × steps
     magnitude: float = 1e100  # of a target's values
     domain_magnitude: float = 1e15
     domain_length: float = 1e-15  # the least, and never under `domain_resolution` of its ends' size

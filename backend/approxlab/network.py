@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
 from approxlab.activations import IDENTITY, Activation
 from approxlab.arrays import Array
@@ -18,6 +20,15 @@ class Layer:
     weights: Array  # One row for each node.
     biases: Array
     activation: Activation
+
+    @cached_property
+    def is_sparse(self) -> bool:
+        return self.weights.size > 4_000 and 10 * np.count_nonzero(self.weights) < self.weights.size
+
+    @cached_property
+    def matrix(self) -> Any:
+        """What to multiply rows of inputs by."""
+        return csr_array(self.weights).T if self.is_sparse else self.weights.T
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,13 +82,18 @@ class Network:
         rows = max(1, BLOCK // max(len(layer.biases) for layer in self.layers))
         values = np.empty(len(x))
         with np.errstate(all="ignore"):  # Overflow shows in the values, and callers look for it.
-            cast = [
-                (layer.weights.T.astype(precision), layer.biases.astype(precision)) for layer in self.layers
-            ]
+            cast = [(layer.matrix.astype(precision), layer.biases.astype(precision)) for layer in self.layers]
             for start in range(0, len(x), rows):
                 h: Array = x[start : start + rows]
                 for layer, (weights, biases) in zip(self.layers, cast, strict=True):
                     h = h.astype(precision, copy=False)
-                    h = layer.activation((h * weights if len(weights) == 1 else h @ weights) + biases)
+                    h = layer.activation(
+                        (
+                            h * weights
+                            if layer is self.layers[0] and x.shape[1] == 1 and not layer.is_sparse
+                            else h @ weights
+                        )
+                        + biases
+                    )
                 values[start : start + rows] = h[:, 0]
         return values

@@ -59,8 +59,8 @@ class NetworkSpec(Input):
     @staticmethod
     def of(network: Network) -> "NetworkSpec":
         layers = [
-            LayerSpec(
-                weights=layer.weights.tolist(),
+            LayerSpec.model_construct(
+                weights=_rows(layer),
                 biases=layer.biases.tolist(),
                 activation=spec_of(layer.activation),
             )
@@ -87,6 +87,17 @@ class NetworkSpec(Input):
         if inputs != 1:
             raise Refusal(f"The last layer has {inputs} nodes. Give it one: the output.", "layers")
         return Network(tuple(layers))
+
+
+def _rows(layer: Layer) -> list[list[float]]:
+    if not layer.is_sparse:
+        rows: list[list[float]] = layer.weights.tolist()
+        return rows
+    # Millions of zeros share one object, which takes a quarter of the memory.
+    rows = [[0.0] * layer.weights.shape[1] for _ in layer.biases]
+    for row, column in np.argwhere(layer.weights).tolist():
+        rows[row][column] = float(layer.weights[row, column])
+    return rows
 
 
 def _layer(spec: LayerSpec, inputs: int) -> Layer:

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from approxlab.contract.charts import Chart, Offer
 from approxlab.contract.networks import NetworkSpec
 from approxlab.measure.assessment import Floor, Guarantee
 from approxlab.measure.errors import Errors
@@ -32,6 +33,13 @@ class Measurement(BaseModel):
 class Approximation(Measurement):
     guarantee: Guarantee | None = Field(description="The theorem's promise.")
     explanation: str = Field(description="The theorem with this experiment's numbers, as HTML with MathML.")
+
+    illustrations: list[Offer] = Field(description="Pictures of the proof's steps, which `view` can ask for.")
+    illustration: Chart | None
+
+
+class Combination(BaseModel):
+    network: NetworkSpec
 
 
 class CurvePoint(BaseModel):

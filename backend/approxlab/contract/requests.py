@@ -55,6 +55,8 @@ class View(Input):
 
     nodes: bool = Field(False, description="Each node's own share of the fit.")
     window: tuple[float, float] | None = Field(None, description="Also plot this interval, past the domain.")
+    illustration: str | None = Field(None, description="One of the reply's `illustrations`, to draw as well.")
+    sweep: float = Field(0.6, ge=0, le=1, description="How far along that illustration's own slider is.")
     axes: tuple[Whole, Whole] = Field(
         (0, 1), description="With many variables: the two that the slice spans."
     )
@@ -90,7 +92,7 @@ class ApproximateRequest(Experiment):
 class ErrorCurveRequest(Experiment):
     widths: list[Width] = Field([1, 2, 4, 8, 16, 32, 64], min_length=1, max_length=LIMITS.curve_widths)
     trials: Annotated[Whole, Field(ge=1, le=LIMITS.trials)] | None = Field(
-        None, description="Draws at each width, for a random method; 8 by default."
+        None, description="Draws at each width, for a random method; 8 by default, or 1 for train."
     )
 
 
@@ -101,6 +103,16 @@ class FormulaRequest(Input):
 class EvaluateRequest(Input):
     network: NetworkSpec
     points: list[list[float]] = Field(max_length=LIMITS.points, description="One row for each point.")
+
+
+class CombineRequest(Input):
+    operation: Literal["sum", "product"]
+    left: NetworkSpec
+    right: NetworkSpec
+    coefficients: tuple[float, float] = Field(
+        (1, 1), description="Factors for the left and the right network."
+    )
+    merge: bool = Field(False, description="Join nodes that have the same weights.")
 
 
 class MeasureRequest(Input):

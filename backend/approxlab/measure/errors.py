@@ -79,8 +79,8 @@ def rounding_in(network: Network, x: Array) -> float:
     level = 4 * EPS * np.abs(x)
     with np.errstate(all="ignore"):
         for layer in network.layers:
-            z = x @ layer.weights.T + layer.biases
-            level = (level + EPS * np.abs(x)) @ np.abs(layer.weights.T) + EPS * np.abs(layer.biases)
+            z = x @ layer.matrix + layer.biases
+            level = (level + EPS * np.abs(x)) @ abs(layer.matrix) + EPS * np.abs(layer.biases)
             x = layer.activation(z)
             level = level * np.abs(layer.activation.slope(z, x)) + EPS * np.abs(x)
     return float(np.nan_to_num(level.max(), posinf=0))

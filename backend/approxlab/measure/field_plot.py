@@ -6,6 +6,7 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.contract.requests import View
+from approxlab.measure.knots import grid_lines
 from approxlab.measure.plot import with_gaps
 from approxlab.network import Network
 from approxlab.refusal import Refusal
@@ -33,14 +34,19 @@ def slice_of(field: Field, network: Network, view: View, true: Array, predicted:
     if view.through is not None and len(view.through) != d:
         raise Refusal(f"Give {d} numbers, one for each variable.", "view", "through")
     through = field.centre if view.through is None else np.clip(view.through, *field.domain.T)
-    side = 81 if network.width <= 1_200 and d == 2 else 49
-    x, y = np.linspace(*field.domain[across], side), np.linspace(*field.domain[up], side)
-    points = np.tile(through, (side * side, 1))
-    points[:, across], points[:, up] = np.tile(x, side), np.repeat(y, side)
+    side = 65 if network.width <= 1_200 and d == 2 else 49
+    x, y = (_ticks(field, network, axis, side) for axis in view.axes)
+    points = np.tile(through, (len(x) * len(y), 1))
+    points[:, across], points[:, up] = np.tile(x, len(y)), np.repeat(y, len(x))
     target, values = (
-        [with_gaps(row) for row in heights.reshape(side, side)]
+        [with_gaps(row) for row in heights.reshape(len(y), len(x))]
         for heights in (field.formula(*np.ascontiguousarray(points.T)), network(points))
     )
     return FieldPlot(
         x.tolist(), y.tolist(), target, values, view.axes, through.tolist(), true.tolist(), predicted.tolist()
     )
+
+
+def _ticks(field: Field, network: Network, axis: int, count: int) -> Array:
+    even, lines = np.linspace(*field.domain[axis], count), grid_lines(network, axis, *field.domain[axis])
+    return even if network.is_shallow or len(lines) > 100 else np.union1d(even, lines)

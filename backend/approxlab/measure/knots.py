@@ -37,9 +37,20 @@ def _corners_in_depth(network: Network, lo: float, hi: float) -> Array:
     for depth in range(len(network.layers) - 1):
         h = x[:, None]
         for layer in network.layers[:depth]:
-            h = layer.activation(h @ layer.weights.T + layer.biases)
-        z = h @ network.layers[depth].weights.T + network.layers[depth].biases
+            h = layer.activation(h @ layer.matrix + layer.biases)
+        z = h @ network.layers[depth].matrix + network.layers[depth].biases
         cell, node = np.nonzero(np.sign(z[:-1]) * np.sign(z[1:]) < 0)
         before, after = z[cell, node], z[cell + 1, node]
         x = np.union1d(x, x[cell] + np.diff(x)[cell] * before / (before - after))
     return x
+
+
+def grid_lines(network: Network, axis: int, lo: float, hi: float) -> Array:
+    """In several variables: where the nodes that see only this one have their corners."""
+    first = network.layers[0]
+    alone = (np.count_nonzero(first.weights, axis=1) == 1) & (first.weights[:, axis] != 0)
+    with np.errstate(over="ignore"):
+        places = (
+            -first.biases[alone] / first.weights[alone, axis] if first.activation.straight else np.empty(0)
+        )
+    return np.unique(places[(places > lo) & (places < hi)])

@@ -7,6 +7,7 @@ from approxlab.contract.requests import View
 from approxlab.measure.assessment import Assessment, Score
 from approxlab.measure.errors import Errors, rounding_in
 from approxlab.measure.field_plot import FieldPlot, slice_of
+from approxlab.measure.knots import grid_lines
 from approxlab.measure.precision import precision_of
 from approxlab.network import Network
 from approxlab.refusal import Notice
@@ -26,17 +27,30 @@ def _tested(field: Field, network: Network) -> tuple[Score, Array, Array, Array]
     target, values = field(x), network(x)
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         means = Errors.of(values - target)
-        worst = _climb(field, network, u[np.argsort(-np.abs(values - target), kind="stable")[:8]])
+        worst = _on_grid_lines(field, network, u[:256])
+        if field.dimension <= 3:
+            worst = max(
+                worst, _climb(field, network, u[np.argsort(-np.abs(values - target), kind="stable")[:8]])
+            )
     level = rounding_in(network, x[:9]) + 8 * EPS * float(np.abs(target).max())
     return Score(Errors(max(means.sup, worst), means.l2, means.l1), level), x, target, values
+
+
+def _on_grid_lines(field: Field, network: Network, u: Array) -> float:
+    """Where a grid's cells meet, the error can be large on strips too thin for any sample to land on."""
+    if network.is_shallow:
+        return 0.0
+    x = field.place(u)
+    for axis, interval in enumerate(field.domain):
+        if len(lines := grid_lines(network, axis, *interval)):
+            x[:, axis] = lines[(u[:, axis] * len(lines)).astype(int)]
+    return float(np.abs(network(x) - field(x)).max())
 
 
 def _climb(field: Field, network: Network, u: Array) -> float:
     """The worst error is often on the boundary, where no sample is, so search around the worst samples."""
     offsets = np.vstack([np.zeros(field.dimension), 2 * sobol(field.dimension, 23, TESTING) - 1])
-    if field.dimension <= 3:
-        corners = (np.arange(2**field.dimension)[:, None] >> np.arange(field.dimension)) & 1
-        u = np.vstack([u, corners])
+    u = np.vstack([u, (np.arange(2**field.dimension)[:, None] >> np.arange(field.dimension)) & 1])
     for radius in (0.1, 0.04, 0.015, 0.005, 0.0015):
         near = np.clip(u[:, None] + radius * offsets, 0, 1)
         x = field.place(near.reshape(-1, field.dimension))

@@ -29,7 +29,7 @@ def precision_of(
         added = float(np.median(shifts) if network.layers[0].activation is STEP else shifts.max())
     finite = math.isfinite(error + added)
     details |= {"float32_error": error if finite else None, "float32_added": added if finite else None}
-    if added <= max(TOLERATED * span, 1e-6 * float(np.abs(target).max()) * (span == 0)):
+    if added <= TOLERATED * (span or float(np.abs(target).max())):
         return details, ()
     effect = f"its values move by up to {about(added, 2)}" if finite else "it overflows"
     return details, (Notice("float32", f"Run this network in float64. In float32, {effect}."),)

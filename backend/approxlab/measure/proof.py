@@ -10,20 +10,16 @@ from functools import cache
 
 import numpy as np
 
-from approxlab.activations import STEP, TAIL_ERROR
-from approxlab.arrays import EPS, Array, ragged_range, split_cells, subdivide
-from approxlab.formula import evaluate
+from approxlab.activations import STEP
+from approxlab.arrays import EPS, Array, split_cells, subdivide
 from approxlab.formula.balls import Balls
-from approxlab.formula.interval import Interval
-from approxlab.formula.series import Series
+from approxlab.measure.enclosure import enclose_network
 from approxlab.measure.knots import knots_of
 from approxlab.network import Network
-from approxlab.nodes import Nodes
 from approxlab.targets.curve import Curve
 
 AIM, PROMISE = 1.002, 1.018  # The bound over the error: where a box is done, and the most that is reported.
 BUDGET = 6_000_000  # Taylor coefficients, about a second's work
-BLOCK = 20_000  # Pairs of a box and a node, at a time.
 
 
 @dataclass(frozen=True)
@@ -34,6 +30,8 @@ class Proof:
 
 def prove(curve: Curve, network: Network, measured: float) -> Proof:
     piecewise = all(layer.activation.straight for layer in network.layers[:-1])
+    if not network.nodes and not (piecewise and all(layer.activation.continuous for layer in network.layers)):
+        return Proof(None)
     order = (2 if network.layers[0].activation is STEP else 3) if piecewise else 7
     lo, hi = _first_boxes(curve, network, piecewise)
     bound, lower, witness, budget = 0.0, measured, None, float(BUDGET)
@@ -48,7 +46,7 @@ def prove(curve: Curve, network: Network, measured: float) -> Proof:
             upper, at_centre, noise = _bounds(curve, network, lo, hi, order)
             if (certain := at_centre - noise).max() > lower:
                 lower, witness = float(certain.max()), float(((lo + hi) / 2)[certain.argmax()])
-            goal = AIM * lower + 3 * np.minimum(noise, np.median(noise) * 100)
+            goal = AIM * lower + 3 * np.minimum(noise, np.median(noise) * 100) + 8 * curve.noise
             atomic = hi - lo <= np.maximum(2 * EPS * np.abs(lo), 1e-200 * curve.length)
             done = (upper <= goal) | atomic
             bound = max(bound, float(upper[done].max(initial=0.0)))
@@ -88,7 +86,7 @@ def _first_boxes(curve: Curve, network: Network, piecewise: bool) -> tuple[Array
 
 def _cost(curve: Curve, network: Network, lo: Array, hi: Array) -> float:
     if not network.nodes:
-        return len(lo) * (curve.function.size / 4 + 3 * network.width)
+        return len(lo) * (curve.function.size + network.width / 4) / 4
     first, past = network.nodes.live(lo, hi)
     return len(lo) * curve.function.size / 4 + float((past - first).sum()) * max(
         1, network.nodes.activation.formula.size / 4
@@ -132,54 +130,3 @@ def _bernstein(degree: int) -> Array:
             for i in range(degree + 1)
         ]
     )
-
-
-def enclose_network(network: Network, lo: Array, hi: Array, order: int) -> Balls:
-    """The network's Taylor coefficients on sorted boxes, in exact arithmetic on its weights."""
-    if network.nodes:
-        return _enclose_nodes(network.nodes, lo, hi, order)
-    values = [Series.variable(lo, hi, order)]
-    for layer in network.layers:
-        sums = [
-            sum(
-                (value * weight for value, weight in zip(values, row, strict=True) if weight),
-                values[0].constant(bias),
-            )
-            for row, bias in zip(layer.weights, layer.biases, strict=True)
-        ]
-        formula = layer.activation.formula
-        values = [evaluate.series(formula.tree, {formula.variables[0]: z}) for z in sums]
-    return values[0].coefficients
-
-
-def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
-    first, past = nodes.live(lo, hi)
-    if (past - first).sum() > BLOCK and len(lo) > 1:
-        halves = [
-            _enclose_nodes(nodes, lo[part], hi[part], order) for part in np.array_split(np.arange(len(lo)), 2)
-        ]
-        return Balls(np.hstack([half.mid for half in halves]), np.hstack([half.rad for half in halves]))
-    boxes, summing = len(lo), (len(nodes.w) + 4) * EPS / 2
-    mid, rad = np.zeros((2, order + 1, boxes))
-
-    (slope, intercept), sizes = (
-        nodes.settled(first, past, boxes),
-        nodes.settled(first, past, boxes, absolute=True),
-    )
-    x = Balls.around(Interval(lo, hi))
-    mid[0], mid[1] = slope * x.mid[0] + intercept + nodes.c, slope
-    rad[1] = summing * sizes[0]
-    rad[0] = np.abs(slope) * x.rad[0] + rad[1] * x.magnitude[0] + summing * sizes[1] + 2 * EPS * abs(nodes.c)
-    if not nodes.activation.straight:
-        rad[0] += TAIL_ERROR * np.abs(nodes.a).sum()
-
-    node, rank = ragged_range(past - first)
-    box, w, b = first[node] + rank, nodes.w[node], nodes.b[node]
-    z = Interval(lo[box], hi[box]) * Interval(w, w) + Interval(b, b)
-    factors = nodes.a[node] * np.cumprod(np.vstack([np.ones(len(w)), np.tile(w, (order, 1))]), axis=0)
-    terms = nodes.activation.formula.enclose(z.lo, z.hi, order).coefficients.scaled(factors)
-    errors = terms.rad + summing * np.abs(terms.mid)
-    for row in range(order + 1):
-        mid[row] += np.bincount(box, terms.mid[row], boxes)
-        rad[row] += np.bincount(box, errors[row], boxes)
-    return Balls(mid, rad * (1 + 2 * summing))

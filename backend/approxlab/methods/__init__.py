@@ -1,18 +1,14 @@
 """The ways to build a network. To add one, write its file and list it here."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
+from approxlab.methods import barron, best, bumps, deep, grid, random, sample, train, two_stage
 from approxlab.methods.method import Method
 from approxlab.refusal import Refusal
 
-_MODULES = ("best", "grid", "sample", "random", "bumps", "two_stage", "barron", "deep", "train")
 METHODS: dict[str, Method[Any]] = {
-    method.name: method
-    for method in (
-        import_module(f"{__name__}.{name}").METHOD for name in _MODULES if find_spec(f"{__name__}.{name}")
-    )
+    module.METHOD.name: module.METHOD
+    for module in (best, grid, sample, random, bumps, two_stage, barron, deep, train)
 }
 
 

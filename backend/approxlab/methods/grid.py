@@ -12,7 +12,7 @@ import numpy as np
 from approxlab.activations import NAMED, RELU, STEP, Activation
 from approxlab.figures import about, at_most, counted
 from approxlab.measure.assessment import Guarantee
-from approxlab.methods.method import Fit, Method, NoOptions, Task, only_activations, only_curves
+from approxlab.methods.method import Fit, Method, NoOptions, Task, only_activations, only_functions
 from approxlab.methods.widths import width_needed
 from approxlab.network import Network
 from approxlab.refusal import Notice, unreachable
@@ -129,5 +129,5 @@ METHOD = Method(
     most_width=lambda *_: 10_000,
     default_activation="step",
     activation_objection=only_activations("grid", "step", "relu", "sigmoid", "tanh"),
-    target_objection=only_curves("grid"),
+    target_objection=only_functions("grid", 1),
 )

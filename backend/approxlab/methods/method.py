@@ -13,6 +13,7 @@ from approxlab.network import Network
 from approxlab.refusal import Notice
 from approxlab.targets.build import Kind, Target
 from approxlab.targets.curve import Curve
+from approxlab.targets.field import Field
 
 
 class NoOptions(Input):
@@ -39,6 +40,12 @@ class Task(Generic[Options]):
         assert isinstance(self.target, Curve)
         return self.target
 
+    @property
+    def function(self) -> Curve | Field:
+        """The target, for a method that accepts no data."""
+        assert isinstance(self.target, Curve | Field)
+        return self.target
+
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
 
@@ -50,6 +57,10 @@ class Fit:
     guarantee: Guarantee | None = None
     details: dict[str, Any] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
+    workings: Any = None  # What the method's illustrations need.
+    target: Target | None = (
+        None  # If the options chose among a family of targets, the one to measure against.
+    )
 
 
 @dataclass(frozen=True)
@@ -66,17 +77,18 @@ class Method(Generic[Options]):
     activation_objection: Callable[[Activation], str | None] = lambda _: None
     target_objection: Callable[[Kind, int, str | None], str | None] = lambda _kind, _dimension, _preset: None
     is_random: bool = False
+    default_trials: int = 8
     # The cost of one build, in nodes built by a cheap method. It bounds what an error curve may ask for.
     cost: Callable[[Task[Options]], float] = lambda task: 200 + task.width
 
 
-def only_curves(name: str) -> Callable[[Kind, int, str | None], str | None]:
+def only_functions(name: str, most_variables: int) -> Callable[[Kind, int, str | None], str | None]:
     def objection(kind: Kind, dimension: int, preset: str | None) -> str | None:
         if kind == "data":
             return f"{name} needs a function, not data. Use best, random or train, or take the points as a curve."
-        return (
-            f"{name} works in one variable. Use best, random, bumps or barron." if kind == "field" else None
-        )
+        if dimension > most_variables:
+            return f"{name} works in {'one variable' if most_variables == 1 else 'one or two variables'}. Use best, random, bumps or barron."
+        return None
 
     return objection
 

@@ -16,7 +16,7 @@ from approxlab.activations import RELU, STEP
 from approxlab.contract.base import Input
 from approxlab.figures import about, at_most, counted
 from approxlab.measure.assessment import Guarantee
-from approxlab.methods.method import Fit, Method, Task, only_activations, only_curves
+from approxlab.methods.method import Fit, Method, Task, only_activations, only_functions
 from approxlab.methods.variation import Variation, expected_l2, variation_of
 from approxlab.methods.widths import width_needed
 from approxlab.network import Network
@@ -142,7 +142,10 @@ def _explanation(
         reason = f"{_obstacle(spread, relu, scheme)}, so there is no bound." if n else "None is left to draw."
         return f"{opening}Draw ${count} = {n}$ nodes {how}. {reason}"
     if scheme == "uniform":
-        given, bound = "", r"\sqrt{\frac{L^3 \int (g'')^2}{3n}}" if relu else r"\sqrt{\frac{L \int (g')^2}{m}}"
+        given, bound = (
+            "",
+            r"\sqrt{\frac{L^3 \int (g'')^2}{3n}}" if relu else r"\sqrt{\frac{L \int (g')^2}{m}}",
+        )
     else:
         given = rf", where ${z} = \int|{h}| = {about(total)}$"
         bound = r"\frac{Z_2 L}{\sqrt{3n}}" if relu else r"\frac{Z}{\sqrt{m}}"
@@ -162,6 +165,6 @@ METHOD = Method(
     most_width=lambda *_: 10_000,
     default_activation="step",
     activation_objection=only_activations("sample", "step", "relu"),
-    target_objection=only_curves("sample"),
+    target_objection=only_functions("sample", 1),
     is_random=True,
 )

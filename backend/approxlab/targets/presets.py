@@ -112,7 +112,7 @@ PRESETS = {
         Preset(
             "sawtooth",
             "Sawtooth",
-            "acos(cos(16πx))/π",
+            "1 − abs(1 − 2abs(1 − 2abs(1 − 2abs(1 − 2x))))",
             "Sixteen straight pieces: a deep network folds them out of far fewer nodes than a shallow one.",
         ),
         Preset(

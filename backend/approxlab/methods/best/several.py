@@ -31,7 +31,7 @@ def several_fit(field: Field, activation: Activation, norm: str, free: bool, wid
     random = np.random.default_rng(0)
 
     def error(solution: Solution[Planes]) -> float:
-        return checks.size_of(solution(checks.u) - checks.y, norm)
+        return checks.size_of(solution(checks.u) - checks.y, norm if d <= 3 else "l2")
 
     best = solution = solve(Planes(activation, np.empty((0, d)), np.empty(0)), samples, 1.0)
     for size in [*(size for size in (1, 4, 12, 32) if 1.3 * size < width), width]:

@@ -31,7 +31,9 @@ def _chain(target: Curve | Data, activation: Activation, norm: str, free: bool) 
     goal = ENOUGH if norm == "sup" and not free else 1e-14
     if isinstance(target, Data):
         points = observed(target, frame).pooled(1_200) if norm == "l2" else _extremes(target, frame)
-        steepest = 4 / float(np.median(np.diff(np.unique(points.u))))
+        # Where points were left out, a steep node could hide among those that were kept.
+        thinned = len(points.u) < len(target.envelope[0])
+        steepest = (0.3 if thinned else 4) / float(np.median(np.diff(np.unique(points.u))))
         values = partial(np.interp, xp=points.u, fp=points.y)
         return frame, Chain(Problem(points, values, None, None, activation, norm, steepest, goal, restraint))
     values = _softened(target, frame, SOFTENING[norm])
@@ -63,7 +65,7 @@ def _chain(target: Curve | Data, activation: Activation, norm: str, free: bool) 
 def _extremes(data: Data, frame: Frame) -> Samples:
     """The points; or if they are very many, the lowest and the highest of each run of neighbours."""
     x, y = data.fitted
-    runs = np.array_split(np.arange(len(x)), min(len(x), 600))
+    runs = np.array_split(np.arange(len(x)), min(len(x), 300))
     kept = np.unique([0, len(x) - 1, *(run[pick(y[run])] for run in runs for pick in (np.argmin, np.argmax))])
     return Samples.even(frame.u(x[kept]), frame.level(y[kept]))
 

@@ -109,7 +109,7 @@ def _narrowest(u: Array, walls: Walls, pieces: int, guess: float, least: float) 
     passage, _, radius = narrowest(attempt, pieces, guess, least, 0.002)
     (x, y, slope), exits = np.array(passage.lines).T, np.array(passage.exits).reshape(-1, 3)
     with np.errstate(all="ignore"):  # Parallel neighbours meet anywhere; the clip below picks a place.
-        meet = x[:-1] + (y[1:] + slope[1:] * (x[:-1] - x[1:]) - y[:-1]) / (slope[:-1] - slope[1:])
+        meet = x[1:] + (y[:-1] + slope[:-1] * np.diff(x) - y[1:]) / np.diff(slope)
     knots = np.concatenate([u[:1], np.clip(np.nan_to_num(meet), exits[:, 0], exits[:, 2]), u[-1:]])
     # Each corner takes its height from the flatter of its two pieces, where an error in its place matters less.
     piece = np.concatenate(

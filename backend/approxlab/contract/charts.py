@@ -1,0 +1,43 @@
+"""A small chart, described by what its parts mean. The page chooses the colours."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Role = Literal["target", "network", "error", "theory", "other", "another"]
+Style = Literal["line", "faint", "dots", "marked", "bars", "area", "band", "heat"]
+
+
+@dataclass(frozen=True)
+class Trace:
+    name: str  # Empty to leave it out of the legend.
+    role: Role
+    style: Style
+    x: list[float] | list[str]
+    y: list[float]
+    z: list[list[float]] | None = None  # A heat map's heights.
+
+
+@dataclass(frozen=True)
+class Chart:
+    caption: str
+    traces: list[Trace]
+    x_title: str = "x"
+    y_title: str = ""
+    log_x: bool = False
+    log_y: bool = False
+
+
+@dataclass(frozen=True)
+class Offer:
+    name: str
+    title: str
+    sweep: str | None  # The name of its slider, if it has one.
+
+
+def trace(name: str, role: Role, x: ArrayLike, y: ArrayLike, style: Style = "line") -> Trace:
+    return Trace(
+        name, role, style, np.asarray(x).tolist(), np.nan_to_num(np.asarray(y, dtype=float)).tolist()
+    )

@@ -1,0 +1,90 @@
+"""Two things that the theorem does not say: that networks are special, and that one width serves every target."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.polynomial import Chebyshev
+from scipy.interpolate import make_interp_spline
+
+from approxlab.activations import Activation
+from approxlab.arrays import subdivide
+from approxlab.contract.charts import Chart, trace
+from approxlab.figures import counted
+from approxlab.illustrations.illustration import Illustration, on_a_curve
+from approxlab.measure.errors import survey
+from approxlab.methods.best import best_network
+from approxlab.methods.method import Fit, Task
+from approxlab.targets.build import from_formula
+from approxlab.targets.curve import Curve
+
+SHOWN = 1e-16  # A logarithmic axis has no place for 0.
+
+
+@lru_cache(maxsize=8)
+def _rivals(curve: Curve, activation: Activation) -> Chart:
+    widths = np.array([1, 2, 4, 8, 16, 32])
+    x = np.union1d(subdivide(curve.x, 2), np.linspace(curve.lo, curve.hi, 4_000))
+    u, g, rows = (x - curve.lo) / curve.length, curve(x), []
+    for width in widths:
+        count = 3 * width + 1
+        knots = np.linspace(0, 1, count)
+        heights = curve(np.linspace(curve.lo, curve.hi, count))
+        polynomial = Chebyshev.interpolate(lambda t: curve(curve.lo + curve.length * t), count - 1, [0, 1])
+        fits = (
+            polynomial(u),
+            make_interp_spline(knots, heights)(u),
+            heights[np.round(u * (count - 1)).astype(int)],
+        )
+        own = survey(curve, best_network(curve, activation, "sup", width)).errors.sup
+        rows.append([own, *(np.abs(fit - g).max() for fit in fits)])
+    errors, counts = np.maximum(rows, SHOWN * (curve.span or 1)).T, 3 * widths + 1
+    return Chart(
+        "The same number of parameters, 3m + 1, for each. The polynomial passes through Chebyshev points; the spline "
+        "and the neighbours use evenly spaced ones. All three are universal too.",
+        [
+            trace("Network", "network", counts, errors[0], "marked"),
+            trace("Polynomial", "error", counts, errors[1], "marked"),
+            trace("Cubic spline", "theory", counts, errors[2], "marked"),
+            trace("Nearest neighbour", "another", counts, errors[3], "marked"),
+        ],
+        "Parameters",
+        "Worst error",
+        log_x=True,
+        log_y=True,
+    )
+
+
+def _frequency(task: Task[Any], fit: Fit, sweep: float) -> Chart:
+    width = fit.network.width if task.epsilon else task.width
+    waves = sorted(
+        {
+            1,
+            *(max(1, round(width * share)) for share in (1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 1)),
+            width + 1,
+        }
+    )
+    errors = []
+    for k in waves:
+        curve = from_formula(f"sin(2π·{k}x)")
+        assert isinstance(curve, Curve)
+        errors.append(survey(curve, best_network(curve, task.activation, "sup", width)).errors.sup)
+    return Chart(
+        f"The best of {counted(width, 'node')} on sin(2πkx). Once the wave turns more often than the network can, "
+        "it does no better than the constant 0, whose error is 1.",
+        [trace(f"Width {width}", "network", waves, errors, "marked")],
+        "Waves k",
+        "Worst error",
+    )
+
+
+ILLUSTRATIONS = {
+    "rivals": Illustration(
+        "Other families", lambda task, *_: _rivals(task.curve, task.activation), applies=on_a_curve
+    ),
+    "frequency": Illustration(
+        "Rising frequency",
+        _frequency,
+        applies=lambda task: on_a_curve(task) and task.activation.straight and task.width <= 64,
+    ),
+}

@@ -1,0 +1,127 @@
+"""Infinite width, and what sampling from it does."""
+
+import math
+from typing import Any, get_args
+
+import numpy as np
+
+from approxlab.activations import RELU
+from approxlab.contract.charts import Chart, Role, trace
+from approxlab.figures import about, counted
+from approxlab.illustrations.illustration import Illustration, network_trace, target_trace
+from approxlab.methods.method import Fit, Task
+from approxlab.methods.sample import Scheme, draw, spread_of
+from approxlab.methods.variation import expected_l2, variation_of
+from approxlab.network import Network
+
+DRAWS = 200
+
+
+def _integral(task: Task[Any], fit: Fit, sweep: float) -> Chart:
+    curve, relu = task.curve, task.activation is RELU
+    variation, upto = variation_of(curve, relu), curve.lo + sweep * curve.length
+    edges = np.linspace(curve.lo, upto, 2 + int(600 * sweep))
+    b, a = edges[1:], np.diff(np.interp(edges, variation.edges, np.append(0.0, np.cumsum(variation.masses))))
+    if relu:
+        b, a = np.append(curve.lo, (edges[:-1] + b) / 2), np.append(variation.start, a)
+    so_far = Network.shallow(task.activation, np.ones(len(b)), -b, a, curve.y[0])
+    return Chart(
+        f"Every node up to b = {about(upto, 3)} is switched on. To its left they add up to g; to its right the sum "
+        f"carries on {'straight' if relu else 'level'}. As b sweeps across, the integral fills in the whole of g.",
+        [
+            target_trace(curve),
+            network_trace("Nodes up to b", "network", so_far, curve.lo, curve.hi),
+            trace("b", "theory", [upto], so_far([upto]), "dots"),
+        ],
+    )
+
+
+def _density(task: Task[Any], fit: Fit, sweep: float) -> Chart:
+    density = variation_of(task.curve, task.activation is RELU).density(task.options.scheme == "uniform")
+    b = -fit.network.layers[0].biases[int(task.activation is RELU) :][:600]
+    # Each draw sits at a random height under the density, so an even scatter means a faithful sample.
+    heights = np.interp(b, density["x"], density["y"]) * np.random.default_rng(0).random(len(b))
+    return Chart(
+        "Nodes are drawn from this density. Where it is 0, none is spent.",
+        [
+            trace("Density of b", "theory", density["x"], density["y"], "area"),
+            trace("Draws", "network", b, heights, "dots"),
+        ],
+        "b",
+    )
+
+
+def _one_node(task: Task[Any], fit: Fit, sweep: float) -> Chart:
+    curve, scheme, count = task.curve, task.options.scheme, round(4_000**sweep)
+    variation, relu = variation_of(curve, task.activation is RELU), task.activation is RELU
+    scheme = "importance" if scheme == "stratified" else scheme
+    random = task.random()
+    alone = [draw(curve, variation, scheme, 1, random) for _ in range(min(count, 12))]
+    mean = draw(curve, variation, scheme, count, task.random())
+    return Chart(
+        f"One {'ReLU' if relu else 'step'} alone is a poor guess at g, but it is right on average. "
+        f"The bold line is the mean of {count:,} of them.",
+        [
+            *(
+                network_trace("One node" * (j == 0), "other", each, curve.lo, curve.hi, "faint")
+                for j, each in enumerate(alone)
+            ),
+            target_trace(curve),
+            network_trace("Their mean", "network", mean, curve.lo, curve.hi),
+        ],
+    )
+
+
+def _band(task: Task[Any], fit: Fit, sweep: float) -> Chart:
+    curve, relu, scheme, random = task.curve, task.activation is RELU, task.options.scheme, task.random()
+    n, variation = fit.network.width - relu, variation_of(curve, relu)
+    x = np.linspace(curve.lo, curve.hi, 240)
+    values = np.array([draw(curve, variation, scheme, n, random)(x) for _ in range(DRAWS)])
+    mean, spread, g = values.mean(axis=0), values.std(axis=0), curve(x)
+    around = np.append(x, x[::-1])
+    traces = [
+        trace(
+            "± one standard deviation",
+            "network",
+            around,
+            np.append(mean + spread, (mean - spread)[::-1]),
+            "band",
+        ),
+        target_trace(curve),
+        trace(f"Mean of {DRAWS} draws", "network", x, mean),
+    ]
+    caption = f"Over {DRAWS} draws of {counted(n, 'node')}, the mean squared error is {about(float(((values - g) ** 2).mean()), 2)}."
+    if n and math.isfinite(bound := spread_of(curve, relu, scheme) / math.sqrt(n)):
+        caption += f" The bound{' Z²/m' * (not relu and scheme != 'uniform')} is {about(bound**2, 2)}."
+        if not relu:
+            traces += [
+                trace("g ± the bound's root" * (side > 0), "theory", x, g + side * bound) for side in (1, -1)
+            ]
+    return Chart(caption, traces)
+
+
+def _schemes(task: Task[Any], fit: Fit, sweep: float) -> Chart:
+    curve, relu = task.curve, task.activation is RELU
+    n, variation, traces = fit.network.width - relu, variation_of(curve, relu), [target_trace(curve)]
+    roles: tuple[Role, ...] = ("network", "error", "theory")
+    for scheme, role in zip(get_args(Scheme), roles, strict=True):
+        if scheme == "uniform" and variation.has_atoms:
+            continue
+        known = n and math.isfinite(spread_of(curve, relu, scheme))
+        name = scheme.capitalize() + (f": {about(expected_l2(variation, scheme, n), 2)}" if known else "")
+        traces.append(
+            network_trace(name, role, draw(curve, variation, scheme, n, task.random()), curve.lo, curve.hi)
+        )
+    return Chart(
+        f"One draw of {counted(n, 'node')} by each scheme, with its root mean square l2 error over all draws.",
+        traces,
+    )
+
+
+ILLUSTRATIONS = {
+    "integral": Illustration("Integral", _integral, "b"),
+    "density": Illustration("Density", _density),
+    "one-node": Illustration("One node", _one_node, "Guesses"),
+    "band": Illustration("Many draws", _band),
+    "schemes": Illustration("Schemes", _schemes),
+}
