@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Limits:
     body_bytes: int = 8_000_000
     formula_length: int = 2_000
+    formula_size: int = 2_500  # numbers, variables and operations, with sums written out
     formula_depth: int = 100
     network_nodes: int = 50_000  # in a network that a user sends
     width: int = 20_000  # the most that any method builds; each states its own

@@ -104,6 +104,7 @@ FUNCTIONS: dict[str, Operation] = {
     "step": _staircase(lambda u: np.heaviside(u, 1.0)),
     "mod": Operation(lambda a, b: a - b * np.floor(a / b), lambda a, b: a - b * FLOOR.series(a / b), 2),
     "where": Operation(_where, el.where, 3),
+    "provided": Operation(lambda value, test: np.where(test != 0, value, np.nan), lambda value, _: value, 2),
     "relu": Operation(lambda u: np.maximum(u, 0.0), lambda u: el.maximum(u, u.constant(0))),
     "sigmoid": Operation(special.expit, el.sigmoid),
     "softplus": Operation(lambda u: np.maximum(u, 0.0) + np.log1p(np.exp(-np.abs(u))), el.softplus),
@@ -116,8 +117,8 @@ OPERATIONS = OPERATORS | FUNCTIONS
 ALIASES = {
     "log": "ln",
     "sgn": "sign",
-    "heaviside": "step",
-    "if": "where",
+    "signum": "sign",
+    **{f"ar{name}": f"a{name}" for name in ("sinh", "cosh", "tanh")},
     **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
 }
 

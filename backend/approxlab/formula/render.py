@@ -2,7 +2,7 @@
 
 from xml.sax.saxutils import escape
 
-from approxlab.formula.parser import BINDING, COMPARISON, POWER, PRODUCT, SIGN, SUM
+from approxlab.formula.reader import BINDING, COMPARISON, POWER, PRODUCT, SIGN, SUM
 from approxlab.formula.tree import Apply, Node, Number, Variable
 
 ATOM = POWER + 1

@@ -74,7 +74,9 @@ def _dictionary(target: Curve | Field, frame: Frame) -> tuple[Array, Array, Arra
     """In the unit box: the exponents to choose from, points to fit, and many more to check."""
     if isinstance(target, Curve):
         rates = np.concatenate([[0.5, 1], np.linspace(1.4, 14, 28) ** 2, np.geomspace(280, 1e5, 10)])
-        ends = np.sin(np.linspace(0, np.pi / 2, 40)) ** 2
+        # The steepest exponentials live within a hair of the ends.
+        hairs = np.geomspace(2e-6, 2e-3, 12)
+        ends = np.concatenate([np.sin(np.linspace(0, np.pi / 2, 40)) ** 2, hairs, 1 - hairs])
         u, checks = (np.union1d(frame.u(cells_of(target, count)), ends) for count in (60, 3_000))
         return np.append(-rates, rates)[:, None], u[:: len(u) // 400 + 1, None], checks[:, None]
 

@@ -1,0 +1,163 @@
+"""Functions from other languages that are written with ours. The reading shows what each became."""
+
+import math
+from collections.abc import Callable
+from functools import reduce
+
+from approxlab.formula.tree import Apply, Node, Number, apply
+
+PI = Number(math.pi, "π")
+
+
+def equal(a: Node, b: Node) -> Node:
+    return apply("and", apply("≥", a, b), apply("≤", a, b))
+
+
+def unequal(a: Node, b: Node) -> Node:
+    return apply("or", apply("<", a, b), apply(">", a, b))
+
+
+def minus(a: Node | float, b: Node | float) -> Node:
+    return apply("+", a, apply("neg", b))
+
+
+def negation(condition: Node) -> Node:
+    return apply("where", condition, 0, 1)
+
+
+def logarithm(u: Node, base: Node) -> Node:
+    named = {2: "log2", 10: "log10", math.e: "ln"}.get(base.value) if isinstance(base, Number) else None
+    return apply(named, u) if named else apply("/", apply("ln", u), apply("ln", base))
+
+
+def root(u: Node, n: Node) -> Node:
+    if n in (Number(2), Number(3)):
+        return apply("sqrt" if n == Number(2) else "cbrt", u)
+    odd = isinstance(n, Number) and n.value % 2 == 1
+    size = apply("^", apply("abs", u) if odd else u, apply("/", 1, n))
+    return apply("*", apply("sign", u), size) if odd else size
+
+
+def _truncated(u: Node) -> Node:
+    return apply("where", apply("<", u, 0), apply("ceil", u), apply("floor", u))
+
+
+def _sinc(u: Node) -> Node:
+    return apply("/", apply("sin", u), u)
+
+
+def _heaviside(u: Node, at_zero: Node | None = None) -> Node:
+    if at_zero is None or at_zero == Number(1):
+        return apply("step", u)
+    return apply("where", apply(">", u, 0), 1, apply("where", apply("<", u, 0), 0, at_zero))
+
+
+def _radians(u: Node) -> Node:
+    return apply("/", apply("*", PI, u), 180)
+
+
+def cases(pairs: list[tuple[Node, Node]], otherwise: Node | None) -> Node:
+    """From (condition, value) pairs. Where none holds and there is no `otherwise`, it is undefined."""
+    if otherwise is None:
+        *pairs, (condition, value) = pairs
+        otherwise = value if condition == Number(1) else apply("provided", value, condition)
+    return reduce(lambda rest, pair: apply("where", *pair, rest), reversed(pairs), otherwise)
+
+
+def _items(node: Node) -> tuple[Node, ...]:
+    return node.arguments if isinstance(node, Apply) and node.operation == "list" else (node,)
+
+
+def _select(conditions: Node, values: Node, default: Node | None = None) -> Node:
+    tests, choices = _items(conditions), _items(values)
+    extra = choices[len(tests) :]
+    return cases(
+        list(zip(tests, choices[: len(tests)], strict=True)), extra[0] if extra else default or Number(0)
+    )
+
+
+def _piecewise(*arguments: Node) -> Node:
+    """NumPy's (x, conditions, values), Mathematica's ({{value, condition}, …}, default), or SymPy's pairs."""
+    first = _items(arguments[0])
+    if len(first) == 1:
+        return _select(*arguments[1:])
+    nested = len(_items(first[0])) == 2
+    pairs = [(condition, value) for value, condition in map(_items, first if nested else arguments)]
+    return cases(pairs, (arguments[1] if len(arguments) > 1 else Number(0)) if nested else None)
+
+
+def _of(operation: str) -> Callable[..., Node]:
+    return lambda a, b: apply(operation, a, b)
+
+
+def _all_of(operation: str) -> Callable[..., Node]:
+    return lambda first, *rest: reduce(_of(operation), rest, first)
+
+
+def _of_reciprocal(operation: str) -> Callable[..., Node]:
+    return lambda u: apply(operation, apply("/", 1, u))
+
+
+_SPELLED: dict[str, Callable[..., Node]] = {
+    "pow power": _of("^"),
+    "add plus": _of("+"),
+    "sub subtract": minus,
+    "mul multiply times": _of("*"),
+    "div divide true_divide": _of("/"),
+    "remainder": _of("mod"),
+    "fmod rem": lambda a, b: minus(a, apply("*", b, _truncated(apply("/", a, b)))),
+    "maximum fmax pmax clamp_min": _all_of("max"),
+    "minimum fmin pmin clamp_max": _all_of("min"),
+    "logical_and and": _all_of("and"),
+    "logical_or or": _all_of("or"),
+    "logical_not": negation,
+    "neg negative": lambda u: apply("neg", u),
+    "absolute fabs": lambda u: apply("abs", u),
+    "square": lambda u: apply("^", u, 2),
+    "reciprocal": lambda u: apply("/", 1, u),
+    "rsqrt": lambda u: apply("/", 1, apply("sqrt", u)),
+    "root nthroot surd": root,
+    "hypot": lambda a, b: apply("sqrt", apply("+", apply("^", a, 2), apply("^", b, 2))),
+    "lg": lambda u: apply("log10", u),
+    "log1p": lambda u: apply("ln", apply("+", 1, u)),
+    "expm1": lambda u: minus(apply("exp", u), 1),
+    "exp2": lambda u: apply("^", 2, u),
+    "erfc": lambda u: minus(1, apply("erf", u)),
+    "sinc": _sinc,
+    "normalised_sinc": lambda u: _sinc(apply("*", PI, u)),
+    "trunc fix": _truncated,
+    "int": lambda u: apply("floor", u),
+    "ceiling": lambda u: apply("ceil", u),
+    "frac": lambda u: apply("mod", u, 1),
+    "heaviside unitstep": _heaviside,
+    "clip clamp": lambda u, low, high: apply("min", apply("max", u, low), high),
+    "ifelse iif": lambda test, then, otherwise: apply("where", test, then, otherwise),
+    "ifs": lambda *both: cases(list(zip(both[::2], both[1::2], strict=True)), None),
+    "select": _select,
+    "piecewise": _piecewise,
+    "expit logistic": lambda u: apply("sigmoid", u),
+    "silu swish": lambda u: apply("*", u, apply("sigmoid", u)),
+    "elu": lambda u: apply("+", apply("max", u, 0), minus(apply("exp", apply("min", u, 0)), 1)),
+    "leaky_relu": lambda u, leak=0.01: apply("+", apply("max", u, 0), apply("*", leak, apply("min", u, 0))),
+    "softsign": lambda u: apply("/", u, apply("+", 1, apply("abs", u))),
+    "radians deg2rad": _radians,
+    "sind": lambda u: apply("sin", _radians(u)),
+    "cosd": lambda u: apply("cos", _radians(u)),
+    "cosec": lambda u: apply("csc", u),
+    "ones_like": lambda _: Number(1),
+    "zeros_like": lambda _: Number(0),
+    "float double tensor array asarray boole": lambda u: u,
+    "astype": lambda u, _: u,
+    **{
+        f"a{name} arc{name} ar{name}": _of_reciprocal(f"a{inverse}")
+        for name, inverse in (
+            ("sec", "cos"),
+            ("csc", "sin"),
+            ("cot", "tan"),
+            ("sech", "cosh"),
+            ("csch", "sinh"),
+            ("coth", "tanh"),
+        )
+    },
+}
+DERIVED = {name: build for names, build in _SPELLED.items() for name in names.split()}
