@@ -13,6 +13,7 @@ from approxlab.measure.errors import Errors
 from approxlab.measure.floors import floor_for
 from approxlab.measure.verdict import score
 from approxlab.methods.method import Method, Task
+from approxlab.pacing import pause
 from approxlab.refusal import Notice, Refusal
 from approxlab.tasks import task_for
 
@@ -38,6 +39,7 @@ def trace(request: ErrorCurveRequest) -> ErrorCurve:
 def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str, Notice]) -> CurvePoint:
     """Trial t is the network that `approximate` returns for the seed plus t."""
     scores = []
+    pause()
     for trial in range(trials):
         fit = method.build(replace(task, seed=task.seed + trial))
         scores.append(score(task.target, fit.network))

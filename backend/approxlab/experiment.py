@@ -99,4 +99,9 @@ def _summary(target: Target) -> TargetSummary:
         else None
     )
     variables = source.variables if isinstance(source, Formula) else ("x",)
-    return TargetSummary(kind=kind_of(target), domain=target.domain.tolist(), variables=list(variables))
+    return TargetSummary(
+        kind=kind_of(target),
+        domain=target.domain.tolist(),
+        variables=list(variables),
+        formula=source.text if isinstance(source, Formula) else None,
+    )

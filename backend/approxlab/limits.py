@@ -6,6 +6,11 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Limits:
     body_bytes: int = 8_000_000
+    table_bytes: int = 24_000_000
+    workbook_bytes: int = 100_000_000  # an xlsx file, unpacked
+    table_rows: int = 100_000
+    table_columns: int = 256
+    table_cells: int = 2_000_000
     formula_length: int = 2_000
     formula_size: int = 2_500  # numbers, variables and operations, with sums written out
     formula_depth: int = 100

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, ValidationError
 from pydantic_core import ErrorDetails
 
 from approxlab.refusal import Refusal
@@ -18,6 +18,7 @@ def _not_a_truth_value(value: Any) -> Any:
 
 
 Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
+Numbers = Annotated[list[float], FailFast()]  # Or a million bad entries would make a million complaints.
 
 
 class Input(BaseModel):
@@ -50,7 +51,7 @@ def as_refusal(error: ErrorDetails) -> Refusal:
         case "missing":
             message = f"The field {name!r} is missing. Add it."
         case "json_invalid":
-            message = f"The body is not valid JSON ({cause}). Send one complete JSON object."
+            message = f"The body is not valid JSON: {cause}. Send one complete JSON object."
         case _:
             message = f"{name}: {cause or error['msg']}".removesuffix(".") + "."
     return Refusal(message, *error["loc"], kind=error["type"])

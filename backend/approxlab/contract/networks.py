@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from approxlab.activations import NAMED, Activation, typed_activation
 from approxlab.arrays import Array
-from approxlab.contract.base import Input
+from approxlab.contract.base import Input, Numbers
 from approxlab.limits import LIMITS
 from approxlab.network import Layer, Network
 from approxlab.refusal import Refusal, blamed_on
@@ -46,8 +46,10 @@ def spec_of(activation: Activation) -> str | TypedActivation:
 class LayerSpec(Input):
     """Maps h to activation(weights·h + biases)."""
 
-    weights: list[list[float]] = Field(min_length=1, description="One row for each node.")
-    biases: list[float]
+    weights: list[Numbers] = Field(
+        min_length=1, max_length=LIMITS.network_nodes, fail_fast=True, description="One row for each node."
+    )
+    biases: Numbers
     activation: ActivationSpec
 
 

@@ -9,7 +9,7 @@ from approxlab.contract.networks import NetworkSpec
 from approxlab.measure.assessment import Floor, Guarantee
 from approxlab.measure.errors import Errors
 from approxlab.measure.field_plot import FieldPlot
-from approxlab.measure.plot import Plot
+from approxlab.measure.plot import Between, Plot
 from approxlab.refusal import Notice
 
 
@@ -17,6 +17,7 @@ class TargetSummary(BaseModel):
     kind: Literal["curve", "field", "data"]
     domain: list[list[float]]
     variables: list[str]
+    formula: str | None = Field(description="As it was read; null for points.")
 
 
 class Measurement(BaseModel):
@@ -57,6 +58,18 @@ class ErrorCurve(BaseModel):
     points: list[CurvePoint]
     rate: float | None = Field(description="The slope of log error against log width.")
     norm: Literal["sup", "l2", "l1"] = Field(description="The norm that the rate is in.")
+    warnings: list[Notice]
+
+
+class Snapshot(BaseModel):
+    step: int
+    network: NetworkSpec
+    errors: Errors
+    held_out: Errors | None
+    loss: float = Field(description="The mean squared error on the points that this step saw.")
+    dead_nodes: int
+    plot: Between | None = Field(description="In one variable, the network's curve.")
+    stopped: Literal["finished", "diverged", "dead"] | None = Field(description="On the last snapshot, why.")
     warnings: list[Notice]
 
 

@@ -4,15 +4,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from approxlab.contract.base import Input, Norm, Whole
+from approxlab.contract.base import Input, Norm, Numbers, Whole
 from approxlab.contract.networks import ActivationSpec, NetworkSpec
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
 
 
 class Points(Input):
-    x: list[float] = Field(max_length=LIMITS.points)
-    y: list[float] = Field(max_length=LIMITS.points)
+    x: Numbers = Field(max_length=LIMITS.points)
+    y: Numbers = Field(max_length=LIMITS.points)
 
 
 class TargetSpec(Input):
@@ -89,6 +89,10 @@ class ApproximateRequest(Experiment):
         return self
 
 
+class TrainRequest(ApproximateRequest):
+    method: str = "train"
+
+
 class ErrorCurveRequest(Experiment):
     widths: list[Width] = Field([1, 2, 4, 8, 16, 32, 64], min_length=1, max_length=LIMITS.curve_widths)
     trials: Annotated[Whole, Field(ge=1, le=LIMITS.trials)] | None = Field(
@@ -102,7 +106,9 @@ class FormulaRequest(Input):
 
 class EvaluateRequest(Input):
     network: NetworkSpec
-    points: list[list[float]] = Field(max_length=LIMITS.points, description="One row for each point.")
+    points: list[Numbers] = Field(
+        max_length=LIMITS.points, fail_fast=True, description="One row for each point."
+    )
 
 
 class CombineRequest(Input):
@@ -113,6 +119,11 @@ class CombineRequest(Input):
         (1, 1), description="Factors for the left and the right network."
     )
     merge: bool = Field(False, description="Join nodes that have the same weights.")
+
+
+class ExportRequest(Input):
+    network: NetworkSpec
+    format: Literal["json", "numpy", "torch", "onnx", "latex", "desmos", "csv"]
 
 
 class MeasureRequest(Input):

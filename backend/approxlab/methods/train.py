@@ -126,16 +126,17 @@ def _training_set(task: Task[Options], frame: Frame) -> tuple[Array, Array]:
     return np.vstack([REACH * (2 * frame.u(x).T - 1), np.ones(len(y))]), 2 * frame.level(y)
 
 
+def divergence(task: Task[Options], step: int) -> Notice:
+    rate = task.options.learning_rate
+    return Notice(
+        "diverged",
+        f"Training diverged after step {step}: the steps overshot, and the loss blew up. This is the last network "
+        f"before that. Lower the learning rate from {rate:g} to about {about(min(rate / 10, 0.01), 1)}.",
+    )
+
+
 def _advice(task: Task[Options], step: int, dead: int, stopped: Stop | None) -> tuple[Notice, ...]:
-    rate, notices = task.options.learning_rate, []
-    if stopped == "diverged":
-        notices.append(
-            Notice(
-                "diverged",
-                f"Training diverged after step {step}: each step overshot the last, and the loss blew up. This is the "
-                f"last network before that. Lower the learning rate from {rate:g} to about {about(min(rate / 10, 0.01), 1)}.",
-            )
-        )
+    notices = [divergence(task, step)] if stopped == "diverged" else []
     if stopped and 5 * dead >= task.width:
         notices.append(
             Notice(

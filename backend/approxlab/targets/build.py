@@ -42,8 +42,13 @@ def _from_points(points: Points, spec: TargetSpec) -> Curve | Data:
         raise Refusal(
             f"There are {len(points.x):,} values of x but {len(points.y):,} of y. Give one y for each x."
         )
-    x, y = np.array(points.x), np.array(points.y)
-    return curve_through(x, y) if spec.role == "curve" else data_of(x, y, spec.holdout)
+    return _from_arrays(np.array([points.x, points.y]).tobytes(), spec.role, spec.holdout)
+
+
+@lru_cache(maxsize=6)
+def _from_arrays(packed: bytes, role: str, holdout: float) -> Curve | Data:
+    x, y = np.frombuffer(packed).reshape(2, len(packed) // 16)
+    return curve_through(x, y) if role == "curve" else data_of(x, y, holdout)
 
 
 @lru_cache(maxsize=32)

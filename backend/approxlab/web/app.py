@@ -1,27 +1,47 @@
 """The application: the JSON API and the page."""
 
+import sys
 from importlib.metadata import version
-from importlib.util import find_spec
-from pathlib import Path
 
 from fastapi import FastAPI
-from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
+from fastapi.middleware.cors import CORSMiddleware
 
+from approxlab.catalog import catalog
 from approxlab.threads import one_thread
 from approxlab.web.errors import handle_errors
-from approxlab.web.routes import ROUTERS
+from approxlab.web.lanes import Lanes
+from approxlab.web.page import page_router
+from approxlab.web.replies import Replies
+from approxlab.web.routes import computed, served
+from approxlab.web.settings import Settings
+
+DESCRIPTION = "Build a network for a function, and get its error beside what theory promises and forbids."
 
 
 def create_app() -> FastAPI:
+    settings = Settings.from_environment()
     one_thread()
-    app = FastAPI(title="approxlab", version=version("approxlab"), redoc_url=None)
+    # NumPy lets go of the interpreter thousands of times in one fit, and by default waits 5 ms to get it back.
+    sys.setswitchinterval(5e-4)
+    catalog()
+    app = FastAPI(
+        title="approxlab",
+        description=DESCRIPTION,
+        version=version("approxlab"),
+        servers=[{"url": "."}],
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.lanes, app.state.replies = Lanes(settings.queue), Replies(settings.cache_mb * 10**6)
     handle_errors(app)
-    for router in ROUTERS:
-        app.include_router(router, prefix="/api/v1")
-    plotly = Path(find_spec("plotly").origin).parent / "package_data/plotly.min.js"
-    app.get("/static/vendor/plotly.min.js", include_in_schema=False)(lambda: FileResponse(plotly))
-    frontend = Path(__file__).parents[3] / "frontend"
-    app.get("/", include_in_schema=False)(lambda: FileResponse(frontend / "index.html"))
-    app.mount("/static", StaticFiles(directory=frontend))
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins.split(),
+            allow_methods=["GET", "POST"],
+            expose_headers=["Retry-After", "Content-Disposition"],
+        )
+    app.include_router(computed.router, prefix="/api/v1")
+    app.include_router(served.router, prefix="/api/v1")
+    app.include_router(page_router(settings))
     return app

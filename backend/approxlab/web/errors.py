@@ -1,30 +1,77 @@
-"""Every refusal leaves in FastAPI's shape, and never echoes the input, which may be huge or not valid JSON."""
+"""Every refusal leaves in FastAPI's shape. A fault is logged by its kind and place, never with a user's data."""
 
 import json
+import logging
+import traceback
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from approxlab.contract.base import as_refusal
 from approxlab.refusal import Refusal
+from approxlab.web.lanes import Full
 
-MOST_REPORTED = 10
+log = logging.getLogger("approxlab")
 
 
-def refusal_response(refusals: list[Refusal], status: int = 422) -> Response:
-    detail = [
-        {"loc": each.field, "msg": each.message, "type": each.kind}
-        | ({"span": each.span} if each.span else {})
-        for each in refusals
-    ]
-    return Response(json.dumps({"detail": detail}), status, media_type="application/json")
+class TooLarge(Exception):
+    def __init__(self, most: int) -> None:
+        self.most = most
+
+
+def refusal_response(refusal: Refusal, status: int = 422, headers: dict[str, str] | None = None) -> Response:
+    detail = {"loc": refusal.field, "msg": refusal.message, "type": refusal.kind}
+    body = json.dumps({"detail": [detail | ({"span": refusal.span} if refusal.span else {})]})
+    return Response(body, status, headers, "application/json")
 
 
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(_: Request, refusal: Refusal) -> Response:
-        return refusal_response([refusal.within("body")])
+        return refusal_response(refusal.within("body"))
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
-        return refusal_response([as_refusal(each) for each in error.errors()[:MOST_REPORTED]])
+        return refusal_response(as_refusal(error.errors()[0]))
+
+    @app.exception_handler(TooLarge)
+    async def too_large(_: Request, error: TooLarge) -> Response:
+        message = f"The body is larger than {error.most // 10**6} MB. Send less."
+        return refusal_response(Refusal(message, "body", kind="too_large"), 413)
+
+    @app.exception_handler(Full)
+    async def full(_: Request, error: Full) -> Response:
+        return refusal_response(
+            Refusal("The server is full. Try again in a second.", kind="busy"), 503, {"Retry-After": "1"}
+        )
+
+    @app.exception_handler(ClientDisconnect)
+    async def gone(_: Request, error: ClientDisconnect) -> Response:
+        return Response(status_code=400)
+
+    app.add_middleware(_LogFaults)
+
+
+class _LogFaults:
+    """Without this the server would log the exception's message, which can quote the input."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self.app(scope, receive, send)
+        except Exception as fault:
+            log.error(
+                "%s in %s\n%s",
+                type(fault).__name__,
+                scope.get("path"),
+                "".join(traceback.format_tb(fault.__traceback__)),
+            )
+            refusal = Refusal(
+                "approxlab failed on this request. That is its own fault, and it has been logged.",
+                kind="fault",
+            )
+            await refusal_response(refusal, 500)(scope, receive, send)

@@ -25,7 +25,7 @@ def smooth_fit(target: Curve | Data, activation: Activation, norm: str, free: bo
     return frame.network_of(chain.best_within(width).solution)
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=12)
 def _chain(target: Curve | Data, activation: Activation, norm: str, free: bool) -> tuple[Frame, Chain]:
     frame, restraint = Frame.around(target.domain, target.y), 1e-8 if free else 3e-4
     goal = ENOUGH if norm == "sup" and not free else 1e-14

@@ -1,0 +1,136 @@
+"""Modules for NumPy and PyTorch. Both define f(x), for an array with one row for each point."""
+
+import textwrap
+
+from approxlab.activations import IDENTITY, Activation
+from approxlab.arrays import Array
+from approxlab.export.primitives import primitive_tree
+from approxlab.formula.tree import Node, Number, Variable
+from approxlab.network import Network
+
+INFIX = {"+": " + ", "*": " * ", "/": " / ", "^": " ** "}
+RENAMED = {"ln": "log", "max": "maximum", "min": "minimum"}
+
+NUMPY = '''"""A network with {width} hidden nodes, from approxlab. It needs only NumPy."""
+
+{imports}import numpy as np
+{activations}
+
+# For each layer: weights with one row for each node, biases, and the activation.
+LAYERS = [
+{layers}]
+
+
+def f(x):
+    """The network's values. x has one row for each point, of {dimension} number(s)."""
+    h = np.asarray(x, dtype=float).reshape(-1, {dimension})
+    for weights, biases, activation in LAYERS:
+        h = activation(h @ np.array(weights).T + np.array(biases))
+    return h[:, 0]
+'''
+
+TORCH = '''"""A network with {width} hidden nodes, from approxlab, for PyTorch. It runs in float64."""
+
+import torch
+{activations}
+
+# For each layer: weights with one row for each node, biases, and the activation.
+LAYERS = [
+{layers}]
+
+
+class Network(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.linears = torch.nn.ModuleList()
+        for weights, biases, _ in LAYERS:
+            linear = torch.nn.Linear(len(weights[0]), len(weights), dtype=torch.float64)
+            linear.weight.data = torch.tensor(weights, dtype=torch.float64)
+            linear.bias.data = torch.tensor(biases, dtype=torch.float64)
+            self.linears.append(linear)
+
+    def forward(self, x):
+        h = x.to(self.linears[0].weight.dtype)
+        for linear, (_, _, activation) in zip(self.linears, LAYERS):
+            h = activation(linear(h))
+        return h
+
+
+model = Network()
+
+
+def f(x):
+    """The network's values. x has one row for each point, of {dimension} number(s)."""
+    with torch.no_grad():
+        return model(torch.as_tensor(x, dtype=torch.float64).reshape(-1, {dimension}))[:, 0]
+'''
+
+
+def as_numpy(network: Network) -> str:
+    return _module(NUMPY, network, "np")
+
+
+def as_torch(network: Network) -> str:
+    return _module(TORCH, network, "torch")
+
+
+def _module(template: str, network: Network, library: str) -> str:
+    names: dict[Activation, str] = {}
+    for layer in network.layers:
+        names.setdefault(
+            layer.activation, (layer.activation.name or f"typed_{len(names) + 1}").replace("-", "_")
+        )
+    activations = "".join(
+        f"\n\ndef {name}(z):\n    return {_body(each, library)}\n" for each, name in names.items()
+    )
+    layers = "".join(
+        "    (\n        [\n"
+        + "".join(_listed(row, 12) for row in layer.weights)
+        + f"        ],\n{_listed(layer.biases, 8)}        {names[layer.activation]},\n    ),\n"
+        for layer in network.layers
+    )
+    imports = "import math\n\n" if "math." in activations else ""
+    return template.format(
+        width=network.width,
+        dimension=network.dimension,
+        imports=imports,
+        activations=activations,
+        layers=layers,
+    )
+
+
+def _listed(numbers: Array, indent: int) -> str:
+    values = [f"{value!r}," for value in numbers.tolist()]
+    lines = (" ".join(values[start : start + 4]) for start in range(0, len(values), 4))
+    return textwrap.indent("[" + "\n ".join(lines).removesuffix(",") + "],\n", " " * indent)
+
+
+def _body(activation: Activation, library: str) -> str:
+    tree = primitive_tree(activation)
+    if isinstance(tree, Number):
+        return f"0 * z + {tree.value!r}"
+    return "z" if activation is IDENTITY else _code(tree, library)
+
+
+def _code(node: Node, library: str, as_array: bool = False) -> str:
+    if isinstance(node, Variable):
+        return "z"
+    if isinstance(node, Number):
+        plain = repr(node.value) if node.value >= 0 else f"({node.value!r})"
+        return f"z.new_tensor({node.value!r})" if as_array and library == "torch" else plain
+    operation = node.operation
+    parts = [_code(each, library, operation not in INFIX) for each in node.arguments]
+    if operation in INFIX:
+        return f"({INFIX[operation].join(parts)})"
+    match operation, library:
+        case "neg", _:
+            return f"(-{parts[0]})"
+        case ">" | "≥", _:
+            return f"({parts[0]} {operation.replace('≥', '>=')} {parts[1]}).{'astype' if library == 'np' else 'to'}(z.dtype)"
+        case "where", _:
+            return f"{library}.where({parts[0]} != 0, {parts[1]}, {parts[2]})"
+        case "erf", "np":
+            return f"np.vectorize(math.erf, otypes=[float])({parts[0]})"
+        case name, _ if name[0] == "a" and name != "abs":
+            return f"{library}.arc{name[1:]}({parts[0]})"
+    return f"{library}.{RENAMED.get(operation, operation)}({', '.join(parts)})"

@@ -1,0 +1,79 @@
+"""Dates and times as numbers that a network can take."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.refusal import Refusal
+from approxlab.tables.values import MONTHS, TIME, as_date
+
+DateOrder = Literal["day-first", "month-first"]
+EPOCH = date(1970, 1, 1).toordinal()
+
+
+def times_of(cells: Sequence[str]) -> tuple[Array, str]:
+    return np.array(
+        [_hours(match) if (match := TIME.fullmatch(cell.strip())) else np.nan for cell in cells]
+    ), "hours"
+
+
+def dates_of(cells: Sequence[str], lines: list[int], order: DateOrder | None) -> tuple[Array, str]:
+    """Decimal years; or, as those cannot resolve a short span, days from the first."""
+    matches = [as_date(cell.strip()) for cell in cells]
+    order = order or _order(matches, lines)
+    days = np.array([_days(match, order) if match else np.nan for match in matches])
+    if np.isnan(days).all():
+        return days, "days"
+    if np.nanmax(days) - (first := np.floor(np.nanmin(days))) < 60:
+        return days - first, f"days since {np.datetime64(int(first), 'D')}"
+    years = np.floor(np.nan_to_num(days)).astype("datetime64[D]").astype("datetime64[Y]")
+    start, end = ((years + shift).astype("datetime64[D]").astype(float) for shift in (0, 1))
+    return 1970 + years.astype(float) + (days - start) / (end - start), "decimal years"
+
+
+def _order(matches: list[re.Match[str] | None], lines: list[int]) -> DateOrder:
+    unsure = [(row, match) for row, match in enumerate(matches) if match and "first" in match.re.groupindex]
+    firsts, others = ([int(match[part]) for _, match in unsure] for part in ("first", "other"))
+    day_first, month_first = max(firsts, default=0) > 12, max(others, default=0) > 12
+    if day_first != month_first:
+        return "day-first" if day_first else "month-first"
+    if firsts == others or (not day_first and all(match["mark"] == "." for _, match in unsure)):
+        return "day-first"
+    row, match = next((row, match) for row, match in unsure if int(match["first"]) != int(match["other"]))
+    raise Refusal(
+        f"The date {match.group()!r} (line {lines[row]}) could have its day or its month first. "
+        "Say which, or write the dates as 2024-01-31.",
+        "dates",
+        kind="ambiguous",
+    )
+
+
+def _hours(match: re.Match[str]) -> float:
+    hour = (
+        int(match["hour"]) % 12 + 12 * (match["half"].lower() == "p") if match["half"] else int(match["hour"])
+    )
+    return hour + int(match["minute"]) / 60 + float(match["second"] or 0) / 3600
+
+
+def _days(match: re.Match[str], order: DateOrder) -> float:
+    parts = match.groupdict()
+    year = int(parts["year"])
+    year += (len(parts["year"]) == 2) * (2000 if year < 69 else 1900)
+    if "first" in parts:
+        day, month = (
+            int(parts[key]) for key in (("first", "other") if order == "day-first" else ("other", "first"))
+        )
+    else:
+        day = int(parts.get("day") or 1)
+        month = MONTHS.index(parts["name"].lower()) + 1 if "name" in parts else int(parts["month"])
+    try:
+        days = date(year, month, day).toordinal() - EPOCH
+    except ValueError:
+        return np.nan
+    zone = parts["zone"] or "z"
+    ahead = int(zone[0] + "1") * (int(zone[1:3]) + int(zone[-2:]) / 60) if zone[0] in "+-" else 0.0
+    return days + (_hours(match) - ahead) / 24 if parts["hour"] else days

@@ -1,0 +1,53 @@
+"""A bounded cache of finished replies. Identical requests in flight share one computation."""
+
+import asyncio
+import gzip
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from cachetools import LRUCache
+from fastapi import Request, Response
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A body that is compressed once, however often it is sent."""
+
+    compressed: bytes
+    media_type: str
+    headers: dict[str, str] = field(default_factory=dict)
+
+    @staticmethod
+    def of(body: bytes, media_type: str, headers: dict[str, str] | None = None, level: int = 1) -> "Packed":
+        return Packed(gzip.compress(body, level, mtime=0), media_type, headers or {})
+
+    async def response(self, request: Request) -> Response:
+        headers = self.headers | {"Vary": "Accept-Encoding"}
+        if "gzip" in request.headers.get("accept-encoding", ""):
+            return Response(self.compressed, 200, headers | {"Content-Encoding": "gzip"}, self.media_type)
+        return Response(
+            await asyncio.to_thread(gzip.decompress, self.compressed), 200, headers, self.media_type
+        )
+
+
+class Replies:
+    def __init__(self, most_bytes: int) -> None:
+        self.finished = LRUCache[bytes, Packed](most_bytes, lambda reply: len(reply.compressed) + 500)
+        self.pending: dict[bytes, asyncio.Future[Packed]] = {}
+
+    async def get(self, key: bytes, compute: Callable[[], Awaitable[Packed]]) -> Packed:
+        if reply := self.finished.get(key):
+            return reply
+        if key not in self.pending:
+            self.pending[key] = asyncio.ensure_future(self._remember(key, compute))
+        # One client that leaves must not cancel the work that others wait for.
+        return await asyncio.shield(self.pending[key])
+
+    async def _remember(self, key: bytes, compute: Callable[[], Awaitable[Packed]]) -> Packed:
+        try:
+            reply = await compute()
+        finally:
+            del self.pending[key]
+        if 8 * (len(reply.compressed) + 500) <= self.finished.maxsize:
+            self.finished[key] = reply
+        return reply

@@ -1,0 +1,264 @@
+/** Error against width: measured, promised and impossible, with the current width marked. */
+
+/** @import {Pin, State} from "./properties.js" */
+/** @import {Norm, Role} from "./types.js" */
+/** @import {Point} from "./curve-data.js" */
+/** @import {Trace} from "./plot.js" */
+import { Latest } from "./api.js";
+import { catalog, methodOf, objectionTo } from "./catalog.js";
+import { curveOf, powerLaw } from "./curve-data.js";
+import { byId } from "./dom.js";
+import { onReply, shown } from "./experiment.js";
+import { about, extent, NORM_NAMES } from "./numbers.js";
+import { asText, colour, dots, draw, line, logAxis, onClick, region, scale } from "./plot.js";
+import { experimentOf, keyOf } from "./requests.js";
+import { onChange, state, update } from "./state.js";
+import { onLookChange } from "./theme.js";
+
+const PIN_LOOKS = /** @type {[Role, string][]} */ ([
+  ["another", "dot"],
+  ["target", "dash"],
+  ["other", "longdash"],
+]);
+const element = byId("curve");
+/** @type {Map<string, {points: Point[], complete: boolean}>} */
+const curves = new Map();
+let problem = "";
+let clickable = false;
+const channel = new Latest((error) => {
+  problem = error.message;
+  render();
+}, 0);
+
+/** @param {State} of */
+const curveKey = (of) =>
+  keyOf({
+    ...experimentOf(of),
+    ...(of.method !== "train" && { seed: 0 }),
+    ...(of.method === "deep" && { options: {} }),
+  });
+
+/** @param {State} of */
+const pinned = (of) =>
+  state.pins.map((pin) => ({ ...of, ...pin })).filter((each) => !objectionTo(methodOf(each), each));
+
+/** @param {Pin} pin */
+function nameOf({ method, activation, typed, norm, options }) {
+  const title = catalog.activations.find(({ name }) => name === activation)?.title ?? typed.slice(0, 12);
+  const more = [...Object.values(options), ...(method === "best" && norm === "l2" ? ["RMS"] : [])];
+  return asText([method === "best" ? title : `${methodOf({ method }).title} ${title}`, ...more].join(", "));
+}
+
+function refresh() {
+  if (!shown || !element.offsetHeight) return;
+  const wanted = [shown.state, ...pinned(shown.state)];
+  channel.run(String(wanted.map(curveKey)), async (signal) => {
+    problem = "";
+    for (const each of wanted) {
+      if (curves.get(curveKey(each))?.complete) continue;
+      const curve = { points: /** @type {Point[]} */ ([]), complete: false };
+      curves.set(curveKey(each), curve);
+      for await (const points of curveOf(each, signal)) {
+        curve.points = [...curve.points, ...points].sort((a, b) => a.width - b.width);
+        render();
+      }
+      curve.complete = true;
+    }
+    for (const key of [...curves.keys()].slice(0, -40)) if (!wanted.map(curveKey).includes(key)) curves.delete(key);
+    render();
+  });
+  render();
+}
+
+/** @param {State} of */
+const pointsOf = (of) => curves.get(curveKey(of))?.points ?? [];
+
+/** @param {Point[]} points @param {Norm} norm @param {(value: number) => number} lifted @param {number} bottom @param {boolean} promised */
+function theoryTraces(points, norm, lifted, bottom, promised) {
+  const series = (/** @type {(point: Point) => number | null | undefined} */ pick) => {
+    const known = points.filter((point) => pick(point));
+    return [known.map(({ width }) => width), known.map((point) => lifted(Number(pick(point))))];
+  };
+  const [floorX, floorY] = series(({ floor }) => (norm === "sup" ? floor?.value : 0));
+  const traces = floorX.length
+    ? [
+        region("Impossible", "other", [...floorX, floorX.at(-1), floorX[0]], [...floorY, bottom, bottom], {
+          fillcolor: colour("other", 0.28),
+        }),
+      ]
+    : [];
+  /** @type {[string, Role, (point: Point) => number | null | undefined, string][]} */
+  const lines = [
+    [
+      promised ? "Guarantee" : "Grid's guarantee",
+      "theory",
+      ({ guarantee }) => (guarantee?.norm === norm ? guarantee.value : 0),
+      "dashdot",
+    ],
+    ["Expected", "theory", ({ expected_l2 }) => (norm === "l2" ? expected_l2 : 0), "dot"],
+    ["Held out", "another", ({ held_out }) => held_out?.[norm], "dot"],
+    ["One layer", "another", ({ shallow }) => shallow, "dot"],
+  ];
+  for (const [name, role, pick, dash] of lines) {
+    const [x, y] = series(pick);
+    if (x.length) traces.push(line(name, role, x, y, { width: 1.7, dash }));
+  }
+  return traces;
+}
+
+function render() {
+  if (!shown || !element.offsetHeight) return;
+  const { reply, state: asked } = shown;
+  const points = pointsOf(asked);
+  const own =
+    asked.method === "best"
+      ? /** @type {Norm} */ (asked.norm)
+      : methodOf(asked).random
+        ? "l2"
+        : asked.method === "bumps"
+          ? "l1"
+          : "sup";
+  const norm = reply.guarantee?.norm ?? own;
+  const pins = pinned(asked).filter((each) => curveKey(each) !== curveKey(asked));
+  const everything = [...points, ...pins.flatMap(pointsOf)];
+  const isExact = (/** @type {Point} */ point) => point.errors[norm] <= point.rounding_level;
+  const here = { width: reply.network.width ?? 1, error: reply.errors[norm] };
+  if (asked.epsilon === null && !asked.hand && methodOf(asked).sizes.includes("width")) here.width = asked.width;
+
+  const errors = everything.filter((point) => !isExact(point)).map((point) => point.errors[norm]);
+  if (here.error > reply.details.rounding_level) errors.push(here.error);
+  const promises = points.flatMap(({ guarantee, held_out, shallow }) => [
+    guarantee?.norm === norm ? guarantee.value : 0,
+    held_out?.[norm],
+    shallow,
+  ]);
+  const sizes = [...errors, ...promises.map(Number).filter((value) => value > 0)];
+  const [least, greatest] = sizes.length ? extent(sizes) : [0.1, 1];
+  // A logarithmic axis has no place for 0, so exact fits get a row of their own beneath the rest.
+  const anyExact = everything.some(isExact) || here.error <= reply.details.rounding_level;
+  const exactRow = least / Math.max(5, (greatest / least) ** 0.15);
+  const bottom = (anyExact ? exactRow : least) / Math.max(2, (greatest / least) ** 0.06);
+  const lifted = (/** @type {number} */ value) => Math.max(value, anyExact ? exactRow : bottom);
+
+  const measured = (/** @type {Point[]} */ some) => [
+    some.map(({ width }) => width),
+    some.map((point) => lifted(point.errors[norm])),
+  ];
+  const [x, y] = measured(points);
+  const spread = points.some((point) => point.spread?.[norm]) && {
+    error_y: {
+      array: points.map((point) => point.spread?.[norm]),
+      thickness: 1,
+      width: 0,
+      color: colour("error", 0.6),
+    },
+  };
+  /** @type {Trace[]} */
+  const traces = [
+    ...theoryTraces(points, norm, lifted, bottom, asked.method !== "best"),
+    ...pins.map((pin, index) => {
+      const [[pinX, pinY], [role, dash]] = [measured(pointsOf(pin)), PIN_LOOKS[index]];
+      return line(nameOf(pin), role, pinX, pinY, { width: 1.9, dash });
+    }),
+    line(pins.length ? nameOf(asked) : "Measured", "error", x, y, {
+      mode: "lines+markers",
+      width: 1.9,
+      marker: { size: 5 * scale() },
+      ...spread,
+    }),
+  ];
+  const tail = points.filter((point) => !isExact(point) && point.width >= 8);
+  const [tailX, tailY] = measured(tail);
+  const law = new Set(tailX).size > 2 ? powerLaw(tailX, tailY) : null;
+  const rate = law ? `Fitted slope ${law.slope.toFixed(2).replace("-", "−")}` : "";
+  if (law)
+    traces.push(
+      line("", "target", extent(tailX), extent(tailX).map(law.at), { width: 0.8, dash: "solid", hoverinfo: "skip" }),
+    );
+  traces.push(
+    dots("", "network", [here.width], [lifted(here.error)], {
+      size: 13,
+      name: "This network",
+      cliponaxis: false,
+      hoverinfo: "skip",
+    }),
+  );
+
+  const [narrowest, widest] = extent([
+    ...everything.map(({ width }) => width),
+    here.width,
+    ...(curves.get(curveKey(asked))?.complete ? [] : [64]),
+  ]);
+  const note = (/** @type {string} */ text, /** @type {object} */ place) => ({
+    text,
+    xref: "paper",
+    yref: "paper",
+    showarrow: false,
+    bgcolor: colour("card", 0.75),
+    ...place,
+  });
+  const ends = points.length
+    ? ` It goes from ${about(points[0].errors[norm])} at width ${x[0]} to ${about(points[x.length - 1].errors[norm])} at ${x.at(-1)}.`
+    : "";
+  const drawing = draw(element, `${NORM_NAMES[norm]} against width, on logarithmic axes.${ends} ${rate}`, traces, {
+    margin: { l: 52 * scale(), r: 6, t: 4, b: 36 * scale() },
+    legend: {
+      orientation: "h",
+      x: 0,
+      xref: "container",
+      y: 1,
+      yanchor: "bottom",
+      font: { size: 11 * scale(), color: colour("ink") },
+      itemclick: false,
+      itemdoubleclick: false,
+    },
+    dragmode: false,
+    hovermode: "x",
+    hoverdistance: -1,
+    xaxis: logAxis("Width (click to choose)", [narrowest / 1.25, widest * 1.25], {
+      tickvals: [1, 4, 16, 64, 256, 1024, 4096, 16384],
+      tickmode: "array",
+      exponentformat: "none",
+    }),
+    yaxis: logAxis(NORM_NAMES[norm], [bottom, greatest * 2]),
+    annotations: [
+      ...(rate ? [note(rate, { x: 1, y: 1, xanchor: "right", yanchor: "top" })] : []),
+      ...(anyExact
+        ? [note("exact", { x: 1, yref: "y", y: Math.log10(exactRow), xanchor: "right", yanchor: "bottom", yshift: 5 })]
+        : []),
+      ...(problem
+        ? [note("The rest could not be computed.", { x: 0, y: 0, xanchor: "left", hovertext: asText(problem) })]
+        : []),
+    ],
+  });
+  element.ariaBusy = String(!problem && ![asked, ...pins].every((each) => curves.get(curveKey(each))?.complete));
+  if (!clickable) drawing.then(() => onClick(element, choose));
+  clickable = true;
+}
+
+/** @param {number} width */
+function choose(width) {
+  const distance = (/** @type {Point} */ point) => Math.abs(Math.log(point.width / width));
+  const [nearest] = [...pointsOf(state)].sort((a, b) => distance(a) - distance(b));
+  if (nearest) update({ ...nearest.sets, hand: null, challenge: false });
+}
+
+export function startErrorCurve() {
+  byId("pin").onclick = () => {
+    const { method, activation, typed, norm, options } = state;
+    const others = state.pins.filter((pin) => curveKey({ ...state, ...pin }) !== curveKey(state));
+    update({ pins: [...others, { method, activation, typed, norm, options }].slice(-3) });
+  };
+  byId("unpin").onclick = () => update({ pins: [] });
+  let pins = state.pins;
+  onChange(() => {
+    byId("unpin").hidden = !state.pins.length;
+    const isPinned = state.pins.some((pin) => curveKey({ ...state, ...pin }) === curveKey(state));
+    Object.assign(byId("pin"), { textContent: isPinned ? "Pinned" : "Pin" });
+    if (pins !== state.pins) refresh();
+    pins = state.pins;
+  });
+  onReply(refresh);
+  onLookChange(render);
+  new ResizeObserver(refresh).observe(element);
+}
