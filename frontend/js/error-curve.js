@@ -90,7 +90,7 @@ function theoryTraces(points, norm, lifted, bottom, promised) {
   /** @type {[string, Role, (point: Point) => number | null | undefined, string][]} */
   const lines = [
     [
-      promised ? "Guarantee" : "Grid's guarantee",
+      promised ? "Guarantee" : "Grid bound",
       "theory",
       ({ guarantee }) => (guarantee?.norm === norm ? guarantee.value : 0),
       "dashdot",
@@ -104,6 +104,16 @@ function theoryTraces(points, norm, lifted, bottom, promised) {
     if (x.length) traces.push(line(name, role, x, y, { width: 1.7, dash }));
   }
   return traces;
+}
+
+/** @param {ReturnType<typeof logAxis>} axis @param {number} least @param {number} row */
+function withExactRow(axis, least, row) {
+  const kept = axis.tickvals.flatMap((value, index) => (value >= least / 1.5 ? [index] : []));
+  return {
+    ...axis,
+    tickvals: [row, ...kept.map((index) => axis.tickvals[index])],
+    ticktext: ["exact", ...kept.map((index) => axis.ticktext[index])],
+  };
 }
 
 function render() {
@@ -167,7 +177,10 @@ function render() {
       ...spread,
     }),
   ];
-  const tail = points.filter((point) => !isExact(point) && point.width >= 8);
+  // Where the solver has stopped at "enough", the curve is level, and says nothing of the rate.
+  const repeats = (/** @type {Point} */ point, /** @type {number} */ i) =>
+    point.errors[norm] === points[i - 1]?.errors[norm] && point.errors[norm] < greatest * 1e-5;
+  const tail = points.filter((point, i) => !isExact(point) && point.width >= 8 && !repeats(point, i));
   const [tailX, tailY] = measured(tail);
   const law = new Set(tailX).size > 2 ? powerLaw(tailX, tailY) : null;
   const rate = law ? `Fitted slope ${law.slope.toFixed(2).replace("-", "−")}` : "";
@@ -200,12 +213,12 @@ function render() {
   const ends = points.length
     ? ` It goes from ${about(points[0].errors[norm])} at width ${x[0]} to ${about(points[x.length - 1].errors[norm])} at ${x.at(-1)}.`
     : "";
+  const heights = logAxis(NORM_NAMES[norm], [bottom, greatest * 2]);
   const drawing = draw(element, `${NORM_NAMES[norm]} against width, on logarithmic axes.${ends} ${rate}`, traces, {
-    margin: { l: 52 * scale(), r: 6, t: 4, b: 36 * scale() },
+    margin: { l: 52 * scale(), r: 6, t: 8, b: 36 * scale() },
     legend: {
       orientation: "h",
-      x: 0,
-      xref: "container",
+      x: -0.15,
       y: 1,
       yanchor: "bottom",
       font: { size: 11 * scale(), color: colour("ink") },
@@ -217,15 +230,12 @@ function render() {
     hoverdistance: -1,
     xaxis: logAxis("Width (click to choose)", [narrowest / 1.25, widest * 1.25], {
       tickvals: [1, 4, 16, 64, 256, 1024, 4096, 16384],
-      tickmode: "array",
+      ticktext: null,
       exponentformat: "none",
     }),
-    yaxis: logAxis(NORM_NAMES[norm], [bottom, greatest * 2]),
+    yaxis: anyExact ? withExactRow(heights, least, exactRow) : heights,
     annotations: [
       ...(rate ? [note(rate, { x: 1, y: 1, xanchor: "right", yanchor: "top" })] : []),
-      ...(anyExact
-        ? [note("exact", { x: 1, yref: "y", y: Math.log10(exactRow), xanchor: "right", yanchor: "bottom", yshift: 5 })]
-        : []),
       ...(problem
         ? [note("The rest could not be computed.", { x: 0, y: 0, xanchor: "left", hovertext: asText(problem) })]
         : []),

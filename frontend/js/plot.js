@@ -1,5 +1,7 @@
 /** The one module that calls Plotly, and the look that all plots share. */
 
+import { about } from "./numbers.js";
+
 /** @import {Role} from "./types.js" */
 /** @typedef {Record<string, unknown>} Trace */
 /** @typedef {Record<string, unknown>} Layout */
@@ -67,11 +69,17 @@ export function axis(title, more = {}) {
   };
 }
 
-/** A logarithmic axis, labelled at powers of ten only. @param {string} title @param {number[]} range @param {Layout} more */
-export function logAxis(title, range, more = {}) {
+/**
+ * A logarithmic axis with about `most` labels: powers of ten, or on a short range 2 and 5 as well.
+ * @param {string} title @param {number[]} range @param {Layout} more
+ */
+export function logAxis(title, range, more = {}, most = 6) {
   const [low, high] = range.map(Math.log10);
-  const dtick = high - low < 1.3 ? "D2" : Math.ceil((high - low) / 6);
-  return axis(title, { type: "log", range: [low, high], dtick, minexponent: 1, minorloglabels: "complete", ...more });
+  const [stride, leads] = [Math.ceil((high - low) / most), high - low < most / 3 ? [1, 2, 5] : [1]];
+  const powers = Array.from({ length: most + 2 }, (_, i) => stride * (Math.floor(low / stride) + i));
+  const tickvals = powers.flatMap((power) => leads.map((lead) => Number(`${lead}e${power}`)));
+  const ticktext = tickvals.map((value) => about(value).replace(/^1×/, ""));
+  return { ...axis(title), type: "log", range: [low, high], tickvals, ticktext, automargin: true, ...more };
 }
 
 /** The margins of a stage plot, in pixels. What is drawn beneath it can line up with them. */

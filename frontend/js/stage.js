@@ -60,6 +60,7 @@ function render() {
   }
   byId("sketch").toggleAttribute("hidden", active !== "draw");
   document.body.classList.toggle("building", active === "build");
+  document.body.classList.toggle("in-algebra", active === "algebra");
 
   if (active === "draw") return showDrawing();
   if (active === "algebra") return showAlgebra(lookKey());

@@ -12,7 +12,8 @@ function sentences({ errors, proven_sup, floor, guarantee, details, target, netw
   const nodes = counted(network.width ?? 0, "node");
   if (target.kind === "field") {
     const beside = `Estimated at points that the fit never saw. The target's standard deviation is ${about(details.standard_deviation ?? 0)}.`;
-    return [`RMS error about ${about(errors.l2)}.`, beside];
+    const norm = guarantee?.norm ?? "l2";
+    return [`${NORM_NAMES[norm]} about ${about(errors[norm])}.`, beside];
   }
   if (target.kind === "data") {
     const held = details.held_out_errors;

@@ -72,10 +72,12 @@ def _across_jumps(curve: Curve, network: Network) -> float:
 
 def rounding_level(curve: Curve, network: Network) -> float:
     """About how far float64 may put f − g from its exact value. An error below this means "exact"."""
-    return rounding_in(network, np.linspace(curve.lo, curve.hi, 9)[:, None]) + 4 * curve.noise
+    return rounding_in(network, np.linspace(curve.lo, curve.hi, 9)[:, None], curve.y) + 4 * curve.noise
 
 
-def rounding_in(network: Network, x: Array) -> float:
+def rounding_in(network: Network, x: Array, heights: Array) -> float:
+    """Capped by the target's own size, or huge weights would excuse a poor fit as exact."""
+    cap = 1e-9 * float(np.ptp(heights)) + 1e-13 * float(np.abs(heights).max())
     level = 4 * EPS * np.abs(x)
     with np.errstate(all="ignore"):
         for layer in network.layers:
@@ -83,7 +85,7 @@ def rounding_in(network: Network, x: Array) -> float:
             level = (level + EPS * np.abs(x)) @ abs(layer.matrix) + EPS * np.abs(layer.biases)
             x = layer.activation(z)
             level = level * np.abs(layer.activation.slope(z, x)) + EPS * np.abs(x)
-    return float(np.nan_to_num(level.max(), posinf=0))
+    return min(float(np.nan_to_num(level.max(), posinf=0)), cap)
 
 
 def _grid(curve: Curve, network: Network) -> Array:

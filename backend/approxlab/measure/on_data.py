@@ -24,7 +24,7 @@ def _score(data: Data, network: Network, values: Array) -> Score:
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         residuals, held = values - data.y, data.held_out
         errors = Errors.of(np.where(np.isfinite(residuals).all(), residuals[~held], np.inf))
-        level = rounding_in(network, np.linspace(data.x[0], data.x[-1], 9)[:, None])
+        level = rounding_in(network, np.linspace(data.x[0], data.x[-1], 9)[:, None], data.y)
         return Score(errors, level, Errors.of(residuals[held]) if held.any() else None)
 
 

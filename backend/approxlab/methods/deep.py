@@ -23,7 +23,7 @@ TOOTH, CORNERS = np.array([2.0, -4.0, 2.0]), np.array([0.0, -0.5, -1.0])
 
 class Options(Input):
     depth: Annotated[Whole, Field(ge=1, le=14)] = Field(
-        4, title="Depth", description="Hidden layers. The sawtooth gets 2^depth pieces, to match."
+        5, title="Depth", description="Hidden layers. The sawtooth gets 2^depth pieces, to match."
     )
 
 
@@ -48,7 +48,7 @@ def build(task: Task[Options]) -> Fit:
         corners = np.arange(2**depth + 1)
         curve, network, bound = curve_through(corners / 2**depth, corners % 2 * 1.0), sawtooth(depth), 0.0
         formula = rf"$$f = \Delta^{{{depth}}} = \Delta \circ \dots \circ \Delta$$"
-        result = f"That is {2**depth:,} straight pieces, exactly,"
+        result = f"The sawtooth is given {2**depth:,} straight pieces to match, and they come exactly"
     else:
         network, bound = parabola(depth), 4.0 ** (-depth - 1)
         formula = rf"$$f(x) = x - \sum_{{j=1}}^{{{depth}}} \Delta^j(x)/4^j$$"

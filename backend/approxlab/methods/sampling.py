@@ -24,14 +24,21 @@ def quadrature(curve: Curve, frame: Frame, edges: Array) -> Samples:
     """Two Gauss points in each cell, so that the weighted sum is the integral."""
     x = (edges[:-1, None] + np.diff(edges)[:, None] * GAUSS).ravel()
     weights = np.repeat(np.diff(edges), 2)
-    return Samples(frame.u(x), frame.level(curve(x)), weights / weights.sum())
+    return Samples(
+        frame.u(x),
+        frame.level(curve(x)),
+        weights / weights.sum(),
+        max(weights.min() / curve.length / 4, 1e-13),
+    )
 
 
 def observed(data: Data, frame: Frame) -> Samples:
     """The points that the fit may see. Those at one x become their mean, which leaves least squares as it was."""
     x, y = data.fitted
     u, group, counts = np.unique(frame.u(x), return_inverse=True, return_counts=True)
-    return Samples(u, np.bincount(group, frame.level(y)) / counts, counts / len(x))
+    return Samples(
+        u, np.bincount(group, frame.level(y)) / counts, counts / len(x), float(np.median(np.diff(u))) / 10
+    )
 
 
 def scattered(field: Field, frame: Frame, count: int) -> Samples:

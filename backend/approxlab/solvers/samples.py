@@ -12,6 +12,7 @@ class Samples:
     u: Array  # Sorted in one variable; one row for each point in several.
     y: Array
     weights: Array  # They add up to 1.
+    closest: float = 1e-13  # Corners nearer together than this gain nothing.
 
     @staticmethod
     def even(u: Array, y: Array) -> "Samples":
@@ -36,4 +37,4 @@ class Samples:
         run = np.arange(len(self.y)) * most // len(self.y)
         weights = np.bincount(run, self.weights)
         u, y = (np.bincount(run, self.weights * values) / weights for values in (self.u, self.y))
-        return Samples(u, y, weights)
+        return Samples(u, y, weights, self.closest)

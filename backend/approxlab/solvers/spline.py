@@ -14,8 +14,6 @@ from approxlab.solvers.facing import BrokenLine
 from approxlab.solvers.partition import best_partition
 from approxlab.solvers.samples import Samples
 
-CLOSEST = 1e-13
-
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
@@ -33,12 +31,14 @@ def fit_broken_line(samples: Samples, pieces: int, effort: int) -> Fitted:
     starts = [_by_curvature(coarse, pieces), _by_feedback(coarse, pieces)]
     if pieces <= 40:
         starts += [best_partition(coarse, pieces, degree=1), _by_pruning(coarse, pieces)]
-    best = min((refine(coarse, _apart(knots, pieces), 8) for knots in starts), key=lambda fitted: fitted.loss)
+    best = min(
+        (refine(coarse, _apart(coarse, knots, pieces), 8) for knots in starts), key=lambda fitted: fitted.loss
+    )
     random = np.random.default_rng(pieces)
     for attempt in range(effort if pieces > 1 else 0):
         if best.loss < 1e-30:
             break
-        trial = refine(coarse, _apart(_rearranged(coarse, best, random, attempt), pieces), 6)
+        trial = refine(coarse, _apart(coarse, _rearranged(coarse, best, random, attempt), pieces), 6)
         best = trial if trial.loss < best.loss else best
     return refine(samples, best.line.u, 25 if coarse is samples else 6)
 
@@ -79,7 +79,7 @@ def refine(samples: Samples, knots: Array, iterations: int) -> Fitted:
     for _ in range(iterations if len(knots) > 2 else 0):
         knots, gaps = best.line.u, np.diff(best.line.u)
         shifts = np.clip(_shifts(samples, best, damping), -0.9 * gaps[:-1], 0.9 * gaps[1:])
-        trial = at_knots(samples, _apart(knots + np.pad(shifts, 1), len(gaps)))
+        trial = at_knots(samples, _apart(samples, knots + np.pad(shifts, 1), len(gaps)))
         if trial.loss >= best.loss:
             damping *= 30
             continue
@@ -111,14 +111,14 @@ def _shifts(samples: Samples, fitted: Fitted, damping: float) -> Array:
     return np.zeros(count - 1) if failed else np.nan_to_num(step[3:-2:2])
 
 
-def _apart(knots: Array, pieces: int) -> Array:
-    """Sorted, distinct, and enough of them."""
-    inner = np.sort(np.clip(knots[1:-1], CLOSEST, 1 - CLOSEST))
-    knots = np.concatenate([[0.0], inner[np.diff(inner, prepend=-1.0) > CLOSEST], [1.0]])
+def _apart(samples: Samples, knots: Array, pieces: int) -> Array:
+    """Sorted, enough of them, and no closer than the samples can tell: that would only inflate the weights."""
+    knots = np.concatenate([[0.0], np.sort(np.clip(knots[1:-1], 0, 1)), [1.0]])
     while len(knots) <= pieces:
         widest = np.diff(knots).argmax()
         knots = np.insert(knots, widest + 1, knots[widest : widest + 2].mean())
-    return knots
+    room = min(samples.closest, 0.5 / pieces) * np.arange(len(knots))
+    return np.append(np.minimum(np.maximum.accumulate(knots - room), 1 - room[-1])[:-1] + room[:-1], 1.0)
 
 
 def _by_curvature(samples: Samples, pieces: int) -> Array:
@@ -134,11 +134,13 @@ def _by_curvature(samples: Samples, pieces: int) -> Array:
 def _by_feedback(samples: Samples, pieces: int) -> Array:
     """Knots that share out the measured error, which also finds kinks and copes with noise."""
     best = fitted = at_knots(
-        samples, _apart(equidistribute(samples.u, np.ones(len(samples.u) - 1), pieces), pieces)
+        samples, _apart(samples, equidistribute(samples.u, np.ones(len(samples.u) - 1), pieces), pieces)
     )
     for _ in range(6):
         errors = np.bincount(fitted.piece, samples.weights * fitted.residuals**2, pieces)
-        fitted = at_knots(samples, _apart(equidistribute(fitted.line.u, errors**0.2, pieces), pieces))
+        fitted = at_knots(
+            samples, _apart(samples, equidistribute(fitted.line.u, errors**0.2, pieces), pieces)
+        )
         best = fitted if fitted.loss < best.loss else best
     return best.line.u
 

@@ -112,8 +112,8 @@ PRESETS = {
         Preset(
             "sawtooth",
             "Sawtooth",
-            "1 − abs(1 − 2abs(1 − 2abs(1 − 2abs(1 − 2x))))",
-            "Sixteen straight pieces: a deep network folds them out of far fewer nodes than a shallow one.",
+            "1 − abs(1 − 2abs(1 − 2abs(1 − 2abs(1 − 2abs(1 − 2x)))))",
+            "Thirty-two straight pieces: a deep network folds them out of far fewer nodes than a shallow one.",
         ),
         Preset(
             "saddle",

@@ -52,11 +52,14 @@ export function drawChart({ caption, traces, x_title, y_title, log_x, log_y }, n
   const target = traces.find(({ role }) => role === "target");
   const fixed = target && name !== "edges" ? { range: padded(target.y, name === "integral" ? 0.15 : 0.5) } : {};
   const square = traces[0].style === "heat" ? { scaleanchor: "x", constrain: "domain" } : {};
-  return draw(byId("plot"), caption, traces.map(styled), {
-    uirevision: name,
-    xaxis: log_x
-      ? logAxis(x_title, spanning("x", 1.2), { dtick: "D2", minexponent: 4 })
-      : axis(x_title, { zeroline: false, constrain: "domain" }),
-    yaxis: log_y ? logAxis(y_title, spanning("y", 2)) : axis(y_title, { ...fixed, ...square }),
-  });
+  return draw(
+    byId("plot"),
+    caption,
+    [...traces.filter((each) => each !== target), ...(target ? [target] : [])].map(styled),
+    {
+      uirevision: name,
+      xaxis: log_x ? logAxis(x_title, spanning("x", 1.2)) : axis(x_title, { zeroline: false, constrain: "domain" }),
+      yaxis: log_y ? logAxis(y_title, spanning("y", 2)) : axis(y_title, { ...fixed, ...square }),
+    },
+  );
 }

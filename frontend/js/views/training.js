@@ -105,11 +105,15 @@ function paint() {
   const [low, high] = extent([lowest, snapshots[0].errors.l2, ...past.map(({ errors }) => errors.l2 || lowest)]);
   const loss = {
     xaxis2: axis("Step", { range: padded([0, steps], 0.012), anchor: "y2", zeroline: false }),
-    yaxis2: logAxis("RMS error", [low / 2, high * 2], {
-      domain: [0, now.plot ? 0.29 : 1],
-      anchor: "x2",
-      dtick: Math.ceil(Math.log10(high / low + 1) / 3),
-    }),
+    yaxis2: logAxis(
+      "RMS error",
+      [low / 2, high * 2],
+      {
+        domain: [0, now.plot ? 0.29 : 1],
+        anchor: "x2",
+      },
+      now.plot ? 3 : 6,
+    ),
   };
   const caption = captionFor(now, best);
   byId("caption").textContent = caption;

@@ -85,7 +85,7 @@ def _cells_for_l2(curve: Curve, width: int) -> Array:
     edges = cells_of(curve, 160 + 5 * width)
     if not len(spots := curve.spots.centre[:2_000]):
         return edges
-    finest = max(0.02 / (1 + width / len(spots)) ** 4, 1e-10)
+    finest = max(0.02 / (1 + width / len(spots)) ** 4, 1e-9)
     ladder = np.geomspace(finest, 0.03, 12 if len(spots) < 50 else 1) * curve.length
     around = spots[:, None] + np.concatenate([-ladder, [0], ladder])
     return np.union1d(edges[~curve.beside_jumps(edges)], np.clip(around, curve.lo, curve.hi))
