@@ -10,13 +10,9 @@ from uvicorn.supervisors import Multiprocess
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="approxlab", description="Serve the playground and its JSON API.")
-    parser.add_argument(
-        "--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: loopback)"
-    )
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: loopback)")
     parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
-    parser.add_argument(
-        "--workers", type=int, default=1, help="processes; use one for each core (default: 1)"
-    )
+    parser.add_argument("--workers", type=int, default=1, help="processes; use one for each core (default: 1)")
     arguments = parser.parse_args()
     if arguments.workers < 1:
         parser.error("--workers must be at least 1")

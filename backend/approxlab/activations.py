@@ -49,7 +49,8 @@ class Activation:
             return self.derivative(z, value)
         step = 1e-6 * (1 + np.abs(z))
         with np.errstate(all="ignore"):
-            return np.nan_to_num((self.formula.raw(z + step) - self.formula.raw(z - step)) / (2 * step))
+            slopes: Array = np.nan_to_num((self.formula.raw(z + step) - self.formula.raw(z - step)) / (2 * step))
+            return slopes
 
     @cached_property
     def formula(self) -> Formula:
@@ -110,19 +111,11 @@ NAMED = {
             lambda z, _: np.where(z > 0, 1.0, LEAK),
             Tails(0, 0, (LEAK, 0), RISING),
         ),
-        Activation(
-            "sigmoid", "Sigmoid", "sigmoid(z)", lambda _, s: s * (1 - s), Tails(-40, 40, FLAT, ONE), 2
-        ),
+        Activation("sigmoid", "Sigmoid", "sigmoid(z)", lambda _, s: s * (1 - s), Tails(-40, 40, FLAT, ONE), 2),
         Activation("tanh", "Tanh", "tanh(z)", lambda _, s: 1 - s * s, Tails(-20, 20, (0, -1), ONE)),
-        Activation(
-            "softplus", "Softplus", "softplus(z)", lambda _, s: -np.expm1(-s), Tails(-40, 40, FLAT, RISING), 2
-        ),
-        Activation(
-            "gelu", "GELU", "gelu(z)", lambda z, _: ndtr(z) + z * _density(z), Tails(-9, 9, FLAT, RISING), 1.2
-        ),
-        Activation(
-            "gaussian", "Gaussian", "exp(-z^2)", lambda z, s: -2 * z * s, Tails(-6.5, 6.5, FLAT, FLAT), 0.7
-        ),
+        Activation("softplus", "Softplus", "softplus(z)", lambda _, s: -np.expm1(-s), Tails(-40, 40, FLAT, RISING), 2),
+        Activation("gelu", "GELU", "gelu(z)", lambda z, _: ndtr(z) + z * _density(z), Tails(-9, 9, FLAT, RISING), 1.2),
+        Activation("gaussian", "Gaussian", "exp(-z^2)", lambda z, s: -2 * z * s, Tails(-6.5, 6.5, FLAT, FLAT), 0.7),
         Activation("exp", "Exponential", "exp(z)", lambda _, s: s),
         Activation("cos", "Cosine", "cos(z)", lambda z, _: -np.sin(z)),
         Activation("square", "Square", "z^2", lambda z, _: 2 * z),
@@ -150,9 +143,7 @@ def require_usable(activation: Activation) -> None:
     bad = ~np.isfinite(activation(z))
     if bad[np.abs(z) <= 4].any() or np.isnan(activation(z)).any():
         place = z[bad][np.abs(z[bad]).argmin()]
-        raise Refusal(
-            f"The activation has no value at {place:.3g}. Use one that is defined for every number."
-        )
+        raise Refusal(f"The activation has no value at {place:.3g}. Use one that is defined for every number.")
     refuse_poles(
         activation.formula,
         find_spots(activation.formula, -16, 16),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from approxlab.arrays import Array
+from approxlab.arrays import Array, sums_by
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.replies import Combination
 from approxlab.contract.requests import CombineRequest
@@ -15,9 +15,7 @@ from approxlab.refusal import Refusal, blamed_on
 def combine(request: CombineRequest) -> Combination:
     left, right = _shallow(request.left, "left"), _shallow(request.right, "right")
     if left.dimension != right.dimension:
-        raise Refusal(
-            f"The networks have {left.dimension} and {right.dimension} inputs. Make them agree.", "right"
-        )
+        raise Refusal(f"The networks have {left.dimension} and {right.dimension} inputs. Make them agree.", "right")
     if left.layers[0].activation.formula.tree != right.layers[0].activation.formula.tree:
         raise Refusal("One hidden layer has one activation. Give both networks the same.", "right")
     with np.errstate(all="ignore"):  # Overflow is refused below.
@@ -32,9 +30,7 @@ def combine(request: CombineRequest) -> Combination:
 def _shallow(spec: NetworkSpec, side: str) -> Network:
     with blamed_on(side):
         if not spec.built.is_shallow:
-            raise Refusal(
-                "Give a network with one hidden layer, and a last layer whose activation is identity."
-            )
+            raise Refusal("Give a network with one hidden layer, and a last layer whose activation is identity.")
         return spec.built
 
 
@@ -60,9 +56,7 @@ def _sum(left: Network, right: Network) -> Network:
     """Stack the nodes: width m + n."""
     _check_size(left.width + right.width, left.dimension)
     (v, p, a, c), (w, q, u, e) = _parts(left), _parts(right)
-    return Network.shallow(
-        left.layers[0].activation, np.vstack([v, w]), np.append(p, q), np.append(a, u), c + e
-    )
+    return Network.shallow(left.layers[0].activation, np.vstack([v, w]), np.append(p, q), np.append(a, u), c + e)
 
 
 def _product(left: Network, right: Network) -> Network:
@@ -75,13 +69,11 @@ def _product(left: Network, right: Network) -> Network:
             if activation.polynomial is not None
             else "only exp and cos have an identity that turns a product of two nodes into a sum of nodes"
         )
-        raise Refusal(
-            f"This product cannot be made exactly: {reason}. Use exp or cos networks, or a sum.", "operation"
-        )
+        raise Refusal(f"This product cannot be made exactly: {reason}. Use exp or cos networks, or a sum.", "operation")
     (v, p, a, c), (w, q, u, e) = _parts(left), _parts(right)
     signs = (1,) if activation.name == "exp" else (1, -1)
     _check_size(len(signs) * len(a) * len(u) + len(a) * bool(e) + len(u) * bool(c), left.dimension)
-    groups = [
+    groups: list[tuple[Array, Array, Array]] = [
         (
             (v[:, None] + sign * w).reshape(-1, left.dimension),
             np.add.outer(p, sign * q).ravel(),
@@ -97,4 +89,4 @@ def _product(left: Network, right: Network) -> Network:
 def _merged(network: Network) -> Network:
     (w, b, a, c), activation = _parts(network), network.layers[0].activation
     nodes, index = np.unique(np.column_stack([w, b]), axis=0, return_inverse=True)
-    return Network.shallow(activation, nodes[:, :-1], nodes[:, -1], np.bincount(index.ravel(), a), c)
+    return Network.shallow(activation, nodes[:, :-1], nodes[:, -1], sums_by(index.ravel(), a), c)

@@ -42,4 +42,10 @@ def equidistribute(edges: Array, masses: Array, pieces: int) -> Array:
 def trapezoid_weights(x: Array) -> Array:
     """Weights that turn a sum over the sorted points x into a mean over their interval."""
     gaps = np.diff(x) / (2 * (x[-1] - x[0]))
-    return np.append(gaps, 0.0) + np.append(0.0, gaps)
+    weights: Array = np.append(gaps, 0.0) + np.append(0.0, gaps)
+    return weights
+
+
+def sums_by(groups: Indices, terms: Array, count: int = 0) -> Array:
+    """The sum of the terms in each group."""
+    return np.bincount(groups, terms, count).astype(float, copy=False)

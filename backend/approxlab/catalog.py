@@ -114,8 +114,7 @@ def _method(method: Method[Any], presets: list[PresetEntry]) -> MethodEntry:
         "space": objection("field", 3, None),
     }
     by_preset = {
-        each.name: objection("curve" if each.dimension == 1 else "field", each.dimension, each.name)
-        for each in presets
+        each.name: objection("curve" if each.dimension == 1 else "field", each.dimension, each.name) for each in presets
     }
     return MethodEntry(
         name=method.name,
@@ -123,11 +122,7 @@ def _method(method: Method[Any], presets: list[PresetEntry]) -> MethodEntry:
         summary=method.summary,
         sizes=list(method.sizes),
         most_width={
-            kind: {
-                name: method.most_width(each, kind)
-                for name, each in activations.items()
-                if not objections[name]
-            }
+            kind: {name: method.most_width(each, kind) for name, each in activations.items() if not objections[name]}
             for kind in get_args(Kind)
         },
         random=method.is_random,

@@ -22,17 +22,11 @@ def evaluate(request: EvaluateRequest) -> Values:
     for index, point in enumerate(request.points):
         if len(point) != network.dimension:
             needed = counted(network.dimension, "number")
-            raise Refusal(
-                f"Each point needs {needed}, one for each of the network's inputs.", "points", index
-            )
-    each = sum(
-        layer.weights.size + len(layer.biases) * layer.activation.formula.size for layer in network.layers
-    )
+            raise Refusal(f"Each point needs {needed}, one for each of the network's inputs.", "points", index)
+    each = sum(layer.weights.size + len(layer.biases) * layer.activation.formula.size for layer in network.layers)
     if each * len(request.points) > LIMITS.evaluation_work:
         most = LIMITS.evaluation_work // each
-        raise Refusal(
-            f"A network this large takes {most:,} points at a time. Send fewer.", "points", kind="too_large"
-        )
+        raise Refusal(f"A network this large takes {most:,} points at a time. Send fewer.", "points", kind="too_large")
     values = network(request.points)
     if not (finite := np.isfinite(values)).all():
         raise Refusal(

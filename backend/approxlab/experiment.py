@@ -26,9 +26,7 @@ def run(request: ApproximateRequest) -> Approximation:
     method, task = task_for(request, request.width, request.epsilon)
     fit = method.build(task)
     by_width = task.epsilon is None and "width" in method.sizes
-    found, score = _measured(
-        fit.target or task.target, fit.network, request.view, task.width if by_width else 0
-    )
+    found, score = _measured(fit.target or task.target, fit.network, request.view, task.width if by_width else 0)
     found["details"] |= fit.details
     found["warnings"] = [*fit.notices, *found["warnings"]]
     return Approximation(
@@ -44,13 +42,9 @@ def measure(request: MeasureRequest) -> Measurement:
     with blamed_on("network"):
         network = request.network.built
     if len(network.layers) < 2 or network.layers[-1].activation.name != "identity":
-        raise Refusal(
-            "Give the network a hidden layer, and a last layer whose activation is identity.", "network"
-        )
+        raise Refusal("Give the network a hidden layer, and a last layer whose activation is identity.", "network")
     if (weights := sum(layer.weights.size for layer in network.layers)) > LIMITS.measured_weights:
-        raise Refusal(
-            f"The network has {weights:,} weights. Use at most {LIMITS.measured_weights:,}.", "network"
-        )
+        raise Refusal(f"The network has {weights:,} weights. Use at most {LIMITS.measured_weights:,}.", "network")
     target = build_target(request.target)
     if network.dimension != target.dimension:
         raise Refusal(
@@ -66,16 +60,10 @@ def with_rounding(guarantee: Guarantee | None, score: Score) -> Guarantee | None
     if guarantee is None or guarantee.kind != "worst-case":
         return guarantee
     measured = getattr(score.errors, guarantee.norm)
-    return (
-        replace(guarantee, value=measured)
-        if 0 < measured - guarantee.value <= score.rounding_level
-        else guarantee
-    )
+    return replace(guarantee, value=measured) if 0 < measured - guarantee.value <= score.rounding_level else guarantee
 
 
-def _measured(
-    target: Target, network: Network, view: View, allowed_width: int
-) -> tuple[dict[str, Any], Score]:
+def _measured(target: Target, network: Network, view: View, allowed_width: int) -> tuple[dict[str, Any], Score]:
     found = assess(target, network, view)
     score = found.score
     return {
@@ -91,13 +79,7 @@ def _measured(
 
 
 def _summary(target: Target) -> TargetSummary:
-    source = (
-        target.function
-        if isinstance(target, Curve)
-        else target.formula
-        if isinstance(target, Field)
-        else None
-    )
+    source = target.function if isinstance(target, Curve) else target.formula if isinstance(target, Field) else None
     variables = source.variables if isinstance(source, Formula) else ("x",)
     return TargetSummary(
         kind=kind_of(target),

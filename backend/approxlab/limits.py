@@ -23,9 +23,7 @@ class Limits:
     curve_points: int = 20_000  # taken as a curve
     evaluation_work: int = 200_000_000  # points × weights, in one evaluation
     curve_widths: int = 64
-    curve_work: int = (
-        3_000_000  # in one error curve: about the sum of the widths × trials, for a cheap method
-    )
+    curve_work: int = 3_000_000  # in one error curve: about the sum of the widths × trials, for a cheap method
     trials: int = 200
     training_steps: int = 100_000
     training_work: int = 8_000_000  # about nodes × steps

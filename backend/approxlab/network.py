@@ -23,7 +23,7 @@ class Layer:
 
     @cached_property
     def is_sparse(self) -> bool:
-        return self.weights.size > 4_000 and 10 * np.count_nonzero(self.weights) < self.weights.size
+        return self.weights.size > 4_000 and 10 * int(np.count_nonzero(self.weights)) < self.weights.size
 
     @cached_property
     def matrix(self) -> Any:
@@ -57,9 +57,7 @@ class Network:
 
     @property
     def is_finite(self) -> bool:
-        return all(
-            np.isfinite(layer.weights).all() and np.isfinite(layer.biases).all() for layer in self.layers
-        )
+        return all(np.isfinite(layer.weights).all() and np.isfinite(layer.biases).all() for layer in self.layers)
 
     @cached_property
     def nodes(self) -> Nodes | None:
@@ -67,9 +65,7 @@ class Network:
         if not self.is_shallow or self.dimension > 1:
             return None
         hidden, output = self.layers
-        return Nodes(
-            hidden.activation, hidden.weights[:, 0], hidden.biases, output.weights[0], output.biases[0]
-        )
+        return Nodes(hidden.activation, hidden.weights[:, 0], hidden.biases, output.weights[0], output.biases[0])
 
     def __call__(self, points: ArrayLike) -> Array:
         """Values at points, one row each. In one variable, a flat array will do."""

@@ -40,9 +40,7 @@ def task_for(
             width_field,
             kind="too_large",
         )
-    return method, Task(
-        target, activation, width or most, epsilon, request.norm, request.seed, options, preset
-    )
+    return method, Task(target, activation, width or most, epsilon, request.norm, request.seed, options, preset)
 
 
 def _check_size(method: Method[Any], width: int | None, epsilon: float | None, width_field: str) -> None:

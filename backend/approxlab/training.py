@@ -29,9 +29,7 @@ def snapshots(request: TrainRequest) -> Iterator[Snapshot]:
             # It overflows somewhere between the training points.
             if last is None:
                 raise
-            yield last.model_copy(
-                update={"stopped": "diverged", "warnings": [train.divergence(task, last.step)]}
-            )
+            yield last.model_copy(update={"stopped": "diverged", "warnings": [train.divergence(task, last.step)]})
             return
         yield last
 
@@ -39,7 +37,8 @@ def snapshots(request: TrainRequest) -> Iterator[Snapshot]:
 def _snapshot(task: Task[Any], moment: train.Moment) -> Snapshot:
     found, curve = score(task.target, moment.network), None
     if task.target.dimension == 1:
-        x = grid_for(moment.network, *task.target.domain[0], 300, 200)
+        lo, hi = task.target.domain[0]
+        x = grid_for(moment.network, lo, hi, 300, 200)
         with np.errstate(all="ignore"):
             curve = Between(x.tolist(), with_gaps(moment.network(x)))
     return Snapshot(

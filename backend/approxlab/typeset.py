@@ -28,9 +28,7 @@ def _math(tex: str, options: dict[str, Any]) -> str:
     return _mathml(tex, options["display_mode"])
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).use(
-    dollarmath_plugin, renderer=_math, allow_labels=False
-)
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, renderer=_math, allow_labels=False)
 
 
 def as_html(markdown: str) -> str:

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from scipy.optimize import differential_evolution
-from truth import ACTIVATIONS, BENCHMARK, SMOOTH, dense_errors, values
 
 from approxlab import Refusal, approximate, error_curve
 from approxlab.methods.best import smooth
 from approxlab.targets.build import from_formula
+from truth import ACTIVATIONS, BENCHMARK, SMOOTH, dense_errors, values
 
 
 @pytest.mark.parametrize("name", BENCHMARK)
@@ -38,9 +38,7 @@ def test_smooth_nodes_reach_five_digits_with_weights_that_suit_float32(name, act
 
 
 def test_free_weights_go_further():
-    assert (
-        approximate("sin(2πx)", activation="tanh", width=64, options={"weights": "free"}).errors.sup < 1e-12
-    )
+    assert approximate("sin(2πx)", activation="tanh", width=64, options={"weights": "free"}).errors.sup < 1e-12
 
 
 def test_where_float32_or_conditioning_is_the_limit_a_warning_says_so():
@@ -95,9 +93,7 @@ def test_least_squares_beats_the_orthogonal_greedy_algorithm_on_several_scales(a
     rival = orthogonal_greedy(
         activation, lambda x: np.sin(3 * x) + np.sin(60 * x) / 10 + np.exp(-((200 * (x - 0.7)) ** 2)), widths
     )
-    curve = error_curve(
-        "sin(3x) + sin(60x)/10 + exp(-(200(x-0.7))^2)", activation=activation, norm="l2", widths=widths
-    )
+    curve = error_curve("sin(3x) + sin(60x)/10 + exp(-(200(x-0.7))^2)", activation=activation, norm="l2", widths=widths)
     assert [point.width for point in curve.points if point.errors.l2 >= rival[point.width]] == []
 
 

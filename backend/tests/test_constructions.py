@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 import pytest
-from truth import BENCHMARK, dense_errors, shallow, values
 
 from approxlab import Refusal, approximate, error_curve
 from approxlab.algebra import combine
 from approxlab.contract.requests import CombineRequest
+from truth import BENCHMARK, dense_errors, shallow, values
 
 BOX = np.random.default_rng(0).random((20_000, 100))
 
@@ -17,9 +17,7 @@ def wave(x):
     return np.cos(6 / np.sqrt(x.shape[1]) * (x - 0.5).sum(axis=1) + 0.7)
 
 
-@pytest.mark.parametrize(
-    ("formula", "epsilon", "width"), [("sin(2πx)", 0.1, 63), ("x", 0.1, 10), ("3x", 0.001, 3000)]
-)
+@pytest.mark.parametrize(("formula", "epsilon", "width"), [("sin(2πx)", 0.1, 63), ("x", 0.1, 10), ("3x", 0.001, 3000)])
 def test_the_grid_takes_the_theorems_width(formula, epsilon, width):
     fit = approximate(formula, method="grid", epsilon=epsilon)
     assert fit.network.width == width
@@ -100,15 +98,11 @@ def test_many_draws_average_to_the_expected_error(scheme, activation):
 
 def test_stratified_draws_converge_twice_as_fast_and_no_node_is_spent_on_the_flat():
     rates = [
-        error_curve(
-            "sin(2πx)", method="sample", options={"scheme": scheme}, widths=[16, 128, 1024], trials=40
-        ).rate
+        error_curve("sin(2πx)", method="sample", options={"scheme": scheme}, widths=[16, 128, 1024], trials=40).rate
         for scheme in ("importance", "stratified")
     ]
     assert rates == pytest.approx([-0.5, -1], abs=0.08)
-    places = -np.array(
-        approximate(target={"preset": "rise"}, method="sample", width=500).network.layers[0].biases
-    )
+    places = -np.array(approximate(target={"preset": "rise"}, method="sample", width=500).network.layers[0].biases)
     assert 0.45 - 1e-9 <= places.min() < places.max() <= 0.55 + 1e-9
     assert approximate("sin(2πx)", method="sample", epsilon=0.1).network.width == 1600
 
@@ -123,9 +117,7 @@ def test_random_features_have_the_least_squares_outer_weights():
     fit = approximate("exp(x)", method="random", width=6)
     hidden, x = fit.network.layers[0], (np.arange(20_000) + 0.5) / 20_000
     design = np.column_stack([np.ones_like(x), np.maximum(np.outer(x, hidden.weights) + hidden.biases, 0)])
-    assert fit.errors.l2 == pytest.approx(
-        np.std(design @ np.linalg.lstsq(design, np.exp(x))[0] - np.exp(x)), rel=1e-3
-    )
+    assert fit.errors.l2 == pytest.approx(np.std(design @ np.linalg.lstsq(design, np.exp(x))[0] - np.exp(x)), rel=1e-3)
 
 
 @pytest.mark.parametrize(("d", "epsilon"), [(1, 0.05), (1, 0.01), (2, 0.3), (3, 0.9)])
@@ -260,9 +252,7 @@ def test_other_products_are_refused_with_the_reason():
     [("best", 2, 1e-4), ("best", 10, 0.02), ("best", 100, 0.02), ("random", 2, 0.15), ("random", 100, 0.75)],
 )
 def test_errors_in_several_variables_hold_on_fresh_points(method, d, enough):
-    fit = approximate(
-        target={"preset": "wave", "dimension": d}, method=method, activation="tanh", width=32, norm="l2"
-    )
+    fit = approximate(target={"preset": "wave", "dimension": d}, method=method, activation="tanh", width=32, norm="l2")
     x = BOX[:, :d]
     fresh = np.sqrt(np.mean((values(fit.network, x) - wave(x)) ** 2))
     assert fresh < enough
@@ -277,9 +267,7 @@ def test_the_slice_passes_through_the_point_asked_for():
     assert np.array(plot.target) == pytest.approx(np.add.outer(plot.y, 100 * np.array(plot.x)) + 2.5)
 
 
-@pytest.mark.parametrize(
-    "method", ["best", "grid", "sample", "random", "bumps", "two-stage", "barron", "train"]
-)
+@pytest.mark.parametrize("method", ["best", "grid", "sample", "random", "bumps", "two-stage", "barron", "train"])
 def test_a_drawn_curve_works_with_every_method_and_illustration(method):
     x, y = [0, 0.2, 0.5, 0.9, 1], [0, 0.3, 0.1, 0.4, 0.35]
     request = {"target": {"points": {"x": x, "y": y}, "as": "curve"}, "method": method}

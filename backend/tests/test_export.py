@@ -7,7 +7,6 @@ import numpy as np
 import onnxruntime
 import pytest
 from latex2mathml.converter import convert
-from truth import ACTIVATIONS, shallow, values
 
 from approxlab import Refusal, approximate
 from approxlab.contract.networks import NetworkSpec
@@ -15,6 +14,7 @@ from approxlab.contract.requests import ExportRequest
 from approxlab.export import export
 from approxlab.formula import read_formula
 from approxlab.formula.operations import FUNCTIONS
+from truth import ACTIVATIONS, shallow, values
 
 random = np.random.default_rng(0)
 EVERY_FUNCTION = [
@@ -63,9 +63,7 @@ def test_an_executable_export_gives_the_same_values(name, format_):
     network = NETWORKS[name]
     x = random.random((40, len(network["layers"][0]["weights"][0])))
     expected = NetworkSpec(**network)(x) if name in TYPED else values(network, x)
-    assert run(network, format_, x) == pytest.approx(
-        expected, abs=1e-6 if format_ == "onnx" and name in TYPED else 1e-11
-    )
+    assert run(network, format_, x) == pytest.approx(expected, rel=1e-12, abs=1e-11)
 
 
 @pytest.mark.parametrize("name", ACTIVATIONS)
@@ -78,7 +76,7 @@ def test_the_written_formats_hold_the_whole_network(name):
     assert [[float(cell) for cell in row[4:]] for row in rows] == hidden["weights"] + output["weights"]
     assert [float(row[3]) for row in rows] == hidden["biases"] + output["biases"]
     latex = exported(network, "latex").decode()
-    assert all(repr(abs(bias)) in latex for bias in hidden["biases"])
+    assert all(repr(abs(float(bias))) in latex for bias in hidden["biases"])
     assert "<mtable" in convert(latex.partition("\n")[2])
 
 

@@ -6,20 +6,16 @@ from functools import reduce
 
 import numpy as np
 import pytest
-from truth import shallow
 
 import approxlab
 from approxlab.algebra import combine
 from approxlab.contract.requests import CombineRequest
 from approxlab.lessons import lessons
 from approxlab.methods import METHODS
+from truth import shallow
 
 LESSONS = lessons().lessons
-STEPS = [
-    pytest.param(step, id=f"{lesson.name}-{n}")
-    for lesson in LESSONS
-    for n, step in enumerate(lesson.steps, 1)
-]
+STEPS = [pytest.param(step, id=f"{lesson.name}-{n}") for lesson in LESSONS for n, step in enumerate(lesson.steps, 1)]
 RELATIONS = {"<": operator.lt, ">": operator.gt, "=": operator.eq}
 
 

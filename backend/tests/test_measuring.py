@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from truth import ACTIVATIONS, BENCHMARK, dense_errors, shallow, values
 
 from approxlab import approximate
 from approxlab.contract.requests import MeasureRequest
 from approxlab.experiment import measure
+from truth import ACTIVATIONS, BENCHMARK, dense_errors, shallow, values
 
 CASES = [
     *(("grid", activation) for activation in ("step", "relu", "sigmoid", "tanh")),
@@ -47,9 +47,7 @@ def test_the_proof_is_tight_on_the_benchmark_targets(name, activation):
 sizes, places = st.floats(0.3, 9).map(lambda v: round(v, 2)), st.floats(0.05, 0.95).map(lambda v: round(v, 3))
 terms = st.one_of(
     st.builds(lambda k, p: (f"sin({k}(x+{p})^2)", lambda x: np.sin(k * (x + p) ** 2), p), sizes, places),
-    st.builds(
-        lambda k, p: (f"exp(-{k}e3(x-{p})^2)", lambda x: np.exp(-k * 1e3 * (x - p) ** 2), p), sizes, places
-    ),
+    st.builds(lambda k, p: (f"exp(-{k}e3(x-{p})^2)", lambda x: np.exp(-k * 1e3 * (x - p) ** 2), p), sizes, places),
     st.builds(lambda k, p: (f"atan({k}e2(x-{p}))", lambda x: np.arctan(k * 1e2 * (x - p)), p), sizes, places),
     st.builds(lambda k, p: (f"{k}abs(x-{p})", lambda x: k * np.abs(x - p), p), sizes, places),
     st.builds(lambda k, p: (f"sqrt(abs(x-{p}))/{k}", lambda x: np.sqrt(np.abs(x - p)) / k, p), sizes, places),

@@ -41,7 +41,8 @@ def workbook(*sheets):
         "t\tv\r\n0.5\t1.25\r\n1.5\t2.5\r\n2.5\t-0.75\r\n3.5\t4\r\n".encode("utf-16"),
         "\ufeffMessreihe März,\r\n,\r\nZeit (s),Höhe (m)\r\n0.5,1.25\r\n,\r\n1.5,2.5\r\n2.5,-0.75\r\n3.5,4\r\n,\r\n",
         "A,,B,\nX,Y,X,Y\n0.5,1.25,1,9\n1.5,2.5,2,8\n2.5,-0.75,,\n3.5,4,,\n",
-        "Run 7, 4 observations\n b1 = 10 1 2.5\n\nData:   y      x\n  1.25E0   .5E0\n  2.5E0   1.5E0\n  -.75E0  2.5E0\n  4.0D0   3.5E0\n",
+        "Run 7, 4 observations\n b1 = 10 1 2.5\n\nData:   y      x\n"
+        "  1.25E0   .5E0\n  2.5E0   1.5E0\n  -.75E0  2.5E0\n  4.0D0   3.5E0\n",
         '# a "note, 1\n# y x\n1.25 0.5\n2.5 1.5\n# halfway\n-0.75 2.5\n4 3.5\n',
         "sep=;\nx;y;\n0.5;125%;\n1.5;250%;\n2.5;(75%);\n3.5;400%;\n",
         "| x | y |\n|---|---|\n| 0.5 | 1.25 |\n| 1.5 | 2.5 |\n| 2.5 | -0.75 |\n| 3.5 | 4 |\n",

@@ -2,11 +2,11 @@ import math
 
 import numpy as np
 import pytest
-from truth import dense_errors
 
 from approxlab import Refusal, approximate, error_curve
 from approxlab.catalog import catalog
 from approxlab.methods import METHODS
+from truth import dense_errors
 
 
 def on(formula, lo=0, hi=1):
@@ -57,9 +57,7 @@ def test_an_unusable_target_is_refused_with_its_cause(target, says):
         ({"points": {"x": [0, 1, 3], "y": [0, 2, 1]}, "as": "curve"}, 2, 3, math.inf),
     ],
 )
-def test_the_constants_come_from_the_target_and_infinite_ones_are_named(
-    target, lipschitz, variation, curvature
-):
+def test_the_constants_come_from_the_target_and_infinite_ones_are_named(target, lipschitz, variation, curvature):
     details = approximate(target=target, method="grid").details
     for name, expected in (
         ("lipschitz", lipschitz),
@@ -73,9 +71,7 @@ def test_the_constants_come_from_the_target_and_infinite_ones_are_named(
 @pytest.mark.parametrize("method", [name for name in METHODS if name not in ("deep",)])
 def test_zero_is_fitted_exactly_by_every_method(method):
     options = {"steps": 4000} if method == "train" else {}
-    assert approximate("0*x", method=method, options=options).errors.sup <= (
-        1e-12 if method != "train" else 0
-    )
+    assert approximate("0*x", method=method, options=options).errors.sup <= (1e-12 if method != "train" else 0)
 
 
 def test_exact_fits_have_no_rate():
@@ -113,9 +109,7 @@ def test_a_spike_is_counted_drawn_and_fitted(sharpness):
 @pytest.mark.parametrize("moved", [on("1e9+sin(x)", 0, 6), on("sin(x-2000)", 2000, 2006)])
 def test_a_shift_changes_nothing_but_rounding(moved, activation):
     plain = approximate(target=on("sin(x)", 0, 6), activation=activation)
-    assert approximate(target=moved, activation=activation).errors.sup == pytest.approx(
-        plain.errors.sup, rel=0.01
-    )
+    assert approximate(target=moved, activation=activation).errors.sup == pytest.approx(plain.errors.sup, rel=0.01)
 
 
 def test_an_unresolved_target_says_so():

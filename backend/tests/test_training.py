@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from truth import ACTIVATIONS
 
 from approxlab import Refusal, approximate
 from approxlab.activations import NAMED, typed_activation
 from approxlab.contract.requests import TrainRequest
 from approxlab.solvers.gradient import Trainee, optimizer
 from approxlab.training import snapshots
+from truth import ACTIVATIONS
 
 
 @pytest.mark.parametrize("name", [*(name for name in ACTIVATIONS if name != "step"), "x/(1+x^2)"])

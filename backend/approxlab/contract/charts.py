@@ -39,5 +39,5 @@ class Offer:
 
 def trace(name: str, role: Role, x: ArrayLike, y: ArrayLike, style: Style = "line") -> Trace:
     return Trace(
-        name, role, style, np.asarray(x).tolist(), np.nan_to_num(np.asarray(y, dtype=float)).tolist()
+        name, role, style, np.asarray(x, dtype=float).tolist(), np.nan_to_num(np.asarray(y, dtype=float)).tolist()
     )

@@ -27,9 +27,7 @@ def _known_activation(value: Any) -> Any:
         isinstance(value, dict) and list(value) == ["formula"] and isinstance(value["formula"], str)
     ):
         return value
-    raise Refusal(
-        f'Unknown activation. Choose one of {", ".join(NAMED)}, or type one as {{"formula": "x^10"}}.'
-    )
+    raise Refusal(f'Unknown activation. Choose one of {", ".join(NAMED)}, or type one as {{"formula": "x^10"}}.')
 
 
 ActivationSpec = Annotated[str | TypedActivation, BeforeValidator(_known_activation)]

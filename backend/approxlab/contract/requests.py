@@ -57,9 +57,7 @@ class View(Input):
     window: tuple[float, float] | None = Field(None, description="Also plot this interval, past the domain.")
     illustration: str | None = Field(None, description="One of the reply's `illustrations`, to draw as well.")
     sweep: float = Field(0.6, ge=0, le=1, description="How far along that illustration's own slider is.")
-    axes: tuple[Whole, Whole] = Field(
-        (0, 1), description="With many variables: the two that the slice spans."
-    )
+    axes: tuple[Whole, Whole] = Field((0, 1), description="With many variables: the two that the slice spans.")
     through: list[float] | None = Field(
         None, max_length=LIMITS.dimension, description="A point on that slice; the centre by default."
     )
@@ -106,18 +104,14 @@ class FormulaRequest(Input):
 
 class EvaluateRequest(Input):
     network: NetworkSpec
-    points: list[Numbers] = Field(
-        max_length=LIMITS.points, fail_fast=True, description="One row for each point."
-    )
+    points: list[Numbers] = Field(max_length=LIMITS.points, fail_fast=True, description="One row for each point.")
 
 
 class CombineRequest(Input):
     operation: Literal["sum", "product"]
     left: NetworkSpec
     right: NetworkSpec
-    coefficients: tuple[float, float] = Field(
-        (1, 1), description="Factors for the left and the right network."
-    )
+    coefficients: tuple[float, float] = Field((1, 1), description="Factors for the left and the right network.")
     merge: bool = Field(False, description="Join nodes that have the same weights.")
 
 

@@ -32,9 +32,7 @@ def as_csv(network: Network) -> str:
     writer.writerow(["layer", "node", "activation", "bias", *(f"w{index + 1}" for index in range(inputs))])
     for depth, layer in enumerate(network.layers, 1):
         name = layer.activation.name or f"formula: {layer.activation.formula.text}"
-        for node, (row, bias) in enumerate(
-            zip(layer.weights.tolist(), layer.biases.tolist(), strict=True), 1
-        ):
+        for node, (row, bias) in enumerate(zip(layer.weights.tolist(), layer.biases.tolist(), strict=True), 1):
             writer.writerow([depth, node, name, bias, *row])
     return out.getvalue()
 

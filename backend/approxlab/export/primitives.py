@@ -52,13 +52,8 @@ _REWRITES: dict[str, Callable[..., Node]] = {
     "softplus": lambda u: apply(
         "+", apply("max", u, 0), apply("ln", apply("+", 1, apply("exp", apply("neg", apply("abs", u)))))
     ),
-    "gelu": lambda u: apply(
-        "*", apply("*", 0.5, u), apply("+", 1, apply("erf", apply("*", math.sqrt(0.5), u)))
-    ),
-    **{
-        name: lambda *terms, name=name: reduce(lambda a, b: apply(name, a, b), terms)
-        for name in ("max", "min")
-    },
+    "gelu": lambda u: apply("*", apply("*", 0.5, u), apply("+", 1, apply("erf", apply("*", math.sqrt(0.5), u)))),
+    **{name: lambda *terms, name=name: reduce(lambda a, b: apply(name, a, b), terms) for name in ("max", "min")},
 }
 
 
@@ -68,15 +63,11 @@ def primitive_tree(activation: Activation, argument: Node = Z) -> Node:
             return argument if isinstance(node, Variable) else node
         arguments = tuple(map(lowered, node.arguments))
         return (
-            _REWRITES[node.operation](*arguments)
-            if node.operation in _REWRITES
-            else Apply(node.operation, arguments)
+            _REWRITES[node.operation](*arguments) if node.operation in _REWRITES else Apply(node.operation, arguments)
         )
 
     tree = lowered(activation.formula.tree)
     depths = [depth for _, depth in islice(walk(tree), 4 * LIMITS.formula_size + 1)]
     if len(depths) > 4 * LIMITS.formula_size or max(depths) > 60:
-        raise Refusal(
-            "Written out in this format, the activation is too large. Use json, or a simpler activation."
-        )
+        raise Refusal("Written out in this format, the activation is too large. Use json, or a simpler activation.")
     return tree

@@ -77,12 +77,8 @@ def as_torch(network: Network) -> str:
 def _module(template: str, network: Network, library: str) -> str:
     names: dict[Activation, str] = {}
     for layer in network.layers:
-        names.setdefault(
-            layer.activation, (layer.activation.name or f"typed_{len(names) + 1}").replace("-", "_")
-        )
-    activations = "".join(
-        f"\n\ndef {name}(z):\n    return {_body(each, library)}\n" for each, name in names.items()
-    )
+        names.setdefault(layer.activation, (layer.activation.name or f"typed_{len(names) + 1}").replace("-", "_"))
+    activations = "".join(f"\n\ndef {name}(z):\n    return {_body(each, library)}\n" for each, name in names.items())
     layers = "".join(
         "    (\n        [\n"
         + "".join(_listed(row, 12) for row in layer.weights)
@@ -126,7 +122,8 @@ def _code(node: Node, library: str, as_array: bool = False) -> str:
         case "neg", _:
             return f"(-{parts[0]})"
         case ">" | "≥", _:
-            return f"({parts[0]} {operation.replace('≥', '>=')} {parts[1]}).{'astype' if library == 'np' else 'to'}(z.dtype)"
+            cast = "astype" if library == "np" else "to"
+            return f"({parts[0]} {operation.replace('≥', '>=')} {parts[1]}).{cast}(z.dtype)"
         case "where", _:
             return f"{library}.where({parts[0]} != 0, {parts[1]}, {parts[2]})"
         case "erf", "np":

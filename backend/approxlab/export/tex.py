@@ -14,9 +14,7 @@ COMMANDS = {"sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "ln", "max", "mi
 def as_latex(network: Network) -> str:
     _check_size(network)
     inputs = ["x"] if network.dimension == 1 else [f"x_{{{index + 1}}}" for index in range(network.dimension)]
-    hidden = [
-        each for each in dict.fromkeys(layer.activation for layer in network.layers) if each is not IDENTITY
-    ]
+    hidden = [each for each in dict.fromkeys(layer.activation for layer in network.layers) if each is not IDENTITY]
     names = {each: r"\sigma" + f"_{{{index + 1}}}" * (len(hidden) > 1) for index, each in enumerate(hidden)}
     rows = [f"{name}(z) &= {_tex(primitive_tree(each))}" for each, name in names.items()]
     values = inputs
@@ -26,10 +24,8 @@ def as_latex(network: Network) -> str:
             _sum(row, values, bias, r" \\ &\quad " if last else "")
             for row, bias in zip(layer.weights, layer.biases, strict=True)
         ]
-        values = (
-            sums if layer.activation is IDENTITY else [f"{names[layer.activation]}({each})" for each in sums]
-        )
-        if not last and not network.is_shallow or not last and layer.activation is IDENTITY:
+        values = sums if layer.activation is IDENTITY else [f"{names[layer.activation]}({each})" for each in sums]
+        if (not last and not network.is_shallow) or (not last and layer.activation is IDENTITY):
             labels = [f"h_{{{depth},{node + 1}}}" for node in range(len(values))]
             rows += [f"{label} &= {value}" for label, value in zip(labels, values, strict=True)]
             values = labels
@@ -70,9 +66,7 @@ def _check_size(network: Network) -> None:
         for layer in network.layers
     )
     if terms > 4 * MOST_TERMS:
-        raise Refusal(
-            f"Written out, the network has about {terms:,} terms, too many to read. Use numpy or csv."
-        )
+        raise Refusal(f"Written out, the network has about {terms:,} terms, too many to read. Use numpy or csv.")
 
 
 def _bracketed(text: str) -> str:
@@ -80,11 +74,7 @@ def _bracketed(text: str) -> str:
 
 
 def _applied(activation: Activation, argument: str) -> str:
-    return (
-        argument
-        if activation is IDENTITY
-        else _tex(primitive_tree(activation, Variable(_bracketed(argument))))
-    )
+    return argument if activation is IDENTITY else _tex(primitive_tree(activation, Variable(_bracketed(argument))))
 
 
 def _number(value: float) -> str:

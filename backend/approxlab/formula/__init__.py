@@ -62,9 +62,7 @@ class Formula:
             taylor = self.enclose(x, x, order).coefficients
             factorials = np.cumprod(np.maximum(np.arange(order + 1.0), 1))[:, None]
             known = np.isfinite(taylor.mid + taylor.rad)
-            return (
-                np.where(known, np.where(np.abs(taylor.mid) > taylor.rad, taylor.mid, 0), np.nan) * factorials
-            )
+            return np.where(known, np.where(np.abs(taylor.mid) > taylor.rad, taylor.mid, 0) * factorials, np.nan)
 
 
 @lru_cache(maxsize=256)
@@ -77,9 +75,7 @@ def read_formula(text: str) -> Formula:
 def _variables(names: set[str]) -> tuple[str, ...]:
     count = max((int(name[1:]) for name in names if len(name) > 1), default=0)
     if count > LIMITS.dimension:
-        raise Refusal(
-            f"x{count} is past the limit. Use at most {LIMITS.dimension} variables.", kind="formula"
-        )
+        raise Refusal(f"x{count} is past the limit. Use at most {LIMITS.dimension} variables.", kind="formula")
     if count:
         return tuple(f"x{index + 1}" for index in range(count))
     return tuple(sorted(names)) or ("x",)

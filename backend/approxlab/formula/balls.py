@@ -38,7 +38,8 @@ class Balls:
 
     @property
     def magnitude(self) -> Array:
-        return np.fmin((np.abs(self.mid) + self.rad) * (1 + EPS), np.inf)
+        largest: Array = np.fmin((np.abs(self.mid) + self.rad) * (1 + EPS), np.inf)
+        return largest
 
     def __len__(self) -> int:
         return len(self.mid)

@@ -71,9 +71,7 @@ def _items(node: Node) -> tuple[Node, ...]:
 def _select(conditions: Node, values: Node, default: Node | None = None) -> Node:
     tests, choices = _items(conditions), _items(values)
     extra = choices[len(tests) :]
-    return cases(
-        list(zip(tests, choices[: len(tests)], strict=True)), extra[0] if extra else default or Number(0)
-    )
+    return cases(list(zip(tests, choices[: len(tests)], strict=True)), extra[0] if extra else default or Number(0))
 
 
 def _piecewise(*arguments: Node) -> Node:

@@ -26,9 +26,7 @@ def limits_at(tree: Node, names: Sequence[str], points: Array) -> Array:
     for side in (-1.0, 1.0):
         nearby = points[:, None, :] + side * steps[:, :, None] * slant
         columns = nearby.reshape(-1, len(names)).T
-        spread = series(
-            tree, {n: Series.variable(x, x, 0) for n, x in zip(names, columns, strict=True)}
-        ).range
+        spread = series(tree, {n: Series.variable(x, x, 0) for n, x in zip(names, columns, strict=True)}).range
         with np.errstate(invalid="ignore", over="ignore"):
             value = ((spread.lo + spread.hi) / 2).reshape(steps.shape)
             noise = (spread.hi - spread.lo).reshape(steps.shape)

@@ -73,22 +73,14 @@ def braces(reader: Reader, first: Node) -> Node:
 def series(reader: Reader, sign: Token) -> Node:
     """A finite sum or product, written out term by term."""
     if not (
-        reader.skip("_")
-        and reader.skip("{", "(")
-        and reader.next.kind == "variable"
-        and reader.ahead(1).text == "="
+        reader.skip("_") and reader.skip("{", "(") and reader.next.kind == "variable" and reader.ahead(1).text == "="
     ):
         raise sign.refusal("This sum or product has no index", r"Write it as \sum_{n=1}^{5}.")
     index, _ = reader.take().text, reader.take()
     first = reader.expression(0)
     last = reader.operand() if reader.skip("}", ")") and reader.skip("^") else None
-    if (
-        not (isinstance(first, Number) and isinstance(last, Number) and first.value <= last.value)
-        or first.value % 1
-    ):
-        raise sign.refusal(
-            "This sum or product needs whole numbers as its limits", r"Write it as \sum_{n=1}^{5}."
-        )
+    if not (isinstance(first, Number) and isinstance(last, Number) and first.value <= last.value) or first.value % 1:
+        raise sign.refusal("This sum or product needs whole numbers as its limits", r"Write it as \sum_{n=1}^{5}.")
     term, count = reader.expression(SUM), int(last.value - first.value) + 1
     if count * len(list(islice(walk(term), LIMITS.formula_size))) > LIMITS.formula_size:
         raise sign.refusal("This sum or product is too long", "Use fewer terms.")

@@ -61,9 +61,7 @@ OPERATORS: dict[str, Operation] = {
     "≥": _comparison(1, 1),
     "<": _comparison(0, -1),
     "≤": _comparison(1, -1),
-    "and": Operation(
-        lambda a, b: np.abs(np.sign(a) * np.sign(b)), lambda a, b: el.where(a, _is_true(b), a * 0), 2
-    ),
+    "and": Operation(lambda a, b: np.abs(np.sign(a) * np.sign(b)), lambda a, b: el.where(a, _is_true(b), a * 0), 2),
     "or": Operation(
         lambda a, b: np.sign(np.abs(a) + np.abs(b)), lambda a, b: el.where(a, a.constant(1), _is_true(b)), 2
     ),

@@ -46,9 +46,7 @@ def _parse(text: str) -> Node:
     tree = _Parser(tokens).whole()
     nodes = list(islice(walk(tree), LIMITS.formula_size + 1))
     if len(nodes) > LIMITS.formula_size:
-        raise Refusal(
-            f"Written out, the formula has over {LIMITS.formula_size:,} parts. Simplify it.", kind="formula"
-        )
+        raise Refusal(f"Written out, the formula has over {LIMITS.formula_size:,} parts. Simplify it.", kind="formula")
     if max(depth for _, depth in nodes) > LIMITS.formula_depth:
         raise _too_deep(tokens[0])
     if any(isinstance(node, Apply) and node.operation == "list" for node, _ in nodes):
@@ -94,9 +92,7 @@ class _Parser(Reader):
                 self.take()
                 left = call(self, self.take(), left)
             elif (
-                token.text == "%"
-                and self.tokens[self.position - 1].kind == "number"
-                and not self.opens(self.ahead(1))
+                token.text == "%" and self.tokens[self.position - 1].kind == "number" and not self.opens(self.ahead(1))
             ):
                 self.take()
                 left = apply("/", left, 100)

@@ -64,26 +64,18 @@ class Reader(ABC):
             return
         if self.next.kind != "end" and self.next.text not in BRACKETS.values():
             raise self.unexpected()
-        raise opening.refusal(
-            f"Unclosed bracket '{opening.text.strip('⟨')}'", f"Close it with '{closing.strip('⟩')}'."
-        )
+        raise opening.refusal(f"Unclosed bracket '{opening.text.strip('⟨')}'", f"Close it with '{closing.strip('⟩')}'.")
 
     def unexpected(self) -> Refusal:
         token = self.next
         if token.text == ",":
             return token.refusal("Unexpected comma", "Use a decimal point in numbers, as in 0.5.")
         if token.text in BRACKETS.values():
-            return token.refusal(
-                f"Unexpected bracket '{token.text}'", "Remove it, or add what it should close."
-            )
+            return token.refusal(f"Unexpected bracket '{token.text}'", "Remove it, or add what it should close.")
         if token.text == "=":
-            return token.refusal(
-                "Unexpected '='", "Type only the right-hand side, or compare with <=, >= or ==."
-            )
+            return token.refusal("Unexpected '='", "Type only the right-hand side, or compare with <=, >= or ==.")
         if token.kind == "end":
-            return token.refusal(
-                "The formula stops short", "Add a number or a variable, or remove the last sign."
-            )
+            return token.refusal("The formula stops short", "Add a number or a variable, or remove the last sign.")
         return token.refusal(
             f"Unexpected '{token.word or token.text}'", "A number, a variable or an operator belongs here."
         )

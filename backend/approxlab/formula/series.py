@@ -42,9 +42,7 @@ class Series:
         return Balls.stack(Balls.around(self.range), self.tail)
 
     def joined(self, other: "Series", values: Interval, tail: Balls) -> "Series":
-        return Series(
-            values, tail, self.order, self.smooth & other.smooth, self.continuous & other.continuous
-        )
+        return Series(values, tail, self.order, self.smooth & other.smooth, self.continuous & other.continuous)
 
     def __neg__(self) -> "Series":
         return replace(self, range=-self.range, tail=-self.tail)
@@ -123,9 +121,7 @@ def either(first_holds: Mask, first: Series, second_holds: Mask, second: Series,
     if unsure.any() and len(tail):
         # At a kink the slope is one branch's or the other's.
         a, b = first.tail.padded(len(tail)), second.tail.padded(len(tail))
-        tail = Balls.choose(
-            unsure, Balls(b.mid, np.maximum(b.rad, (a + -Balls(b.mid, 0 * b.mid)).magnitude)), tail
-        )
+        tail = Balls.choose(unsure, Balls(b.mid, np.maximum(b.rad, (a + -Balls(b.mid, 0 * b.mid)).magnitude)), tail)
     values = Interval(
         pick(first.range.lo, second.range.lo, np.minimum), pick(first.range.hi, second.range.hi, np.maximum)
     )

@@ -47,13 +47,14 @@ KEYWORDS = {
     **dict.fromkeys(["otherwise", "elsewhere"], "else"),
 }
 
-MODULES = (
-    "numpy np math torch nn functional f tf tensorflow jax jnp lax scipy special sp sympy sym mpmath mp base std"
-).split()
+MODULES = [
+    *("numpy", "np", "math", "scipy", "special", "sp", "sympy", "sym", "mpmath", "mp", "base", "std"),
+    *("torch", "nn", "functional", "f", "tf", "tensorflow", "jax", "jnp", "lax"),
+]
 
 GREEK = dict(
     zip(
-        "alpha beta gamma delta theta xi rho sigma phi varphi omega".split(),
+        ["alpha", "beta", "gamma", "delta", "theta", "xi", "rho", "sigma", "phi", "varphi", "omega"],
         "αβγδθξρσφφω",
         strict=True,
     )

@@ -77,9 +77,7 @@ def _product(factors: list[Exponentials]) -> Exponentials | None:
     for amplitudes, w in factors[1:]:
         if not result or len(result[0]) * len(amplitudes) > 8 * MOST_TERMS:
             return None
-        result = _merged(
-            np.outer(result[0], amplitudes).ravel(), (result[1][:, None] + w).reshape(-1, w.shape[1])
-        )
+        result = _merged(np.outer(result[0], amplitudes).ravel(), (result[1][:, None] + w).reshape(-1, w.shape[1]))
     return result
 
 

@@ -35,8 +35,9 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣʸᵗⁿ"
 FRACTIONS = "¼-¾⅐-⅞"
 LETTER = rf"[^\W\d_{SUPERSCRIPTS}₀-₉{FRACTIONS}ˆ]"
 SIZE = r"\\(?:left|right|[bB]igg?[lr]?)(?![a-zA-Z])\s*"
-WHOLE_WORDS = "|".join(
-    sorted((name for name in DERIVED if re.search(r"[_0-9]", name)), key=len, reverse=True)
+WHOLE_WORDS = "|".join(sorted((name for name in DERIVED if re.search(r"[_0-9]", name)), key=len, reverse=True))
+SYMBOLS = "|".join(
+    re.escape(sign) + "(?![a-zA-Z])" * sign[-1].isalpha() for sign in sorted(SIGNS, key=len, reverse=True)
 )
 LEXEME = re.compile(
     r"(?P<opening_bar>\\(?:left|[bB]igg?l)\s*(?:\||\\l?vert))|(?P<closing_bar>\\(?:right|[bB]igg?r)\s*(?:\||\\r?vert))"
@@ -45,7 +46,7 @@ LEXEME = re.compile(
     r"|\\(?:operatorname\*?|math(?:rm|it|bf|sf|op)|text(?:rm|it)?|mbox)\s*\{(?P<upright>[^{}]*)\}"
     r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
     rf"|(?P<fraction>[{FRACTIONS}])|(?P<superscript>[{SUPERSCRIPTS}]+)|(?P<subscript>[₀-₉]+)"
-    rf"|(?P<symbol>{'|'.join(re.escape(sign) + '(?![a-zA-Z])' * sign[-1].isalpha() for sign in sorted(SIGNS, key=len, reverse=True))})"
+    rf"|(?P<symbol>{SYMBOLS})"
     rf"|\\?(?P<word>(?i:{WHOLE_WORDS})(?=\s*\()"
     rf"|{LETTER}+(?:(?<=[xX𝑥])(?:_?[0-9₀-₉]+|_\{{[0-9]+\}})|(?<=[lL][oO][gG])(?:10|2)(?=\s*[(a-zA-Z]))?)"
 )
@@ -84,9 +85,7 @@ def _own_names(source: Unwrapped) -> dict[str, str]:
     cells = CELL.findall(source.text) if source.from_spreadsheet else []
     distinct = list(dict.fromkeys(name.replace("$", "").upper() for name in cells)) or list(source.parameters)
     lone_letter = len(distinct) == 1 and len(distinct[0]) == 1 and distinct[0] not in CONSTANTS
-    if lone_letter or (
-        not cells and all(re.fullmatch(r"[xy]|x_?\{?[0-9]+\}?", name.lower()) for name in distinct)
-    ):
+    if lone_letter or (not cells and all(re.fullmatch(r"[xy]|x_?\{?[0-9]+\}?", name.lower()) for name in distinct)):
         return {}
     standard = ["x", "y"] if len(distinct) <= 2 else [f"x{index + 1}" for index in range(len(distinct))]
     by_name = dict(zip(distinct, standard, strict=False))
@@ -97,9 +96,7 @@ def _either_or(text: str, position: int) -> re.Match[str] | None:
     """Bars mean "or" only between two comparisons, and set apart as no absolute value would be."""
     if text[position] != "|" or not (COMPARES.search(text, 0, position) and COMPARES.search(text, position)):
         return None
-    return re.compile(r"(?<=\s)\|\|?(?=\s)|(?<=\))\|\|?(?=\()|(?<=[0-9])\|\|(?=\w+\s*[<>=])").match(
-        text, position
-    )
+    return re.compile(r"(?<=\s)\|\|?(?=\s)|(?<=\))\|\|?(?=\()|(?<=[0-9])\|\|(?=\w+\s*[<>=])").match(text, position)
 
 
 def _in_dialect(token: Token, source: Unwrapped) -> Token:

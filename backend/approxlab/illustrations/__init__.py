@@ -29,4 +29,4 @@ def offers(method: str, task: Task[Any]) -> list[Offer]:
 def illustrate(method: str, task: Task[Any], fit: Fit, view: View) -> Chart | None:
     """None if this experiment has no such illustration: a client cannot know that before it asks."""
     chosen = _available(method, task).get(view.illustration or "")
-    return chosen and chosen.draw(task, fit, view.sweep)
+    return chosen.draw(task, fit, view.sweep) if chosen else None

@@ -44,7 +44,8 @@ def _spectrum(task: Task[Any], fit: Fit, sweep: float) -> Chart:
         weights=shares,
     )
     return Chart(
-        f"Each wave counts by its size times its frequency. The bars add up to the Barron norm, {about(spectrum.norm)}.",
+        "Each wave counts by its size times its frequency. "
+        f"The bars add up to the Barron norm, {about(spectrum.norm)}.",
         [trace("Share of C", "theory", (edges[:-1] + edges[1:]) / 2, heights, "bars")],
         "Frequency on the box, r(w)",
         "Share of C",
@@ -60,7 +61,7 @@ def _rates() -> Chart:
         g, spectrum = values_at(target, u), spectrum_of(target)
         errors = [
             math.sqrt(np.mean([(draw(spectrum, target.domain, m, random)(u) - g) ** 2 for _ in range(12)]))
-            for m in widths
+            for m in widths.tolist()
         ]
         traces += [
             trace(f"d = {d}", role, widths, errors, "marked"),

@@ -79,9 +79,7 @@ def _frequency(task: Task[Any], fit: Fit, sweep: float) -> Chart:
 
 
 ILLUSTRATIONS = {
-    "rivals": Illustration(
-        "Other families", lambda task, *_: _rivals(task.curve, task.activation), applies=on_a_curve
-    ),
+    "rivals": Illustration("Other families", lambda task, *_: _rivals(task.curve, task.activation), applies=on_a_curve),
     "frequency": Illustration(
         "Rising frequency",
         _frequency,

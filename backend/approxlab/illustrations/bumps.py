@@ -27,8 +27,8 @@ def _layer_one(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     ]
     total = terms.sum(axis=0)
     return Chart(
-        f"Layer one, with {count} of its 4 ReLUs for one cell: rise, level off, fall, level off. Together they are 1 on "
-        "the cell and 0 a little way off.",
+        f"Layer one, with {count} of its 4 ReLUs for one cell: rise, level off, fall, level off. "
+        "Together they are 1 on the cell and 0 a little way off.",
         [*shown, trace("Their sum t", "network", x[total <= 2], total[total <= 2])],
     )
 

@@ -16,14 +16,8 @@ def _layers(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     depth = 1 + round(sweep * (min(task.options.depth, 8) - 1))
     teeth = network_trace(f"After {counted(depth, 'layer')}", "network", sawtooth(depth), 0, 1)
     if task.preset == "sawtooth":
-        before = (
-            [network_trace("The layer before", "other", sawtooth(depth - 1), 0, 1, "faint")]
-            if depth > 1
-            else []
-        )
-        return Chart(
-            f"Each layer folds the last in half: {2**depth} pieces from {3 * depth} nodes.", [*before, teeth]
-        )
+        before = [network_trace("The layer before", "other", sawtooth(depth - 1), 0, 1, "faint")] if depth > 1 else []
+        return Chart(f"Each layer folds the last in half: {2**depth} pieces from {3 * depth} nodes.", [*before, teeth])
     return Chart(
         f"Layer {depth} makes a sawtooth of {2**depth} pieces, and 1/{4**depth} of it is subtracted. That pulls the "
         "middle of every chord down onto the parabola.",

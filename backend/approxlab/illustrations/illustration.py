@@ -28,8 +28,6 @@ def target_trace(curve: Curve, name: str = "Target g") -> Trace:
     return trace(name, "target", x, curve(x))
 
 
-def network_trace(
-    name: str, role: Role, network: Network, lo: float, hi: float, style: Style = "line"
-) -> Trace:
+def network_trace(name: str, role: Role, network: Network, lo: float, hi: float, style: Style = "line") -> Trace:
     x = grid_for(network, lo, hi, 2 if network.layers[0].activation.straight else 300, 600)
     return trace(name, role, x, network(x), style)

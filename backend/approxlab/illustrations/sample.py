@@ -52,9 +52,9 @@ def _density(task: Task[Any], fit: Fit, sweep: float) -> Chart:
 
 
 def _one_node(task: Task[Any], fit: Fit, sweep: float) -> Chart:
-    curve, scheme, count = task.curve, task.options.scheme, round(4_000**sweep)
+    curve, count = task.curve, round(4_000**sweep)
     variation, relu = variation_of(curve, task.activation is RELU), task.activation is RELU
-    scheme = "importance" if scheme == "stratified" else scheme
+    scheme: Scheme = "uniform" if task.options.scheme == "uniform" else "importance"
     random = task.random()
     alone = [draw(curve, variation, scheme, 1, random) for _ in range(min(count, 12))]
     mean = draw(curve, variation, scheme, count, task.random())
@@ -90,13 +90,12 @@ def _band(task: Task[Any], fit: Fit, sweep: float) -> Chart:
         target_trace(curve),
         trace(f"Mean of {DRAWS} draws", "network", x, mean),
     ]
-    caption = f"Over {DRAWS} draws of {counted(n, 'node')}, the mean squared error is {about(float(((values - g) ** 2).mean()), 2)}."
+    measured = about(float(((values - g) ** 2).mean()), 2)
+    caption = f"Over {DRAWS} draws of {counted(n, 'node')}, the mean squared error is {measured}."
     if n and math.isfinite(bound := spread_of(curve, relu, scheme) / math.sqrt(n)):
         caption += f" The bound{' Z²/m' * (not relu and scheme != 'uniform')} is {about(bound**2, 2)}."
         if not relu:
-            traces += [
-                trace("g ± the bound's root" * (side > 0), "theory", x, g + side * bound) for side in (1, -1)
-            ]
+            traces += [trace("g ± the bound's root" * (side > 0), "theory", x, g + side * bound) for side in (1, -1)]
     return Chart(caption, traces)
 
 
@@ -109,9 +108,7 @@ def _schemes(task: Task[Any], fit: Fit, sweep: float) -> Chart:
             continue
         known = n and math.isfinite(spread_of(curve, relu, scheme))
         name = scheme.capitalize() + (f": {about(expected_l2(variation, scheme, n), 2)}" if known else "")
-        traces.append(
-            network_trace(name, role, draw(curve, variation, scheme, n, task.random()), curve.lo, curve.hi)
-        )
+        traces.append(network_trace(name, role, draw(curve, variation, scheme, n, task.random()), curve.lo, curve.hi))
     return Chart(
         f"One draw of {counted(n, 'node')} by each scheme, with its root mean square l2 error over all draws.",
         traces,

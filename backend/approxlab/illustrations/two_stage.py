@@ -59,7 +59,8 @@ def _budget(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     x = target.domain[:, 0] + u * np.ptp(target.domain, axis=1)
     second = float(np.abs(fit.network(x) - stages.exponentials.network(x)).max())
     return Chart(
-        "Each stage may spend ε/2. Stage two allows for every exponential erring the same way at once, which they rarely do.",
+        "Each stage may spend ε/2. Stage two allows for every exponential erring the same way at once, "
+        "which they rarely do.",
         [
             Trace("Its share", "theory", "bars", names, [half, half]),
             Trace("Spent, as measured", "error", "bars", names, [stages.exponentials.error, second]),

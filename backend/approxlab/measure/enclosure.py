@@ -32,9 +32,7 @@ def _enclose_layers(network: Network, lo: Array, hi: Array, order: int) -> Balls
     bent = np.zeros(len(lo), dtype=bool)
     for layer in network.layers:
         sizes, summing = abs(layer.matrix), ((layer.weights != 0).sum(axis=1) + 3) * EPS
-        value_error = value_error @ sizes + summing * (
-            (np.abs(value) + value_error) @ sizes + np.abs(layer.biases)
-        )
+        value_error = value_error @ sizes + summing * ((np.abs(value) + value_error) @ sizes + np.abs(layer.biases))
         slope_error = slope_error @ sizes + summing * ((np.abs(slope) + slope_error) @ sizes)
         value, slope = value @ layer.matrix + layer.biases, slope @ layer.matrix
         if layer.activation.tails:
@@ -52,9 +50,7 @@ def _enclose_layers(network: Network, lo: Array, hi: Array, order: int) -> Balls
 def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
     first, past = nodes.live(lo, hi)
     if (past - first).sum() > BLOCK and len(lo) > 1:
-        halves = [
-            _enclose_nodes(nodes, lo[part], hi[part], order) for part in np.array_split(np.arange(len(lo)), 2)
-        ]
+        halves = [_enclose_nodes(nodes, lo[part], hi[part], order) for part in np.array_split(np.arange(len(lo)), 2)]
         return _side_by_side(halves)
     boxes, summing = len(lo), (len(nodes.w) + 4) * EPS / 2
     mid, rad = np.zeros((2, order + 1, boxes))

@@ -48,5 +48,6 @@ def slice_of(field: Field, network: Network, view: View, true: Array, predicted:
 
 
 def _ticks(field: Field, network: Network, axis: int, count: int) -> Array:
-    even, lines = np.linspace(*field.domain[axis], count), grid_lines(network, axis, *field.domain[axis])
+    lo, hi = field.domain[axis]
+    even, lines = np.linspace(lo, hi, count), grid_lines(network, axis, lo, hi)
     return even if network.is_shallow or len(lines) > 100 else np.union1d(even, lines)

@@ -50,7 +50,5 @@ def grid_lines(network: Network, axis: int, lo: float, hi: float) -> Array:
     first = network.layers[0]
     alone = (np.count_nonzero(first.weights, axis=1) == 1) & (first.weights[:, axis] != 0)
     with np.errstate(over="ignore"):
-        places = (
-            -first.biases[alone] / first.weights[alone, axis] if first.activation.straight else np.empty(0)
-        )
+        places = -first.biases[alone] / first.weights[alone, axis] if first.activation.straight else np.empty(0)
     return np.unique(places[(places > lo) & (places < hi)])

@@ -27,9 +27,7 @@ def line_floor(curve: Curve, corners: int) -> float:
         return thread(along, (y - radius).tolist(), (y + radius).tolist(), False, corners + 1)
 
     least = max(1e-14, 4 * curve.noise / curve.span)
-    _, failed, _ = narrowest(
-        attempt, corners + 1, curve.tolerance_for(corners + 1) / curve.span / 3, least, 0.004
-    )
+    _, failed, _ = narrowest(attempt, corners + 1, curve.tolerance_for(corners + 1) / curve.span / 3, least, 0.004)
     if failed is None:
         return 0.0
     # Each row holds three points that force a piece to end.
@@ -37,9 +35,7 @@ def line_floor(curve: Curve, corners: int) -> float:
     edges, floor = np.concatenate([[curve.lo], witnesses[:-1, 2], [curve.hi]]), 0.0
     for _ in range(4):
         points = np.linspace(edges[:-1], edges[1:], 33, axis=1)
-        errors = _best_line_errors(
-            curve, np.hstack([points, np.clip(witnesses, points[:, :1], points[:, -1:])])
-        )
+        errors = _best_line_errors(curve, np.hstack([points, np.clip(witnesses, points[:, :1], points[:, -1:])]))
         floor = max(floor, float(errors.min()))
         if errors.max() < 1.0002 * floor:
             break
@@ -56,4 +52,5 @@ def _best_line_errors(curve: Curve, x: Array) -> Array:
     for _ in range(17):
         rest, reach = y - slope[:, None] * t, reach / 2
         slope += reach * np.sign(t[rows, rest.argmax(axis=1)] - t[rows, rest.argmin(axis=1)])
-    return np.maximum(np.ptp(y - slope[:, None] * t, axis=1) - reach, 0) / 2
+    errors: Array = np.maximum(np.ptp(y - slope[:, None] * t, axis=1) - reach, 0) / 2
+    return errors

@@ -15,9 +15,7 @@ from approxlab.network import Network
 from approxlab.refusal import Notice
 from approxlab.targets.curve import JUMP_GAP, Curve
 
-UNPROVEN = Notice(
-    "unproven", "The worst error is measured but not proven: no tight bound was found within the budget."
-)
+UNPROVEN = Notice("unproven", "The worst error is measured but not proven: no tight bound was found within the budget.")
 EXCUSED = Notice(
     "jump_gap",
     f"A float cannot put a step exactly on a jump, so points nearer to one than {JUMP_GAP:g} of the "

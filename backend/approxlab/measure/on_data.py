@@ -42,9 +42,7 @@ def assess(data: Data, network: Network, view: View) -> Assessment:
         y.tolist(),
         values[shown].tolist(),
         plot.shares_of(network, lo, hi) if view.nodes else None,
-        None
-        if wide is None
-        else plot.Beyond(wide.tolist(), [None] * len(wide), plot.with_gaps(network(wide))),
+        None if wide is None else plot.Beyond(wide.tolist(), [None] * len(wide), plot.with_gaps(network(wide))),
         plot.Between(fine.tolist(), plot.with_gaps(network(fine))),
         data.held_out[shown].tolist(),
     )

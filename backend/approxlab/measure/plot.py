@@ -56,11 +56,11 @@ class Plot:
 
 def points_to_plot(survey: Survey, rounding_level: float) -> Indices:
     x, error = survey.x, survey.network - survey.target
-    height = max(np.ptp(survey.target), 1e3 * rounding_level, 1e-300)
+    height = max(float(np.ptp(survey.target)), 1e3 * rounding_level, 1e-300)
     error_height = max(8 * survey.errors.sup, 1e4 * rounding_level, 1e-300)
     curves = np.array([survey.target / height, survey.network / height, error / error_height])
     even = np.minimum(np.searchsorted(x, np.linspace(x[0], x[-1], EVEN_POINTS)), len(x) - 1)
-    extremes = [0, len(x) - 1, np.abs(error).argmax(), survey.target.argmin(), survey.target.argmax()]
+    extremes = np.array([0, len(x) - 1, np.abs(error).argmax(), survey.target.argmin(), survey.target.argmax()])
     scores = prominence(x, curves, np.union1d(even, extremes))
     cutoff = np.sort(scores)[-MOST_POINTS] if len(x) > MOST_POINTS else 0.0
     return np.flatnonzero(scores > max(TOLERANCE, cutoff))

@@ -40,9 +40,7 @@ def prove(curve: Curve, network: Network, measured: float) -> Proof:
         while len(lo):
             budget -= _cost(curve, network, lo, hi) * (order + 1) + BUDGET / 100
             if budget < 0:
-                return Proof(
-                    max(bound, loosest) + curve.slack if loosest <= PROMISE * lower else None, witness
-                )
+                return Proof(max(bound, loosest) + curve.slack if loosest <= PROMISE * lower else None, witness)
             upper, at_centre, noise = _bounds(curve, network, lo, hi, order)
             if (certain := at_centre - noise).max() > lower:
                 lower, witness = float(certain.max()), float(((lo + hi) / 2)[certain.argmax()])
@@ -123,8 +121,7 @@ def _bernstein(degree: int) -> Array:
     return np.array(
         [
             [
-                sum((-1) ** (k - j) * comb(i, j) * comb(degree - i, k - j) for j in range(k + 1))
-                / comb(degree, k)
+                sum((-1) ** (k - j) * comb(i, j) * comb(degree - i, k - j) for j in range(k + 1)) / comb(degree, k)
                 for k in range(degree + 1)
             ]
             for i in range(degree + 1)

@@ -17,9 +17,7 @@ def score(target: Target, network: Network) -> Score:
     if isinstance(target, Curve):
         result = on_curve.score(target, network)
     else:
-        result = (
-            on_data.score(target, network) if isinstance(target, Data) else on_field.score(target, network)
-        )
+        result = on_data.score(target, network) if isinstance(target, Data) else on_field.score(target, network)
     _require(math.isfinite(result.errors.sup))
     return result
 

@@ -7,8 +7,7 @@ from approxlab.methods.method import Method
 from approxlab.refusal import Refusal
 
 METHODS: dict[str, Method[Any]] = {
-    module.METHOD.name: module.METHOD
-    for module in (best, grid, sample, random, bumps, two_stage, barron, deep, train)
+    module.METHOD.name: module.METHOD for module in (best, grid, sample, random, bumps, two_stage, barron, deep, train)
 }
 
 

@@ -63,9 +63,7 @@ def network_of(domain: Array, bumps: Bumps) -> Network:
 def build(task: Task[NoOptions]) -> Fit:
     target, d, epsilon = task.function, task.target.dimension, task.epsilon
     if task.width < node_count(1, d):
-        raise Refusal(
-            f"One bump in {counted(d, 'variable')} takes {node_count(1, d)} nodes. Allow that many.", "width"
-        )
+        raise Refusal(f"One bump in {counted(d, 'variable')} takes {node_count(1, d)} nodes. Allow that many.", "width")
     k = max(k for k in range(1, int(task.width ** (1 / d)) + 1) if node_count(k, d) <= task.width)
     if epsilon is not None:
         k = _fewest_cells(target, epsilon, k, task.width)
@@ -74,10 +72,7 @@ def build(task: Task[NoOptions]) -> Fit:
     # The skirts get the other half of ε; or, with a width, as much as the cells themselves cost.
     share = epsilon / 2 * (1 - 1e-9) if epsilon else max(omega if math.isfinite(omega) else 0.0, 1e-3 * mean)
     gamma = min(math.expm1(math.log1p(share / mean) / d) / 2 if mean else 1.0, 0.25) / k
-    if (
-        gamma
-        < 1e-7 * float((np.abs(target.domain).max(axis=1) / np.ptp(target.domain, axis=1)).max()) ** 0.5 / k
-    ):
+    if gamma < 1e-7 * float((np.abs(target.domain).max(axis=1) / np.ptp(target.domain, axis=1)).max()) ** 0.5 / k:
         raise Refusal(
             "The bumps' sides would be too steep for float64, as the target is so large beside the error. "
             "Subtract its mean, or allow a larger error.",
@@ -87,7 +82,9 @@ def build(task: Task[NoOptions]) -> Fit:
     skirts = mean * math.expm1(d * math.log1p(2 * gamma * k))
     bumps, bound = Bumps(k, gamma, heights), omega + skirts
     known = math.isfinite(bound)
-    statement = f"With {counted(k**d, 'bump')}, the mean error is at most {at_most(bound)}. The worst error has no bound."
+    statement = (
+        f"With {counted(k**d, 'bump')}, the mean error is at most {at_most(bound)}. The worst error has no bound."
+    )
     return Fit(
         network_of(target.domain, bumps),
         _explanation(d, k, omega, skirts),

@@ -58,8 +58,8 @@ def build(task: Task[Options]) -> Fit:
     rival = f"cannot get below {at_least(least)}" if least else "does just as well at this size"
     return Fit(
         network,
-        rf"Three ReLUs make a tooth $\Delta$, and each layer doubles the teeth:{chr(10) * 2}{formula}{chr(10) * 2}"
-        f"{result} from {network.width} nodes. One hidden layer of {network.width} ReLUs {rival}.",
+        rf"Three ReLUs make a tooth $\Delta$, and each layer doubles the teeth:"
+        f"\n\n{formula}\n\n{result} from {network.width} nodes. One hidden layer of {network.width} ReLUs {rival}.",
         Guarantee(
             "sup",
             bound,

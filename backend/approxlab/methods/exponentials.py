@@ -31,7 +31,7 @@ class Exponentials:
 
     @property
     def a(self) -> Array:
-        return self.network.layers[1].weights[0]
+        return self.network.layers[1].weights.ravel()
 
 
 @lru_cache(maxsize=16)

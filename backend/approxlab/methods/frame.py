@@ -21,9 +21,7 @@ class Frame:
     @staticmethod
     def around(domain: Array, y: Array) -> "Frame":
         span = float(np.ptp(y))
-        return Frame(
-            domain[:, 0], np.ptp(domain, axis=1), float(y.max() + y.min()) / 2, span if span > 1e-290 else 1.0
-        )
+        return Frame(domain[:, 0], np.ptp(domain, axis=1), float(y.max() + y.min()) / 2, span if span > 1e-290 else 1.0)
 
     def u(self, x: Array) -> Array:
         return (x - self.origin) / self.lengths

@@ -18,9 +18,7 @@ from approxlab.network import Network
 from approxlab.refusal import Notice, unreachable
 from approxlab.targets.curve import Curve
 
-STEEPNESS = (
-    12  # A sigmoid's slope times the cell's length. It is then within 0.25% of a step at the cell's ends.
-)
+STEEPNESS = 12  # A sigmoid's slope times the cell's length. It is then within 0.25% of a step at the cell's ends.
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Promise:
     given: str
 
     def at(self, m: int) -> float:
-        return self.constant / m**self.power
+        return self.constant / math.pow(m, self.power)
 
     def width_for(self, epsilon: float) -> float:
         return float((self.constant / epsilon) ** (1 / self.power))
@@ -43,9 +41,7 @@ def promise_for(curve: Curve, activation: Activation) -> Promise | None:
     rho, curvature, length = curve.regularity.slope.peak, curve.regularity.bend.peak, curve.length
     lipschitz = rf"\rho = \max|g'| = {about(rho)}" if math.isfinite(rho) else ""
     if activation is RELU and math.isfinite(curvature):
-        return Promise(
-            curvature * length**2 / 8, 2, r"\frac{M L^2}{8m^2}", rf"M = \max|g''| = {about(curvature)}"
-        )
+        return Promise(curvature * length**2 / 8, 2, r"\frac{M L^2}{8m^2}", rf"M = \max|g''| = {about(curvature)}")
     if not math.isfinite(rho):
         return None
     if activation is RELU:
@@ -80,15 +76,9 @@ def build(task: Task[NoOptions]) -> Fit:
     promise = promise_for(curve, task.activation)
     if task.epsilon is not None:
         if promise is None:
-            raise unreachable(
-                f"{_obstacle(curve)}, so the grid theorem gives no width. Give a width, or use best."
-            )
+            raise unreachable(f"{_obstacle(curve)}, so the grid theorem gives no width. Give a width, or use best.")
         m = width_needed(promise.width_for(task.epsilon), task.epsilon, task.width)
-    notices = (
-        ()
-        if promise
-        else (Notice("no_guarantee", f"{_obstacle(curve)}, so a grid comes with no guarantee."),)
-    )
+    notices = () if promise else (Notice("no_guarantee", f"{_obstacle(curve)}, so a grid comes with no guarantee."),)
     return Fit(
         network_on_grid(curve, task.activation, m),
         _explanation(curve, task.activation, promise, m),

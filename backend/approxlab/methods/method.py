@@ -58,9 +58,7 @@ class Fit:
     details: dict[str, Any] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
     workings: Any = None  # What the method's illustrations need.
-    target: Target | None = (
-        None  # If the options chose among a family of targets, the one to measure against.
-    )
+    target: Target | None = None  # If the options chose among a family of targets, the one to measure against.
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,8 @@ def only_functions(name: str, most_variables: int) -> Callable[[Kind, int, str |
         if kind == "data":
             return f"{name} needs a function, not data. Use best, random or train, or take the points as a curve."
         if dimension > most_variables:
-            return f"{name} works in {'one variable' if most_variables == 1 else 'one or two variables'}. Use best, random, bumps or barron."
+            allowed = "one variable" if most_variables == 1 else "one or two variables"
+            return f"{name} works in {allowed}. Use best, random, bumps or barron."
         return None
 
     return objection

@@ -17,13 +17,12 @@ MOST_BOXES = 20_000
 def cell_centres(k: int, d: int) -> Array:
     """In the unit box, with the first variable changing fastest."""
     cells = np.arange(k**d)
-    return (np.column_stack([cells // k**axis % k for axis in range(d)]) + 0.5) / k
+    centres: Array = (np.column_stack([cells // k**axis % k for axis in range(d)]) + 0.5) / k
+    return centres
 
 
 def values_at(target: Curve | Field, u: Array) -> Array:
-    return (
-        target(target.place(u)) if isinstance(target, Field) else target(target.lo + target.length * u[:, 0])
-    )
+    return target(target.place(u)) if isinstance(target, Field) else target(target.lo + target.length * u[:, 0])
 
 
 @lru_cache(maxsize=64)
@@ -53,4 +52,4 @@ def cells_needed(target: Curve | Field, omega: float) -> int:
         return math.ceil(min(steepest / (2 * omega), 1e300))
     coarse, fine = modulus(target, 500), modulus(target, 2_000)
     rate = min(max(math.log(coarse / fine) / math.log(4), 0.1), 1.0) if coarse and fine else 1.0
-    return math.ceil(2_000 * min(fine / omega, 1e29) ** (1 / rate))
+    return math.ceil(2_000 * math.pow(min(fine / omega, 1e29), 1 / rate))

@@ -32,12 +32,8 @@ def random_nodes(
     )
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
     detail = (np.arange(width) + 1.0) ** (1 / dimension)
-    reach = {"local": 2 + 0.6 * detail, "wave": 3 + 3 * detail, "growth": 2 + np.sqrt(detail)}[
-        activation.character
-    ]
-    steepness = (
-        1.0 if activation.straight or activation.polynomial is not None else reach * (0.3 + 0.7 * luck[:, 0])
-    )
+    reach = {"local": 2 + 0.6 * detail, "wave": 3 + 3 * detail, "growth": 2 + np.sqrt(detail)}[activation.character]
+    steepness = 1.0 if activation.straight or activation.polynomial is not None else reach * (0.3 + 0.7 * luck[:, 0])
     w = directions * np.reshape(steepness * activation.pace, (-1, 1))
     through = (w > 0) * 1.0 if activation.character == "growth" else luck[:, 1:]
     return w, -(w * through).sum(axis=1)

@@ -37,9 +37,7 @@ class Options(Input):
 def draw(curve: Curve, variation: Variation, scheme: Scheme, n: int, random: np.random.Generator) -> Network:
     chances = variation.chances(scheme == "uniform")
     luck = random.random(n)
-    b, weights = variation.at_quantiles(
-        (np.arange(n) + luck) / n if scheme == "stratified" else luck, chances
-    )
+    b, weights = variation.at_quantiles((np.arange(n) + luck) / n if scheme == "stratified" else luck, chances)
     a = weights / max(n, 1)
     if variation.relu:
         b, a = np.append(curve.lo, b), np.append(variation.start, a)
@@ -59,9 +57,7 @@ def build(task: Task[Options]) -> Fit:
     spread, n = spread_of(curve, relu, scheme), task.width - relu
     if task.epsilon is not None:
         if not math.isfinite(spread) or curve.doubt >= task.epsilon:
-            raise unreachable(
-                f"{_obstacle(spread, relu, scheme)}, so the bound gives no width. Give a width instead."
-            )
+            raise unreachable(f"{_obstacle(spread, relu, scheme)}, so the bound gives no width. Give a width instead.")
         ratio = min(spread / (task.epsilon - curve.doubt), 1e150)
         n = width_needed(max(ratio**2, 1) + relu, task.epsilon, task.width) - relu
 
@@ -71,9 +67,7 @@ def build(task: Task[Options]) -> Fit:
     guarantee, notices, expected = None, tuple[Notice, ...](), None
     if not n:
         notices = (
-            Notice(
-                "no_guarantee", "One ReLU carries the linear term, and none is left to draw. Use two or more."
-            ),
+            Notice("no_guarantee", "One ReLU carries the linear term, and none is left to draw. Use two or more."),
         )
     elif math.isfinite(spread):
         value, expected = spread / math.sqrt(n) + curve.doubt, expected_l2(variation, scheme, n)
@@ -83,11 +77,7 @@ def build(task: Task[Options]) -> Fit:
         )
         guarantee = Guarantee("l2", value, "expected", statement)
     else:
-        notices = (
-            Notice(
-                "no_guarantee", f"{_obstacle(spread, relu, scheme)}, so the draws come with no guarantee."
-            ),
-        )
+        notices = (Notice("no_guarantee", f"{_obstacle(spread, relu, scheme)}, so the draws come with no guarantee."),)
     explanation = _explanation(relu, scheme, n, variation.total, guarantee, expected, spread)
     network = draw(curve, variation, scheme, n, task.random())
     return Fit(network, explanation, guarantee, details | {"expected_l2": expected}, notices)
@@ -127,9 +117,7 @@ def _explanation(
 ) -> str:
     h, z, count = ("g''", "Z_2", "n") if relu else ("g'", "Z", "m")
     if relu:
-        integral = (
-            r"$$g(x) = \ell(x) + \int g''(b)\,\sigma(x-b)\,db$$" + "\n\nOne node makes the tangent $\\ell$. "
-        )
+        integral = r"$$g(x) = \ell(x) + \int g''(b)\,\sigma(x-b)\,db$$" + "\n\nOne node makes the tangent $\\ell$. "
     else:
         integral = r"$$g(x) = g(x_0) + \int g'(b)\,\mathbf{1}[x \ge b]\,db$$" + "\n\n"
     opening = f"$g$ is a network of infinite width:\n\n{integral}"

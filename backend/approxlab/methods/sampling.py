@@ -36,9 +36,7 @@ def observed(data: Data, frame: Frame) -> Samples:
     """The points that the fit may see. Those at one x become their mean, which leaves least squares as it was."""
     x, y = data.fitted
     u, group, counts = np.unique(frame.u(x), return_inverse=True, return_counts=True)
-    return Samples(
-        u, np.bincount(group, frame.level(y)) / counts, counts / len(x), float(np.median(np.diff(u))) / 10
-    )
+    return Samples(u, np.bincount(group, frame.level(y)) / counts, counts / len(x), float(np.median(np.diff(u))) / 10)
 
 
 def scattered(field: Field, frame: Frame, count: int) -> Samples:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.linalg import solve
 
-from approxlab.arrays import Array
+from approxlab.arrays import Array, Indices
 from approxlab.formula import Formula
 from approxlab.formula.structure import as_exponentials, as_gaussian
 from approxlab.measure.errors import Errors
@@ -121,9 +121,7 @@ def _fitted(target: Curve | Field) -> Waves:
         grid = np.stack(np.meshgrid(np.arange(11), np.arange(-10, 11)), axis=-1).reshape(-1, 2)
         u = sobol(2, 4_096, TESTING)
         checks = Samples.even(u, frame.level(target(target.place(u))))
-        return _thrifty_sum(
-            frame, grid[(grid[:, 0] > 0) | (grid[:, 1] > 0)], scattered(target, frame, 2_048), checks
-        )
+        return _thrifty_sum(frame, grid[(grid[:, 0] > 0) | (grid[:, 1] > 0)], scattered(target, frame, 2_048), checks)
     for count in (48, 256):
         edges = np.union1d(cells_of(target, 300), np.linspace(target.lo, target.hi, 2 * count))
         samples, checks = (
@@ -136,7 +134,7 @@ def _fitted(target: Curve | Field) -> Waves:
     return waves
 
 
-def _thrifty_sum(frame: Frame, harmonics: Array, samples: Samples, checks: Samples) -> Waves:
+def _thrifty_sum(frame: Frame, harmonics: Indices, samples: Samples, checks: Samples) -> Waves:
     """Least squares plus a price on the Barron norm, by iterated reweighting."""
     w = harmonics * (2 * np.pi / PERIOD)
 

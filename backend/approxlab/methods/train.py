@@ -51,9 +51,7 @@ class Moment:
 
 def work_of(task: Task[Options]) -> float:
     """Nodes × steps, with each node weighted by what it costs."""
-    each = max(1, task.activation.formula.size / (4 if task.activation.name else 1)) * (
-        1 + task.target.dimension / 25
-    )
+    each = max(1, task.activation.formula.size / (4 if task.activation.name else 1)) * (1 + task.target.dimension / 25)
     return task.options.steps * (task.width + 8) * each
 
 
@@ -77,19 +75,18 @@ def _run(task: Task[Options]) -> Iterator[Moment]:
     trainee = Trainee.drawn(task.activation, task.target.dimension, task.width, options.initial_scale, random)
     step_for = optimizer(options.optimizer, options.learning_rate)
     due = set(np.ceil(options.steps * np.linspace(0, 1, SNAPSHOTS + 1) ** 2).astype(int).tolist())
+    back = float(np.ptp(task.target.y)) / frame.span / 2  # To the target's own range, which may be 0.
     first, sound = 0.0, (0, trainee.parameters, 0.0)
 
     def moment(step: int, parameters: Array, loss: float, stopped: Stop | None) -> Moment:
         then = Trainee(task.activation, task.width, parameters)
         w, b = then.hidden[:, :-1], then.hidden[:, -1]
         network = frame.network(
-            task.activation, 2 * REACH * w, b - REACH * w.sum(axis=1), then.a / 2, parameters[-1] / 2
+            task.activation, 2 * REACH * w, b - REACH * w.sum(axis=1), then.a * back, parameters[-1] * back
         )
         dead = int((b + REACH * np.abs(w).sum(axis=1) <= 0).sum()) * (task.activation is RELU)
         stopped = stopped or ("dead" if dead == task.width else "finished" if step == options.steps else None)
-        return Moment(
-            step, network, loss * (frame.span / 2) ** 2, dead, stopped, _advice(task, step, dead, stopped)
-        )
+        return Moment(step, network, loss * (frame.span * back) ** 2, dead, stopped, _advice(task, step, dead, stopped))
 
     for step in range(options.steps + 1):
         batch = random.integers(len(y), size=BATCH) if len(y) > BATCH else slice(None)

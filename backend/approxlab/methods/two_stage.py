@@ -75,9 +75,7 @@ def build(task: Task[NoOptions]) -> Fit:
         f"\n\n**Substitute**, for {counted(network.width, 'node')} in one layer:\n\n"
         rf"$$\sup|f-g| \le \frac{{\varepsilon}}{{2}} + \|a\|_1 \frac{{\varepsilon}}{{2\|a\|_1}} = {about(epsilon)}$$"
     )
-    return Fit(
-        network, explanation, Guarantee("sup", epsilon, "worst-case", statement), details, workings=stages
-    )
+    return Fit(network, explanation, Guarantee("sup", epsilon, "worst-case", statement), details, workings=stages)
 
 
 def _exp_on(reach: float) -> Curve:
@@ -89,9 +87,7 @@ def _exp_on(reach: float) -> Curve:
 def _stand_ins(activation: Activation, first: Exponentials, delta: float, most: int) -> list[Network]:
     """For each exponential, a network within delta of exp on its range."""
     terms = len(first.reaches)
-    failure = (
-        f"Stage two failed: each of {counted(terms, 'exponential')} must be matched to {about(delta, 2)}"
-    )
+    failure = f"Stage two failed: each of {counted(terms, 'exponential')} must be matched to {about(delta, 2)}"
     if activation.straight:
         counts = [_pieces(activation, reach, delta) for reach in first.reaches]
         if sum(counts) > most:
@@ -99,9 +95,7 @@ def _stand_ins(activation: Activation, first: Exponentials, delta: float, most: 
                 f"{failure}, which would need {counted(sum(counts), 'node')}, and the limit is {most:,}. Stage one "
                 f"reached {about(first.error, 3)}. Choose a larger epsilon, or a smooth activation."
             )
-        return [
-            _in_pieces(activation, reach, count) for reach, count in zip(first.reaches, counts, strict=True)
-        ]
+        return [_in_pieces(activation, reach, count) for reach, count in zip(first.reaches, counts, strict=True)]
     curve, least = _exp_on(float(first.reaches.max())), math.inf
     for width in (width for width in (1, 2, 3, 4, 5, 6, 8, 12, 16, 48, 64, 128) if width * terms <= most):
         inner = best_network(curve, activation, "sup", width, free=delta < 1e-6)
@@ -146,17 +140,13 @@ def _in_pieces(activation: Activation, reach: float, count: int) -> Network:
 def _substituted(outer: Network, inners: list[Network]) -> Network:
     exponents, output = outer.layers
     w, b, a, c = [], [], [], float(output.biases[0])
-    for v_i, b_i, a_i, inner in zip(
-        exponents.weights, exponents.biases, output.weights[0], inners, strict=True
-    ):
+    for v_i, b_i, a_i, inner in zip(exponents.weights, exponents.biases, output.weights[0], inners, strict=True):
         hidden, last = inner.layers
         w.append(hidden.weights * v_i)
         b.append(hidden.weights[:, 0] * b_i + hidden.biases)
         a.append(a_i * last.weights[0])
         c += a_i * last.biases[0]
-    return Network.shallow(
-        inners[0].layers[0].activation, np.vstack(w), np.concatenate(b), np.concatenate(a), c
-    )
+    return Network.shallow(inners[0].layers[0].activation, np.vstack(w), np.concatenate(b), np.concatenate(a), c)
 
 
 def _objection(activation: Activation) -> str | None:

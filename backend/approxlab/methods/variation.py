@@ -26,7 +26,8 @@ class Variation:
 
     def chances(self, uniform: bool) -> Array:
         sizes = np.diff(self.edges) if uniform or not self.total else np.abs(self.masses)
-        return sizes / sizes.sum()
+        chances: Array = sizes / sizes.sum()
+        return chances
 
     def at_quantiles(self, quantiles: Array, chances: Array) -> tuple[Array, Array]:
         """The place b at each quantile of these chances, and the weight that makes its node unbiased."""
@@ -50,9 +51,7 @@ class Variation:
 def variation_of(curve: Curve, relu: bool) -> Variation:
     x = np.union1d(curve.x, np.linspace(curve.lo, curve.hi, CELLS // 8))
     x, level = _level(curve, x, relu)
-    finer = np.clip(
-        equidistribute(x, np.abs(np.diff(level)), CELLS // (4 if relu else 2)), curve.lo, curve.hi
-    )
+    finer = np.clip(equidistribute(x, np.abs(np.diff(level)), CELLS // (4 if relu else 2)), curve.lo, curve.hi)
     x, level = _level(curve, np.union1d(x, finer), relu)
     masses = np.diff(level)
     if np.abs(masses).sum() <= (1e-14 * np.abs(level).max() if relu else 0):
@@ -61,11 +60,7 @@ def variation_of(curve: Curve, relu: bool) -> Variation:
     across = np.diff(
         np.interp([spots.left - 1e-13 * curve.length, spots.right + 1e-13 * curve.length], x, level), axis=0
     )
-    kinked = (
-        relu
-        and math.isinf(curve.regularity.bend.energy)
-        and (np.abs(across) > 1e-4 * np.abs(masses).sum()).any()
-    )
+    kinked = relu and math.isinf(curve.regularity.bend.energy) and (np.abs(across) > 1e-4 * np.abs(masses).sum()).any()
     return Variation(x, masses, float(level[0]), relu, bool(kinked) or len(curve.jumps) > 0)
 
 
@@ -76,8 +71,7 @@ def _level(curve: Curve, x: Array, relu: bool) -> tuple[Array, Array]:
     # On a kink itself the slope is either side's, or neither; the points beside it carry the change.
     inside = np.searchsorted(curve.spots.left, x, "right") > np.searchsorted(curve.spots.right, x, "left")
     narrow = (
-        np.append(curve.spots.right - curve.spots.left, 0)[np.searchsorted(curve.spots.right, x)]
-        < 1e-9 * curve.length
+        np.append(curve.spots.right - curve.spots.left, 0)[np.searchsorted(curve.spots.right, x)] < 1e-9 * curve.length
     )
     known = np.isfinite(slopes) & ~(inside & narrow)
     nudged = np.clip(
@@ -106,9 +100,7 @@ def expected_l2(variation: Variation, scheme: str, n: int) -> float:
         each = max(32, 65_536 // n)
         b, weights = variation.at_quantiles((np.arange(n * each) + 0.5) / (n * each), chances)
         return (
-            total
-            * math.sqrt(_variance(variation, b.reshape(n, each), weights.reshape(n, each) / total, 1 / each))
-            / n
+            total * math.sqrt(_variance(variation, b.reshape(n, each), weights.reshape(n, each) / total, 1 / each)) / n
         )
     drawn = chances > 0
     b = (variation.edges[:-1] + variation.edges[1:])[drawn] / 2
@@ -132,6 +124,4 @@ def _variance(variation: Variation, b: Array, weights: Array, chances: Array | f
         own, pairs = r**3 / 3, before(masses * r) * r**2 / 2 - before(masses) * r**3 / 6
     else:
         own, pairs = r, before(masses) * r
-    return max(0.0, float((masses * (weights * own - pairs)).sum())) * (
-        float(length) ** 2 if variation.relu else 1
-    )
+    return max(0.0, float((masses * (weights * own - pairs)).sum())) * (float(length) ** 2 if variation.relu else 1)

@@ -48,9 +48,7 @@ def with_spare_node(line: BrokenLine, activation: Activation) -> Solution[Units]
     )
 
 
-def without_spare_node(
-    line: BrokenLine, activation: Activation, count: int
-) -> list[tuple[Solution[Units], float]]:
+def without_spare_node(line: BrokenLine, activation: Activation, count: int) -> list[tuple[Solution[Units], float]]:
     """The facings that come nearest, each with the most that it differs from the line."""
     bends, leak = np.diff(line.slopes), _leak(activation)
     wanted = leak / (1 - leak) * bends.sum() - line.slopes[0]

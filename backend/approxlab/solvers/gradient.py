@@ -23,9 +23,7 @@ class Trainee:
     ) -> "Trainee":
         """Uniform within ±1/√(inputs), as PyTorch's linear layers start; `scale` widens the hidden layer's."""
         hidden = random.uniform(-1, 1, width * (dimension + 1)) * scale / np.sqrt(dimension)
-        return Trainee(
-            activation, width, np.append(hidden, random.uniform(-1, 1, width + 1) / np.sqrt(width))
-        )
+        return Trainee(activation, width, np.append(hidden, random.uniform(-1, 1, width + 1) / np.sqrt(width)))
 
     @property
     def hidden(self) -> Array:

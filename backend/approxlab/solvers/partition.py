@@ -15,7 +15,8 @@ def best_partition(samples: Samples, pieces: int, degree: int) -> Array:
 
     def total(terms: Array) -> Array:
         running = np.append(0.0, np.cumsum(weights * terms))[places]
-        return running - running[:, None]
+        between: Array = running - running[:, None]
+        return between
 
     with np.errstate(all="ignore"):  # Empty stretches are ruled out below.
         mass, sum_y = total(np.ones_like(u)), total(y)

@@ -69,9 +69,7 @@ def _bends(problem: Problem, detail: tuple[Array, Array], width: int, overlap: f
     points = equidistribute(*detail, 2 * (width - 2 * outside))
     centres, spacing = points[1::2], np.maximum(np.diff(points[::2]), 1e-300)
     beyond = np.arange(1, outside + 1)
-    centres = np.concatenate(
-        [centres[0] - spacing[0] * beyond[::-1], centres, centres[-1] + spacing[-1] * beyond]
-    )
+    centres = np.concatenate([centres[0] - spacing[0] * beyond[::-1], centres, centres[-1] + spacing[-1] * beyond])
     slopes = (overlap + 2 / width**2) * problem.activation.pace / np.pad(spacing, outside, "edge")
     # A node that grows on one side faces away from the middle, so that it stays small.
     return problem.no_units.at(slopes * np.where(centres < 0.5, -1, 1), centres)

@@ -75,9 +75,7 @@ def solve(basis: Hidden, samples: Samples, ridge: float, values: Array | None = 
     return Solution(basis, weights[1:], float(weights[0]), float(loss))
 
 
-def descend(
-    basis: Hidden, samples: Samples, ridge: float, iterations: int, patience: float = 0.02
-) -> Solution[Hidden]:
+def descend(basis: Hidden, samples: Samples, ridge: float, iterations: int, patience: float = 0.02) -> Solution[Hidden]:
     """Least squares. It stops early when steps gain less than `patience` of the loss."""
     damping, best, slow = 1e-2, None, 0
     for _ in range(iterations):
@@ -105,9 +103,7 @@ def level(start: Solution[Hidden], samples: Samples, ridge: float, iterations: i
     return best
 
 
-def _step(
-    basis: Hidden, samples: Samples, ridge: float, damping: float
-) -> tuple[float, Solution[Hidden], float]:
+def _step(basis: Hidden, samples: Samples, ridge: float, damping: float) -> tuple[float, Solution[Hidden], float]:
     """The loss before one step, the solution after it, and the next damping, which is relative to the loss."""
     with np.errstate(all="ignore"):
         values = basis.values(samples.u)

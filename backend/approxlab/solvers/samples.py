@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from approxlab.arrays import Array
+from approxlab.arrays import Array, sums_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,10 @@ class Samples:
     @staticmethod
     def even(u: Array, y: Array) -> "Samples":
         return Samples(u, y, np.full(len(y), 1 / len(y)))
+
+    def between(self, u: Array) -> Array:
+        """The polyline through the points, in one variable."""
+        return np.interp(u, self.u, self.y)
 
     def size_of(self, residuals: Array, norm: str) -> float:
         with np.errstate(all="ignore"):  # A fit that overflows is infinitely bad.
@@ -35,6 +39,6 @@ class Samples:
         if len(self.y) <= most:
             return self
         run = np.arange(len(self.y)) * most // len(self.y)
-        weights = np.bincount(run, self.weights)
-        u, y = (np.bincount(run, self.weights * values) / weights for values in (self.u, self.y))
+        weights = sums_by(run, self.weights)
+        u, y = (sums_by(run, self.weights * values) / weights for values in (self.u, self.y))
         return Samples(u, y, weights, self.closest)

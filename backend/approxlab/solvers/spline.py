@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from approxlab.arrays import Array, Indices, equidistribute
+from approxlab.arrays import Array, Indices, equidistribute, sums_by
 from approxlab.solvers.facing import BrokenLine
 from approxlab.solvers.partition import best_partition
 from approxlab.solvers.samples import Samples
@@ -31,9 +31,7 @@ def fit_broken_line(samples: Samples, pieces: int, effort: int) -> Fitted:
     starts = [_by_curvature(coarse, pieces), _by_feedback(coarse, pieces)]
     if pieces <= 40:
         starts += [best_partition(coarse, pieces, degree=1), _by_pruning(coarse, pieces)]
-    best = min(
-        (refine(coarse, _apart(coarse, knots, pieces), 8) for knots in starts), key=lambda fitted: fitted.loss
-    )
+    best = min((refine(coarse, _apart(coarse, knots, pieces), 8) for knots in starts), key=lambda fitted: fitted.loss)
     random = np.random.default_rng(pieces)
     for attempt in range(effort if pieces > 1 else 0):
         if best.loss < 1e-30:
@@ -50,20 +48,14 @@ def at_knots(samples: Samples, knots: Array) -> Fitted:
     )
     along = (samples.u - knots[piece]) / np.diff(knots)[piece]
     left, right = samples.weights * (1 - along), samples.weights * along
-    gram = np.array(
-        [np.bincount(piece, terms, count) for terms in (left * (1 - along), left * along, right * along)]
-    )
+    gram = np.array([sums_by(piece, terms, count) for terms in (left * (1 - along), left * along, right * along)])
     # A corner with no samples beside it takes the height of the nearest ones.
     tie = 1e-12 * _at_ends(gram[0], gram[2]) + 1e-30
     band = np.array([_at_ends(gram[0], gram[2]) + tie, np.append(gram[1], 0.0)])
-    moments = _at_ends(
-        np.bincount(piece, left * samples.y, count), np.bincount(piece, right * samples.y, count)
-    )
+    moments = _at_ends(sums_by(piece, left * samples.y, count), sums_by(piece, right * samples.y, count))
     heights = lapack.dpbsv(band, moments + tie * np.interp(knots, samples.u, samples.y), lower=1)[1]
     residuals = samples.y - heights[piece] - along * np.diff(heights)[piece]
-    return Fitted(
-        BrokenLine(knots, heights), float(samples.weights @ residuals**2), piece, along, residuals, gram
-    )
+    return Fitted(BrokenLine(knots, heights), float(samples.weights @ residuals**2), piece, along, residuals, gram)
 
 
 def _at_ends(left: Array, right: Array) -> Array:
@@ -93,16 +85,12 @@ def _shifts(samples: Samples, fitted: Fitted, damping: float) -> Array:
     """Moving knot j by δ changes the two pieces beside it as a change of −slope·δ in its height would."""
     (ll, lr, rr), slopes, count = fitted.gram, fitted.line.slopes, len(fitted.gram[0])
     pull = samples.weights * fitted.residuals
-    left, right = (
-        np.bincount(fitted.piece, pull * share, count) for share in (1 - fitted.along, fitted.along)
-    )
+    left, right = (sums_by(fitted.piece, pull * share, count) for share in (1 - fitted.along, fitted.along))
     # The unknowns alternate: a knot's height, then its place.
     band, forces = np.zeros((4, 2 * count + 2)), np.zeros(2 * count + 2)
     bends = np.pad(np.diff(slopes), 1) ** 2
     band[0, ::2] = _at_ends(ll, rr) * (1 + 1e-12) + 1e-30
-    band[0, 1::2] = (
-        _at_ends(slopes**2 * ll, slopes**2 * rr) * (1 + 1e-12) + damping * bends * band[0, ::2] + 1e-30
-    )
+    band[0, 1::2] = _at_ends(slopes**2 * ll, slopes**2 * rr) * (1 + 1e-12) + damping * bends * band[0, ::2] + 1e-30
     band[0, [1, -1]] = 1e100  # The ends stay.
     band[1, ::2], band[1, 1:-2:2] = -_at_ends(slopes * ll, slopes * rr), -slopes * lr
     band[2, :-2:2], band[2, 1:-2:2], band[3, :-2:2] = lr, slopes**2 * lr, -slopes * lr
@@ -137,10 +125,8 @@ def _by_feedback(samples: Samples, pieces: int) -> Array:
         samples, _apart(samples, equidistribute(samples.u, np.ones(len(samples.u) - 1), pieces), pieces)
     )
     for _ in range(6):
-        errors = np.bincount(fitted.piece, samples.weights * fitted.residuals**2, pieces)
-        fitted = at_knots(
-            samples, _apart(samples, equidistribute(fitted.line.u, errors**0.2, pieces), pieces)
-        )
+        errors = sums_by(fitted.piece, samples.weights * fitted.residuals**2, pieces)
+        fitted = at_knots(samples, _apart(samples, equidistribute(fitted.line.u, errors**0.2, pieces), pieces))
         best = fitted if fitted.loss < best.loss else best
     return best.line.u
 
@@ -171,6 +157,6 @@ def _rearranged(samples: Samples, fitted: Fitted, random: np.random.Generator, a
         return np.concatenate([[0.0], random.choice(samples.u, len(knots) - 2), [1.0]])
     errors = samples.weights * (fitted if attempt < 3 else at_knots(samples, kept)).residuals ** 2 + 1e-300
     if attempt < 3:
-        worst = np.argsort(-np.bincount(fitted.piece, errors, len(knots) - 1), kind="stable")[: len(spare)]
+        worst = np.argsort(-sums_by(fitted.piece, errors, len(knots) - 1), kind="stable")[: len(spare)]
         return np.sort(np.append(kept, (knots[worst] + knots[worst + 1]) / 2))
     return np.sort(np.append(kept, random.choice(samples.u, len(spare), p=errors / errors.sum())))

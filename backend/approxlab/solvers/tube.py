@@ -76,9 +76,7 @@ def thread(x: list[float], lower: list[float], upper: list[float], joined: bool,
             _extend(ceiling, at, high, 1.0)
 
     end = x[-1]
-    lines.append(
-        (end, (fy + steepest * (end - fx) + cy + flattest * (end - cx)) / 2, (steepest + flattest) / 2)
-    )
+    lines.append((end, (fy + steepest * (end - fx) + cy + flattest * (end - cx)) / 2, (steepest + flattest) / 2))
     used = (len(x) - 1 - start) / previous_length if 0 < previous_length < math.inf else 1.0
     return Passage(lines, exits, len(lines) - 1 + min(max(used, 0.01), 0.99))
 

@@ -52,7 +52,7 @@ class Units:
         """Points that show everything these nodes do."""
         if self.activation.character == "wave":
             return np.linspace(0, 1, int(min(3 * np.abs(self.w).max(initial=0.0), 6000)))
-        points = (self.t[:, None] + MARKS / self.w[:, None]).ravel()
+        points: Array = (self.t[:, None] + MARKS / self.w[:, None]).ravel()
         return points[(points > 0) & (points < 1)]
 
     def detail(self, u: Array) -> Array:

@@ -30,9 +30,7 @@ class Table:
 def read_table(raw: bytes, conventions: Conventions | None = None) -> Table:
     block = block_of(sheet_of(raw))
     if len(block.lines) > LIMITS.table_rows:
-        raise Refusal(
-            f"The table has {len(block.lines):,} rows. Keep at most {LIMITS.table_rows:,}.", kind="too_large"
-        )
+        raise Refusal(f"The table has {len(block.lines):,} rows. Keep at most {LIMITS.table_rows:,}.", kind="too_large")
     columns, notices = columns_of(block, conventions or Conventions())
     if not columns:
         raise Refusal("No column holds numbers. Give a table with a column for x and one for y.")
@@ -42,9 +40,7 @@ def read_table(raw: bytes, conventions: Conventions | None = None) -> Table:
     x, y = suggest(columns)
     if len(gaps := np.flatnonzero(np.isnan(columns[x].values + columns[y].values))):
         where = lines_named([block.lines[row] for row in gaps])
-        notices.append(
-            Notice("gaps", f"The suggested x or y is empty in {counted(len(gaps), 'row')} ({where}).")
-        )
+        notices.append(Notice("gaps", f"The suggested x or y is empty in {counted(len(gaps), 'row')} ({where})."))
     listed = [
         NamedValues(column.name, [None if value != value else value for value in column.values.tolist()])
         for column in columns

@@ -13,6 +13,7 @@ from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
 from approxlab.tables.values import looks_like_value
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # In order: almost any bytes are valid cp1252.
 MOST_LINES = 3 * LIMITS.table_rows  # Room for a preamble, and for an empty line after every row.
 SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?:(?<=[-/.]\d\d) \d\d?:\d\d\S*)?)')
 
@@ -27,7 +28,8 @@ class Sheet:
 def sheet_of(raw: bytes) -> Sheet:
     if raw.startswith(b"PK\x03\x04"):
         return _workbook(raw)
-    text = str(from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best() or "")
+    readings = from_bytes(raw, cp_isolation=ENCODINGS, threshold=10)
+    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=""))
     if not raw.strip():
         raise Refusal("The file is empty. Give a table with a column for x and one for y.")
     if not text or "\0" in text:
@@ -61,9 +63,7 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
         for row in reader:
             rows += [row, *[[]] * (reader.line_num - len(rows) - 1)]
     except csv.Error:
-        raise Refusal(
-            f"A cell near line {len(rows) + 1} is far too long. Check for an unclosed quote."
-        ) from None
+        raise Refusal(f"A cell near line {len(rows) + 1} is far too long. Check for an unclosed quote.") from None
     return rows
 
 
@@ -100,7 +100,8 @@ def _workbook(raw: bytes) -> Sheet:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > LIMITS.workbook_bytes:
                 raise Refusal(
-                    f"Unpacked, the workbook is over {LIMITS.workbook_bytes // 10**6} MB. Save only the sheet you need.",
+                    f"Unpacked, the workbook is over {LIMITS.workbook_bytes // 10**6} MB. "
+                    "Save only the sheet you need.",
                     kind="too_large",
                 )
             parts = [archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/")]
@@ -112,11 +113,9 @@ def _workbook(raw: bytes) -> Sheet:
             book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
             for sheet in book.worksheets[:20]:
                 rows, cells = [], 0
-                sheet.reset_dimensions()  # type: ignore[union-attr]
+                sheet.reset_dimensions()
                 for row in sheet.iter_rows(values_only=True, max_row=MOST_LINES):
-                    rows.append(
-                        ["" if cell is None else str(cell) for cell in row[: LIMITS.table_columns + 1]]
-                    )
+                    rows.append(["" if cell is None else str(cell) for cell in row[: LIMITS.table_columns + 1]])
                     _check_size(0, cells := cells + len(row))
                 if sum(any(map(looks_like_value, row)) for row in rows[:1_000]) >= 2:
                     others = f"The workbook has {len(book.worksheets)} sheets; {sheet.title!r} was read."
@@ -125,6 +124,4 @@ def _workbook(raw: bytes) -> Sheet:
         raise
     except Exception:  # A damaged archive can fail in any of the zip, XML or workbook layers.
         raise Refusal("This workbook is damaged, or is not xlsx. Save it again as xlsx or CSV.") from None
-    raise Refusal(
-        "No sheet of this workbook holds numbers. If its cells are formulas, open it and save it again."
-    )
+    raise Refusal("No sheet of this workbook holds numbers. If its cells are formulas, open it and save it again.")

@@ -34,43 +34,35 @@ class Column:
 def _evidence(own: str, other: str) -> re.Pattern[str]:
     """A cell that only `own` as the decimal mark explains."""
     return re.compile(
-        rf"{own}(?!\d{{3}}(?!\d))\d|(?<![\d.,])0?{own}\d|\d{{4}}{own}\d|{other}\d{{3}}[.,]\d|[ '’\u00a0\u202f]\d{{3}}{own}\d"
+        rf"{own}(?!\d{{3}}(?!\d))\d|(?<![\d.,])0?{own}\d|\d{{4}}{own}\d"
+        rf"|{other}\d{{3}}[.,]\d|[ '’\u00a0\u202f]\d{{3}}{own}\d"
     )
 
 
 EVIDENCE: dict[Mark, re.Pattern[str]] = {"comma": _evidence(",", r"\."), "point": _evidence(r"\.", ",")}
-PLAIN = str.maketrans(
-    {"−": "-", "–": "-", "d": "e", "D": "e", "(": "-", **dict.fromkeys(")$€£¥%'’ \u00a0\u202f")}
-)
+PLAIN = str.maketrans({"−": "-", "–": "-", "d": "e", "D": "e", "(": "-", **dict.fromkeys(")$€£¥%'’ \u00a0\u202f")})
 
 
 def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], list[Notice]]:
     kinds = [_kind(cells) for cells in block.columns]
-    texts = [
-        "\n".join(cells) if kind == "number" else "" for cells, kind in zip(block.columns, kinds, strict=True)
-    ]
+    texts = ["\n".join(cells) if kind == "number" else "" for cells, kind in zip(block.columns, kinds, strict=True)]
     marks = [_marks(text) for text in texts]
     columns, notices = [], []
     for index, (cells, kind) in enumerate(zip(block.columns, kinds, strict=True)):
         name = block.names[index][:80] or f"Column {index + 1}"
         if kind == "text":
-            notices += [Notice("text_column", f"{name!r} holds text, so it is left out.")] * any(
-                map(str.strip, cells)
-            )
+            notices += [Notice("text_column", f"{name!r} holds text, so it is left out.")] * any(map(str.strip, cells))
             continue
         if kind == "number":
-            mark = conventions.decimal or _mark(
-                name, cells, texts[index], marks[index], set().union(*marks), block
-            )
+            mark = conventions.decimal or _mark(name, cells, texts[index], marks[index], set().union(*marks), block)
             values = _numbers(cells, texts[index], mark)
         else:
-            values, unit = (
-                dates_of(cells, block.lines, conventions.dates) if kind == "date" else times_of(cells)
-            )
+            values, unit = dates_of(cells, block.lines, conventions.dates) if kind == "date" else times_of(cells)
             notices.append(Notice("dates", f"{name!r} holds {kind}s, which are given as {unit}."))
         if unread := [row for row in np.flatnonzero(np.isnan(values)).tolist() if not is_missing(cells[row])]:
             where = lines_named([block.lines[row] for row in unread])
-            message = f"In {name!r}, {counted(len(unread), 'cell')} such as {cells[unread[0]][:20]!r} could not be read ({where})."
+            example = cells[unread[0]][:20]
+            message = f"In {name!r}, {counted(len(unread), 'cell')} such as {example!r} could not be read ({where})."
             notices.append(Notice("unreadable", message))
         if not np.isnan(values).all():
             columns.append(Column(name, values, bool(block.names[index]), kind != "number"))
@@ -78,9 +70,7 @@ def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], li
 
 
 def _kind(cells: Sequence[str]) -> str:
-    present = [
-        cell.strip() for cell in (*cells[:100], *cells[100 :: len(cells) // 100 + 1]) if not is_missing(cell)
-    ]
+    present = [cell.strip() for cell in (*cells[:100], *cells[100 :: len(cells) // 100 + 1]) if not is_missing(cell)]
     present = [cell for cell in present or map(str.strip, cells) if not is_missing(cell)][:200]
     for kind, test in (("number", NUMBER.fullmatch), ("date", as_date), ("time", TIME.fullmatch)):
         if present and 2 * sum(len(cell) < 60 and bool(test(cell)) for cell in present) >= len(present):
@@ -89,16 +79,10 @@ def _kind(cells: Sequence[str]) -> str:
 
 
 def _marks(text: str) -> set[Mark]:
-    return {
-        mark
-        for mark, pattern in EVIDENCE.items()
-        if ("," in text or mark == "point") and pattern.search(text)
-    }
+    return {mark for mark, pattern in EVIDENCE.items() if ("," in text or mark == "point") and pattern.search(text)}
 
 
-def _mark(
-    name: str, cells: Sequence[str], text: str, own: set[Mark], everywhere: set[Mark], block: Block
-) -> Mark:
+def _mark(name: str, cells: Sequence[str], text: str, own: set[Mark], everywhere: set[Mark], block: Block) -> Mark:
     if len(known := own or everywhere) == 1:
         return next(iter(known))
     if "," not in text:

@@ -16,9 +16,7 @@ EPOCH = date(1970, 1, 1).toordinal()
 
 
 def times_of(cells: Sequence[str]) -> tuple[Array, str]:
-    return np.array(
-        [_hours(match) if (match := TIME.fullmatch(cell.strip())) else np.nan for cell in cells]
-    ), "hours"
+    return np.array([_hours(match) if (match := TIME.fullmatch(cell.strip())) else np.nan for cell in cells]), "hours"
 
 
 def dates_of(cells: Sequence[str], lines: list[int], order: DateOrder | None) -> tuple[Array, str]:
@@ -53,9 +51,7 @@ def _order(matches: list[re.Match[str] | None], lines: list[int]) -> DateOrder:
 
 
 def _hours(match: re.Match[str]) -> float:
-    hour = (
-        int(match["hour"]) % 12 + 12 * (match["half"].lower() == "p") if match["half"] else int(match["hour"])
-    )
+    hour = int(match["hour"]) % 12 + 12 * (match["half"].lower() == "p") if match["half"] else int(match["hour"])
     return hour + int(match["minute"]) / 60 + float(match["second"] or 0) / 3600
 
 
@@ -64,9 +60,7 @@ def _days(match: re.Match[str], order: DateOrder) -> float:
     year = int(parts["year"])
     year += (len(parts["year"]) == 2) * (2000 if year < 69 else 1900)
     if "first" in parts:
-        day, month = (
-            int(parts[key]) for key in (("first", "other") if order == "day-first" else ("other", "first"))
-        )
+        day, month = (int(parts[key]) for key in (("first", "other") if order == "day-first" else ("other", "first")))
     else:
         day = int(parts.get("day") or 1)
         month = MONTHS.index(parts["name"].lower()) + 1 if "name" in parts else int(parts["month"])

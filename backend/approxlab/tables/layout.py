@@ -33,15 +33,9 @@ def block_of(sheet: Sheet) -> Block:
     filled = [index for index, row in enumerate(rows) if "".join(row).strip()]
     live = [index for index in filled if not COMMENT.match(rows[index][0])]
     if any(len(rows[index]) > LIMITS.table_columns for index in live):
-        raise Refusal(
-            f"The table has over {LIMITS.table_columns} columns. Keep those you need.", kind="too_large"
-        )
+        raise Refusal(f"The table has over {LIMITS.table_columns} columns. Keep those you need.", kind="too_large")
     start, width, numeric = _start(rows, live, spaced)
-    kept = [
-        index
-        for index in live
-        if index >= start and _is_data(rows[index], numeric, width if spaced else None)
-    ]
+    kept = [index for index in live if index >= start and _is_data(rows[index], numeric, width if spaced else None)]
     above = [rows[index] for index in filled if index < start]
     columns = list(zip_longest(*(rows[index] for index in kept), fillvalue=""))
     while not "".join(columns[-1]).strip():
@@ -54,7 +48,9 @@ def block_of(sheet: Sheet) -> Block:
     if (preamble := len(above) - any(names)) > 0:
         notices.append(Notice("preamble", f"Skipped {counted(preamble, 'line')} of text above the table."))
     if skipped := sorted({index + 1 for index in filled if index >= start} - {index + 1 for index in kept}):
-        message = f"Skipped {counted(len(skipped), 'line')} that did not fit the table's columns ({lines_named(skipped)})."
+        message = (
+            f"Skipped {counted(len(skipped), 'line')} that did not fit the table's columns ({lines_named(skipped)})."
+        )
         notices.append(Notice("skipped", message))
     names += [""] * (len(columns) - len(names))
     return Block(names[: len(columns)], columns, [index + 1 for index in kept], sheet.separator, notices)
@@ -106,12 +102,10 @@ def _names(above: list[list[str]], columns: list[tuple[str, ...]], spaced: bool)
     if not above:
         return []
     header = [" ".join(cell.split()) for cell in above[-1]]
-    commented = bool(COMMENT.match(header[0])) and len(header[0]) > 1 or (spaced and header[0] == "#")
+    commented = (bool(COMMENT.match(header[0])) and len(header[0]) > 1) or (spaced and header[0] == "#")
     header[0] = header[0].lstrip("#%/ ") if commented else header[0]
     if spaced:
-        header = (
-            re.findall(r"\S+(?: [(\[]\S+[)\]])?", " ".join(header)) if len(header) > len(columns) else header
-        )
+        header = re.findall(r"\S+(?: [(\[]\S+[)\]])?", " ".join(header)) if len(header) > len(columns) else header
         header = header[1:] if len(header) > len(columns) and header[0].endswith(":") else header
     count = len(header) - next((at for at, name in enumerate(reversed(header)) if name), 0)
     row_names = not looks_like_value(columns[0][0]) or columns[0][:3] == ("1", "2", "3")
@@ -121,10 +115,7 @@ def _names(above: list[list[str]], columns: list[tuple[str, ...]], spaced: bool)
         return []
     upper = [cell.strip() for cell in above[-2]] if len(above) > 1 else []
     if len(upper) == len(header) and all(upper) and all(UNIT.fullmatch(unit) for unit in header if unit):
-        return [
-            f"{name} ({unit.strip('()[]')})" if unit else name
-            for name, unit in zip(upper, header, strict=True)
-        ]
+        return [f"{name} ({unit.strip('()[]')})" if unit else name for name, unit in zip(upper, header, strict=True)]
     if len(set(header)) < len(header) and sum(map(bool, upper)) > 1:
         groups = [next((name for name in upper[at::-1] if name), "") for at in range(len(header))]
         return [f"{group} {name}".strip() for group, name in zip(groups, header, strict=True)]

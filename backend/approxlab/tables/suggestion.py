@@ -36,7 +36,7 @@ def _counts_rows(column: Column) -> bool:
     whole = bool((column.values % 1 == 0).all()) and len(np.unique(column.values)) == len(column.values)
     return whole and (
         bool(COUNTER.fullmatch(column.name))
-        or (not column.named and np.ptp(column.values) < 2 * len(column.values))
+        or (not column.named and float(np.ptp(column.values)) < 2 * len(column.values))
     )
 
 

@@ -39,9 +39,7 @@ def build_target(spec: TargetSpec) -> Target:
 
 def _from_points(points: Points, spec: TargetSpec) -> Curve | Data:
     if len(points.x) != len(points.y):
-        raise Refusal(
-            f"There are {len(points.x):,} values of x but {len(points.y):,} of y. Give one y for each x."
-        )
+        raise Refusal(f"There are {len(points.x):,} values of x but {len(points.y):,} of y. Give one y for each x.")
     return _from_arrays(np.array([points.x, points.y]).tobytes(), spec.role, spec.holdout)
 
 

@@ -80,9 +80,7 @@ class Curve:
         """Two rows: the ends of the open intervals that step networks are excused."""
         gap = JUMP_GAP * self.length
         jumps = self.jumps
-        return np.array(
-            [np.minimum(jumps.centre - gap, jumps.left), np.maximum(jumps.centre + gap, jumps.right)]
-        )
+        return np.array([np.minimum(jumps.centre - gap, jumps.left), np.maximum(jumps.centre + gap, jumps.right)])
 
     def beside_jumps(self, x: Array) -> Mask:
         """The points in those intervals. The domain's ends always count: a step can sit exactly on them."""
@@ -122,9 +120,7 @@ class Curve:
 
     @cached_property
     def _prominence(self) -> Array:
-        anchors = np.searchsorted(
-            self.x, np.concatenate([[self.lo, self.hi], self.spots.centre, self.jumps.points])
-        )
+        anchors = np.searchsorted(self.x, np.concatenate([[self.lo, self.hi], self.spots.centre, self.jumps.points]))
         return prominence(self.x, self.y[None], np.unique(anchors))
 
     @cached_property

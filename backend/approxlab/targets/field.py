@@ -58,9 +58,7 @@ class Field:
     def refusal(self, problem: str, point: Array) -> Refusal:
         where = ", ".join([f"{value:.4g}" for value in point[:4]] + ["…"] * (len(point) > 4))
         kind = problem.split()[0]
-        return Refusal(
-            f"The formula is {problem} at ({where}). Choose a domain that leaves that out.", kind=kind
-        )
+        return Refusal(f"The formula is {problem} at ({where}). Choose a domain that leaves that out.", kind=kind)
 
     @cached_property
     def y(self) -> Array:
@@ -69,9 +67,7 @@ class Field:
     def gradients(self, u: Array) -> Array:
         """With respect to the unit box, one row for each point."""
         steps = 1e-5 * np.eye(self.dimension)
-        ahead, behind = (
-            self(self.place((u[:, None] + sign * steps).reshape(-1, self.dimension))) for sign in (1, -1)
-        )
+        ahead, behind = (self(self.place((u[:, None] + sign * steps).reshape(-1, self.dimension))) for sign in (1, -1))
         return (ahead - behind).reshape(u.shape) / 2e-5
 
 

@@ -33,9 +33,7 @@ class Polyline:
         return np.clip(found - 1, 0, len(self.slopes) - 1)
 
     def derivatives(self, x: Array, order: int) -> Array:
-        return np.vstack([self.raw(x), self.slopes[self._segment(x, "right")], np.zeros((order, len(x)))])[
-            : order + 1
-        ]
+        return np.vstack([self.raw(x), self.slopes[self._segment(x, "right")], np.zeros((order, len(x)))])[: order + 1]
 
     def enclose(self, lo: Array, hi: Array, order: int) -> Series:
         first = self._segment(lo, "right")
@@ -45,9 +43,7 @@ class Polyline:
         low = np.where(straight, ends.min(axis=0), np.minimum(ends.min(axis=0), low))
         high = np.where(straight, ends.max(axis=0), np.maximum(ends.max(axis=0), high))
         rounding = 8 * EPS * np.abs(self.y).max()
-        slope = Balls.around(Interval.rounded(*_extremes(self.slopes, first, last), 4)).padded(max(order, 1))[
-            :order
-        ]
+        slope = Balls.around(Interval.rounded(*_extremes(self.slopes, first, last), 4)).padded(max(order, 1))[:order]
         series = Series(Interval(low - rounding, high + rounding), slope, order, lo <= hi, lo <= hi)
         return series.rough_at(~straight, breaks=False)
 

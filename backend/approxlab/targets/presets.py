@@ -21,9 +21,7 @@ class Preset:
             return self.formula(dimension or 2), (self.interval,) * (dimension or 2)
         own = len(read_formula(self.formula).variables)
         if dimension not in (None, own):
-            raise Refusal(
-                f"The preset {self.name} has dimension {own} only. Leave that field out.", "dimension"
-            )
+            raise Refusal(f"The preset {self.name} has dimension {own} only. Leave that field out.", "dimension")
         return self.formula, (self.interval,) * own
 
 
@@ -61,9 +59,7 @@ PRESETS = {
             "sqrt(x)",
             "Continuous, but infinitely steep at 0: it has no Lipschitz constant.",
         ),
-        Preset(
-            "kink", "Kink", "|x − 0.3|", "Two ReLUs are exact, while smooth nodes must crowd at the corner."
-        ),
+        Preset("kink", "Kink", "|x − 0.3|", "Two ReLUs are exact, while smooth nodes must crowd at the corner."),
         Preset(
             "jump",
             "Jump",

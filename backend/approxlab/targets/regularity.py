@@ -32,9 +32,7 @@ class Regularity:
     bend: Sizes  # The curvature, the variation of the slope, and ∫g″².
 
 
-def regularity_of(
-    formula: Formula, x: Array, y: Array, spots: Spots, jumps: bool, doubtful: Mask
-) -> Regularity:
+def regularity_of(formula: Formula, x: Array, y: Array, spots: Spots, jumps: bool, doubtful: Mask) -> Regularity:
     """`x` holds every extremum of g, g′ and g″, except in the `doubtful` cells."""
     with np.errstate(all="ignore"):
         _, slopes, bends = formula.derivatives(subdivide(x, 2), 2)

@@ -37,7 +37,7 @@ def resolve(formula: Formula, lo: float, hi: float) -> Curve:
     noise = _noise(formula, x, y)
     doubts = doubts[np.searchsorted(edges, x[:-1], "right") - 1]
     doubts[doubts <= 16 * noise] = 0
-    jumps = spots[_are_jumps(formula, spots, lo, hi, max(64 * noise, 1e-12 * np.ptp(y)))]
+    jumps = spots[_are_jumps(formula, spots, lo, hi, max(64 * noise, 1e-12 * float(np.ptp(y))))]
     regularity = regularity_of(formula, x, y, spots, len(jumps) > 0, doubts > 0)
     doubt = float(doubts.max())
     notices = (_unresolved(x[doubts.argmax()], doubt),) if doubt > 1e-7 * np.ptp(y) else ()
@@ -61,7 +61,7 @@ def _graded_towards(formula: Formula, spots: Spots, lo: float, hi: float) -> Arr
     offsets = (hi - lo) * np.geomspace(1e-15, 1 / 32, 180)
     ladders = spots.centre[:, None, None] + np.array([[-1.0], [1.0]]) * offsets
     bends = np.abs(formula.derivatives(ladders[:, :, [60, 120]].ravel(), 3)[3]).reshape(-1, 2, 2)
-    points = ladders[bends[:, :, 0] > 2 * bends[:, :, 1]].ravel()
+    points: Array = ladders[bends[:, :, 0] > 2 * bends[:, :, 1]].ravel()
     return points[(points > lo) & (points < hi)]
 
 

@@ -53,9 +53,7 @@ def _refuse(formula: Formula, x: Array, values: Array) -> NoReturn:
         elif start is None:
             place = "on the whole interval" if end is None else f"below {name} = {end:.6g}"
         else:
-            place = (
-                f"above {name} = {start:.6g}" if end is None else f"from {name} = {start:.6g} to {end:.6g}"
-            )
+            place = f"above {name} = {start:.6g}" if end is None else f"from {name} = {start:.6g} to {end:.6g}"
         raise Refusal(
             f"The formula is undefined {place}. Choose an interval on which it is defined{_root_advice(formula)}.",
             kind="undefined",
@@ -82,8 +80,6 @@ def _boundary(formula: Formula, defined: float, undefined: float) -> float:
 def _root_advice(formula: Formula) -> str:
     for node, _ in walk(formula.tree):
         match node:
-            case Apply("^", (_, Number(exponent))) if (
-                exponent % 1 and abs(3 * exponent - round(3 * exponent)) < 1e-9
-            ):
+            case Apply("^", (_, Number(exponent))) if exponent % 1 and abs(3 * exponent - round(3 * exponent)) < 1e-9:
                 return ", or try cbrt(…), which takes the cube root of a negative number"
     return ""

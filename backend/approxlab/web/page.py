@@ -15,7 +15,10 @@ from approxlab.web.settings import Settings
 PACKAGE = Path(__file__).parents[1]
 FRONTEND = PACKAGE / "frontend" if (PACKAGE / "frontend").is_dir() else PACKAGE.parents[1] / "frontend"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; base-uri 'none'; object-src 'none'"
+POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
+    "base-uri 'none'; object-src 'none'"
+)
 FOREVER = {"Cache-Control": "public, max-age=31536000, immutable", "X-Content-Type-Options": "nosniff"}
 
 
@@ -33,9 +36,7 @@ def page_router(settings: Settings) -> APIRouter:
 
     @cache
     def packed(name: str) -> Packed:
-        content = (
-            files.get(name) or Path(str(plotly.locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
-        )
+        content = files.get(name) or Path(str(plotly.locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
         return Packed.of(content, MEDIA_TYPES[Path(name).suffix], FOREVER, level=6)
 
     for path, ancestors in (("/", settings.frame_ancestors), ("/embed", settings.embed_ancestors)):

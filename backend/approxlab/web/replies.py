@@ -25,9 +25,7 @@ class Packed:
         headers = self.headers | {"Vary": "Accept-Encoding"}
         if "gzip" in request.headers.get("accept-encoding", ""):
             return Response(self.compressed, 200, headers | {"Content-Encoding": "gzip"}, self.media_type)
-        return Response(
-            await asyncio.to_thread(gzip.decompress, self.compressed), 200, headers, self.media_type
-        )
+        return Response(await asyncio.to_thread(gzip.decompress, self.compressed), 200, headers, self.media_type)
 
 
 class Replies:

@@ -31,18 +31,14 @@ class Options(Input):
     )
 
 
-def best_network(
-    target: Target, activation: Activation, norm: str, width: int, free: bool = False
-) -> Network:
+def best_network(target: Target, activation: Activation, norm: str, width: int, free: bool = False) -> Network:
     if isinstance(target, Several):
         return several_fit(target, activation, norm, free, width)
     if activation.polynomial is not None and activation.polynomial.degree() <= width:
         return polynomial_fit(target, activation, activation.polynomial.degree(), norm)
     if not activation.straight:
         return smooth_fit(target, activation, norm, free, width)
-    found = (
-        step_fit(target, norm, width) if activation is STEP else corner_fit(target, activation, norm, width)
-    )
+    found = step_fit(target, norm, width) if activation is STEP else corner_fit(target, activation, norm, width)
     if isinstance(target, Curve) and norm == "sup" and activation in (STEP, RELU):
         # Where the grid happens to be best, the search's last 0.2% must not leave it behind.
         even = grid.network_on_grid(target, activation, width)
@@ -66,7 +62,7 @@ def build(task: Task[Options]) -> Fit:
     if isinstance(target, Curve) and task.norm == "sup" and not grid.METHOD.activation_objection(activation):
         promise = grid.promise_for(target, activation)
     if task.epsilon is not None:
-        details["theorem_width"] = promise and whole_width(promise.width_for(task.epsilon))
+        details["theorem_width"] = whole_width(promise.width_for(task.epsilon)) if promise else None
     return Fit(
         network,
         explain(task, network, width, details.get("theorem_width")),

@@ -53,9 +53,7 @@ def corner_fit(target: Curve | Data, activation: Activation, norm: str, width: i
     options.append(with_spare_node(search.line(width)[0], activation))
     if len(options) == 1:
         return frame.network_of(options[0])
-    return frame.network_of(
-        min(options, key=lambda option: _error(option, target, frame, search.samples, norm))
-    )
+    return frame.network_of(min(options, key=lambda option: _error(option, target, frame, search.samples, norm)))
 
 
 def _search(target: Curve | Data, frame: Frame, norm: str, width: int) -> Search:
@@ -97,9 +95,7 @@ def _polished(solution: Solution[Units], samples: Samples, norm: str) -> Solutio
     return start if norm == "l2" else level(start, samples, RIDGE, 14)
 
 
-def _error(
-    solution: Solution[Units], target: Curve | Data, frame: Frame, samples: Samples, norm: str
-) -> float:
+def _error(solution: Solution[Units], target: Curve | Data, frame: Frame, samples: Samples, norm: str) -> float:
     if isinstance(target, Curve) and norm == "sup":
         # The error peaks at the corners, which the samples may straddle.
         u = np.union1d(samples.u, np.clip(solution.basis.t, 0, 1))

@@ -42,7 +42,10 @@ def _theorem(task: Task[Any]) -> str:
         )
     if isinstance(target, Curve) and len(target.jumps) and activation.continuous:
         return "The theorem needs a **continuous** target. This one jumps, and a continuous network cannot:"
-    return r"**The theorem:** for a continuous $g$ and any $\varepsilon > 0$, some width gives $\sup|f-g| \le \varepsilon$."
+    return (
+        r"**The theorem:** for a continuous $g$ and any $\varepsilon > 0$, "
+        r"some width gives $\sup|f-g| \le \varepsilon$."
+    )
 
 
 def _search(task: Task[Any], m: int) -> str:
@@ -53,7 +56,9 @@ def _search(task: Task[Any], m: int) -> str:
     if activation.polynomial is not None and activation.polynomial.degree() <= m:
         return f"This is the polynomial of that degree with the least {goal} error."
     if not activation.straight:
-        return f"Least squares sets the $a_j$, and the nodes are moved to lower the {goal} error. A better fit may exist."
+        return (
+            f"Least squares sets the $a_j$, and the nodes are moved to lower the {goal} error. A better fit may exist."
+        )
     shape = "constant" if activation is STEP else "straight"
     pieces = f"With $m = {m}$ it has at most {m + 1} {shape} pieces"
     floor = floor_of(target, activation, m) if isinstance(target, Curve) and task.norm == "sup" else None

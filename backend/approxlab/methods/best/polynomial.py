@@ -28,11 +28,10 @@ def polynomial_fit(target: Curve | Data, activation: Activation, degree: int, no
 
 def _best(target: Curve | Data, frame: Frame, degree: int, norm: str) -> Chebyshev:
     if isinstance(target, Curve) and norm == "sup":
-        return (minimax_of(target, degree).polynomial + (target.y[0] - frame.middle)) / frame.span
+        framed: Chebyshev = (minimax_of(target, degree).polynomial + (target.y[0] - frame.middle)) / frame.span
+        return framed
     samples = (
-        observed(target, frame)
-        if isinstance(target, Data)
-        else quadrature(target, frame, cells_of(target, 4_000))
+        observed(target, frame) if isinstance(target, Data) else quadrature(target, frame, cells_of(target, 4_000))
     )
     if isinstance(target, Data) and norm == "sup" and len(samples.u) > degree + 2:
         x, y = target.fitted

@@ -69,9 +69,7 @@ def _pool(
     """Half of the directions are the target's own gradients. Nodes pass through points that are fitted badly."""
     d = gradients.shape[1]
     directions = random.normal(size=(count, d))
-    own = gradients[random.integers(len(gradients), size=count // 2)] * random.choice(
-        [-1, 1], (count // 2, 1)
-    )
+    own = gradients[random.integers(len(gradients), size=count // 2)] * random.choice([-1, 1], (count // 2, 1))
     directions[: count // 2] = own + 1e-12 * np.abs(gradients).max() * directions[: count // 2]
     directions[:d][: count // 8] = np.eye(d)[: count // 8]
     directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-300)

@@ -18,9 +18,7 @@ def smallest_network(task: Task[Any], epsilon: float, at: Callable[[int], Networ
     target, errors, networks = task.target, dict[int, float](), dict[int, Network]()
     provable = isinstance(target, Curve) and task.norm == "sup"
     if provable and (floor := lasting_floor(task.curve, task.activation)) and floor.value > epsilon:
-        raise unreachable(
-            f"{floor.statement} Choose an epsilon above {at_least(floor.value)}, or another activation."
-        )
+        raise unreachable(f"{floor.statement} Choose an epsilon above {at_least(floor.value)}, or another activation.")
 
     def meets(width: int) -> bool:
         networks[width] = at(width)
@@ -54,9 +52,7 @@ def _extrapolated(errors: dict[int, float], narrow: int, wide: int, epsilon: flo
 
 def _out_of_reach(task: Task[Any], epsilon: float, width: int, error: float, needed: float) -> Refusal:
     if task.activation.straight and task.width < needed < 1e15:
-        outlook = (
-            f"it would need about {counted(float(about(needed, 2)), 'node')}, and the limit is {task.width:,}"
-        )
+        outlook = f"it would need about {counted(float(about(needed, 2)), 'node')}, and the limit is {task.width:,}"
     else:
         outlook = f"the solver finds no way there within the limit of {task.width:,}"
     free = "" if task.activation.straight or task.options.weights == "free" else ", or free weights"

@@ -1,7 +1,7 @@
 """The best fit in one variable with nodes that bend smoothly: posing the problem for the chain."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,13 +34,10 @@ def _chain(target: Curve | Data, activation: Activation, norm: str, free: bool) 
         # Where points were left out, a steep node could hide among those that were kept.
         thinned = len(points.u) < len(target.envelope[0])
         steepest = (0.3 if thinned else 4) / float(np.median(np.diff(np.unique(points.u))))
-        values = partial(np.interp, xp=points.u, fp=points.y)
-        return frame, Chain(Problem(points, values, None, None, activation, norm, steepest, goal, restraint))
+        return frame, Chain(Problem(points, points.between, None, None, activation, norm, steepest, goal, restraint))
     values = _softened(target, frame, SOFTENING[norm])
     jumps = frame.u(target.jumps.centre)
-    around = np.ravel(
-        jumps[:32, None] + np.outer([-1, 1], np.geomspace(SOFTENING[norm] / 4, 0.01, 24)).ravel()
-    )
+    around = np.ravel(jumps[:32, None] + np.outer([-1, 1], np.geomspace(SOFTENING[norm] / 4, 0.01, 24)).ravel())
     outline = np.union1d(frame.u(target.outline(max(1e-3 * target.span, target.tolerance_for(1_500)))), jumps)
     fine = frame.u(target.outline(target.tolerance_for(300)))
     ends = np.sin(np.linspace(0, np.pi / 2, 200)) ** 2

@@ -23,9 +23,7 @@ def step_fit(target: Curve | Data, norm: str, width: int) -> Network:
         return _staircase(*best_steps(target, width)[:2])
     edges = _cells(target, width)
     pairs = quadrature(target, frame, edges)
-    cells = Samples(
-        pairs.u.reshape(-1, 2).mean(axis=1), pairs.y.reshape(-1, 2).mean(axis=1), 2 * pairs.weights[::2]
-    )
+    cells = Samples(pairs.u.reshape(-1, 2).mean(axis=1), pairs.y.reshape(-1, 2).mean(axis=1), 2 * pairs.weights[::2])
     cuts, levels = fit_levels(cells, width + 1)
     return _staircase(edges[cuts], frame.height(levels))
 

@@ -112,9 +112,7 @@ def _narrowest(u: Array, walls: Walls, pieces: int, guess: float, least: float) 
         meet = x[1:] + (y[:-1] + slope[:-1] * np.diff(x) - y[1:]) / np.diff(slope)
     knots = np.concatenate([u[:1], np.clip(np.nan_to_num(meet), exits[:, 0], exits[:, 2]), u[-1:]])
     # Each corner takes its height from the flatter of its two pieces, where an error in its place matters less.
-    piece = np.concatenate(
-        [[0], np.arange(len(meet)) + (np.abs(slope[1:]) < np.abs(slope[:-1])), [len(meet)]]
-    )
+    piece = np.concatenate([[0], np.arange(len(meet)) + (np.abs(slope[1:]) < np.abs(slope[:-1])), [len(meet)]])
     heights = y[piece] + slope[piece] * (knots - x[piece])
     knots, distinct = np.unique(knots, return_index=True)
     return BrokenLine(knots, heights[distinct]), radius

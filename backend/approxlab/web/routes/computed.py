@@ -76,6 +76,4 @@ def evaluate(request: Annotated[requests.EvaluateRequest, EVALUATE]) -> replies.
 def export_file(request: Annotated[requests.ExportRequest, EXPORT]) -> Packed:
     """A network as a file."""
     file = export(request)
-    return Packed.of(
-        file.content, file.media_type, {"Content-Disposition": f'attachment; filename="{file.name}"'}
-    )
+    return Packed.of(file.content, file.media_type, {"Content-Disposition": f'attachment; filename="{file.name}"'})

@@ -29,9 +29,7 @@ LINES = "application/x-ndjson"
 FILE = {"schema": {"type": "string", "format": "binary"}, "example": "x,y\n0,1\n1,3\n"}
 TRAINING = {
     "schema": {"$ref": "#/components/schemas/ApproximateRequest"},
-    "examples": {
-        "adam": {"value": {"target": SINE, "method": "train", "width": 8, "options": {"steps": 200}}}
-    },
+    "examples": {"adam": {"value": {"target": SINE, "method": "train", "width": 8, "options": {"steps": 200}}}},
 }
 
 
@@ -99,9 +97,7 @@ async def table(request: Request, decimal: Mark | None = None, dates: DateOrder 
 @cache
 def _constant(name: str) -> Packed:
     content = catalog() if name == "catalog" else lessons()
-    return Packed.of(
-        content.model_dump_json().encode(), "application/json", {"Cache-Control": "no-cache"}, level=6
-    )
+    return Packed.of(content.model_dump_json().encode(), "application/json", {"Cache-Control": "no-cache"}, level=6)
 
 
 @router.get("/catalog", response_model=Catalog)
