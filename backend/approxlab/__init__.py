@@ -9,9 +9,9 @@ from typing import Any
 
 from approxlab import curves, experiment
 from approxlab.contract.base import validated
-from approxlab.contract.replies import Approximation, ErrorCurve
 from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest
 from approxlab.refusal import Refusal
+from approxlab.replies import Approximation, ErrorCurve
 from approxlab.threads import one_thread
 
 __all__ = ["Approximation", "ErrorCurve", "Refusal", "approximate", "error_curve"]

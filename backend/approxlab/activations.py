@@ -14,8 +14,8 @@ from approxlab.arrays import Array
 from approxlab.formula import Formula, read_formula
 from approxlab.formula.polynomials import as_polynomial
 from approxlab.refusal import Refusal
-from approxlab.targets.soundness import refuse_poles
-from approxlab.targets.spots import find_spots
+from approxlab.singularities.soundness import refuse_poles
+from approxlab.singularities.spots import find_spots
 
 LEAK = 0.01
 # The most that an activation differs from its lines, outside the interval where it bends.

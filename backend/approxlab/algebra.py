@@ -4,12 +4,12 @@ import numpy as np
 
 from approxlab.arrays import Array, sums_by
 from approxlab.contract.networks import NetworkSpec
-from approxlab.contract.replies import Combination
 from approxlab.contract.requests import CombineRequest
 from approxlab.figures import counted
 from approxlab.limits import LIMITS
 from approxlab.network import Network
 from approxlab.refusal import Refusal, blamed_on
+from approxlab.replies import Combination
 
 
 def combine(request: CombineRequest) -> Combination:

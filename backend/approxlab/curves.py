@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from approxlab.contract.replies import CurvePoint, ErrorCurve
 from approxlab.contract.requests import ErrorCurveRequest
 from approxlab.experiment import with_rounding
 from approxlab.limits import LIMITS
@@ -15,6 +14,7 @@ from approxlab.measure.verdict import score
 from approxlab.methods.method import Method, Task
 from approxlab.pacing import pause
 from approxlab.refusal import Notice, Refusal
+from approxlab.replies import CurvePoint, ErrorCurve
 from approxlab.tasks import task_for
 
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from approxlab.contract.replies import Reading, Values
 from approxlab.contract.requests import EvaluateRequest, FormulaRequest
 from approxlab.figures import counted
 from approxlab.formula import read_formula
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal, blamed_on
+from approxlab.replies import Reading, Values
 
 
 def read(request: FormulaRequest) -> Reading:

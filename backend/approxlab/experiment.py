@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from approxlab.contract.networks import NetworkSpec
-from approxlab.contract.replies import Approximation, Measurement, TargetSummary
 from approxlab.contract.requests import ApproximateRequest, MeasureRequest, View
 from approxlab.figures import counted
 from approxlab.formula import Formula
@@ -15,6 +14,7 @@ from approxlab.measure.floors import floor_for
 from approxlab.measure.verdict import assess
 from approxlab.network import Network
 from approxlab.refusal import Refusal, blamed_on
+from approxlab.replies import Approximation, Measurement, TargetSummary
 from approxlab.targets.build import Target, build_target, kind_of
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field

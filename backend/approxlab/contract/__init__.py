@@ -1,1 +1,1 @@
-"""The requests and replies, shared by the Python API and the JSON API."""
+"""What a request may hold, shared by the Python API and the JSON API."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from approxlab.contract.charts import Chart, Offer
+from approxlab.charts import Chart, Offer
 from approxlab.contract.requests import View
 from approxlab.illustrations import barron, best, bumps, deep, sample, two_stage
 from approxlab.illustrations.illustration import Illustration

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from approxlab.contract.charts import Chart, Role, trace
+from approxlab.charts import Chart, Role, trace
 from approxlab.figures import about
 from approxlab.illustrations.illustration import Illustration
 from approxlab.methods.barron import draw

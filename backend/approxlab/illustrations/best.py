@@ -9,7 +9,7 @@ from scipy.interpolate import make_interp_spline
 
 from approxlab.activations import Activation
 from approxlab.arrays import subdivide
-from approxlab.contract.charts import Chart, trace
+from approxlab.charts import Chart, trace
 from approxlab.figures import counted
 from approxlab.illustrations.illustration import Illustration, on_a_curve
 from approxlab.measure.errors import survey

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from approxlab.contract.charts import Chart, Trace, trace
+from approxlab.charts import Chart, Trace, trace
 from approxlab.illustrations.illustration import Illustration
 from approxlab.methods.bumps import Bumps, network_of, node_count
 from approxlab.methods.method import Fit, Task

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from approxlab.contract.charts import Chart, Role, trace
+from approxlab.charts import Chart, Role, trace
 from approxlab.figures import about, counted
 from approxlab.illustrations.illustration import Illustration, network_trace, target_trace
 from approxlab.measure.errors import survey

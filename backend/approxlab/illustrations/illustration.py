@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from approxlab.contract.charts import Chart, Role, Style, Trace, trace
+from approxlab.charts import Chart, Role, Style, Trace, trace
 from approxlab.measure.plot import grid_for
 from approxlab.methods.method import Fit, Task
 from approxlab.network import Network

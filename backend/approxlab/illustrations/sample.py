@@ -6,7 +6,7 @@ from typing import Any, get_args
 import numpy as np
 
 from approxlab.activations import RELU
-from approxlab.contract.charts import Chart, Role, trace
+from approxlab.charts import Chart, Role, trace
 from approxlab.figures import about, counted
 from approxlab.illustrations.illustration import Illustration, network_trace, target_trace
 from approxlab.methods.method import Fit, Task

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from approxlab.contract.charts import Chart, Trace, trace
+from approxlab.charts import Chart, Trace, trace
 from approxlab.figures import about, counted
 from approxlab.illustrations.illustration import Illustration, network_trace
 from approxlab.methods.method import Fit, Task

@@ -9,9 +9,9 @@ import numpy as np
 from approxlab.arrays import Array, Mask, subdivide
 from approxlab.formula.series import Series
 from approxlab.refusal import Notice
+from approxlab.singularities.spots import Spots
 from approxlab.targets.prominence import prominence
 from approxlab.targets.regularity import Regularity
-from approxlab.targets.spots import Spots
 
 # A float cannot put a step exactly on a jump, so step networks are excused this much of the interval beside one.
 JUMP_GAP = 1e-12

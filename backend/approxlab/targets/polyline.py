@@ -11,10 +11,10 @@ from approxlab.formula.interval import Interval
 from approxlab.formula.series import Series
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
+from approxlab.singularities.spots import Spots
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import check_points
 from approxlab.targets.regularity import Regularity, Sizes
-from approxlab.targets.spots import Spots
 
 
 @dataclass(frozen=True, eq=False)

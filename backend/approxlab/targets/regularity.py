@@ -7,8 +7,8 @@ import numpy as np
 
 from approxlab.arrays import Array, Mask, subdivide
 from approxlab.formula import Formula
-from approxlab.targets.shells import Shells
-from approxlab.targets.spots import Spots
+from approxlab.singularities.shells import Shells
+from approxlab.singularities.spots import Spots
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from approxlab.arrays import EPS, Array, Mask, split_cells
 from approxlab.formula import Formula
 from approxlab.formula.holes import patch_at
 from approxlab.refusal import Notice
+from approxlab.singularities.soundness import checked_values, refuse_poles
+from approxlab.singularities.spots import FIRST_CELLS, Spots, find_spots
 from approxlab.targets.curve import Curve
 from approxlab.targets.regularity import regularity_of
-from approxlab.targets.soundness import checked_values, refuse_poles
-from approxlab.targets.spots import FIRST_CELLS, Spots, find_spots
 
 MOST_CELLS = 24_000
 MOST_PATCHES = 8

@@ -8,10 +8,10 @@ from fastapi.middleware.cors import CORSMiddleware
 
 from approxlab.catalog import catalog
 from approxlab.threads import one_thread
+from approxlab.web.cache import Replies
 from approxlab.web.errors import handle_errors
 from approxlab.web.lanes import Lanes
 from approxlab.web.page import page_router
-from approxlab.web.replies import Replies
 from approxlab.web.routes import computed, served
 from approxlab.web.settings import Settings
 

@@ -12,9 +12,9 @@ from approxlab.contract.base import as_refusal
 from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest
 from approxlab.limits import LIMITS
 from approxlab.pacing import paced_by
+from approxlab.web.cache import Packed, Replies
 from approxlab.web.errors import TooLarge
 from approxlab.web.lanes import Lanes
-from approxlab.web.replies import Packed, Replies
 
 Model = TypeVar("Model", bound=BaseModel)
 SMALL_BODY = 200_000

@@ -9,7 +9,7 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 
-from approxlab.web.replies import Packed
+from approxlab.web.cache import Packed
 from approxlab.web.settings import Settings
 
 PACKAGE = Path(__file__).parents[1]

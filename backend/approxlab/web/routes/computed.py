@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Response
 
-from approxlab import algebra, curves, evaluation, experiment
-from approxlab.contract import replies, requests
+from approxlab import algebra, curves, evaluation, experiment, replies
+from approxlab.contract import requests
 from approxlab.export import FORMATS, export
+from approxlab.web.cache import Packed
 from approxlab.web.computing import ComputingRoute
 from approxlab.web.examples import GROWTH, REFUSALS, SINE, TENT, examples
-from approxlab.web.replies import Packed
 
 router = APIRouter(route_class=ComputingRoute, responses=REFUSALS)
 

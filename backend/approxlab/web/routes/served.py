@@ -11,18 +11,18 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from approxlab.catalog import Catalog, catalog
-from approxlab.contract.replies import Snapshot
 from approxlab.contract.requests import TrainRequest
 from approxlab.lessons import Lessons, lessons
 from approxlab.limits import LIMITS
+from approxlab.replies import Snapshot
 from approxlab.tables import Table, read_table
 from approxlab.tables.columns import Conventions, Mark
 from approxlab.tables.dates import DateOrder
 from approxlab.training import snapshots
+from approxlab.web.cache import Packed
 from approxlab.web.computing import body_of, parsed
 from approxlab.web.examples import REFUSALS, SINE
 from approxlab.web.lanes import Lanes
-from approxlab.web.replies import Packed
 
 router = APIRouter()
 LINES = "application/x-ndjson"

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from approxlab.contract.charts import Chart, Offer
+from approxlab.charts import Chart, Offer
 from approxlab.contract.networks import NetworkSpec
 from approxlab.measure.assessment import Floor, Guarantee
 from approxlab.measure.errors import Errors

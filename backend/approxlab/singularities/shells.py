@@ -6,7 +6,7 @@ The thresholds are empirical. They separate x^0.99 and x·log(x), whose slopes a
 import numpy as np
 
 from approxlab.arrays import Array, Mask
-from approxlab.targets.spots import Spots
+from approxlab.singularities.spots import Spots
 
 SHELLS = 12
 SAMPLES = 16

@@ -9,8 +9,8 @@ from approxlab.formula import Formula
 from approxlab.formula.tree import Apply, Number, walk
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
-from approxlab.targets.shells import Shells
-from approxlab.targets.spots import Spots
+from approxlab.singularities.shells import Shells
+from approxlab.singularities.spots import Spots
 
 AVOID = "Choose an interval that leaves that out."
 
