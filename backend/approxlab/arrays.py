@@ -20,15 +20,18 @@ def ragged_range(counts: Indices) -> tuple[Indices, Indices]:
 
 def split_cells(lo: Array, hi: Array, parts: Indices | int) -> tuple[Array, Array]:
     """Cut each cell [lo, hi] into equal parts that cover it exactly."""
-    counts = np.broadcast_to(parts, lo.shape)
+    counts = np.full(len(lo), parts)
     owner, rank = ragged_range(counts)
     start, end, count = lo[owner], hi[owner], counts[owner]
     left = np.minimum(start + (end - start) * (rank / count), end)
-    return left, np.where(rank + 1 == count, end, np.roll(left, -1))
+    return left, np.where(rank + 1 == count, end, np.concatenate([left[1:], left[:1]]))
 
 
 def subdivide(edges: Array, parts: Indices | int) -> Array:
     """The sorted points `edges`, with each gap cut into equal parts."""
+    if isinstance(parts, int):
+        starts, ends = edges[:-1, None], edges[1:, None]
+        return np.append(np.minimum(starts + (ends - starts) * (np.arange(parts) / parts), ends), edges[-1])
     return np.append(split_cells(edges[:-1], edges[1:], parts)[0], edges[-1])
 
 

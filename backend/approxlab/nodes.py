@@ -45,18 +45,22 @@ class Nodes:
         """For sorted, disjoint boxes: each node's first live box, and the first box past it."""
         return np.searchsorted(hi, self.windows[0], "left"), np.searchsorted(lo, self.windows[1], "right")
 
+    @cached_property
+    def _lines(self) -> Array:
+        """Each node's slope and intercept, before its window and then after it."""
+        tails = self.activation.tails
+        if not tails:
+            return np.zeros((2, 2, len(self.w)))
+        sides = np.array([tails.left, tails.right])[:, :, None]
+        slope, level = np.where(self.w > 0, sides, sides[::-1]).transpose(1, 0, 2)
+        return self.a * np.stack([slope * self.w, slope * self.b + level], axis=1)
+
     def settled(self, first: Indices, past: Indices, boxes: int, absolute: bool = False) -> Array:
         """Two rows: the slope and intercept that the nodes which are not live add to each box."""
-        line = np.zeros((2, boxes))
-        if not (tails := self.activation.tails):
-            return line
-        for ahead, index in ((True, first), (False, past)):
-            slope, level = np.where((self.w > 0) == ahead, np.c_[list(tails.left)], np.c_[list(tails.right)])
-            terms = self.a * np.array([slope * self.w, slope * self.b + level])
-            for row, term in enumerate(np.abs(terms) if absolute else terms):
-                sums = np.bincount(index, term, boxes + 1)
-                line[row] += np.cumsum(sums[:0:-1])[::-1] if ahead else np.cumsum(sums[:-1])
-        return line
+        before, after = np.abs(self._lines) if absolute else self._lines
+        to_come = np.array([np.bincount(first, terms, boxes + 1)[:0:-1] for terms in before])
+        passed = np.array([np.bincount(past, terms, boxes + 1)[:-1] for terms in after])
+        return to_come.cumsum(axis=1, dtype=float)[:, ::-1] + passed.cumsum(axis=1, dtype=float)
 
     def __call__(self, x: Array) -> Array:
         order = np.argsort(x, kind="stable")

@@ -26,6 +26,7 @@ CASES = {
     },
     "acosh(1+x)": lambda x: mp.acosh(1 + x),
     "x^x": lambda x: x**x,
+    "-x log2(x) + (1.5-x) ln(1.5-x)": lambda x: -x * mp.log(x, 2) + (1.5 - x) * mp.log(1.5 - x),
     "2^x/(1+x^2)": lambda x: 2**x / (1 + x**2),
     "(x-2)^-3 + x^2.5": lambda x: (x - 2) ** -3 + x**2.5,
     "max(sin(5x), x, 0.5)": lambda x: max(mp.sin(5 * x), x, 0.5),

@@ -92,8 +92,16 @@ class Balls:
             rad[order : order + len(term)] += term.rad
         return Balls(mid, rad)
 
+    def powers(self, count: int) -> "Balls":
+        """One row's first powers."""
+        mid = self.mid.repeat(count, axis=0).cumprod(axis=0)
+        largest = (np.abs(self.mid) + self.rad).repeat(count, axis=0).cumprod(axis=0)
+        return Balls(mid, largest * (1 + (2 * count + 2) * EPS) - np.abs(mid))
+
     def compose(self, inner: "Balls", rows: int) -> "Balls":
         """The series of φ(u), from those of φ and u. All three start at order 1."""
+        if len(inner) == 1:
+            return self[:rows] * inner.powers(min(rows, len(self)))
         mid = np.zeros((min(rows, len(self) * len(inner)), inner.mid.shape[1]))
         rad = np.zeros_like(mid)
         power = inner

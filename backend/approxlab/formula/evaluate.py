@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.formula.elementary import exp, log, times_log
 from approxlab.formula.operations import OPERATIONS
 from approxlab.formula.render import as_text
 from approxlab.formula.series import Series
@@ -46,6 +47,10 @@ def values(tree: Node, variables: Mapping[str, Array]) -> Array:
         return run(tree)
 
 
+def _negated(node: Node) -> Node:
+    return node.arguments[0] if isinstance(node, Apply) and node.operation == "neg" else apply("neg", node)
+
+
 def series(tree: Node, variables: Mapping[str, Series], divide: Division = Series.__truediv__) -> Series:
     boxes = next(iter(variables.values()))
 
@@ -59,6 +64,15 @@ def series(tree: Node, variables: Mapping[str, Series], divide: Division = Serie
                 return run(base) ** exponent
             case Apply("*", (left, right)) if left == right:
                 return run(left) ** 2
+            case Apply("*", (Number(factor), other) | (other, Number(factor))):
+                return run(other) * factor
+            case Apply("+", (Number(term), other) | (other, Number(term))):
+                return run(other) + term
+            case Apply("*", (u, Apply("ln" | "log2" as name, (v,)))) if v in (u, _negated(u)):
+                entropy = times_log(run(v)) * (1 if u == v else -1)
+                return entropy if name == "ln" else entropy / log(boxes.constant(2))
+            case Apply("^", (u, v)) if u == v:
+                return exp(times_log(run(u)))
             case Apply("/", (numerator, denominator)):
                 return divide(run(numerator), run(denominator))
         return OPERATIONS[node.operation].series(*map(run, node.arguments))

@@ -48,14 +48,21 @@ class Series:
         return replace(self, range=-self.range, tail=-self.tail)
 
     def __add__(self, other: "Series | float") -> "Series":
-        other = other if isinstance(other, Series) else self.constant(other)
+        if not isinstance(other, Series):
+            shifted = Interval.rounded(self.range.lo + other, self.range.hi + other)
+            return Series(shifted, self.tail, self.order, self.smooth, self.continuous)
         return self.joined(other, self.range + other.range, self.tail + other.tail)
 
     def __sub__(self, other: "Series | float") -> "Series":
         return self + -other
 
     def __mul__(self, other: "Series | float") -> "Series":
-        other = other if isinstance(other, Series) else self.constant(other)
+        if not isinstance(other, Series):
+            if other:
+                ends = self.range.lo * other, self.range.hi * other
+                scaled = Interval.rounded(ends[other < 0], ends[other > 0])
+                return Series(scaled, self.tail.scaled(other), self.order, self.smooth, self.continuous)
+            other = self.constant(0)
         if len(self.tail) and len(other.tail):
             tail = self._stored().convolve(other._stored(), self.order + 1)[1:]
         else:

@@ -1,6 +1,7 @@
 """Measuring f − g in one variable, on a grid that follows the target's features and the network's."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -49,6 +50,7 @@ def excused(curve: Curve, network: Network, x: Array) -> Mask:
     return np.zeros(len(x), dtype=bool)
 
 
+@lru_cache(maxsize=2)  # A method that chose between networks has often measured the winner already.
 def survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) -> Survey:
     x = subdivide(np.union1d(_grid(curve, network), suspects), 2)
     target, values = curve(x), network(x)

@@ -6,7 +6,10 @@ polynomial, and interval arithmetic bounds the remainder. `docs/proofs.md` lists
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
+from itertools import combinations, pairwise
+from statistics import mean
 
 import numpy as np
 
@@ -18,7 +21,8 @@ from approxlab.measure.knots import knots_of
 from approxlab.network import Network
 from approxlab.targets.curve import Curve
 
-AIM, PROMISE = 1.002, 1.018  # The bound over the error: where a box is done, and the most that is reported.
+AIM, PROMISE = 1.004, 1.018  # The bound over the error: where a box is done, and the most that is reported.
+PARTS = 8  # Of a box, for the Bernstein form. That is much cheaper than smaller boxes.
 BUDGET = 6_000_000  # Taylor coefficients, about a second's work
 
 
@@ -116,14 +120,11 @@ def _bounds(curve: Curve, network: Network, lo: Array, hi: Array, order: int) ->
 
 @cache
 def _bernstein(degree: int) -> Array:
-    """From powers of t to Bernstein coefficients on [−1, 1], the largest of which bounds the polynomial."""
-    comb = math.comb
-    return np.array(
-        [
-            [
-                sum((-1) ** (k - j) * comb(i, j) * comb(degree - i, k - j) for j in range(k + 1)) / comb(degree, k)
-                for k in range(degree + 1)
-            ]
-            for i in range(degree + 1)
-        ]
-    )
+    """From powers of t to Bernstein coefficients on each part of [−1, 1]. The largest bounds the polynomial.
+
+    Coefficient i of t^k on [a, b] is the mean product of k numbers drawn from i b's and (degree − i) a's.
+    """
+    ends = [Fraction(2 * part, PARTS) - 1 for part in range(PARTS + 1)]
+    pools = [[b] * i + [a] * (degree - i) for a, b in pairwise(ends) for i in range(degree + 1)]
+    means = [[mean(map(math.prod, combinations(pool, k))) for k in range(degree + 1)] for pool in pools]
+    return np.array(means, dtype=float)

@@ -104,13 +104,14 @@ class Chain:
         tries = self._grown(last, width) + self._scattered(last, width)
         if width <= 16 or width in RUNGS:
             placed = self._placed(width)
-            tries += [placed, self._refined(placed, 12)] if width <= 16 else [placed]
+            promising = width <= 16 and placed.error < 3 * min(tries, key=by_error).error
+            tries += [placed, self._refined(placed, 12)] if promising else [placed]
         return min(tries, key=lambda attempt: attempt.error * attempt.typical)
 
     def _grown(self, last: Attempt, width: int) -> list[Attempt]:
         problem = self.problem
         fresh = candidates_for(last.units, last.checks.u, last.residuals, problem.norm)
-        samples, ridge = problem.samples_for(last.units, last), problem.ridge_after(last)
+        samples, ridge = problem.samples_for(last.units, last), problem.ridge_after(last.solution)
         ranked = np.argsort(-gains(last.units, fresh.values(samples.u), samples, ridge), kind="stable")
         tries = []
         for choice in ranked[[0, 2, 5] if width <= 4 else [0]]:
@@ -131,13 +132,13 @@ class Chain:
             centres = random.integers(1, 8 * width, width)
             spread = (edges[centres + 1] - edges[centres - 1]) * random.choice([-8, -3, 3, 8], width)
             units = last.units.at(problem.activation.pace / (spread + 1e-300), edges[centres])
-            tries.append(descend(units, problem.samples_for(units, last), problem.ridge_after(last), 8))
+            tries.append(descend(units, problem.samples_for(units, last), problem.ridge_after(last.solution), 8))
         return [self._refined(problem.check(min(tries, key=lambda solution: solution.loss)), 12)]
 
     def _refined(self, attempt: Attempt, iterations: int) -> Attempt:
         problem, units = self.problem, attempt.units
         return problem.check(
-            descend(units, problem.samples_for(units, attempt), problem.ridge_after(attempt), iterations)
+            descend(units, problem.samples_for(units, attempt), problem.ridge_after(attempt.solution), iterations)
         )
 
     def _level(self, best: Attempt) -> Attempt:
@@ -145,7 +146,7 @@ class Chain:
         if not len(best.units):
             middle = float(problem.base.y.max() + problem.base.y.min()) / 2
             return problem.check(Solution(best.units, np.empty(0), middle, 0.0))
-        ridge = problem.ridge_after(best)
+        ridge = problem.ridge_after(best.solution)
         for iterations in (10, 14) if len(best.units) <= 16 else (4,):
             samples = problem.samples_for(best.units, best, 1.5)
             best = min(best, problem.check(level(best.solution, samples, ridge, iterations)), key=by_error)

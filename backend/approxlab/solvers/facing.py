@@ -13,7 +13,8 @@ from approxlab.arrays import Array, Mask
 from approxlab.solvers.projection import Solution
 from approxlab.solvers.units import Units
 
-SEARCHED = 24  # Corners whose facings are searched exhaustively, by meeting in the middle.
+SEARCHED = 20  # Corners whose facings are searched exhaustively, by meeting in the middle.
+TRIED = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +52,18 @@ def with_spare_node(line: BrokenLine, activation: Activation) -> Solution[Units]
 def without_spare_node(line: BrokenLine, activation: Activation, count: int) -> list[tuple[Solution[Units], float]]:
     """The facings that come nearest, each with the most that it differs from the line."""
     bends, leak = np.diff(line.slopes), _leak(activation)
-    wanted = leak / (1 - leak) * bends.sum() - line.slopes[0]
+    facings = np.array(_nearest_subsets(bends, leak / (1 - leak) * bends.sum() - line.slopes[0], TRIED))
+    # The slope that a facing lacks is linear in the corners' heights. Moving them all equally far is the least
+    # change that makes it 0.
+    turns = np.where(facings, -1.0, leak) / (1 - leak)
+    by_slope = np.diff(turns, prepend=-1.0, append=0.0)
+    by_height = -np.diff(by_slope / np.diff(line.u), prepend=0.0, append=0.0)
+    shifts = by_slope @ line.slopes / np.abs(by_height).sum(axis=1)
     found = []
-    for left in _nearest_subsets(bends, wanted, count):
-        solution, missing = _faced(line, activation, left)
-        found.append((Solution(solution.basis, solution.a, solution.c + missing / 2, 0.0), abs(missing) / 2))
+    for row in np.argsort(np.abs(shifts), kind="stable")[:count]:
+        moved = BrokenLine(line.u, line.y - shifts[row] * np.sign(by_height[row]))
+        solution, missing = _faced(moved, activation, facings[row])
+        found.append((solution, abs(float(shifts[row])) + abs(missing)))
     return found
 
 

@@ -47,17 +47,16 @@ def place(problem: Problem, detail: tuple[Array, Array], width: int) -> Attempt:
     samples = problem.samples_for(layouts[-1])
     ridge = problem.restraint * (1e-2 if width < 8 else 1e-6)
     start = min((solve(units, samples, ridge) for units in layouts), key=lambda solution: solution.loss)
-    best = problem.check(start)
     # The first ridge was a guess, so the first result may owe its error to huge weights.
-    current = problem.check(solve(start.basis, samples, problem.ridge_after(best)))
-    best = current
+    best = current = problem.check(solve(start.basis, samples, problem.ridge_after(start)))
     for round_ in range(5 if width <= 256 else 0):
-        if best.error <= problem.goal / 2:
+        # Very few nodes that fit this well are probably exact, and a few more steps will show it.
+        if best.error <= (problem.goal / 2 if width > 3 else 1e-14):
             break
         samples = problem.samples_for(current.units, current)
         before = best.error
         iterations = min(4, 300 // width)
-        current = problem.check(descend(current.units, samples, problem.ridge_after(current), iterations))
+        current = problem.check(descend(current.units, samples, problem.ridge_after(current.solution), iterations))
         best = min(best, current, key=lambda attempt: attempt.error)
         if round_ and best.error > before / 30:
             break

@@ -1,5 +1,6 @@
 """A target for smooth nodes in one variable: where to fit it, and where to check the fit."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -46,8 +47,8 @@ class Problem:
     def no_units(self) -> Units:
         return Units(self.activation, np.empty(0), np.empty(0), self.steepest)
 
-    def ridge_after(self, attempt: Attempt) -> float:
-        return max(self.restraint * min(attempt.typical, 0.1), 1e-15)
+    def ridge_after(self, solution: Solution[Units]) -> float:
+        return max(self.restraint * min(math.sqrt(solution.loss), 0.1), 1e-15)
 
     def checks_for(self, units: Units) -> Samples:
         """Points that show every feature of the target and of these nodes."""
@@ -58,7 +59,7 @@ class Problem:
 
     def check(self, solution: Solution[Units]) -> Attempt:
         checks, limits = self.checks_for(solution.basis), self.limits
-        residuals = np.nan_to_num(checks.y - solution(checks.u), nan=1e100, posinf=1e100, neginf=-1e100)
+        residuals = np.maximum(np.fmin(checks.y - solution(checks.u), 1e100), -1e100)
         error = checks.size_of(residuals, self.norm) if np.isfinite(solution.loss) else np.inf
         at_jumps = limits.size_of(solution(limits.u) - limits.y, self.norm) if limits else 0.0
         return Attempt(solution, checks, residuals, error, max(error, at_jumps))

@@ -5,13 +5,16 @@ hidden nodes. One QR factorisation of [nodes | their tangents | y] yields both t
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
 from scipy.linalg import lapack
 
-from approxlab.arrays import Array
+from approxlab.arrays import Array, Mask
 from approxlab.solvers.samples import Samples
+
+LEAST_GAIN = 1e-4  # Of the loss. A step that does not even promise this is not tried.
 
 
 class Basis(Protocol):
@@ -44,6 +47,11 @@ def triangle_of(rows: Array) -> Array:
     """R of the QR factorisation of `rows` transposed, which it overwrites. Below the diagonal is scratch."""
     factored: Array = lapack.dgeqrt(min(16, *rows.shape), rows.T, overwrite_a=True)[0]
     return factored[: len(rows)]
+
+
+@lru_cache(maxsize=64)
+def _upper(size: int) -> Mask:
+    return np.tri(size, dtype=bool).T
 
 
 def _back_substitute(triangle: Array, count: int) -> Array:
@@ -111,19 +119,22 @@ def _step(basis: Hidden, samples: Samples, ridge: float, damping: float) -> tupl
         kinds, m, n = tangents.shape
         triangle, _ = factor(values, tangents.reshape(-1, n), samples, ridge)
         weights, moves = _back_substitute(triangle, m + 1), kinds * m
-        projected = np.triu(triangle[m + 1 :, m + 1 :])
+        projected = triangle[m + 1 :, m + 1 :] * _upper(moves + 1)
         loss = float(projected[:, -1] @ projected[:, -1])
-        projected[:, :-1] *= np.tile(weights[1:], kinds)
+        projected[:, :-1] *= np.concatenate([weights[1:]] * kinds)
         if not np.isfinite(loss + projected.sum()):
             return np.inf, solve(basis, samples, ridge, values), np.inf
         for _ in range(5):
             rows = np.zeros((moves + 1, 2 * moves + 1))
             rows[:, : moves + 1] = projected.T
             np.fill_diagonal(rows[:moves, moves + 1 :], np.sqrt(damping * loss) + 1e-150)
-            step = _back_substitute(triangle_of(rows), moves)
+            damped = triangle_of(rows)
+            if damped[-1, -1] ** 2 > (1 - LEAST_GAIN) * loss:
+                break
+            step = _back_substitute(damped, moves)
             trial = solve(basis.moved(step.reshape(kinds, m) / max(1.0, np.abs(step).max())), samples, ridge)
             if trial.loss < loss:
-                return loss, trial, damping / 4
+                return loss, trial, damping / 3
             damping *= 8
     return loss, Solution(basis, weights[1:], float(weights[0]), loss), damping
 

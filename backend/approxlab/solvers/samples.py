@@ -25,7 +25,7 @@ class Samples:
     def size_of(self, residuals: Array, norm: str) -> float:
         with np.errstate(all="ignore"):  # A fit that overflows is infinitely bad.
             size = np.abs(residuals).max() if norm == "sup" else np.sqrt(self.weights @ residuals**2)
-        return float(np.nan_to_num(size, nan=np.inf, posinf=np.inf))
+        return float(np.fmin(size, np.inf))
 
     def leaning_on(self, residuals: Array, power: float = 1.0) -> "Samples":
         """Lawson's step towards the least worst error: more weight where the error is large."""

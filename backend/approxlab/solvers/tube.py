@@ -7,8 +7,10 @@ matter, and convex hulls of the tube's walls keep those two up to date in consta
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 
-Point = tuple[float, float]
+Vertex = tuple[float, float, float]  # A point of a hull, and the slope of the edge that leads to it.
+FIRST = math.nan  # The first vertex has no such edge. Every comparison with this is false, so it is never dropped.
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,12 @@ def thread(x: list[float], lower: list[float], upper: list[float], joined: bool,
     lines: list[tuple[float, float, float]] = []
     exits: list[tuple[float, float, float]] = []
     # The steepest line runs from floor[0] up to a point of the ceiling; the flattest from ceiling[0] to the floor.
-    floor, ceiling = [(x[0], lower[0])], [(x[0], upper[0])]
+    floor, ceiling = [(x[0], lower[0], FIRST)], [(x[0], upper[0], FIRST)]
     steepest, flattest = math.inf, -math.inf
-    (fx, fy), (cx, cy) = floor[0], ceiling[0]
+    (fx, fy, _), (cx, cy, _) = floor[0], ceiling[0]
     ceiling_touch = floor_touch = 0
     start, previous_length = 0.0, math.inf
-    for i in range(1, len(x)):
-        at, low, high = x[i], lower[i], upper[i]
+    for i, at, low, high in zip(count(1), x[1:], lower[1:], upper[1:]):
         top, bottom = fy + steepest * (at - fx), cy + flattest * (at - cx)
         if low > top or high < bottom:
             rising = low > top
@@ -46,8 +47,8 @@ def thread(x: list[float], lower: list[float], upper: list[float], joined: bool,
             start, previous_length = i - 1 + share, i - 1 + share - start
             if len(lines) > most:
                 return Passage(lines, exits, len(lines) * (len(x) - 1) / max(start, 1.0))
-            floor = [(leaves, lower[i - 1] + share * (low - lower[i - 1]))]
-            ceiling = [(leaves, upper[i - 1] + share * (high - upper[i - 1]))]
+            floor = [(leaves, lower[i - 1] + share * (low - lower[i - 1]), FIRST)]
+            ceiling = [(leaves, upper[i - 1] + share * (high - upper[i - 1]), FIRST)]
             steepest, flattest = math.inf, -math.inf
             if joined:
                 # The next piece must cross this one between its last contact and its exit.
@@ -56,24 +57,31 @@ def thread(x: list[float], lower: list[float], upper: list[float], joined: bool,
                 else:
                     floor, steepest = _hull(x, lower, touch, i, -1.0), slope
                 ceiling_touch, floor_touch = (touch, i - 1) if rising else (i - 1, touch)
-            (fx, fy), (cx, cy) = floor[0], ceiling[0]
+            (fx, fy, _), (cx, cy, _) = floor[0], ceiling[0]
             top, bottom = fy + steepest * (at - fx), cy + flattest * (at - cx)
 
+        # This is the hottest loop of a ReLU fit, so the two mirrored halves are written out.
         if high < top:
-            steepest = (high - fy) / (at - fx)
-            while len(floor) > 1 and (tilt := (high - floor[1][1]) / (at - floor[1][0])) <= steepest:
-                del floor[0]
-                steepest, (fx, fy) = tilt, floor[0]
-            ceiling_touch = i
+            steepest, ceiling_touch = (high - fy) / (at - fx), i
+            while len(floor) > 1 and floor[1][2] >= steepest:
+                fx, fy, _ = floor[1]
+                floor[:2], steepest = [(fx, fy, FIRST)], (high - fy) / (at - fx)
         if low > bottom:
-            flattest = (low - cy) / (at - cx)
-            while len(ceiling) > 1 and (tilt := (low - ceiling[1][1]) / (at - ceiling[1][0])) >= flattest:
-                del ceiling[0]
-                flattest, (cx, cy) = tilt, ceiling[0]
-            floor_touch = i
-            _extend(floor, at, low, -1.0)
+            flattest, floor_touch = (low - cy) / (at - cx), i
+            while len(ceiling) > 1 and ceiling[1][2] <= flattest:
+                cx, cy, _ = ceiling[1]
+                ceiling[:2], flattest = [(cx, cy, FIRST)], (low - cy) / (at - cx)
+            px, py, edge = floor[-1]
+            while (slope := (low - py) / (at - px)) >= edge:
+                del floor[-1]
+                px, py, edge = floor[-1]
+            floor.append((at, low, slope))
         if ceiling_touch == i:
-            _extend(ceiling, at, high, 1.0)
+            px, py, edge = ceiling[-1]
+            while (slope := (high - py) / (at - px)) <= edge:
+                del ceiling[-1]
+                px, py, edge = ceiling[-1]
+            ceiling.append((at, high, slope))
 
     end = x[-1]
     lines.append((end, (fy + steepest * (end - fx) + cy + flattest * (end - cx)) / 2, (steepest + flattest) / 2))
@@ -81,19 +89,14 @@ def thread(x: list[float], lower: list[float], upper: list[float], joined: bool,
     return Passage(lines, exits, len(lines) - 1 + min(max(used, 0.01), 0.99))
 
 
-def _extend(hull: list[Point], x: float, y: float, side: float) -> None:
-    while len(hull) > 1:
-        (ax, ay), (bx, by) = hull[-2], hull[-1]
-        if side * ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) > 0:
-            break
-        hull.pop()
-    hull.append((x, y))
-
-
-def _hull(x: list[float], wall: list[float], first: int, past: int, side: float) -> list[Point]:
-    hull: list[Point] = []
-    for i in range(first, past):
-        _extend(hull, x[i], wall[i], side)
+def _hull(x: list[float], wall: list[float], first: int, past: int, side: float) -> list[Vertex]:
+    hull = [(x[first], wall[first], FIRST)]
+    for i in range(first + 1, past):
+        px, py, edge = hull[-1]
+        while side * (slope := (wall[i] - py) / (x[i] - px)) <= side * edge:
+            del hull[-1]
+            px, py, edge = hull[-1]
+        hull.append((x[i], wall[i], slope))
     return hull
 
 

@@ -40,10 +40,10 @@ class Units:
         return self.at(w, self.t - step[0] / self.w)
 
     def at(self, w: Array, t: Array) -> Self:
-        w = np.copysign(np.clip(np.abs(w), GENTLEST, self.steepest), w)
+        w = np.copysign(np.minimum(np.maximum(np.abs(w), GENTLEST), self.steepest), w)
         if self.activation.name == "exp":
             t = (w > 0) * 1.0  # Sliding only rescales it, so keep its largest value at 1.
-        return replace(self, w=w, t=t)
+        return type(self)(self.activation, w, t, self.steepest)
 
     def joined(self, other: "Units", chosen: Indices | slice = slice(None)) -> Self:
         return replace(self, w=np.append(self.w, other.w[chosen]), t=np.append(self.t, other.t[chosen]))

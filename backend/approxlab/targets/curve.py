@@ -105,6 +105,11 @@ class Curve:
         tolerances, counts = self._outline_sizes
         return float(np.exp(np.interp(np.log(max(points, 1)), np.log(counts), np.log(tolerances))))
 
+    def line_error(self, pieces: int) -> float:
+        """A guess at the least error of so many straight pieces: (∫√|g″|)²/(16·pieces²), where that is plausible."""
+        tolerance = self.tolerance_for(pieces)
+        return min(max(float(np.sqrt(self._sag).sum() / pieces) ** 2 / 2, tolerance / 8), tolerance)
+
     @cached_property
     def _finest_tolerance(self) -> float:
         return max(1e-13 * self.span, 4 * self.noise, 1e-290)
@@ -129,5 +134,5 @@ class Curve:
         ranked = np.sort(self._prominence[np.isfinite(self._prominence)])
         kept = len(ranked) - np.searchsorted(ranked, tolerances, "right")
         roots = np.sqrt(self._sag)
-        added = np.array([np.floor(roots / np.sqrt(tolerance)).sum() for tolerance in tolerances])
+        added = np.floor(roots / np.sqrt(tolerances)[:, None]).sum(axis=1)
         return tolerances, 1 + kept + added + np.linspace(0, 0.01, len(tolerances))

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import numpy as np
 from pydantic import Field
 
 from approxlab.activations import RELU, STEP, Activation
@@ -40,9 +41,11 @@ def best_network(target: Target, activation: Activation, norm: str, width: int, 
         return smooth_fit(target, activation, norm, free, width)
     found = step_fit(target, norm, width) if activation is STEP else corner_fit(target, activation, norm, width)
     if isinstance(target, Curve) and norm == "sup" and activation in (STEP, RELU):
-        # Where the grid happens to be best, the search's last 0.2% must not leave it behind.
+        # Where the grid happens to be best, the search's last half percent must not leave it behind.
         even = grid.network_on_grid(target, activation, width)
-        return min(found, even, key=lambda network: survey(target, network).errors.sup)
+        error = survey(target, found).errors.sup
+        if np.abs(even(target.x) - target.y).max() < error and survey(target, even).errors.sup < error:
+            return even
     return found
 
 

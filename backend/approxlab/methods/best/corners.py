@@ -36,24 +36,32 @@ def corner_fit(target: Curve | Data, activation: Activation, norm: str, width: i
     exact = exact_line(target, frame, width + 1) if isinstance(target, Curve) else None
     if exact and len((solution := with_spare_node(exact, activation)).a) <= width:
         return frame.network_of(solution)
-    search, options = _search(target, frame, norm, width), []
-    if width <= search.widest_for_facing:
-        line, error = (exact, 0.0) if exact else search.line(width + 1)
-        if len(line.u) <= width + 1:
-            return frame.network_of(with_spare_node(line, activation))
-        faced = without_spare_node(line, activation, 4)
-        if faced[0][1] <= min(0.2 / width, 0.01) * error + 1e-15:
-            return frame.network_of(faced[0][0])
-        if width <= MOST_POLISHED:
-            options = [_polished(solution, search.samples, norm) for solution, _ in faced]
-    if isinstance(target, Curve) and norm == "sup" and activation is RELU and width <= MOST_POLISHED:
-        # A flat piece at either end needs no node of its own.
-        lines = [narrowest_line(target, frame, width + 1, flat_end)[0] for flat_end in (-1, 1)]
-        options += [each for line in lines if len((each := with_spare_node(line, activation)).a) <= width]
-    options.append(with_spare_node(search.line(width)[0], activation))
-    if len(options) == 1:
-        return frame.network_of(options[0])
+    search = _search(target, frame, norm, width)
+    if width > search.widest_for_facing:
+        return frame.network_of(with_spare_node(search.line(width)[0], activation))
+    line, least = (exact, 0.0) if exact else search.line(width + 1)
+    if len(line.u) <= width + 1:
+        return frame.network_of(with_spare_node(line, activation))
+    faced = without_spare_node(line, activation, 4 if width <= 6 else 2)
+    if faced[0][1] <= min(0.5 / width, 0.01) * least + 1e-15:
+        return frame.network_of(faced[0][0])
+
+    plain, most = search.line(width)
+    options = [with_spare_node(plain, activation), faced[0][0]]
+    if width <= MOST_POLISHED and most > 1.01 * least:
+        hopeful = [solution for solution, cost in faced if width <= 6 or cost < 6 * (most - least)]
+        options += [_polished(solution, search.samples, norm) for solution in hopeful]
+        if isinstance(target, Curve) and norm == "sup" and activation is RELU:
+            options += _with_a_flat_end(target, frame, line, least)
     return frame.network_of(min(options, key=lambda option: _error(option, target, frame, search.samples, norm)))
+
+
+def _with_a_flat_end(curve: Curve, frame: Frame, line: BrokenLine, error: float) -> list[Solution[Units]]:
+    """A flat piece at either end needs no node of its own. Where the curve is steep, it is too short to help."""
+    pieces, rises = len(line.u) - 1, np.abs(np.diff(line.y))
+    ends = [end for end, rise in ((-1, rises[0]), (1, rises[-1])) if rise * pieces < 600 * error]
+    solutions = [with_spare_node(narrowest_line(curve, frame, pieces, end)[0], RELU) for end in ends]
+    return [solution for solution in solutions if len(solution.a) < pieces]
 
 
 def _search(target: Curve | Data, frame: Frame, norm: str, width: int) -> Search:
@@ -63,7 +71,7 @@ def _search(target: Curve | Data, frame: Frame, norm: str, width: int) -> Search
     if norm == "sup" and isinstance(target, Curve):
         x = cells_of(target, 240 + 16 * min(width, MOST_POLISHED))
         points = Samples.even(frame.u(x), frame.level(target(x)))
-        return Search(lambda pieces: narrowest_line(target, frame, pieces), points, 48)
+        return Search(lambda pieces: narrowest_line(target, frame, pieces), points, 128)
     if isinstance(target, Data):
         samples = observed(target, frame)
         effort = max(4, 150_000 // (1_000 + min(len(samples.u), 3_000) + 40 * width))

@@ -47,6 +47,8 @@ def _extrapolated(errors: dict[int, float], narrow: int, wide: int, epsilon: flo
     if not narrow or not 0 < errors[wide] < 0.999 * errors[narrow]:
         return math.inf
     rate = math.log(errors[narrow] / errors[wide]) / math.log(wide / narrow)
+    # Theory's rates are whole numbers, and a long extrapolation would magnify the noise in a measured one.
+    rate = round(rate) if abs(rate - round(rate)) < 0.05 * rate else rate
     return wide * math.exp(min((math.log(errors[wide]) - math.log(epsilon)) / rate, 600))
 
 

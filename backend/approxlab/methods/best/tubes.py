@@ -13,7 +13,6 @@ from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 
 RAMP = 1e-4  # Half the width of the ramp that crosses a jump, as a share of the interval.
-FINENESS = 70  # The error over the tolerance of the polyline that stands in for the curve.
 MOST_POINTS = 4_000
 
 Walls = Callable[[float], tuple[Array, Array]]  # From a radius to the tube's lower and upper wall.
@@ -30,10 +29,11 @@ def exact_line(curve: Curve, frame: Frame, pieces: int) -> BrokenLine | None:
 def narrowest_line(curve: Curve, frame: Frame, pieces: int, flat_end: int = 0) -> tuple[BrokenLine, float]:
     """The line and its error. A `flat_end` of −1 or 1 holds the first or the last piece level."""
     least = max(1e-14, 4 * curve.noise / frame.span)
-    radius = curve.tolerance_for(pieces) / frame.span / 2
-    finest, coarsest = curve.tolerance_for(MOST_POINTS + 12 * pieces), curve.tolerance_for(400)
+    radius = 1.05 * curve.line_error(pieces) / frame.span
+    finest, coarsest = curve.tolerance_for(MOST_POINTS + 12 * pieces), curve.tolerance_for(160)
+    fineness = 90 if pieces < 20 else 55  # The error over the tolerance of the polyline that stands in for the curve.
     for _ in range(3):
-        tolerance = max(min(radius * frame.span / FINENESS, coarsest), finest)
+        tolerance = max(min(radius * frame.span / fineness, coarsest), finest)
         u, y, half_jumps = _polyline(curve, frame, tolerance)
         if len(u) <= pieces + 1 and tolerance == finest and not flat_end:
             return BrokenLine(u, y), 0.0
@@ -45,7 +45,7 @@ def narrowest_line(curve: Curve, frame: Frame, pieces: int, flat_end: int = 0) -
 
         search = partial(_with_flat_end, flat_end) if flat_end else _narrowest
         line, radius = search(u, walls, pieces, radius, least)
-        if tolerance <= max(finest, 2.5 * radius * frame.span / FINENESS):
+        if tolerance <= max(finest, 2.5 * radius * frame.span / fineness):
             break
     return line, radius
 
@@ -106,7 +106,7 @@ def _narrowest(u: Array, walls: Walls, pieces: int, guess: float, least: float) 
         lower, upper = walls(radius)
         return thread(along, lower.tolist(), upper.tolist(), True, pieces)
 
-    passage, _, radius = narrowest(attempt, pieces, guess, least, 0.002)
+    passage, _, radius = narrowest(attempt, pieces, guess, least, min(0.015, 0.002 + pieces / 5_000))
     (x, y, slope), exits = np.array(passage.lines).T, np.array(passage.exits).reshape(-1, 3)
     with np.errstate(all="ignore"):  # Parallel neighbours meet anywhere; the clip below picks a place.
         meet = x[1:] + (y[:-1] + slope[:-1] * np.diff(x) - y[1:]) / np.diff(slope)
