@@ -32,6 +32,7 @@ def main() -> None:
         log_level="warning",
         timeout_keep_alive=75,
         timeout_graceful_shutdown=30,
+        timeout_worker_healthcheck=60,  # A worker on a busy machine takes seconds to import SciPy.
     )
     host = f"[{arguments.host}]" if ipv6 else arguments.host
     print(f"approxlab is at http://{host}:{listener.getsockname()[1]}", flush=True)

@@ -103,7 +103,7 @@ NAMED = {
     activation.name: activation
     for activation in (
         Activation("step", "Step", "step(z)", lambda z, _: 0 * z, Tails(0, 0, FLAT, ONE)),
-        Activation("relu", "ReLU", "max(z, 0)", lambda _, s: np.sign(s), Tails(0, 0, FLAT, RISING)),
+        Activation("relu", "ReLU", "max(z, 0)", lambda z, _: (z > 0).astype(float), Tails(0, 0, FLAT, RISING)),
         Activation(
             "leaky-relu",
             "Leaky ReLU",

@@ -39,8 +39,8 @@ def trace(request: ErrorCurveRequest) -> ErrorCurve:
 def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str, Notice]) -> CurvePoint:
     """Trial t is the network that `approximate` returns for the seed plus t."""
     scores = []
-    pause()
     for trial in range(trials):
+        pause()
         fit = method.build(replace(task, seed=task.seed + trial))
         scores.append(score(task.target, fit.network))
     notices.update({notice.code: notice for notice in fit.notices})

@@ -12,7 +12,7 @@ from approxlab.activations import IDENTITY, Activation
 from approxlab.arrays import Array
 from approxlab.nodes import Nodes
 
-BLOCK = 500_000  # Numbers in one intermediate array: it bounds memory and suits the cache.
+BLOCK = 60_000  # Numbers in one intermediate array: it bounds memory and suits the cache.
 
 
 @dataclass(frozen=True, eq=False)

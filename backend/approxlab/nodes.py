@@ -53,14 +53,16 @@ class Nodes:
             return np.zeros((2, 2, len(self.w)))
         sides = np.array([tails.left, tails.right])[:, :, None]
         slope, level = np.where(self.w > 0, sides, sides[::-1]).transpose(1, 0, 2)
-        return self.a * np.stack([slope * self.w, slope * self.b + level], axis=1)
+        lines: Array = self.a * np.stack([slope * self.w, slope * self.b + level], axis=1)
+        return lines
 
     def settled(self, first: Indices, past: Indices, boxes: int, absolute: bool = False) -> Array:
         """Two rows: the slope and intercept that the nodes which are not live add to each box."""
         before, after = np.abs(self._lines) if absolute else self._lines
         to_come = np.array([np.bincount(first, terms, boxes + 1)[:0:-1] for terms in before])
         passed = np.array([np.bincount(past, terms, boxes + 1)[:-1] for terms in after])
-        return to_come.cumsum(axis=1, dtype=float)[:, ::-1] + passed.cumsum(axis=1, dtype=float)
+        line: Array = to_come.cumsum(axis=1, dtype=float)[:, ::-1] + passed.cumsum(axis=1, dtype=float)
+        return line
 
     def __call__(self, x: Array) -> Array:
         order = np.argsort(x, kind="stable")

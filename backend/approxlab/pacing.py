@@ -8,7 +8,7 @@ _wait: ContextVar[Callable[[], None] | None] = ContextVar("wait", default=None)
 
 
 @contextmanager
-def paced_by(wait: Callable[[], None] | None) -> Iterator[None]:
+def paced_by(wait: Callable[[], None]) -> Iterator[None]:
     token = _wait.set(wait)
     try:
         yield

@@ -22,6 +22,14 @@ def test_the_gradient_matches_finite_differences(name):
     assert trainee.loss_and_gradient(inputs, y)[1] == pytest.approx(expected, abs=1e-7)
 
 
+def test_a_wide_network_has_the_mean_of_each_points_gradient():
+    random = np.random.default_rng(0)
+    trainee = Trainee.drawn(NAMED["tanh"], 1, 500, 1.0, random)
+    inputs, y = np.vstack([random.normal(size=333), np.ones(333)]), random.normal(size=333)
+    each = [trainee.loss_and_gradient(inputs[:, [point]], y[[point]])[1] for point in range(333)]
+    assert trainee.loss_and_gradient(inputs, y)[1] == pytest.approx(np.mean(each, axis=0))
+
+
 def test_adam_steps_as_pytorch_does():
     torch = pytest.importorskip("torch")
     theirs = torch.zeros(3, dtype=torch.float64, requires_grad=True)

@@ -50,7 +50,13 @@ export async function send(route, body, signal) {
 
 /** @template T @param {string} route @param {object} [body] @param {AbortSignal} [signal] @returns {Promise<T>} */
 export async function call(route, body, signal) {
-  return (await send(route, body && JSON.stringify(body), signal)).json();
+  for (;;) {
+    // A server that stops halfway through a reply is as good as absent.
+    const text = await (await send(route, body && JSON.stringify(body), signal)).text().catch(() => null);
+    signal?.throwIfAborted();
+    if (text !== null) return JSON.parse(text);
+    await sleep(500);
+  }
 }
 
 /** One parsed line at a time. @param {string} route @param {object} body @param {AbortSignal} signal */

@@ -1,6 +1,7 @@
 """Running a tree: on numbers, or on `Series` for derivatives and enclosures."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -35,47 +36,48 @@ def fold_constants(node: Node) -> Node:
 
 def values(tree: Node, variables: Mapping[str, Array]) -> Array:
     """Plain floating-point values: NaN where the formula is undefined, infinite where it overflows."""
-
-    def run(node: Node) -> Array:
-        if isinstance(node, Number):
-            return np.asarray(node.value)
-        if isinstance(node, Variable):
-            return variables[node.name]
-        return OPERATIONS[node.operation].value(*map(run, node.arguments))
-
     with np.errstate(all="ignore"):
-        return run(tree)
+        return _values(tree, variables)
+
+
+# Not closures: one that calls itself is a reference cycle, and would keep large arrays alive.
+def _values(node: Node, variables: Mapping[str, Array]) -> Array:
+    if isinstance(node, Number):
+        return np.asarray(node.value)
+    if isinstance(node, Variable):
+        return variables[node.name]
+    return OPERATIONS[node.operation].value(*[_values(each, variables) for each in node.arguments])
+
+
+def series(tree: Node, variables: Mapping[str, Series], divide: Division = Series.__truediv__) -> Series:
+    with np.errstate(all="ignore"):
+        return _series(tree, variables, divide)
+
+
+def _series(node: Node, variables: Mapping[str, Series], divide: Division) -> Series:
+    run = partial(_series, variables=variables, divide=divide)
+    match node:
+        case Number(value):
+            return next(iter(variables.values())).constant(value)
+        case Variable(name):
+            return variables[name]
+        case Apply("^", (base, Number(exponent))):
+            return run(base) ** exponent
+        case Apply("^", (u, v)) if u == v:
+            return exp(times_log(run(u)))
+        case Apply("*", (u, v)) if u == v:
+            return run(u) ** 2
+        case Apply("*", (Number(factor), other) | (other, Number(factor))):
+            return run(other) * factor
+        case Apply("+", (Number(term), other) | (other, Number(term))):
+            return run(other) + term
+        case Apply("*", (u, Apply("ln" | "log2" as name, (v,)))) if v in (u, _negated(u)):
+            entropy = times_log(run(v)) * (1 if u == v else -1)
+            return entropy if name == "ln" else entropy / log(entropy.constant(2))
+        case Apply("/", (numerator, denominator)):
+            return divide(run(numerator), run(denominator))
+    return OPERATIONS[node.operation].series(*map(run, node.arguments))
 
 
 def _negated(node: Node) -> Node:
     return node.arguments[0] if isinstance(node, Apply) and node.operation == "neg" else apply("neg", node)
-
-
-def series(tree: Node, variables: Mapping[str, Series], divide: Division = Series.__truediv__) -> Series:
-    boxes = next(iter(variables.values()))
-
-    def run(node: Node) -> Series:
-        match node:
-            case Number(value):
-                return boxes.constant(value)
-            case Variable(name):
-                return variables[name]
-            case Apply("^", (base, Number(exponent))):
-                return run(base) ** exponent
-            case Apply("*", (left, right)) if left == right:
-                return run(left) ** 2
-            case Apply("*", (Number(factor), other) | (other, Number(factor))):
-                return run(other) * factor
-            case Apply("+", (Number(term), other) | (other, Number(term))):
-                return run(other) + term
-            case Apply("*", (u, Apply("ln" | "log2" as name, (v,)))) if v in (u, _negated(u)):
-                entropy = times_log(run(v)) * (1 if u == v else -1)
-                return entropy if name == "ln" else entropy / log(boxes.constant(2))
-            case Apply("^", (u, v)) if u == v:
-                return exp(times_log(run(u)))
-            case Apply("/", (numerator, denominator)):
-                return divide(run(numerator), run(denominator))
-        return OPERATIONS[node.operation].series(*map(run, node.arguments))
-
-    with np.errstate(all="ignore"):
-        return run(tree)

@@ -21,7 +21,12 @@ class Operation:
     arity: int | None = 1  # None: two or more.
 
 
-def _folding(value: np.ufunc, series: Callable[[Series, Series], Series]) -> Operation:
+def _larger(a: Array, b: Array) -> Array:
+    """Against one number, as in a ReLU, clip is four times as fast as maximum."""
+    return a.clip(b, np.inf) if a.size > 2_000 and not b.ndim else np.maximum(a, b)
+
+
+def _folding(value: Callable[[Array, Array], Array], series: Callable[[Series, Series], Series]) -> Operation:
     return Operation(lambda *terms: reduce(value, terms), lambda *terms: reduce(series, terms), None)
 
 
@@ -93,13 +98,13 @@ FUNCTIONS: dict[str, Operation] = {
     "sqrt": Operation(np.sqrt, lambda u: u**0.5),
     "cbrt": Operation(np.cbrt, el.cbrt),
     "abs": Operation(np.abs, el.absolute),
-    "max": _folding(np.maximum, el.maximum),
+    "max": _folding(_larger, el.maximum),
     "min": _folding(np.minimum, lambda a, b: -el.maximum(-a, -b)),
     "floor": FLOOR,
     "ceil": _staircase(np.ceil),
     "round": _staircase(lambda u: np.copysign(np.floor(np.abs(u) + 0.5), u)),
     "sign": _staircase(np.sign),
-    "step": _staircase(lambda u: np.heaviside(u, 1.0)),
+    "step": _staircase(lambda u: np.floor(np.clip(u, -1.0, 0.0)) + 1),
     "mod": Operation(lambda a, b: a - b * np.floor(a / b), lambda a, b: a - b * FLOOR.series(a / b), 2),
     "where": Operation(_where, el.where, 3),
     "provided": Operation(lambda value, test: np.where(test != 0, value, np.nan), lambda value, _: value, 2),

@@ -23,7 +23,7 @@ SHOWN = 1e-16  # A logarithmic axis has no place for 0.
 
 @lru_cache(maxsize=8)
 def _rivals(curve: Curve, activation: Activation) -> Chart:
-    widths = np.array([1, 2, 4, 8, 16, 32])
+    widths = np.array([4, 8, 16, 32])
     x = np.union1d(subdivide(curve.x, 2), np.linspace(curve.lo, curve.hi, 4_000))
     u, g, rows = (x - curve.lo) / curve.length, curve(x), []
     for width in widths:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, pairwise
-from statistics import mean
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from approxlab.formula.balls import Balls
 from approxlab.measure.enclosure import enclose_network
 from approxlab.measure.knots import knots_of
 from approxlab.network import Network
+from approxlab.pacing import pause
 from approxlab.targets.curve import Curve
 
 AIM, PROMISE = 1.004, 1.018  # The bound over the error: where a box is done, and the most that is reported.
@@ -42,6 +42,7 @@ def prove(curve: Curve, network: Network, measured: float) -> Proof:
     loosest = math.inf
     with np.errstate(all="ignore"):
         while len(lo):
+            pause()
             budget -= _cost(curve, network, lo, hi) * (order + 1) + BUDGET / 100
             if budget < 0:
                 return Proof(max(bound, loosest) + curve.slack if loosest <= PROMISE * lower else None, witness)
@@ -126,5 +127,7 @@ def _bernstein(degree: int) -> Array:
     """
     ends = [Fraction(2 * part, PARTS) - 1 for part in range(PARTS + 1)]
     pools = [[b] * i + [a] * (degree - i) for a, b in pairwise(ends) for i in range(degree + 1)]
-    means = [[mean(map(math.prod, combinations(pool, k))) for k in range(degree + 1)] for pool in pools]
+    means = [
+        [sum(map(math.prod, combinations(pool, k))) / math.comb(degree, k) for k in range(degree + 1)] for pool in pools
+    ]
     return np.array(means, dtype=float)

@@ -16,6 +16,7 @@ from approxlab.limits import LIMITS
 from approxlab.methods.frame import Frame
 from approxlab.methods.method import Fit, Method, Task
 from approxlab.network import Network
+from approxlab.pacing import pause
 from approxlab.refusal import Notice, Refusal
 from approxlab.solvers.gradient import Trainee, optimizer
 from approxlab.targets.curve import Curve
@@ -89,6 +90,7 @@ def _run(task: Task[Options]) -> Iterator[Moment]:
         return Moment(step, network, loss * (frame.span * back) ** 2, dead, stopped, _advice(task, step, dead, stopped))
 
     for step in range(options.steps + 1):
+        pause()
         batch = random.integers(len(y), size=BATCH) if len(y) > BATCH else slice(None)
         with np.errstate(all="ignore"):  # Divergence is detected just below.
             loss, gradient = trainee.loss_and_gradient(inputs[:, batch], y[batch])

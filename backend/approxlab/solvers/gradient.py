@@ -8,6 +8,8 @@ import numpy as np
 from approxlab.activations import Activation
 from approxlab.arrays import Array
 
+MOST_AT_ONCE = 32_768  # Nodes × points. Larger arrays leave the cache, and cost several times as much for each number.
+
 
 @dataclass(eq=False)
 class Trainee:
@@ -35,6 +37,12 @@ class Trainee:
 
     def loss_and_gradient(self, inputs: Array, y: Array) -> tuple[float, Array]:
         """`inputs` has one column for each point, and a last row of ones."""
+        if self.width * len(y) > MOST_AT_ONCE:
+            half = len(y) // 2
+            loss, gradient = self.loss_and_gradient(inputs[:, :half], y[:half])
+            other_loss, other_gradient = self.loss_and_gradient(inputs[:, half:], y[half:])
+            share = half / len(y)
+            return share * loss + (1 - share) * other_loss, share * gradient + (1 - share) * other_gradient
         z = self.hidden @ inputs
         h = self.activation(z)
         misses = self.a @ h + self.parameters[-1] - y

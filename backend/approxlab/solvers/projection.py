@@ -12,6 +12,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from approxlab.arrays import Array, Mask
+from approxlab.pacing import pause
 from approxlab.solvers.samples import Samples
 
 LEAST_GAIN = 1e-4  # Of the loss. A step that does not even promise this is not tried.
@@ -113,6 +114,7 @@ def level(start: Solution[Hidden], samples: Samples, ridge: float, iterations: i
 
 def _step(basis: Hidden, samples: Samples, ridge: float, damping: float) -> tuple[float, Solution[Hidden], float]:
     """The loss before one step, the solution after it, and the next damping, which is relative to the loss."""
+    pause()
     with np.errstate(all="ignore"):
         values = basis.values(samples.u)
         tangents = basis.tangents(samples.u, values)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from approxlab.arrays import Array, Indices, equidistribute, sums_by
+from approxlab.pacing import pause
 from approxlab.solvers.facing import BrokenLine
 from approxlab.solvers.partition import best_partition
 from approxlab.solvers.samples import Samples
@@ -67,6 +68,7 @@ def _at_ends(left: Array, right: Array) -> Array:
 
 
 def refine(samples: Samples, knots: Array, iterations: int) -> Fitted:
+    pause()
     best, damping = at_knots(samples, knots), 1e-3
     for _ in range(iterations if len(knots) > 2 else 0):
         knots, gaps = best.line.u, np.diff(best.line.u)

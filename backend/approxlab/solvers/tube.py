@@ -9,6 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
+from approxlab.pacing import pause
+
 Vertex = tuple[float, float, float]  # A point of a hull, and the slope of the edge that leads to it.
 FIRST = math.nan  # The first vertex has no such edge. Every comparison with this is false, so it is never dropped.
 
@@ -109,6 +111,7 @@ def narrowest(
     failed: Passage | None = None
     low, high, radius, stuck = 0.0, math.inf, max(guess, least), 0
     while True:
+        pause()
         passage = attempt(radius)
         fits = len(passage.lines) <= pieces
         if fits:

@@ -111,7 +111,7 @@ def _doubts(formula: Formula, left: Array, right: Array, negligible: float) -> t
 
 
 def _turning_points(formula: Formula, edges: Array, resolved: Mask) -> Array:
-    """The roots of g′, g″ and g‴, by Newton's method inside the cells where they change sign."""
+    """The roots of g′, g″ and g‴, by a secant and a Newton step inside the cells where they change sign."""
     rows = formula.derivatives(edges, 3)[1:]
     order, cell = np.nonzero((np.sign(rows[:, :-1]) * np.sign(rows[:, 1:]) < 0) & resolved)
     if not len(cell):
@@ -119,9 +119,8 @@ def _turning_points(formula: Formula, edges: Array, resolved: Mask) -> Array:
     left, right, index = edges[cell], edges[cell + 1], np.arange(len(cell))
     with np.errstate(all="ignore"):
         x = left + (right - left) * np.nan_to_num(1 / (1 - rows[order, cell + 1] / rows[order, cell]))
-        for _ in range(2):
-            rows = formula.derivatives(x, 4)
-            x = np.clip(x - np.nan_to_num(rows[order + 1, index] / rows[order + 2, index]), left, right)
+        rows = formula.derivatives(x, 4)
+        x = np.clip(x - np.nan_to_num(rows[order + 1, index] / rows[order + 2, index]), left, right)
     # Roots of different orders often coincide, and a sliver between them would only carry noise.
     _, first = np.unique(cell + np.round((x - left) / (right - left), 5), return_index=True)
     return x[first][np.minimum(x - left, right - x)[first] > 1e-7 * (right - left)[first]]

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from cachetools import LRUCache
 from fastapi import Request, Response
 
+from approxlab.web.turns import Job
+
 
 @dataclass(frozen=True)
 class Packed:
@@ -31,19 +33,22 @@ class Packed:
 class Replies:
     def __init__(self, most_bytes: int) -> None:
         self.finished = LRUCache[bytes, Packed](most_bytes, lambda reply: len(reply.compressed) + 500)
-        self.pending: dict[bytes, asyncio.Future[Packed]] = {}
+        self.pending: dict[bytes, tuple[Job, asyncio.Future[Packed]]] = {}
 
-    async def get(self, key: bytes, compute: Callable[[], Awaitable[Packed]]) -> Packed:
+    async def get(self, key: bytes, compute: Callable[[Job], Awaitable[Packed]]) -> Packed:
         if reply := self.finished.get(key):
             return reply
         if key not in self.pending:
-            self.pending[key] = asyncio.ensure_future(self._remember(key, compute))
+            job = Job(clients=0)
+            self.pending[key] = job, asyncio.ensure_future(self._remember(key, compute(job)))
+        job, result = self.pending[key]
+        job.clients += 1
         # One client that leaves must not cancel the work that others wait for.
-        return await asyncio.shield(self.pending[key])
+        return await asyncio.shield(result)
 
-    async def _remember(self, key: bytes, compute: Callable[[], Awaitable[Packed]]) -> Packed:
+    async def _remember(self, key: bytes, computation: Awaitable[Packed]) -> Packed:
         try:
-            reply = await compute()
+            reply = await computation
         finally:
             del self.pending[key]
         if 8 * (len(reply.compressed) + 500) <= self.finished.maxsize:

@@ -11,13 +11,14 @@ from pydantic import BaseModel, ValidationError
 from approxlab.contract.base import as_refusal
 from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest
 from approxlab.limits import LIMITS
-from approxlab.pacing import paced_by
 from approxlab.web.cache import Packed, Replies
 from approxlab.web.errors import TooLarge
 from approxlab.web.lanes import Lanes
+from approxlab.web.turns import Job
 
 Model = TypeVar("Model", bound=BaseModel)
 SMALL_BODY = 200_000
+CROWDED = 3
 
 
 async def body_of(request: Request, most: int) -> bytes:
@@ -58,13 +59,12 @@ class ComputingRoute(APIRoute):
             replies: Replies = request.app.state.replies
             body = await body_of(request, LIMITS.body_bytes)
 
-            async def compute() -> Packed:
+            async def compute(job: Job) -> Packed:
                 early = parsed(model, body) if len(body) <= SMALL_BODY else None
                 lane = lanes.heavy if early is None or _is_heavy(early) else lanes.quick
 
                 def work() -> Packed:
-                    with paced_by(lanes.give_way if lane is lanes.heavy else None):
-                        reply = self.endpoint(early or parsed(model, body))
+                    reply = self.endpoint(early or parsed(model, body))
                     return (
                         reply
                         if isinstance(reply, Packed)
@@ -72,9 +72,14 @@ class ComputingRoute(APIRoute):
                     )
 
                 with lane.place():
-                    return await lane.run(work)
+                    return await lane.run(work, job)
 
             key = hashlib.sha256(self.path.encode() + body).digest()
-            return await (await replies.get(key, compute)).response(request)
+            backlog = lanes.quick.taken
+            response = await (await replies.get(key, compute)).response(request)
+            if backlog >= CROWDED:
+                # A connection stays with one worker. The next one will likely go to a worker with less to do.
+                response.headers["Connection"] = "close"
+            return response
 
         return handle

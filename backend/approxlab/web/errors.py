@@ -7,7 +7,7 @@ import traceback
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.requests import ClientDisconnect
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from approxlab.contract.base import as_refusal
 from approxlab.refusal import Refusal
@@ -61,17 +61,18 @@ class _LogFaults:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = False
+
+        async def noting(message: Message) -> None:
+            nonlocal started
+            started = True
+            await send(message)
+
         try:
-            await self.app(scope, receive, send)
+            await self.app(scope, receive, noting)
         except Exception as fault:
-            log.error(
-                "%s in %s\n%s",
-                type(fault).__name__,
-                scope.get("path"),
-                "".join(traceback.format_tb(fault.__traceback__)),
-            )
-            refusal = Refusal(
-                "approxlab failed on this request. That is its own fault, and it has been logged.",
-                kind="fault",
-            )
-            await refusal_response(refusal, 500)(scope, receive, send)
+            place = "".join(traceback.format_tb(fault.__traceback__))
+            log.error("%s in %s\n%s", type(fault).__name__, scope.get("path"), place)
+            if not started:
+                message = "approxlab failed on this request. That is its own fault, and it has been logged."
+                await refusal_response(Refusal(message, kind="fault"), 500)(scope, receive, send)

@@ -9,7 +9,7 @@ class Settings:
     cors_origins: str = ""  # Other sites whose scripts may call the API, separated by spaces.
     frame_ancestors: str = "'self'"  # Who may frame the playground.
     embed_ancestors: str = "*"  # Who may frame the embed view.
-    queue: int = 32  # Quick requests that one worker holds at once; half as many heavy ones.
+    queue: int = 64  # Quick requests that one worker holds at once; half as many heavy ones.
     cache_mb: int = 24
 
     @staticmethod

@@ -106,7 +106,7 @@ def _narrowest(u: Array, walls: Walls, pieces: int, guess: float, least: float) 
         lower, upper = walls(radius)
         return thread(along, lower.tolist(), upper.tolist(), True, pieces)
 
-    passage, _, radius = narrowest(attempt, pieces, guess, least, min(0.015, 0.002 + pieces / 5_000))
+    passage, _, radius = narrowest(attempt, pieces, guess, least, min(0.015, 0.001 + (pieces / 500) ** 2))
     (x, y, slope), exits = np.array(passage.lines).T, np.array(passage.exits).reshape(-1, 3)
     with np.errstate(all="ignore"):  # Parallel neighbours meet anywhere; the clip below picks a place.
         meet = x[1:] + (y[:-1] + slope[:-1] * np.diff(x) - y[1:]) / np.diff(slope)

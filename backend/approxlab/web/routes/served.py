@@ -56,7 +56,6 @@ async def train(request: Request) -> StreamingResponse:
             run = snapshots(await lanes.heavy.run(lambda: parsed(TrainRequest, body)))
 
             def advance() -> bytes:
-                lanes.give_way()
                 return snapshot.model_dump_json().encode() + b"\n" if (snapshot := next(run, None)) else b""
 
             while line := await lanes.heavy.run(advance):
