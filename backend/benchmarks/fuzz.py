@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import traceback
 from pathlib import Path
 
 STAGES = ["formulas", "tables", "schema", "requests"]
@@ -68,7 +69,7 @@ def fuzz_server(stage: str, seconds: int, seed: int) -> None:
                 check_reply(reply)
             except AssertionError as failure:
                 failures += 1
-                print("Failed:", failure, request, flush=True)
+                print("Failed:", traceback.extract_tb(failure.__traceback__)[-1].line, request, flush=True)
         print(f"{answered} answered, {refused} refused, {failures} failed. Slowest: {slowest[0]:.1f} s, {slowest[1]}")
     sys.exit(bool(failures))
 

@@ -43,7 +43,7 @@ def facts(request, page=None, paths=()):
         widths = [4, 8, 16, 32, 64] if method == "best" else [16, 64, 256, 1024]
         found["curve"] = approxlab.error_curve(experiment, widths=widths, trials=30).model_dump()
     if "best" in wanted:
-        found["best"] = approxlab.approximate(request, method="best", norm="l2").model_dump()
+        found["best"] = approxlab.approximate(request, method="best", norm="l2", options={}).model_dump()
     if "beyond" in wanted:
         beyond = found["plot"]["beyond"]
         found["beyond"] = {"sup": np.abs(np.subtract(beyond["network"], beyond["target"])).max()}

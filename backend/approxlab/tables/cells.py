@@ -35,9 +35,10 @@ def sheet_of(raw: bytes) -> Sheet:
     if not text or "\0" in text:
         raise Refusal("This is neither text nor an xlsx workbook. Save the table as CSV or xlsx.")
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n", MOST_LINES + 1)
+    _check_size(len(lines), 0)
     separator = _separator([line[:2_000] for line in lines[:300] + lines[300:][-40:]])
     marks = len(text.split(None, LIMITS.table_cells)) if separator == " " else text.count(separator)
-    _check_size(len(lines), marks)
+    _check_size(0, marks)
     return Sheet(_split(lines, separator), separator)
 
 
@@ -84,8 +85,9 @@ def _separator(lines: list[str]) -> str:
     """The one that yields the most rows of values. A comma or a space counts only where nothing plainer does."""
     counts, shares = {}, {}
     for separator in "\t;|, ":
-        rows = [[looks_like_value(cell) for cell in row if cell.strip()] for row in _split(lines, separator)]
-        tabular = [row for row in rows if sum(row) >= 1 and len(row) >= 2]
+        divided = [row for row in _split(lines, separator) if len(row) >= 2]
+        rows = [[looks_like_value(cell) for cell in row if cell.strip()] for row in divided]
+        tabular = [row for row in rows if any(row)]
         counts[separator] = len(tabular)
         shares[separator] = sum(sum(row) / len(row) for row in tabular)
     most = max(counts.values())
