@@ -97,7 +97,7 @@ def test_presenting_has_large_type_and_keys(page):
 
 def test_many_variables_are_drawn_as_a_slice_that_moves(page):
     visit(page, "#v=1&preset=wave&dimension=10&method=barron&activation=step&width=64")
-    expect(page.locator("#verdict")).to_contain_text("standard deviation is 0.7")
+    expect(page.locator("#verdict")).to_contain_text("standard deviation is 0.6")
     heights = "document.getElementById('plot').data[0].z[0][0]"
     before = page.evaluate(heights)
     page.get_by_label("The others").fill("0.9")

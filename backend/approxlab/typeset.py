@@ -10,6 +10,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 SCIENTIFIC = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)e(-?\d+)\b")
 PRIMED = re.compile(r"<msup>(<mi>\w</mi>)<mi>(&#x0203[23];)</mi></msup>")
+PUNCTUATED = re.compile(r'<span class="math inline">(?:(?!</span>).)*</span>[,.:;?]')
 BAR = re.compile(r"<mo[^>]*>(&#x0007C;|&#x02016;)</mo>")
 
 
@@ -32,5 +33,5 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, ren
 
 
 def as_html(markdown: str) -> str:
-    html: str = _MARKDOWN.render(markdown)
-    return html
+    # Browsers would otherwise start a line with the comma that follows a formula.
+    return PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', _MARKDOWN.render(markdown))

@@ -126,3 +126,8 @@ def test_a_preset_is_only_its_formula(preset):
     named = approximate(target={"preset": preset.name}, width=3)
     typed = approximate(target={"formula": preset.formula, "domain": preset.domain}, width=3)
     assert named.network.layers == typed.network.layers
+
+
+def test_a_rise_between_two_floats_gets_no_guarantee():
+    fit = approximate("(x x)^1e-300", method="grid", activation="relu")
+    assert (fit.guarantee, fit.details["lipschitz"]) == (None, None)

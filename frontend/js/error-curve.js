@@ -137,10 +137,11 @@ function render() {
 
   const errors = everything.filter((point) => !isExact(point)).map((point) => point.errors[norm]);
   if (here.error > reply.details.rounding_level) errors.push(here.error);
-  const promises = points.flatMap(({ guarantee, held_out, shallow }) => [
-    guarantee?.norm === norm ? guarantee.value : 0,
+  const promises = points.flatMap(({ guarantee, held_out, shallow = 0, rounding_level }) => [
+    // A bound that is far off may leave the picture, or it would flatten the rest.
+    guarantee?.norm === norm ? Math.min(guarantee.value, 300 * Math.max(...errors, 0)) : 0,
     held_out?.[norm],
-    shallow,
+    shallow > rounding_level ? shallow : 0,
   ]);
   const sizes = [...errors, ...promises.map(Number).filter((value) => value > 0)];
   const [least, greatest] = sizes.length ? extent(sizes) : [0.1, 1];

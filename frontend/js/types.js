@@ -20,7 +20,7 @@
  * @typedef {{caption: string, traces: ChartTrace[], x_title: string, y_title: string, log_x: boolean,
  *   log_y: boolean}} Chart
  * @typedef {{rounding_level: number, standard_deviation?: number, held_out_errors?: Errors | null, steps?: number,
- *   theorem_width?: number | null, shallow_sup?: number, shallow_floor?: number}} Details
+ *   theorem_width?: number | null, shallow_sup?: number, formula?: string | null}} Details
  * @typedef {{network: Network, errors: Errors, proven_sup: number | null, floor: Bound | null,
  *   guarantee?: Bound | null, target: {kind: string, domain: number[][], variables: string[], formula: string | null}, plot: Plot,
  *   details: Details, warnings: Warning[], explanation?: string,

@@ -17,6 +17,7 @@ from approxlab.methods.method import Fit, Method, Task, only_activations
 from approxlab.network import Layer, Network
 from approxlab.targets.build import Kind
 from approxlab.targets.polyline import curve_through
+from approxlab.targets.presets import folded
 
 TOOTH, CORNERS = np.array([2.0, -4.0, 2.0]), np.array([0.0, -0.5, -1.0])
 
@@ -68,6 +69,7 @@ def build(task: Task[Options]) -> Fit:
         ),
         {
             "depth": depth,
+            "formula": folded(depth) if task.preset == "sawtooth" else None,
             "pieces": 2**depth,
             "shallow_sup": survey(curve, shallow).errors.sup,
             "shallow_floor": least,

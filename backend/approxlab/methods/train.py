@@ -151,10 +151,11 @@ def _advice(task: Task[Options], step: int, dead: int, stopped: Stop | None) -> 
 def build(task: Task[Options]) -> Fit:
     *_, last = moments(task)
     name = "Adam" if task.options.optimizer == "adam" else "plain gradient descent"
+    rescaled = "Adam also rescales each weight's step. " * (task.options.optimizer == "adam")
     explanation = (
         f"From random weights, {counted(last.step, 'step')} of {name} on the mean squared error:\n\n"
-        r"$$\theta \leftarrow \theta - \eta\,(\text{a step along } \nabla_\theta \|f-g\|_2^2)$$"
-        "\n\nThe theorem says that a good network **exists**. It does not say that training finds it."
+        r"$$\theta \leftarrow \theta - \eta\,\nabla_\theta \|f-g\|_2^2$$"
+        f"\n\n{rescaled}The theorem says that a good network **exists**. It does not say that training finds it."
     )
     details = {"steps": last.step, "stopped": last.stopped, "dead_nodes": last.dead_nodes, "loss": last.loss}
     return Fit(last.network, explanation, None, details, last.notices)

@@ -29,6 +29,11 @@ def _each(term: str, joiner: str, dimension: int) -> str:
     return joiner.join(term.format(index + 1) for index in range(dimension))
 
 
+def folded(times: int) -> str:
+    """The sawtooth of 2^times pieces."""
+    return f"1 − abs({'1 − 2abs(' * (times - 1)}1 − 2x{')' * times}"
+
+
 PRESETS = {
     preset.name: preset
     for preset in (
@@ -108,8 +113,8 @@ PRESETS = {
         Preset(
             "sawtooth",
             "Sawtooth",
-            "1 − abs(1 − 2abs(1 − 2abs(1 − 2abs(1 − 2abs(1 − 2x)))))",
-            "Thirty-two straight pieces: a deep network folds them out of far fewer nodes than a shallow one.",
+            folded(5),
+            "Each fold doubles its pieces, so a deep network needs far fewer nodes than a shallow one.",
         ),
         Preset(
             "saddle",

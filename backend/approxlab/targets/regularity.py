@@ -32,7 +32,9 @@ class Regularity:
     bend: Sizes  # The curvature, the variation of the slope, and ∫g″².
 
 
-def regularity_of(formula: Formula, x: Array, y: Array, spots: Spots, jumps: bool, doubtful: Mask) -> Regularity:
+def regularity_of(
+    formula: Formula, x: Array, y: Array, spots: Spots, jumps: bool, doubtful: Mask, noise: float
+) -> Regularity:
     """`x` holds every extremum of g, g′ and g″, except in the `doubtful` cells."""
     with np.errstate(all="ignore"):
         _, slopes, bends = formula.derivatives(subdivide(x, 2), 2)
@@ -53,6 +55,9 @@ def regularity_of(formula: Formula, x: Array, y: Array, spots: Spots, jumps: boo
         slope = slope.with_point_masses()
     if math.isinf(slope.peak):
         return Regularity(slope, ENDLESS)
+    if (np.abs(np.diff(y)) > 2 * slope.peak * np.diff(x) + 1e3 * noise + 1e-6 * np.ptp(y)).any():
+        # It rises faster between two floats than at either, as x^1e-300 does at 0.
+        return Regularity(Sizes(math.nan, slope.total, math.nan), Sizes(math.nan, math.nan, math.nan))
     return Regularity(slope, bend.with_point_masses() if kinked else bend)
 
 

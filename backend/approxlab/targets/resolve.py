@@ -38,7 +38,7 @@ def resolve(formula: Formula, lo: float, hi: float) -> Curve:
     doubts = doubts[np.searchsorted(edges, x[:-1], "right") - 1]
     doubts[doubts <= 16 * noise] = 0
     jumps = spots[_are_jumps(formula, spots, lo, hi, max(64 * noise, 1e-12 * float(np.ptp(y))))]
-    regularity = regularity_of(formula, x, y, spots, len(jumps) > 0, doubts > 0)
+    regularity = regularity_of(formula, x, y, spots, len(jumps) > 0, doubts > 0, noise)
     doubt = float(doubts.max())
     notices = (_unresolved(x[doubts.argmax()], doubt),) if doubt > 1e-7 * np.ptp(y) else ()
     return Curve(formula, x, y, spots, jumps, regularity, noise, doubt, slack or 0.0, notices)

@@ -13,6 +13,7 @@ const box = byId("formula", HTMLInputElement);
 const reading = new Latest(showProblem, 0);
 let variables = ["x"];
 let typed = false;
+let shownText = "";
 
 /** @param {Partial<State>} changes @param {"step" | "moving"} [kind] */
 const choose = (changes, kind) => update(reconciled(state, changes), kind);
@@ -40,9 +41,9 @@ function read() {
     // The server builds this from the parsed tree, never from the text.
     byId("reading").innerHTML = result.mathml;
     variables = result.variables;
-    showProblem(null);
-    typed = false;
     if (!own) return showDomain();
+    showProblem(null);
+    [typed, shownText] = [false, formula];
     const before = state.points ? [[0, 1]] : domainOf(state);
     choose(
       {
@@ -117,20 +118,19 @@ function describe(of) {
   ];
 }
 
-let shownText = "";
+/** It may depend on the dimension or the depth, and then it comes with the reply. */
+function presetFormula() {
+  const preset = presetOf(state);
+  const reply = shown && presetOf(shown.state) === preset ? shown.reply : null;
+  return reply?.details.formula ?? ((preset?.any_dimension && reply?.target.formula) || preset?.formula) ?? "";
+}
 
 function render() {
   const preset = presetOf(state);
   for (const [index, { name }] of catalog.presets.entries())
     byId("presets").children[index].ariaPressed = String(name === preset?.name);
   byId("teaches").replaceChildren(...describe(state));
-  // A preset's formula depends on its dimension, so it comes with the reply.
-  const written =
-    shown?.state.preset === preset?.name &&
-    !shown?.state.points &&
-    shown?.state.formula === null &&
-    shown.reply.target.formula;
-  const text = state.points ? "" : (state.formula ?? ((preset?.any_dimension && written) || preset?.formula) ?? "");
+  const text = state.points ? "" : (state.formula ?? presetFormula());
   if (text !== shownText && !(typed && document.activeElement === box)) {
     if (box.value !== text) box.value = text;
     typed = false;

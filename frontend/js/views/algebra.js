@@ -56,7 +56,7 @@ function controls() {
     button("Start again", () => change({ operations: [] })),
   ];
   return [
-    make("div", { className: "row grow full" }, point("Point x′", 0), point("Point x", 1)),
+    make("div", { className: "row wrapping grow full" }, point("Point x′", 0), point("Point x", 1)),
     make("div", { className: "row wrapping" }, ...algebra),
   ];
 }

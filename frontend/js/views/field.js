@@ -97,9 +97,9 @@ export function drawField({ plot: either, target, errors, details }, current) {
     line("Perfect", "target", both, both, { ...onto, width: 1.2 }),
     dots("Test points", "network", plot.true, plot.predicted, { ...onto, size: 3.5 }),
   );
-  layout.xaxis4 = axis("true g", { domain: [cell(3).x[0] + 0.04, 1], anchor: "y4", range: both, nticks: 4 });
+  layout.xaxis4 = axis("true value g", { domain: [cell(3).x[0] + 0.04, 1], anchor: "y4", range: both, nticks: 4 });
   layout.yaxis4 = axis("", { domain: cell(3).y, anchor: "x4", range: both, nticks: 4 });
-  layout.annotations = [...panels.map(({ title }) => title), "Predicted against true"].map((text, index) => ({
+  layout.annotations = [...panels.map(({ title }) => title), "f against g"].map((text, index) => ({
     text: `<b>${text}</b>`,
     xref: "paper",
     yref: "paper",

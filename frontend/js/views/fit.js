@@ -124,6 +124,7 @@ export function drawFit(reply, asked, state, lit = null) {
       nticks: 4,
       fixedrange: true,
       tickformat: reach < 1e-3 || reach > 1e5 ? ".1~e" : "",
+      labelalias: { "0e+0": "0" },
     }),
     yaxis3: nodeAxis([0.26, 0.31]),
     shapes: outside.map(([x0, x1]) => ({

@@ -1,0 +1,72 @@
+"""How near the best fits come to what is possible, and how their time divides and grows. Nothing is cached."""
+
+from functools import partial
+
+import numpy as np
+
+import approxlab
+from approxlab.activations import NAMED
+from approxlab.measure.errors import survey
+from approxlab.measure.floors import floor_of
+from approxlab.measure.proof import prove
+from approxlab.methods.best import best_network
+from approxlab.targets.build import from_formula
+from approxlab.targets.curve import Curve
+from approxlab.threads import one_thread
+from benchmarks.common import TARGETS, median, print_table, timed, unseen
+
+FORMULAS = [formula for formula, _ in TARGETS.values()]
+TEN_WIDTHS = [1, 2, 4, 8, 16, 24, 32, 64, 128, 256]
+
+
+def quality(activation: str) -> list[object]:
+    fits = [approxlab.approximate(formula, activation=activation, width=64) for formula in FORMULAS]
+    cells = [
+        f"{fit.errors.sup / fit.floor.value:.3f}×" if fit.floor and fit.floor.value else fit.errors.sup for fit in fits
+    ]
+    added = max(fit.details["float32_added"] / fit.details["range"] for fit in fits)
+    inexact = [fit for fit in fits if fit.errors.sup > 1e3 * fit.details["rounding_level"]]
+    slack = max((fit.proven_sup or np.inf) / fit.errors.sup - 1 for fit in inexact)
+    return [activation, *cells, added, f"{slack:.1%}"]
+
+
+def parts(formula: str, name: str, width: int) -> list[float]:
+    reading, curve = timed(lambda: from_formula(unseen(formula)))
+    assert isinstance(curve, Curve)
+    fitting, network = timed(lambda: best_network(curve, NAMED[name], "sup", width))
+    proving = timed(lambda: prove(curve, network, survey(curve, network).errors.sup))[0]
+    return [reading, fitting, proving, timed(lambda: floor_of(curve, NAMED[name], width))[0]]
+
+
+def times(activation: str, width: int) -> list[object]:
+    return [
+        activation,
+        width,
+        *map(median, np.transpose([parts(formula, activation, width) for formula in FORMULAS * 3])),
+    ]
+
+
+def curves(activation: str) -> list[object]:
+    trace = partial(approxlab.error_curve, activation=activation)
+    spent = [timed(partial(trace, unseen(formula), widths=TEN_WIDTHS))[0] for formula in FORMULAS]
+    rises = []
+    for formula in FORMULAS:
+        errors = np.array([point.errors.sup for point in trace(formula, widths=list(range(1, 65))).points])
+        counts = errors[1:] > 1e-6 * np.ptp(from_formula(formula).y)
+        rises.append((errors[1:][counts] / errors[:-1][counts]).max(initial=1.0) - 1)
+    return [activation, median(spent), max(spent), f"{max(rises):.1%}"]
+
+
+def main() -> None:
+    activations = [name for name, each in NAMED.items() if each.polynomial is None]
+    with one_thread():
+        print_table(["Activation", *TARGETS, "float32 adds", "Proof's slack"], map(quality, activations))
+        cases = [("step", 64), ("step", 640), ("relu", 64), ("relu", 640), ("tanh", 8), ("tanh", 32), ("tanh", 64)]
+        print_table(
+            ["Activation", "Width", "Resolve ms", "Fit ms", "Proof ms", "Floor ms"], (times(*case) for case in cases)
+        )
+        print_table(["Activation", "Median ms", "Slowest ms", "Largest rise"], map(curves, ["step", "relu", "tanh"]))
+
+
+if __name__ == "__main__":
+    main()
