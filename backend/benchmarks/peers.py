@@ -140,7 +140,7 @@ def main() -> None:
 
     with threadpool_limits(1):
         ours("sine", "relu", 2)
-        cases = [(*setting, solver) for setting in settings for solver in SOLVERS]
+        cases = [(activation, width, solver) for activation, width in settings for solver in SOLVERS]
         feasible = [case for case in cases if case[2] != "pwlf" or (case[0] == "relu" and case[1] <= 16)]
         print_table(
             ["Activation", "Width", "Solver", "Median worst error", "Median ms"], (row(*case) for case in feasible)

@@ -32,6 +32,7 @@ def workbook(*sheets):
     "content",
     [
         "x,y\n0.5,1.25\n1.5,2.5\n2.5,-0.75\n3.5,4\n",
+        "x,y\n０．５,1.25\n1.5,2.5\n2.5,0.75-\n3.5,4\n",
         "0,5; 1,25\n1,5; 2,5\n2,5; -0,75\n3,5; 4",
         "0,5 1,25\r1,5 2,5\r2,5 −0,75\r3,5 4\r",
         '"a","b"\n"0,5","1,25"\n"1,5","2,5"\n"2,5","-0,75"\n"3,5","4"\n',
@@ -52,7 +53,7 @@ def workbook(*sheets):
             [["A title"], [], [None, "x", "y"], *([None, x, y] for x, y in zip(X, Y, strict=True))],
         ),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_one_table_reads_the_same_however_it_was_saved(content):
     assert chosen(content) == (X, Y)
@@ -151,3 +152,15 @@ def test_the_largest_table_is_read_whole():
         list(range(rows)),
         [k / 4 for k in range(rows)],
     )
+
+
+@pytest.mark.parametrize("fault", ["inf", "#DIV/0!", "about 0.5"])
+def test_a_first_row_with_a_faulty_x_is_not_taken_for_the_header(fault):
+    table = read_table(f"t,v\n{fault},1\n2,3\n4,5\n6,7\n".encode())
+    assert [(column.name, column.values) for column in table.columns] == [("t", [None, 2, 4, 6]), ("v", [1, 3, 5, 7])]
+    assert "unreadable" in [warning.code for warning in table.warnings]
+
+
+def test_a_lone_column_is_y_whatever_its_name():
+    table = read_table(b"time\n5\n7\n6\n")
+    assert (table.columns[table.x].values, table.columns[table.y].values) == ([1, 2, 3], [5, 7, 6])

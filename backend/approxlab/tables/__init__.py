@@ -34,10 +34,10 @@ def read_table(raw: bytes, conventions: Conventions | None = None) -> Table:
     columns, notices = columns_of(block, conventions or Conventions())
     if not columns:
         raise Refusal("No column holds numbers. Give a table with a column for x and one for y.")
+    x, y = suggest(columns) if len(columns) > 1 else (0, 1)
     if len(columns) == 1:
         columns.insert(0, Column("Row", np.arange(1.0, len(block.lines) + 1)))
         notices.append(Notice("one_column", "There is one column of numbers, so x is the row's number."))
-    x, y = suggest(columns)
     if len(gaps := np.flatnonzero(np.isnan(columns[x].values + columns[y].values))):
         where = lines_named([block.lines[row] for row in gaps])
         notices.append(Notice("gaps", f"The suggested x or y is empty in {counted(len(gaps), 'row')} ({where})."))

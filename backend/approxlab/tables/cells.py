@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from approxlab.tables.values import looks_like_value
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # In order: almost any bytes are valid cp1252.
 MOST_LINES = 3 * LIMITS.table_rows  # Room for a preamble, and for an empty line after every row.
+FULL_WIDTH = re.compile("[＋－．０-９]+")
 SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?:(?<=[-/.]\d\d) \d\d?:\d\d\S*)?)')
 
 
@@ -34,6 +36,7 @@ def sheet_of(raw: bytes) -> Sheet:
         raise Refusal("The file is empty. Give a table with a column for x and one for y.")
     if not text or "\0" in text:
         raise Refusal("This is neither text nor an xlsx workbook. Save the table as CSV or xlsx.")
+    text = FULL_WIDTH.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n", MOST_LINES + 1)
     _check_size(len(lines), 0)
     separator = _separator([line[:2_000] for line in lines[:300] + lines[300:][-40:]])
@@ -62,7 +65,9 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
     rows: list[list[str]] = []
     try:
         for row in reader:
-            rows += [row, *[[]] * (reader.line_num - len(rows) - 1)]
+            rows.append(row)
+            while len(rows) < reader.line_num:
+                rows.append([])
     except csv.Error:
         raise Refusal(f"A cell near line {len(rows) + 1} is far too long. Check for an unclosed quote.") from None
     return rows

@@ -115,6 +115,7 @@ def _number(cell: str, mark: Mark) -> float:
     grouped = other not in cell or re.search(rf"\d\{other}\d{{3}}(?!\d)", cell)
     if len(cell) >= 60 or not NUMBER.fullmatch(cell) or not grouped:
         return np.nan
+    cell = f"-{cell[:-1]}" if cell.endswith("-") else cell  # As ledgers write it.
     try:
         return float(cell.translate(PLAIN).replace(other, "").replace(own, ".")) / (100 if "%" in cell else 1)
     except ValueError:

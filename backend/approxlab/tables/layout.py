@@ -47,7 +47,7 @@ def block_of(sheet: Sheet) -> Block:
     notices = list(sheet.notices)
     if (preamble := len(above) - any(names)) > 0:
         notices.append(Notice("preamble", f"Skipped {counted(preamble, 'line')} of text above the table."))
-    if skipped := sorted({index + 1 for index in filled if index >= start} - {index + 1 for index in kept}):
+    if skipped := [index + 1 for index in sorted(set(filled[len(above) :]).difference(kept))]:
         message = (
             f"Skipped {counted(len(skipped), 'line')} that did not fit the table's columns ({lines_named(skipped)})."
         )
@@ -75,10 +75,10 @@ def _start(rows: list[list[str]], live: list[int], spaced: bool) -> tuple[int, i
         return values > 0 and values == len(cells) and (len(row) == width or not spaced)
 
     def under_a_header(position: int) -> bool:
-        """A first row with a typing error in it still has a header above, and a value where x would be."""
+        """A first row with a typing error in it still has a header above, and some value of its own."""
         row, above = rows[live[position]], rows[live[position - 1]] if position else []
         heading = len(above) == len(row) == width and all(above) and not any(map(looks_like_value, above))
-        return heading and looks_like_value(row[numeric[0]])
+        return heading and any(looks_like_value(row[at]) for at in numeric)
 
     while first and (fits(rows[live[first - 1]]) or under_a_header(first - 1)):
         first -= 1

@@ -1,5 +1,6 @@
 """The application: the JSON API and the page."""
 
+import gc
 import sys
 from importlib.metadata import version
 
@@ -44,4 +45,7 @@ def create_app() -> FastAPI:
     app.include_router(computed.router, prefix="/api/v1")
     app.include_router(served.router, prefix="/api/v1")
     app.include_router(page_router(settings))
+    # A long table is a million small lists, and collecting as they are made would double the time to read it.
+    gc.freeze()
+    gc.set_threshold(20_000)
     return app

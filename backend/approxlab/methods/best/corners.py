@@ -74,7 +74,7 @@ def _search(target: Curve | Data, frame: Frame, norm: str, width: int) -> Search
         return Search(lambda pieces: narrowest_line(target, frame, pieces), points, 128)
     if isinstance(target, Data):
         samples = observed(target, frame)
-        effort = max(4, 150_000 // (1_000 + min(len(samples.u), 3_000) + 40 * width))
+        effort = int(np.clip(150_000 // (1_000 + min(len(samples.u), 3_000) + 40 * width), 4, 15 + 5 * width))
     else:
         samples, effort = quadrature(target, frame, _cells_for_l2(target, width)), 14 if width <= 40 else 4
 

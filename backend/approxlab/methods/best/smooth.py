@@ -16,7 +16,7 @@ from approxlab.solvers.samples import Samples
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 
-ENOUGH = 1e-8  # Of the range: finer than float32 can hold, so `small` weights stop there in sup norm.
+ENOUGH = 1e-7  # Of the range: about all that float32 can hold, so `small` weights stop there in sup norm.
 SOFTENING = {"sup": 1e-5, "l2": 1e-10}  # The width of the rise that stands in for a jump.
 
 
@@ -30,7 +30,7 @@ def _chain(target: Curve | Data, activation: Activation, norm: str, free: bool) 
     frame, restraint = Frame.around(target.domain, target.y), 1e-8 if free else 3e-4
     goal = ENOUGH if norm == "sup" and not free else 1e-14
     if isinstance(target, Data):
-        points = observed(target, frame).pooled(1_200) if norm == "l2" else _extremes(target, frame)
+        points = observed(target, frame).pooled(600) if norm == "l2" else _extremes(target, frame)
         # Where points were left out, a steep node could hide among those that were kept.
         thinned = len(points.u) < len(target.envelope[0])
         steepest = (0.3 if thinned else 4) / float(np.median(np.diff(np.unique(points.u))))
