@@ -1,6 +1,7 @@
 """The eight targets, timing with nothing cached, and Markdown tables."""
 
 import time
+import timeit
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import TypeVar
@@ -36,12 +37,19 @@ def timed(work: Callable[[], Result]) -> tuple[float, Result]:
     return 1e3 * (time.perf_counter() - start), result
 
 
+def print_pace() -> None:
+    """Shared machines change speed from minute to minute, so each table says how fast this one was."""
+    loop = min(timeit.repeat("sum(i * i for i in range(1000))", number=500, repeat=5)) / 500
+    print(f"\nA plain Python loop takes {1e6 * loop:.0f} µs here.", flush=True)
+
+
 def median(values: Iterable[float]) -> float:
     return float(np.median(list(values)))
 
 
 def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Each row is printed as soon as it is measured."""
+    print_pace()
     print("\n| " + " | ".join(head) + " |\n" + "|---" * len(head) + "|")
     for row in rows:
         print("| " + " | ".join(map(_cell, row)) + " |", flush=True)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.polynomial import Chebyshev
-from scipy.interpolate import make_interp_spline
 
 from approxlab.activations import Activation
 from approxlab.arrays import subdivide
@@ -23,6 +22,8 @@ SHOWN = 1e-16  # A logarithmic axis has no place for 0.
 
 @lru_cache(maxsize=8)
 def _rivals(curve: Curve, activation: Activation) -> Chart:
+    from scipy.interpolate import make_interp_spline  # It is slow to import, and few requests need it.
+
     widths = np.array([4, 8, 16, 32])
     x = np.union1d(subdivide(curve.x, 2), np.linspace(curve.lo, curve.hi, 4_000))
     u, g, rows = (x - curve.lo) / curve.length, curve(x), []

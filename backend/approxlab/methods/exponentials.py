@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.optimize import linprog
 
 from approxlab.activations import NAMED
 from approxlab.arrays import Array
@@ -90,6 +89,8 @@ def _dictionary(target: Curve | Field, frame: Frame) -> tuple[Array, Array, Arra
 
 def _least_weights(columns: Array, y: Array, tolerance: float, prices: Array) -> tuple[Array, float] | None:
     """Minimise Σ price·|a| subject to columns·a + c − miss = y and |miss| ≤ tolerance."""
+    from scipy.optimize import linprog  # It is slow to import, and few requests need it.
+
     n, m = columns.shape
     result = linprog(
         np.concatenate([prices, prices, np.zeros(n + 1)]),

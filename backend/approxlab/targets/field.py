@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy.stats import qmc
 
 from approxlab.arrays import Array
 from approxlab.formula import Formula
@@ -17,6 +16,8 @@ FITTING, TESTING, SELECTING = range(3)  # Independent scramblings of the Sobol s
 
 @lru_cache(maxsize=6)
 def _sobol(dimension: int, power: int, stream: int) -> Array:
+    from scipy.stats import qmc  # It takes a second and 40 MB, and one variable never needs it.
+
     return qmc.Sobol(dimension, rng=np.random.default_rng(stream)).random_base2(power)
 
 

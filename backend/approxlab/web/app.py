@@ -8,6 +8,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from approxlab.catalog import catalog
+from approxlab.lessons import lessons
 from approxlab.threads import one_thread
 from approxlab.web.cache import Replies
 from approxlab.web.errors import handle_errors
@@ -25,6 +26,7 @@ def create_app() -> FastAPI:
     # NumPy lets go of the interpreter thousands of times in one fit, and by default waits 5 ms to get it back.
     sys.setswitchinterval(5e-4)
     catalog()
+    lessons()  # Both take a moment, which must not be the event loop's.
     app = FastAPI(
         title="approxlab",
         description=DESCRIPTION,

@@ -10,7 +10,7 @@ class Settings:
     frame_ancestors: str = "'self'"  # Who may frame the playground.
     embed_ancestors: str = "*"  # Who may frame the embed view.
     queue: int = 64  # Quick requests that one worker holds at once; half as many heavy ones.
-    cache_mb: int = 24
+    cache_mb: int = 16
 
     @staticmethod
     def from_environment() -> "Settings":

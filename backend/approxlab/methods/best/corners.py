@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from approxlab.activations import RELU, Activation
 from approxlab.arrays import Array
+from approxlab.measure.line_floor import line_floor
 from approxlab.methods.best.tubes import exact_line, narrowest_line, narrowest_line_through_data
 from approxlab.methods.frame import Frame
 from approxlab.methods.sampling import cells_of, observed, quadrature
@@ -71,7 +73,7 @@ def _search(target: Curve | Data, frame: Frame, norm: str, width: int) -> Search
     if norm == "sup" and isinstance(target, Curve):
         x = cells_of(target, 240 + 16 * min(width, MOST_POLISHED))
         points = Samples.even(frame.u(x), frame.level(target(x)))
-        return Search(lambda pieces: narrowest_line(target, frame, pieces), points, 128)
+        return Search(partial(_near_the_floor, target, frame, width), points, 128)
     if isinstance(target, Data):
         samples = observed(target, frame)
         effort = int(np.clip(150_000 // (1_000 + min(len(samples.u), 3_000) + 40 * width), 4, 15 + 5 * width))
@@ -83,6 +85,13 @@ def _search(target: Curve | Data, frame: Frame, norm: str, width: int) -> Search
         return fitted.line, fitted.loss**0.5
 
     return Search(least_squares, samples, 40)
+
+
+def _near_the_floor(curve: Curve, frame: Frame, width: int, pieces: int) -> tuple[BrokenLine, float]:
+    """With many pieces, the floor is a good first guess; and within 5% of it, searching on gains nothing visible."""
+    hopeful = pieces > 32 and not len(curve.jumps)
+    enough = 1.05 * line_floor(curve, width) * ((width + 1) / pieces) ** 2 if hopeful else 0.0
+    return narrowest_line(curve, frame, pieces, enough=enough)
 
 
 def _cells_for_l2(curve: Curve, width: int) -> Array:

@@ -26,10 +26,12 @@ def exact_line(curve: Curve, frame: Frame, pieces: int) -> BrokenLine | None:
     return BrokenLine(u, y) if len(u) <= pieces + 1 else None
 
 
-def narrowest_line(curve: Curve, frame: Frame, pieces: int, flat_end: int = 0) -> tuple[BrokenLine, float]:
-    """The line and its error. A `flat_end` of −1 or 1 holds the first or the last piece level."""
-    least = max(1e-14, 4 * curve.noise / frame.span)
-    radius = 1.05 * curve.line_error(pieces) / frame.span
+def narrowest_line(
+    curve: Curve, frame: Frame, pieces: int, flat_end: int = 0, enough: float = 0.0
+) -> tuple[BrokenLine, float]:
+    """The line and its error, or one that reaches `enough`. A `flat_end` of −1 or 1 holds that end's piece level."""
+    least = max(1e-14, 4 * curve.noise / frame.span, enough / frame.span)
+    radius = (enough or 1.05 * curve.line_error(pieces)) / frame.span
     finest, coarsest = curve.tolerance_for(MOST_POINTS + 12 * pieces), curve.tolerance_for(160)
     fineness = 90 if pieces < 20 else 55  # The error over the tolerance of the polyline that stands in for the curve.
     for _ in range(3):
