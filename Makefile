@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+PIP := $(BIN)/pip install --quiet --no-compile --disable-pip-version-check
 SYSTEM := apt-get update -qq && apt-get install -y -qq --no-install-recommends
 
 .PHONY: run test lint benchmark fuzz lock system

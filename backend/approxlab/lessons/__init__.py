@@ -47,10 +47,10 @@ def lessons() -> Lessons:
     sources = sorted(
         (file.name, file.read_text("utf-8")) for file in files(__name__).iterdir() if file.name.endswith(".md")
     )
-    return Lessons(lessons=[_lesson(name.removesuffix(".md").partition("-")[2], text) for name, text in sources])
+    return Lessons(lessons=[read_lesson(name.removesuffix(".md").partition("-")[2], text) for name, text in sources])
 
 
-def _lesson(name: str, text: str) -> Lesson:
+def read_lesson(name: str, text: str) -> Lesson:
     head, *sections = text.split("\n## ")
     title, _, summary = head.removeprefix("# ").partition("\n")
     steps: list[Step] = []
