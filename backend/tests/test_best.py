@@ -59,6 +59,12 @@ def test_a_wider_network_is_never_worse(name, activation, norm):
     assert (errors[1:] <= np.maximum(1.1 * errors[:-1], 1e-6)).all()
 
 
+def test_a_width_that_levels_well_is_not_forgotten_by_the_next():
+    curve = error_curve(target={"formula": "sin(x²)", "domain": [[0, 8]]}, activation="tanh", widths=[18, 19, 20, 21])
+    errors = np.array([point.errors.sup for point in curve.points])
+    assert (errors[1:] <= 1.1 * errors[:-1]).all()
+
+
 def test_the_answer_does_not_depend_on_what_was_asked_before():
     def networks(widths):
         smooth._chain.cache_clear()

@@ -14,7 +14,7 @@ from approxlab.solvers.tube import Passage, narrowest, thread
 from approxlab.targets.curve import Curve
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)
 def line_floor(curve: Curve, corners: int) -> float:
     guess = curve.line_error(corners + 1)
     fine = max(guess / 8, curve.tolerance_for(1_500 + 6 * corners))

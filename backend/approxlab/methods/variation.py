@@ -90,7 +90,7 @@ def _nudge(curve: Curve) -> float:
     return float(max(1e-14 * curve.length, 16 * np.spacing(np.abs(curve.domain).max())))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)
 def expected_l2(variation: Variation, scheme: str, n: int) -> float:
     """The exact root mean square l2 error: the sum over the nodes of E‖X‖² − ‖EX‖²."""
     if not (total := variation.total):

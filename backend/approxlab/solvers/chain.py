@@ -87,8 +87,8 @@ class Chain:
         attempts = list(links)
         if self.problem.norm == "sup" and links[-1].error > enough:
             for index in reversed(range(len(links))):
-                # Levelling rarely gains more than this, so the rest need not be tried.
-                if max(links[index].typical, links[index].error / 3) < min(attempts, key=by_error).error:
+                # Levelling hardly gets below half the typical error, so the rest need not be tried.
+                if links[index].typical / 2 < min(attempts, key=by_error).error:
                     if index not in self.levelled:
                         self.levelled[index] = self._level(links[index])
                     attempts.append(self.levelled[index])

@@ -27,7 +27,7 @@ class Attempt:
 
     @property
     def typical(self) -> float:
-        """The root mean square on the fitted points, which levelling cannot get below."""
+        """The root mean square on the fitted points."""
         return float(np.sqrt(self.solution.loss))
 
 
