@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/pip install --quiet --no-compile --disable-pip-version-check
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 SYSTEM := apt-get update -qq && apt-get install -y -qq --no-install-recommends
+
+# Development packages are compiled only as they are used, so that must be kept.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint benchmark fuzz lock system
 
@@ -10,7 +13,7 @@ run: .venv/runtime
 	$(BIN)/approxlab $(FLAGS)
 
 test: system .venv/dev node_modules
-	$(BIN)/pytest --quiet --numprocesses 2 $(FLAGS)
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile $(FLAGS)
 
 lint: system .venv/dev node_modules
 	$(BIN)/ruff check
@@ -50,11 +53,11 @@ system:
 	touch $@
 
 .venv/dev: .venv/runtime requirements-dev.lock
-	$(PIP) -r requirements-dev.lock
+	$(PIP) --no-compile -r requirements-dev.lock
 	touch $@
 
 .venv/torch .venv/benchmarks .venv/fuzzing: .venv/dev
-	$(PIP) --constraint requirements.lock --group $(@F)
+	$(PIP) --no-compile --constraint requirements.lock --group $(@F)
 	touch $@
 
 node_modules: package-lock.json

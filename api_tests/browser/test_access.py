@@ -67,7 +67,8 @@ def test_the_keyboard_reaches_every_control_with_a_visible_focus(page):
     assert {"formula", "method", "activation", "width", "epsilon", "play", "pin", "band", "open-table"} <= reached
 
 
-def test_plots_have_summaries_and_a_sweep_is_announced_once_it_rests(page):
+def test_plots_have_summaries_and_a_sweep_is_announced_once_it_rests(browser, server):
+    page = browser.new_page(base_url=f"{server.address}/")  # Its own, as a stopped clock cannot be taken out again.
     visit(page)
     assert "network of 8 nodes" in page.get_attribute("#plot", "aria-label")
     assert "against width" in page.get_attribute("#curve", "aria-label")

@@ -17,6 +17,7 @@ from playwright.sync_api import Browser, sync_playwright
 QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu-compositing",
     "--disable-quic",
     "--disable-sync",
     "--enable-unsafe-swiftshader",  # WebGL without a graphics card, for surfaces.
