@@ -33,9 +33,11 @@ def quality(activation: str) -> list[object]:
 def parts(formula: str, name: str, width: int) -> list[float]:
     reading, curve = timed(lambda: from_formula(unseen(formula)))
     assert isinstance(curve, Curve)
+    # The floor goes first, as a fit would otherwise compute it on the way.
+    bounding = timed(lambda: floor_of(curve, NAMED[name], width))[0]
     fitting, network = timed(lambda: best_network(curve, NAMED[name], "sup", width))
     proving = timed(lambda: prove(curve, network, survey(curve, network).errors.sup))[0]
-    return [reading, fitting, proving, timed(lambda: floor_of(curve, NAMED[name], width))[0]]
+    return [reading, fitting, proving, bounding]
 
 
 def times(activation: str, width: int) -> list[object]:
