@@ -104,3 +104,9 @@ def test_any_text_is_refused_or_read_consistently(text):
         return
     point = [np.array([0.37])] * len(formula.variables)
     np.testing.assert_allclose(read_formula(formula.text)(*point), formula(*point), rtol=1e-9)
+
+
+@pytest.mark.parametrize("text", ["⒈ 0.3", "①", "2⑳"])
+def test_a_decorated_digit_is_not_a_variable(text):
+    with pytest.raises(Refusal, match="digits 0 to 9"):
+        read_formula(text)

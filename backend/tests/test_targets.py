@@ -128,6 +128,7 @@ def test_a_preset_is_only_its_formula(preset):
     assert named.network.layers == typed.network.layers
 
 
-def test_a_rise_between_two_floats_gets_no_guarantee():
-    fit = approximate("(x x)^1e-300", method="grid", activation="relu")
+@pytest.mark.parametrize("formula", ["(x x)^1e-300", "mod(x + 1, x + 1) + (x < 0.3)"])
+def test_a_rise_that_no_derivative_shows_gets_no_guarantee(formula):
+    fit = approximate(formula, method="grid", activation="relu")
     assert (fit.guarantee, fit.details["lipschitz"]) == (None, None)

@@ -152,7 +152,10 @@ def _names(word: str, start: int, end: int, commanded: bool) -> Iterator[Token]:
         for name in [word] if commanded and len(pieces) > 1 else pieces:
             name = ALIASES.get(name, name)
             kind: Kind = "function" if name in FUNCTIONS else "constant" if name in CONSTANTS else "variable"
-            yield Token(kind, name, start, end, word=word)
+            token = Token(kind, name, start, end, word=word)
+            if not name[0].isalpha():  # Unicode counts signs such as ① among the word characters.
+                raise token.refusal("Unexpected sign", "Write numbers with the digits 0 to 9.")
+            yield token
 
 
 def unknown_name(token: Token) -> Refusal:

@@ -24,6 +24,7 @@ class Sizes:
 
 
 ENDLESS = Sizes(math.inf, math.inf, math.inf)
+UNKNOWN = Sizes(math.nan, math.nan, math.nan)
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,10 @@ def regularity_of(
         slope = slope.with_point_masses()
     if math.isinf(slope.peak):
         return Regularity(slope, ENDLESS)
-    if (np.abs(np.diff(y)) > 2 * slope.peak * np.diff(x) + 1e3 * noise + 1e-6 * np.ptp(y)).any():
-        # It rises faster between two floats than at either, as x^1e-300 does at 0.
-        return Regularity(Sizes(math.nan, slope.total, math.nan), Sizes(math.nan, math.nan, math.nan))
+    # It may rise faster between two floats than at either, as x^1e-300 does at 0; or hide a jump in a wide spot.
+    rises = np.abs(np.diff(y)) > 2 * slope.peak * np.diff(x) + 1e3 * noise + 1e-6 * np.ptp(y)
+    if rises.any() or (~spots.continuous & (spots.right - spots.left > 1e-6 * np.ptp(x))).any():
+        return Regularity(UNKNOWN, UNKNOWN)
     return Regularity(slope, bend.with_point_masses() if kinked else bend)
 
 
