@@ -51,6 +51,6 @@ class Replies:
             reply = await computation
         finally:
             del self.pending[key]
-        if 8 * (len(reply.compressed) + 500) <= self.finished.maxsize:
+        if 8 * self.finished.getsizeof(reply) <= self.finished.maxsize:
             self.finished[key] = reply
         return reply

@@ -41,7 +41,7 @@ def best_network(target: Target, activation: Activation, norm: str, width: int, 
         return smooth_fit(target, activation, norm, free, width)
     found = step_fit(target, norm, width) if activation is STEP else corner_fit(target, activation, norm, width)
     if isinstance(target, Curve) and norm == "sup" and activation in (STEP, RELU):
-        # Where the grid happens to be best, the search's last half percent must not leave it behind.
+        # Where the grid happens to be best, a search that stops a little short must not fall behind it.
         even = grid.network_on_grid(target, activation, width)
         error = survey(target, found).errors.sup
         if np.abs(even(target.x) - target.y).max() < error and survey(target, even).errors.sup < error:
