@@ -25,7 +25,8 @@ def explain(task: Task[Any], network: Network, width: int, theorem_width: float 
         )
     elif network.width < width:
         capped = not task.activation.straight and task.norm == "sup" and task.options.weights == "small"
-        stop = f" (With small weights the search stops at ${about(ENOUGH)}$ of the range.)" * capped
+        stop = f" (With small weights the search stops at ${about(ENOUGH)}$ of the range.)"
+        stop *= capped and task.target.dimension == 1
         parts.append(f"It uses {network.width} of the {width} nodes allowed: more did not help.{stop}")
     return "\n\n".join(part for part in parts if part)
 
