@@ -6,6 +6,7 @@ import pytest
 
 from approxlab.formula import read_formula
 from approxlab.formula.operations import FUNCTIONS
+from approxlab.formula.series import Series
 
 ORDER = 5
 TRUTH = {
@@ -17,14 +18,19 @@ TRUTH = {
     "relu": lambda u: max(u, 0),
     "softplus": lambda u: mp.log(1 + mp.exp(u)),
     "gelu": lambda u: u * mp.ncdf(u),
+    "lgamma": lambda u: mp.log(abs(mp.gamma(u))),
 }
 CASES = {
     **{
         f"{name}(x^2/3 + x/4)": lambda x, f=TRUTH[name]: f(x**2 / 3 + x / 4)
         for name, operation in FUNCTIONS.items()
-        if operation.arity == 1 and name != "acosh"
+        if operation.arity == 1 and name not in ("acosh", "gamma")
     },
     "acosh(1+x)": lambda x: mp.acosh(1 + x),
+    "lgamma(-7x)": lambda x: mp.log(abs(mp.gamma(-7 * x))),
+    "besselj(0, 20x)": lambda x: mp.besselj(0, 20 * x),
+    "besselj(-3, 9x - 5)": lambda x: mp.besselj(-3, 9 * x - 5),
+    "besseli(-1, 9x - 5)": lambda x: mp.besseli(1, 9 * x - 5),
     "x^x": lambda x: x**x,
     "-x log2(x) + (1.5-x) ln(1.5-x)": lambda x: -x * mp.log(x, 2) + (1.5 - x) * mp.log(1.5 - x),
     "2^x/(1+x^2)": lambda x: 2**x / (1 + x**2),
@@ -68,3 +74,37 @@ def test_enclosures_hold_the_true_taylor_coefficients(text):
 def test_a_box_knows_what_it_may_hold(text, smooth, continuous):
     series = read_formula(text).enclose(np.array([-0.1]), np.array([0.2]), 2)
     assert (series.smooth[0], series.continuous[0]) == (smooth, continuous)
+
+
+def enclosed(name, arguments, lo, hi, order):
+    """An operation on boxes. Each argument is a number, or a function of the variable."""
+    x = Series.variable(np.asarray(lo, dtype=float), np.asarray(hi, dtype=float), order)
+    with np.errstate(all="ignore"):
+        series = FUNCTIONS[name].series(*(each(x) if callable(each) else x.constant(each) for each in arguments))
+        return series, series.coefficients
+
+
+def itself(x):
+    return x
+
+
+SPECIAL = {
+    "gamma": ("gamma", [itself], mp.gamma),
+    "lgamma": ("lgamma", [itself], TRUTH["lgamma"]),
+    "atan2": ("atan2", [lambda x: x * x - 2, lambda x: x + 1], lambda x: mp.atan2(x * x - 2, x + 1)),
+}
+
+
+@pytest.mark.parametrize("case", SPECIAL)
+def test_special_functions_on_wide_boxes(case):
+    name, arguments, function = SPECIAL[case]
+    rng = np.random.default_rng(1)
+    lo = rng.uniform(-6, 6, 60)
+    hi = lo + np.resize([0, 1e-9, 1e-3, 0.1, 0.6, 4], 60)
+    series, balls = enclosed(name, arguments, lo, hi, 4)
+    with mp.workdps(50):
+        for box, x in enumerate(rng.uniform(lo, hi)):
+            truth = mp.taylor(function, mp.mpf(x), 4, chop=False)
+            assert series.range.lo[box] <= truth[0] <= series.range.hi[box]
+            for order, coefficient in enumerate(truth):
+                assert not abs(coefficient - balls.mid[order, box]) > balls.rad[order, box] + 1e-40

@@ -20,6 +20,7 @@ random = np.random.default_rng(0)
 EVERY_FUNCTION = [
     f"{name}({', '.join(['x/9 + 1.5' if name == 'acosh' else 'x/9 + 0.5', '0.3', 'x'][: operation.arity or 3])})"
     for name, operation in FUNCTIONS.items()
+    if name not in ("atan2", "gamma", "lgamma", "besselj", "besseli")
 ]
 TYPED = [*EVERY_FUNCTION, "-x^2 + 2^x", "(x > 0 and x <= 1) or x < -1", "(-2)*x/(1+x^2) # import os", "3"]
 

@@ -47,6 +47,9 @@ _REWRITES: dict[str, Callable[..., Node]] = {
     "and": lambda a, b: apply("*", _truth(a), _truth(b)),
     "or": lambda a, b: apply("max", _truth(a), _truth(b)),
     "provided": lambda value, _: value,
+    "erfc": lambda u: minus(1, apply("erf", u)),
+    "expm1": lambda u: minus(apply("exp", u), 1),
+    "log1p": lambda u: apply("ln", apply("+", 1, u)),
     "relu": lambda u: apply("max", u, 0),
     "sigmoid": lambda u: apply("*", 0.5, apply("+", 1, apply("tanh", apply("*", 0.5, u)))),
     "softplus": lambda u: apply(
@@ -61,6 +64,8 @@ def primitive_tree(activation: Activation, argument: Node = Z) -> Node:
     def lowered(node: Node) -> Node:
         if not isinstance(node, Apply):
             return argument if isinstance(node, Variable) else node
+        if node.operation in ("atan2", "gamma", "lgamma", "besselj", "besseli"):
+            raise Refusal(f"This format has no {node.operation}. Use json.")
         arguments = tuple(map(lowered, node.arguments))
         return (
             _REWRITES[node.operation](*arguments) if node.operation in _REWRITES else Apply(node.operation, arguments)

@@ -10,7 +10,9 @@ import numpy as np
 from scipy import special
 
 from approxlab.arrays import Array
+from approxlab.formula import bessel, gamma
 from approxlab.formula import elementary as el
+from approxlab.formula import special as sp
 from approxlab.formula.series import Series
 
 
@@ -113,6 +115,15 @@ FUNCTIONS: dict[str, Operation] = {
     "softplus": Operation(lambda u: np.maximum(u, 0.0) + np.log1p(np.exp(-np.abs(u))), el.softplus),
     "gelu": Operation(lambda u: u * special.ndtr(u), el.gelu),
     "erf": Operation(special.erf, el.erf),
+    "erfc": Operation(special.erfc, sp.erfc),
+    "expm1": Operation(np.expm1, sp.expm1),
+    "log1p": Operation(np.log1p, sp.log1p),
+    "atan2": Operation(sp.angle, sp.atan2, 2),
+    "gamma": Operation(special.gamma, gamma.gamma),
+    "lgamma": Operation(gamma.log_gamma, gamma.lgamma),
+    # The order comes first, and is a constant whole number.
+    "besselj": Operation(bessel.j_value, bessel.besselj, 2),
+    "besseli": Operation(bessel.i_value, bessel.besseli, 2),
 }
 
 OPERATIONS = OPERATORS | FUNCTIONS
