@@ -1,24 +1,10 @@
 """Independent truth for the tests: it uses a reply's JSON and plain NumPy, and none of approxlab."""
 
 import numpy as np
-from scipy.special import erf, expit
 
-ACTIVATIONS = {
-    "step": lambda z: (z >= 0) * 1.0,
-    "relu": lambda z: np.maximum(z, 0),
-    "leaky-relu": lambda z: np.maximum(z, 0.01 * z),
-    "sigmoid": expit,
-    "tanh": np.tanh,
-    "softplus": lambda z: np.logaddexp(0, z),
-    "gelu": lambda z: z * (1 + erf(z / np.sqrt(2))) / 2,
-    "gaussian": lambda z: np.exp(-z * z),
-    "exp": np.exp,
-    "cos": np.cos,
-    "square": lambda z: z**2,
-    "cube": lambda z: z**3,
-    "identity": lambda z: z,
-}
-TYPED = {"x^10": lambda z: z**10, "x^4": lambda z: z**4, "atan(x)": np.arctan}
+from benchmarks.audit.networks import ACTIVATIONS, network_values
+
+__all__ = ["ACTIVATIONS", "BENCHMARK", "SMOOTH", "as_json", "dense_errors", "shallow", "values"]
 
 BENCHMARK = {
     "sine": lambda x: np.sin(2 * np.pi * x),
@@ -43,15 +29,7 @@ def as_json(network):
 
 
 def values(network, x, precision=np.float64):
-    layers = as_json(network)["layers"]
-    parts = []
-    for h in np.array_split(np.reshape(x, (len(x), -1)).astype(precision), len(x) // 2000 + 1):
-        for layer in layers:
-            name = layer["activation"]
-            activation = ACTIVATIONS[name] if isinstance(name, str) else TYPED[name["formula"]]
-            h = activation(h @ np.array(layer["weights"], precision).T + np.array(layer["biases"], precision))
-        parts.append(h[:, 0])
-    return np.concatenate(parts)
+    return network_values(as_json(network), x, precision)
 
 
 def dense_errors(network, g, lo=0.0, hi=1.0, near=()):
