@@ -3,8 +3,9 @@
 import mpmath as mp
 import numpy as np
 import pytest
+from flint import arb, arb_series, ctx
 
-from approxlab.formula import read_formula
+from approxlab.formula import bessel, gamma, read_formula, special
 from approxlab.formula.operations import FUNCTIONS
 from approxlab.formula.series import Series
 
@@ -88,23 +89,142 @@ def itself(x):
     return x
 
 
+def bessel_case(name, n):
+    function, order = (mp.besselj, n) if name == "besselj" else (mp.besseli, abs(n))
+    return name, [n, itself], lambda x, top: [function(order, x, derivative=k) / mp.fac(k) for k in range(top + 1)]
+
+
+def by_differences(function):
+    return lambda x, top: mp.taylor(function, x, top, chop=False)
+
+
+def gamma_coefficients(x, top):
+    """From Arb, because mpmath's differences of order 16 take seconds."""
+    with ctx.workprec(200):
+        cap, ctx.cap = ctx.cap, top + 2
+        terms = arb_series([float(x), 1]).gamma().coeffs()[: top + 1]
+        ctx.cap = cap
+        return [mp.mpf(term.str(45, radius=False)) for term in terms]
+
+
 SPECIAL = {
-    "gamma": ("gamma", [itself], mp.gamma),
-    "lgamma": ("lgamma", [itself], TRUTH["lgamma"]),
-    "atan2": ("atan2", [lambda x: x * x - 2, lambda x: x + 1], lambda x: mp.atan2(x * x - 2, x + 1)),
+    **{name: (name, [itself], by_differences(TRUTH[name])) for name in ("lgamma", "erfc", "expm1")},
+    "gamma": ("gamma", [itself], gamma_coefficients),
+    "log1p": ("log1p", [lambda x: x**2 - 1], by_differences(lambda x: mp.log(x * x))),
+    "atan2": (
+        "atan2",
+        [lambda x: x * x - 2, lambda x: x + 1],
+        by_differences(lambda x: mp.atan2(x * x - 2, x + 1)),
+    ),
+    **{f"besselj {n}": bessel_case("besselj", n) for n in (0, 1, -3, 20)},
+    **{f"besseli {n}": bessel_case("besseli", n) for n in (0, -1, 20)},
 }
+# Zeros, turning points and the sides of poles.
+AWKWARD = [1 + 1e-9, 1.4616321449683622, 2.404825557695773, -0.5040830082644554, -2.4570247382208006, -3 + 1e-7, 1e-9]
 
 
 @pytest.mark.parametrize("case", SPECIAL)
-def test_special_functions_on_wide_boxes(case):
-    name, arguments, function = SPECIAL[case]
+def test_the_range_of_a_special_function_holds_all_over_a_box(case):
+    name, arguments, truth = SPECIAL[case]
     rng = np.random.default_rng(1)
-    lo = rng.uniform(-6, 6, 60)
-    hi = lo + np.resize([0, 1e-9, 1e-3, 0.1, 0.6, 4], 60)
-    series, balls = enclosed(name, arguments, lo, hi, 4)
-    with mp.workdps(50):
-        for box, x in enumerate(rng.uniform(lo, hi)):
-            truth = mp.taylor(function, mp.mpf(x), 4, chop=False)
-            assert series.range.lo[box] <= truth[0] <= series.range.hi[box]
-            for order, coefficient in enumerate(truth):
-                assert not abs(coefficient - balls.mid[order, box]) > balls.rad[order, box] + 1e-40
+    centre = np.concatenate([AWKWARD * 3, rng.uniform(-25, 25, 9)])
+    radius = np.resize([0, 1e-3, 0.07, 0.45, 3], len(centre))
+    series, _ = enclosed(name, arguments, centre - radius, centre + radius, 0)
+    with mp.workdps(40):
+        for box in range(len(centre)):
+            for x in np.unique(centre[box] + radius[box] * np.array([-1, -0.61, -0.23, 0, 0.37, 0.71, 1])):
+                assert series.range.lo[box] <= truth(mp.mpf(x), 0)[0] <= series.range.hi[box]
+
+
+@pytest.mark.parametrize("case", SPECIAL)
+def test_high_orders_of_a_special_function_hold_and_tighten(case):
+    name, arguments, truth = SPECIAL[case]
+    radius = np.array([0, 1e-6, 1e-3, 0.1, 2])
+    for x in (-5.3, 0.7, 13.2):
+        series, balls = enclosed(name, arguments, x - radius, x + 0.5 * radius, 16)
+        with mp.workdps(40):
+            for order, coefficient in enumerate(truth(mp.mpf(x), 16)):
+                for mid, rad in zip(balls.mid[order], balls.rad[order], strict=True):
+                    assert not abs(coefficient - mid) > rad + 1e-35
+        assert series.smooth[:4].all()
+        assert balls.rad[0, 0] <= 3e-13 * abs(balls.mid[0, 0])
+        assert (balls.rad[:4, 1] <= 2e-3 * balls.rad[:4, 2] + 2 * balls.rad[:4, 0]).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "box", "unbroken"),
+    [
+        ("gamma", [itself], (-1.1, -0.9), False),
+        ("gamma", [itself], (0, 1), False),
+        ("gamma", [itself], (-0.9, -0.1), True),
+        ("lgamma", [itself], (-2, -2), False),
+        ("lgamma", [itself], (-np.inf, -7.5), False),
+        ("log1p", [itself], (-1, 0), False),
+        ("atan2", [itself, -1], (-0.1, 0.1), False),
+        ("atan2", [itself, -1], (-0.1, 0), False),
+        ("atan2", [itself, 1], (-0.1, 0.1), True),
+        ("atan2", [1, itself], (-0.1, 0.1), True),
+        ("atan2", [0, itself], (-0.1, 0.1), False),
+        ("besselj", [2, itself], (-np.inf, np.inf), True),
+    ],
+)
+def test_a_special_function_knows_its_poles_and_cuts(name, arguments, box, unbroken):
+    series, balls = enclosed(name, arguments, box[:1], box[1:], 2)
+    assert series.smooth[0] == series.continuous[0] == np.isfinite(balls.magnitude[1, 0]) == unbroken
+
+
+def spread(*ranges):
+    """Seeded points: even over each range, but even in the logarithm over a long positive one."""
+    rng = np.random.default_rng(2)
+    return np.concatenate(
+        [np.exp(rng.uniform(*np.log([a, b]), 40)) if 0 < 100 * a < b else rng.uniform(a, b, 40) for a, b in ranges]
+    )
+
+
+def of_order(at, n):
+    return lambda x: at(np.array(float(n)), x)
+
+
+BESIDE_POLES = -np.arange(0, 180, 3) + np.resize([1e-12, -1e-7, 1e-3, -1e-12, 1e-5], 60)
+ALLOWANCES = {
+    "gamma": (gamma.gamma_at, arb.gamma, np.r_[spread((1e-300, 1), (0, 175), (-190, 0)), BESIDE_POLES]),
+    "lgamma": (
+        gamma.lgamma_at,
+        lambda x: abs(x.gamma()).log(),
+        np.r_[spread((1e-320, 1e15), (0.9, 2.1), (-12, 0), (-1e4, 0)), BESIDE_POLES, AWKWARD],
+    ),
+    "digamma": (gamma.digamma_at, arb.digamma, spread((1e-300, 1e300), (1.4, 1.5), (0, 20))),
+    "erfc": (special.erfc_at, arb.erfc, spread((-6, 6), (6, 26), (26, 28))),
+    **{f"zeta {k}": (of_order(gamma.zeta_at, k), arb(k).zeta, spread((1e-9, 1e12), (0, 40))) for k in (2, 3, 9, 17)},
+    **{
+        f"J {n}": (
+            of_order(bessel.j_at, n),
+            lambda x, n=n: x.bessel_j(n),
+            spread((1e-300, 1e-8), (1e-8, 2), (-30, 30), (0, 2 * n + 9), (0, n * n + 30), (1e4, 1e20)),
+        )
+        for n in (0, 1, 2, 7, 30, 116)
+    },
+    **{
+        f"I {n}": (
+            of_order(bessel.i_at, n),
+            lambda x, n=n: x.bessel_i(n),
+            spread((1e-300, 1e-8), (1e-8, 2), (-30, 30), (30, 700), (700, 730)),
+        )
+        for n in (0, 1, 2, 7, 30, 116)
+    },
+}
+
+
+@pytest.mark.parametrize("name", ALLOWANCES)
+def test_scipy_stays_within_its_allowance(name):
+    at, function, points = ALLOWANCES[name]
+    with np.errstate(all="ignore"):
+        allowed = at(points)
+    with ctx.workprec(800):
+        for x, lo, hi in zip(points.tolist(), allowed.lo.tolist(), allowed.hi.tolist(), strict=True):
+            assert arb(lo) <= function(arb(x)) <= arb(hi), x
+
+
+def test_round_takes_halves_away_from_zero_and_nothing_less():
+    x = np.array([0.49999999999999994, 0.5, -2.5, 2.0**52 + 1])
+    assert read_formula("round(x)")(x).tolist() == [0, 1, -3, 2**52 + 1]

@@ -3,6 +3,7 @@
 import csv
 import json
 
+import mpmath as mp
 import numpy as np
 import onnxruntime
 import pytest
@@ -20,9 +21,19 @@ random = np.random.default_rng(0)
 EVERY_FUNCTION = [
     f"{name}({', '.join(['x/9 + 1.5' if name == 'acosh' else 'x/9 + 0.5', '0.3', 'x'][: operation.arity or 3])})"
     for name, operation in FUNCTIONS.items()
-    if name not in ("atan2", "gamma", "lgamma", "besselj", "besseli")
+    if name not in ("atan2", "gamma", "besselj", "besseli")
 ]
-TYPED = [*EVERY_FUNCTION, "-x^2 + 2^x", "(x > 0 and x <= 1) or x < -1", "(-2)*x/(1+x^2) # import os", "3"]
+BESSEL = ["besselj(0, 30x)", "besselj(-3, 30x)", "besselj(40, 50x)", "besseli(-1, 3x)", "besseli(2, 3x)"]
+REFLECTED = ["lgamma(x/9 - 2.5)", "erfc(5x)"]
+TYPED = [
+    *EVERY_FUNCTION,
+    *BESSEL,
+    *REFLECTED,
+    "-x^2 + 2^x",
+    "(x > 0 and x <= 1) or x < -1",
+    "(-2)*x/(1+x^2) # import os",
+    "3",
+]
 
 
 def layer_of(activation):
@@ -95,3 +106,65 @@ def test_typed_text_never_reaches_code(format_):
 def test_what_a_format_cannot_express_is_refused():
     with pytest.raises(Refusal, match="one or two variables"):
         exported(shallow("relu", [[1, 2, 3]], [0], [1]), "desmos")
+    with pytest.raises(Refusal, match=r"Desmos has no Bessel functions.*besseli.*json"):
+        exported(NETWORKS[BESSEL[-1]], "desmos")
+
+
+def alone(formula):
+    return shallow({"formula": formula}, [1.0], [0.0], [1.0])
+
+
+@pytest.mark.parametrize(
+    ("formula", "format_", "written"),
+    [
+        ("besselj(-1, x)", "latex", r"-J_{1}\left(z\right)"),
+        ("sin(x)/x", "latex", r"\begin{cases} 1 & z=0 \\ \frac"),
+    ],
+)
+def test_the_written_formats_spell_special_functions_and_holes(formula, format_, written):
+    assert written in exported(alone(formula), format_).decode()
+
+
+HOLES = {  # Where the hole is, and its limit.
+    "sin(x)/x": (0, 1),
+    "x/(1 - exp(-x))": (0, 1),
+    "(1 - cos(x))/x^2": (0, 0.5),
+    "where(x == 0, 0.5, (1 - cos(x))/x^2)": (0, 0.5),
+    "sin(x - 1)/(x - 1)": (1, 1),
+    "sin(x - 1/3)/(x - 1/3)": (1 / 3, 1),
+    "sin(x + 200)/(x + 200)": (-200, 1),
+    "x*ln(abs(x))": (0, 0),
+    "sinh(x)/x": (0, 1),
+    "erf(x)/x": (0, 2 / np.sqrt(np.pi)),
+}
+
+
+@pytest.mark.parametrize("formula", HOLES)
+@pytest.mark.parametrize("format_", ["numpy", "torch", "onnx", "desmos"])
+def test_a_hole_has_its_limit_and_the_same_values_beside_it(formula, format_):
+    if format_ == "torch":
+        pytest.importorskip("torch")
+    (hole, limit), network = HOLES[formula], alone(formula)
+    x = hole + np.append(0, np.outer([-1, 1], np.geomspace(1e-17, 3, 40)))
+    if format_ == "desmos":
+        found = read_formula(exported(network, "desmos").decode()).raw(x)
+    else:
+        found = run(network, format_, x[:, None])
+    assert found[0] == pytest.approx(limit, abs=1e-7)
+    assert found == pytest.approx(NetworkSpec(**network)(x), abs=1e-10)
+
+
+def test_a_hole_leaves_no_nan_in_a_gradient():
+    torch = pytest.importorskip("torch")
+    module = {}
+    exec(exported(alone("sin(x)/x"), "torch"), module)
+    x = torch.tensor([[0.0], [np.pi]], dtype=torch.float64, requires_grad=True)
+    module["model"](x).sum().backward()
+    assert x.grad[:, 0].tolist() == pytest.approx([0, -1 / np.pi])
+
+
+@pytest.mark.parametrize("name", ["expm1", "log1p", "sinh", "asinh", "atanh", "asin", "atan", "erf", "erfc", "cos"])
+def test_onnx_keeps_the_digits_of_small_values(name):
+    x = {"erfc": [5.0, 25.0], "cos": [np.pi / 2, 1e6]}.get(name, [1e-20, -1e-9, 0.01, -0.9])
+    expected = [float(getattr(mp, name)(each)) for each in x]
+    assert run(alone(f"{name}(x)"), "onnx", np.array(x)[:, None]) == pytest.approx(expected, rel=1e-12, abs=0)

@@ -10,11 +10,14 @@ from itertools import islice
 
 from approxlab.activations import Activation
 from approxlab.formula.derived import minus
-from approxlab.formula.tree import Apply, Node, Variable, apply, walk
+from approxlab.formula.operations import UNDER_HALF
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
 
 Z = Variable("z")
+
+Rewrites = dict[str, Callable[..., Node]]
 
 
 def _over(operation: str) -> Callable[[Node], Node]:
@@ -29,7 +32,17 @@ def _truth(u: Node) -> Node:
     return apply("abs", apply("sign", u))
 
 
-_REWRITES: dict[str, Callable[..., Node]] = {
+def _bessel(name: str, sign: int) -> Callable[[Number, Node], Node]:
+    """With an order that is not negative: the order −n is sign^n times the order n."""
+
+    def rewritten(n: Number, u: Node) -> Node:
+        value = apply(name, abs(n.value), u)
+        return apply("neg", value) if n.value < 0 and sign**n.value < 0 else value
+
+    return rewritten
+
+
+_REWRITES: Rewrites = {
     "sec": _over("cos"),
     "csc": _over("sin"),
     "cot": _over("tan"),
@@ -39,7 +52,7 @@ _REWRITES: dict[str, Callable[..., Node]] = {
     "log2": lambda u: apply("/", apply("ln", u), math.log(2)),
     "log10": lambda u: apply("/", apply("ln", u), math.log(10)),
     "cbrt": lambda u: _with_sign_of(u, apply("^", apply("abs", u), 1 / 3)),
-    "round": lambda u: _with_sign_of(u, apply("floor", apply("+", apply("abs", u), 0.5))),
+    "round": lambda u: _with_sign_of(u, apply("floor", apply("+", apply("abs", u), UNDER_HALF))),
     "mod": lambda a, b: minus(a, apply("*", b, apply("floor", apply("/", a, b)))),
     "step": lambda u: apply("≥", u, 0),
     "<": lambda a, b: apply(">", b, a),
@@ -47,9 +60,8 @@ _REWRITES: dict[str, Callable[..., Node]] = {
     "and": lambda a, b: apply("*", _truth(a), _truth(b)),
     "or": lambda a, b: apply("max", _truth(a), _truth(b)),
     "provided": lambda value, _: value,
-    "erfc": lambda u: minus(1, apply("erf", u)),
-    "expm1": lambda u: minus(apply("exp", u), 1),
-    "log1p": lambda u: apply("ln", apply("+", 1, u)),
+    "besselj": _bessel("besselj", -1),
+    "besseli": _bessel("besseli", 1),
     "relu": lambda u: apply("max", u, 0),
     "sigmoid": lambda u: apply("*", 0.5, apply("+", 1, apply("tanh", apply("*", 0.5, u)))),
     "softplus": lambda u: apply(
@@ -60,16 +72,15 @@ _REWRITES: dict[str, Callable[..., Node]] = {
 }
 
 
-def primitive_tree(activation: Activation, argument: Node = Z) -> Node:
+def primitive_tree(activation: Activation, argument: Node = Z, lacking: Rewrites | None = None) -> Node:
+    """`lacking` says how to write the further operations that one format lacks."""
+    rewrites = _REWRITES | (lacking or {})
+
     def lowered(node: Node) -> Node:
         if not isinstance(node, Apply):
             return argument if isinstance(node, Variable) else node
-        if node.operation in ("atan2", "gamma", "lgamma", "besselj", "besseli"):
-            raise Refusal(f"This format has no {node.operation}. Use json.")
         arguments = tuple(map(lowered, node.arguments))
-        return (
-            _REWRITES[node.operation](*arguments) if node.operation in _REWRITES else Apply(node.operation, arguments)
-        )
+        return rewrites[node.operation](*arguments) if node.operation in rewrites else Apply(node.operation, arguments)
 
     tree = lowered(activation.formula.tree)
     depths = [depth for _, depth in islice(walk(tree), 4 * LIMITS.formula_size + 1)]

@@ -1,19 +1,26 @@
 """Modules for NumPy and PyTorch. Both define f(x), for an array with one row for each point."""
 
+import inspect
 import textwrap
+from collections.abc import Callable
 
 from approxlab.activations import IDENTITY, Activation
 from approxlab.arrays import Array
+from approxlab.export import recipes
+from approxlab.export.patches import find_patches, patch_arguments
 from approxlab.export.primitives import primitive_tree
 from approxlab.formula.tree import Node, Number, Variable
 from approxlab.network import Network
 
 INFIX = {"+": " + ", "*": " * ", "/": " / ", "^": " ** "}
 RENAMED = {"ln": "log", "max": "maximum", "min": "minimum"}
+SCIPY = {"gamma": "gamma", "lgamma": "gammaln", "besselj": "jv", "besseli": "iv"}
+# Each comes after those that call it.
+RECIPES = (recipes.patched, recipes.gamma, recipes.besselj, recipes.besseli, recipes.bessel_ratios)
 
-NUMPY = '''"""A network with {width} hidden nodes, from approxlab. It needs only NumPy."""
+NUMPY = '''"""A network with {width} hidden nodes, from approxlab. It needs only {needs}."""
 
-{imports}import numpy as np
+{imports}import numpy as np{scipy}
 {activations}
 
 # For each layer: weights with one row for each node, biases, and the activation.
@@ -24,14 +31,15 @@ LAYERS = [
 def f(x):
     """The network's values. x has one row for each point, of {dimension} number(s)."""
     h = np.asarray(x, dtype=float).reshape(-1, {dimension})
-    for weights, biases, activation in LAYERS:
-        h = activation(h @ np.array(weights).T + np.array(biases))
+    with np.errstate(all="ignore"):  # np.where also computes the branch that it does not take.
+        for weights, biases, activation in LAYERS:
+            h = activation(h @ np.array(weights).T + np.array(biases))
     return h[:, 0]
 '''
 
 TORCH = '''"""A network with {width} hidden nodes, from approxlab, for PyTorch. It runs in float64."""
 
-import torch
+{imports}import torch
 {activations}
 
 # For each layer: weights with one row for each node, biases, and the activation.
@@ -79,6 +87,9 @@ def _module(template: str, network: Network, library: str) -> str:
     for layer in network.layers:
         names.setdefault(layer.activation, (layer.activation.name or f"typed_{len(names) + 1}").replace("-", "_"))
     activations = "".join(f"\n\ndef {name}(z):\n    return {_body(each, library)}\n" for each, name in names.items())
+    for recipe in RECIPES:
+        if f"{recipe.__name__}({library}," in activations or f"{recipe.__name__}(xp," in activations:
+            activations = f"\n\n{_source(recipe)}{activations}"
     layers = "".join(
         "    (\n        [\n"
         + "".join(_listed(row, 12) for row in layer.weights)
@@ -90,9 +101,17 @@ def _module(template: str, network: Network, library: str) -> str:
         width=network.width,
         dimension=network.dimension,
         imports=imports,
+        needs="NumPy and SciPy" if "special." in activations else "NumPy",
+        scipy="\nfrom scipy import special" if "special." in activations else "",
         activations=activations,
         layers=layers,
     )
+
+
+def _source(recipe: Callable[..., object]) -> str:
+    """Without its annotations, whose names the exported module does not have."""
+    _, body = inspect.getsource(recipe).split("\n", 1)
+    return f"def {recipe.__name__}({', '.join(inspect.signature(recipe).parameters)}):\n{body}"
 
 
 def _listed(numbers: Array, indent: int) -> str:
@@ -105,7 +124,12 @@ def _body(activation: Activation, library: str) -> str:
     tree = primitive_tree(activation)
     if isinstance(tree, Number):
         return f"0 * z + {tree.value!r}"
-    return "z" if activation is IDENTITY else _code(tree, library)
+    code = "z" if activation is IDENTITY else _code(tree, library)
+    if not (patches := find_patches(activation)):
+        return code
+    ordinary, table = patch_arguments(activation, patches)
+    rows = "".join(f"        {row!r},\n" for row in table)
+    return f"patched({library}, lambda z: {code}, z, {ordinary!r}, [\n{rows}    ])"
 
 
 def _code(node: Node, library: str, as_array: bool = False) -> str:
@@ -126,8 +150,16 @@ def _code(node: Node, library: str, as_array: bool = False) -> str:
             return f"({parts[0]} {operation.replace('≥', '>=')} {parts[1]}).{cast}(z.dtype)"
         case "where", _:
             return f"{library}.where({parts[0]} != 0, {parts[1]}, {parts[2]})"
-        case "erf", "np":
-            return f"np.vectorize(math.erf, otypes=[float])({parts[0]})"
+        case "erf" | "erfc", "np":
+            return f"np.vectorize(math.{operation}, otypes=[float])({parts[0]})"
+        case name, "np" if name in SCIPY:
+            return f"special.{SCIPY[name]}({', '.join(parts)})"
+        case "gamma", _:
+            return f"gamma(torch, {parts[0]})"
+        case "besselj" | "besseli", _ if isinstance(order := node.arguments[0], Number):
+            return f"{operation}(torch, {int(order.value)}, {parts[1]})"
+        case "atan2", _:  # Adding 0 turns −0 into 0, which would otherwise give −π.
+            return f"{library}.arctan2({parts[0]} + 0.0, {parts[1]} + 0.0)"
         case name, _ if name[0] == "a" and name != "abs":
             return f"{library}.arc{name[1:]}({parts[0]})"
     return f"{library}.{RENAMED.get(operation, operation)}({', '.join(parts)})"

@@ -1,22 +1,65 @@
 """The network written out: as LaTeX for a document, and as lines to paste into Desmos."""
 
+import math
+from typing import NoReturn
+
+import numpy as np
+
 from approxlab.activations import IDENTITY, Activation
 from approxlab.arrays import Array
-from approxlab.export.primitives import primitive_tree
-from approxlab.formula.tree import Apply, Node, Number, Variable
+from approxlab.export.patches import Patch, find_patches
+from approxlab.export.primitives import Rewrites, Z, primitive_tree
+from approxlab.formula.derived import minus
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply
 from approxlab.network import Network
 from approxlab.refusal import Refusal
 
 MOST_TERMS = 5_000
 COMMANDS = {"sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "ln", "max", "min"}
+# Empirical: every node repeats the patches, and this keeps them short but far finer than a graph can show.
+DESMOS_DEGREE = 2
+# Derived: a factorial overflows past 170, and from here on two terms of Stirling's series give every digit.
+STIRLING_FROM = 150
+
+
+def _factorial_gamma(u: Node) -> Node:
+    return apply("!", minus(u, 1))
+
+
+def _desmos_lgamma(u: Node) -> Node:
+    series = minus(apply("/", 1 / 12, u), apply("/", 1 / 360, apply("^", u, 3)))
+    stirling = apply("+", minus(apply("*", minus(u, 0.5), apply("ln", u)), u), math.log(math.tau) / 2, series)
+    return apply("where", apply(">", u, STIRLING_FROM), stirling, apply("ln", apply("abs", _factorial_gamma(u))))
+
+
+def _no_bessel(name: str) -> NoReturn:
+    raise Refusal(f"Desmos has no Bessel functions, and the activation uses {name}. Use numpy, latex or json.")
+
+
+IN_BOTH: Rewrites = {
+    "expm1": lambda u: minus(apply("exp", u), 1),
+    "log1p": lambda u: apply("ln", apply("+", 1, u)),
+}
+IN_LATEX: Rewrites = IN_BOTH | {
+    "lgamma": lambda u: apply("ln", apply("abs", apply("gamma", u))),
+    "round": lambda u: apply("round", u),
+}
+IN_DESMOS: Rewrites = IN_BOTH | {
+    "erfc": lambda u: minus(1, apply("erf", u)),
+    "atan2": lambda y, x: apply("atan", y, x),
+    "gamma": _factorial_gamma,
+    "lgamma": _desmos_lgamma,
+    "besselj": lambda *_: _no_bessel("besselj"),
+    "besseli": lambda *_: _no_bessel("besseli"),
+}
 
 
 def as_latex(network: Network) -> str:
-    _check_size(network)
+    _check_size(network, {})
     inputs = ["x"] if network.dimension == 1 else [f"x_{{{index + 1}}}" for index in range(network.dimension)]
     hidden = [each for each in dict.fromkeys(layer.activation for layer in network.layers) if each is not IDENTITY]
     names = {each: r"\sigma" + f"_{{{index + 1}}}" * (len(hidden) > 1) for index, each in enumerate(hidden)}
-    rows = [f"{name}(z) &= {_tex(primitive_tree(each))}" for each, name in names.items()]
+    rows = [f"{name}(z) &= {_definition(each)}" for each, name in names.items()]
     values = inputs
     for depth, layer in enumerate(network.layers, 1):
         last = depth == len(network.layers)
@@ -43,12 +86,14 @@ def as_desmos(network: Network) -> str:
         raise Refusal(
             f"Desmos draws functions of one or two variables, and this has {network.dimension}. Use numpy or latex."
         )
-    _check_size(network)
+    activations = dict.fromkeys(layer.activation for layer in network.layers)
+    patches = {each: _desmos_patches(each) for each in activations}
+    _check_size(network, patches)
     values, lines = ["x", "y"][: network.dimension], []
     arguments = _bracketed(",".join(values))
     for depth, layer in enumerate(network.layers, 1):
         values = [
-            _applied(layer.activation, _sum(row, values, bias))
+            _applied(layer.activation, patches[layer.activation], _sum(row, values, bias))
             for row, bias in zip(layer.weights, layer.biases, strict=True)
         ]
         if depth < len(network.layers) and not network.is_shallow:
@@ -60,9 +105,10 @@ def as_desmos(network: Network) -> str:
     return "\n".join([*lines, f"f{arguments}={values[0]}"]) + "\n"
 
 
-def _check_size(network: Network) -> None:
+def _check_size(network: Network, patches: dict[Activation, list[Patch]]) -> None:
     terms = sum(
-        int((layer.weights != 0).sum() + len(layer.biases)) * (1 + layer.activation.formula.size // 8)
+        int((layer.weights != 0).sum() + len(layer.biases))
+        * (1 + layer.activation.formula.size // 8 + len(patches.get(layer.activation, [])))
         for layer in network.layers
     )
     if terms > 4 * MOST_TERMS:
@@ -73,8 +119,37 @@ def _bracketed(text: str) -> str:
     return rf"\left({text}\right)"
 
 
-def _applied(activation: Activation, argument: str) -> str:
-    return argument if activation is IDENTITY else _tex(primitive_tree(activation, Variable(_bracketed(argument))))
+def _definition(activation: Activation) -> str:
+    """A formula on paper loses no digits, so only its holes need a case of their own."""
+    formula = _tex(primitive_tree(activation, Z, IN_LATEX))
+    holes = [
+        patch
+        for patch in find_patches(activation, degree=0)
+        if patch.lo == patch.hi and not np.isclose(activation.formula.raw(at := np.array([patch.lo])), patch(at))
+    ]
+    cases = "".join(rf"{_number(hole.coefficients[0])} & z={_number(hole.centre)} \\ " for hole in holes)
+    return rf"\begin{{cases}} {cases}{formula} & \text{{otherwise}} \end{{cases}}" if holes else formula
+
+
+def _desmos_patches(activation: Activation) -> list[Patch]:
+    primitive_tree(activation, Z, IN_DESMOS)  # It refuses what Desmos lacks.
+    # The patches are found by running the formula, and only Desmos can run its own spellings.
+    return find_patches(activation, IN_BOTH | {"erfc": IN_DESMOS["erfc"]}, DESMOS_DEGREE)
+
+
+def _applied(activation: Activation, patches: list[Patch], argument: str) -> str:
+    if activation is IDENTITY:
+        return argument
+    z = Variable(_bracketed(argument))
+    formula = _tex(primitive_tree(activation, z, IN_DESMOS))
+    cases = "".join(f"{_condition(patch, z.name)}:{_tex(patch.tree(z))}," for patch in patches)
+    return rf"\left\{{{cases}{formula}\right\}}" if patches else formula
+
+
+def _condition(patch: Patch, z: str) -> str:
+    if patch.lo == patch.hi:
+        return f"{z}={_number(patch.lo)}"
+    return rf"{_number(patch.lo)}\le {z}\le {_number(patch.hi)}"
 
 
 def _number(value: float) -> str:
@@ -115,6 +190,12 @@ def _tex(node: Node, tight: bool = False) -> str:
             return _bracketed(text) if tight and node.operation in ("+", "neg") else text
         case "/":
             return rf"\frac{{{parts[0]}}}{{{parts[1]}}}"
+        case "!":
+            return _bracketed(f"{_bracketed(parts[0])}!")
+        case "gamma":
+            return rf"\Gamma{_bracketed(parts[0])}"
+        case "besselj" | "besseli":
+            return f"{node.operation[-1].upper()}_{{{parts[0]}}}{_bracketed(parts[1])}"
         case "sqrt":
             return rf"\sqrt{{{parts[0]}}}"
         case "abs":
@@ -124,5 +205,5 @@ def _tex(node: Node, tight: bool = False) -> str:
             return rf"\left\{{{parts[0]}{relation}{parts[1]}:1,0\right\}}"
         case "where":
             return rf"\left\{{{parts[0]}=0:{parts[2]},{parts[1]}\right\}}"
-    name = f"arc{node.operation[1:]}" if node.operation[0] == "a" else node.operation
+    name = f"arc{node.operation[1:]}" if node.operation[0] == "a" and node.operation != "atan2" else node.operation
     return (f"\\{name}" if name in COMMANDS else rf"\operatorname{{{name}}}") + _bracketed(",".join(parts))

@@ -17,7 +17,7 @@ from approxlab.formula.special import FLUSHED, SMALLEST, hull, within
 GAMMA_ULPS = 16
 LGAMMA_ULPS = 16  # Of max(1, |value|), because the error is absolute near a zero.
 DIGAMMA_ULPS = 16  # Likewise.
-ZETA_ULPS = 16  # Plus the order, since rounding x + j is magnified by the power.
+ZETA_ULPS = 16  # Plus twice the order, since rounding x + j is magnified by the power.
 
 # On the positive axis, ln Γ is least at 1.46163214496836234…, where it is −0.12148629053584960…
 LOWEST_AT = (1.461632144968362, 1.461632144968363)
@@ -49,7 +49,7 @@ def digamma_at(x: Array) -> Interval:
 def zeta_at(orders: Array, x: Array) -> Interval:
     """For x > 0."""
     value = special.zeta(orders, x)
-    return within(value, (ZETA_ULPS + orders) * EPS * value + FLUSHED)
+    return within(value, (ZETA_ULPS + 2 * orders) * EPS * value + FLUSHED)
 
 
 def _poles(x: Interval) -> Mask:

@@ -15,6 +15,9 @@ from approxlab.formula import elementary as el
 from approxlab.formula import special as sp
 from approxlab.formula.series import Series
 
+# Adding 0.5 itself would round the float just under it up to 1, and move odd numbers past 2^52.
+UNDER_HALF = math.nextafter(0.5, 0)
+
 
 @dataclass(frozen=True)
 class Operation:
@@ -104,7 +107,7 @@ FUNCTIONS: dict[str, Operation] = {
     "min": _folding(np.minimum, lambda a, b: -el.maximum(-a, -b)),
     "floor": FLOOR,
     "ceil": _staircase(np.ceil),
-    "round": _staircase(lambda u: np.copysign(np.floor(np.abs(u) + 0.5), u)),
+    "round": _staircase(lambda u: np.copysign(np.floor(np.abs(u) + UNDER_HALF), u)),
     "sign": _staircase(np.sign),
     "step": _staircase(lambda u: np.floor(np.clip(u, -1.0, 0.0)) + 1),
     "mod": Operation(lambda a, b: a - b * np.floor(a / b), lambda a, b: a - b * FLOOR.series(a / b), 2),

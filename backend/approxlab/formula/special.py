@@ -13,18 +13,19 @@ from approxlab.formula.series import Series
 
 # Empirical: SciPy returns 0 for some results as large as 1e-290, well before float64 underflows.
 FLUSHED = 1e-280
-# Empirical: the worst seen is 4. In the tail, rounding u² inside exp(−u²) adds u²/2 more; twice u² is allowed.
+# Empirical: and it returns ∞ for some as small as 1e304.
+OVERFLOWED = 1e300
+# Empirical: the worst seen is 5. In the tail, rounding u² inside exp(−u²) adds u²/2 more; twice u² is allowed.
 ERFC_ULPS = 16
 # Derived: erfc is below the smallest float from here on.
 ERFC_VANISHES = 28.0
 
-LARGEST = float(np.finfo(float).max)
 SMALLEST = float(np.finfo(float).smallest_normal)
 
 
 def within(value: Array, error: Array) -> Interval:
     """value ± error. A value that overflowed is only known to be large, and NaN could be anything."""
-    sure = np.where(np.isinf(value), np.copysign(LARGEST / 2, value), value)
+    sure = np.where(np.isinf(value), np.copysign(OVERFLOWED, value), value)
     error = np.where(np.isinf(value), 0.0, error)
     lo, hi = np.minimum(value, sure) - error, np.maximum(value, sure) + error
     return Interval.rounded(lo, hi)
@@ -46,7 +47,7 @@ def erfc(u: Series) -> Series:
 
 def expm1(u: Series) -> Series:
     values = u.range.rising(np.expm1)
-    return replace(el.exp(u), range=Interval(values.lo.clip(-1, LARGEST / 2), values.hi))
+    return replace(el.exp(u), range=Interval(values.lo.clip(-1, OVERFLOWED), values.hi))
 
 
 def log1p(u: Series) -> Series:
@@ -56,7 +57,8 @@ def log1p(u: Series) -> Series:
 
 def angle(y: Array, x: Array) -> Array:
     """atan2 in (−π, π], and 0 at the origin. Adding 0 turns −0 into 0, which would otherwise give −π."""
-    return np.arctan2(y + 0.0, x + 0.0)
+    radians: Array = np.arctan2(y + 0.0, x + 0.0)
+    return radians
 
 
 def atan2(y: Series, x: Series) -> Series:

@@ -1,0 +1,157 @@
+"""Where an activation's formula fails in plain float64, and the polynomials that stand in for it there.
+
+approxlab gives a hole its limit, and works in higher precision where a formula cancels or overflows.
+An export cannot, so it carries a table of patches, made by comparing the two.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import astuple, dataclass, replace
+from functools import reduce
+
+import numpy as np
+from numpy.polynomial import Chebyshev, Polynomial
+
+from approxlab.activations import Activation
+from approxlab.arrays import EPS, Array
+from approxlab.export.primitives import Rewrites, primitive_tree
+from approxlab.formula import Formula
+from approxlab.formula.tree import Node, Variable, apply
+from approxlab.singularities.spots import find_spots
+
+# Empirical. A formula that is this close to the activation, relative to its size nearby, is left alone.
+TOLERANCE = 1e-13
+# Empirical: enough to reach the tolerance as far out as (x − sin x)/x³ needs.
+DEGREE = 12
+# Holes are looked for within each of these distances from 0. The short search is the finer one.
+SEARCHES = (64.0, 1e6)
+# A periodic formula has holes without end. Only this many spots, the nearest to 0, are looked at.
+MOST_SPOTS = 129
+# Where a formula is tried beside a spot, as shares of the room there: evenly, then by octaves, then by leaps.
+SHARES = np.unique(np.r_[np.linspace(0.02, 1, 24), 2 ** -np.arange(0, 60, 0.75), np.geomspace(1e-300, 1e-20, 15)])
+# Empirical: how far rounding can move a spot, relative to its place.
+BLUR = 64 * EPS
+# Where it is tried for overflow.
+FAR = np.geomspace(16, SEARCHES[-1], 33)
+
+Values = Callable[[Array], Array]
+
+
+@dataclass(frozen=True)
+class Patch:
+    """On lo ≤ z ≤ hi, a polynomial in z − centre, with its highest coefficient first."""
+
+    lo: float
+    hi: float
+    centre: float
+    coefficients: tuple[float, ...]
+
+    def __call__(self, z: Array) -> Array:
+        return np.polyval(self.coefficients, z - self.centre)
+
+    def tree(self, z: Node) -> Node:
+        offset = apply("+", z, -self.centre) if self.centre else z
+        first, *rest = apply("+", *self.coefficients).arguments
+        return reduce(lambda inner, term: apply("+", term, apply("*", offset, inner)), rest, first)
+
+
+def find_patches(activation: Activation, lacking: Rewrites | None = None, degree: int = DEGREE) -> list[Patch]:
+    """The patches for the activation in a format that lacks some operations. Where two overlap, the earlier holds."""
+    formula = activation.formula
+    if activation.name or activation.polynomial is not None:
+        return []
+    plain = replace(formula, tree=primitive_tree(activation, Variable(formula.variables[0]), lacking)).raw
+    points: list[Patch] = []
+    sides: list[Patch | None] = []
+    with np.errstate(all="ignore"):  # Values that are not finite are what is being looked for.
+        centres = _centres(formula, plain)
+        gaps = np.minimum(np.diff(centres, prepend=-np.inf, append=np.inf) / 2, 1.0)
+        for centre, left, right in zip(centres.tolist(), gaps[:-1], gaps[1:], strict=True):
+            found = [_beside(activation, plain, centre, room, degree) for room in (-left, right)]
+            at = np.array([centre])
+            value = activation(at)
+            if np.isfinite(value[0]) and (any(found) or not np.isfinite(plain(at)[0])):
+                points.append(Patch(centre, centre, centre, (float(value[0]),)))
+            sides += found
+        sides += [_tail(activation, plain, side * FAR) for side in (-1, 1)]
+    return [*points, *filter(None, sides)]
+
+
+def patch_arguments(activation: Activation, patches: list[Patch]) -> tuple[float, list[tuple[object, ...]]]:
+    """What `recipes.patched` takes: a number at which the formula has a value, and the table."""
+    tries = np.outer(np.geomspace(0.7, 700, 16), [1, -1]).ravel()
+    return float(tries[np.argmax(np.isfinite(activation.formula.raw(tries)))]), list(map(astuple, patches))
+
+
+def _errors(values: Array, truth: Array) -> Array:
+    """Infinite where a value is missing, but 0 where the activation has none either."""
+    return np.where(np.isfinite(truth), np.fmin(np.abs(values - truth), np.inf), 0.0)
+
+
+def _centres(formula: Formula, plain: Values) -> Array:
+    found, searched = [], -1.0
+    for reach in SEARCHES:
+        centres = find_spots(formula, -reach, reach).centre
+        found += [(centre, reach) for centre in centres.tolist() if abs(centre) > searched]
+        searched = reach
+        if len(found) >= MOST_SPOTS // 8:  # So many are periodic, and a wider search only blurs them.
+            break
+    nearest = sorted(found, key=lambda spot: abs(spot[0]))[:MOST_SPOTS]
+    return np.unique([exact for centre, reach in nearest for exact in _sharpened(formula, plain, centre, reach)])
+
+
+def _sharpened(formula: Formula, plain: Values, centre: float, reach: float) -> Iterator[float]:
+    """A search leaves a spot many floats wide, but sin(x − 1/3)/(x − 1/3) fails at just one of them."""
+    if np.isnan(plain(np.array([centre]))[0]):
+        yield centre
+        return
+    doubt = 8 * BLUR * reach
+    for closer in find_spots(formula, centre - doubt, centre + doubt).centre[:2].tolist() or [centre]:
+        floats = closer + np.spacing(closer) / 2 * np.array(sorted(range(-64, 65), key=abs))
+        yield float(floats[np.argmax(~np.isfinite(plain(floats)))])
+
+
+def _beside(exact: Values, plain: Values, centre: float, room: float, degree: int) -> Patch | None:
+    """The patch on one side of a spot that leaves the least error, or None if the formula does as well."""
+    z = np.unique(centre + room * SHARES)[:: 1 if room > 0 else -1]
+    z = z[z != centre]
+    truth = exact(z)
+    enough = TOLERANCE * np.abs(truth[np.isfinite(truth)]).max(initial=0.0)
+    # The formula's worst error from each point outwards.
+    beyond = np.append(np.maximum.accumulate(_errors(plain(z), truth)[::-1])[::-1], 0.0)
+    best, least = None, beyond[0]
+    # A jump that rounding moves by a few floats is no hole.
+    shifted = np.isfinite(least) and not beyond[np.count_nonzero(np.abs(z - centre) < BLUR * abs(centre))] > enough
+    if least <= enough or shifted:
+        return None
+    for last in range(min(int(np.argmax(beyond <= enough)), len(z) - 1), -1, -1):
+        if least <= enough or beyond[last + 1] >= least:
+            break
+        for terms in range(0, degree + 1, max(1, degree // 4)):
+            patch = _interpolated(exact, centre, float(z[last]), terms)
+            error = max(_errors(patch(z[: last + 1]), truth[: last + 1]).max(), beyond[last + 1])
+            if error < least / 2 and least > enough:
+                best, least = patch, error
+    return best
+
+
+def _interpolated(exact: Values, centre: float, end: float, degree: int) -> Patch:
+    """Fitted on [0, 1] and then scaled, so that a tiny patch does not underflow on the way."""
+    length = end - centre
+    series = Chebyshev.interpolate(lambda t: exact(centre + length * t), degree, [0, 1])
+    unit = np.asarray(series.convert(kind=Polynomial).coef, dtype=float)
+    coefficients = unit / length ** np.arange(len(unit))
+    return Patch(min(centre, end), max(centre, end), centre, tuple(coefficients[::-1].tolist()))
+
+
+def _tail(exact: Values, plain: Values, z: Array) -> Patch | None:
+    """A line for where the formula overflows but the activation has become straight, as in eˣ/(1 + eˣ)."""
+    failed = ~np.isfinite(plain(z))
+    start = int(np.argmax(failed)) - 1
+    if start < 0 or not failed[-1]:
+        return None
+    z, truth = z[start:], exact(z[start:])
+    slope = float((truth[-1] - truth[0]) / (z[-1] - z[0]))
+    end = float(np.copysign(np.finfo(float).max, z[0]))
+    lo, hi = sorted((float(z[0]), end))
+    line = Patch(lo, hi, float(z[0]), (slope, float(truth[0])))
+    return line if (np.abs(line(z) - truth) <= TOLERANCE * np.maximum(np.abs(truth), 1)).all() else None
