@@ -65,8 +65,8 @@ def _traced(graph: Graph, node: Node, z: Traced) -> Traced:
     name = node.operation
     result: Traced
     if name in ("besselj", "besseli") and isinstance(order := node.arguments[0], Number):
-        result = getattr(recipes, name)(graph, int(order.value), _traced(graph, node.arguments[1], z))
-        return result
+        bessel: Traced = getattr(recipes, name)(graph, int(order.value), _traced(graph, node.arguments[1], z))
+        return bessel
     inputs = [_traced(graph, each, z) for each in node.arguments]
     match name:
         case _ if name in OPERATORS:

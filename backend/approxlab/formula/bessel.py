@@ -94,7 +94,7 @@ def _bessel(degree: Series, u: Series, ranges: Callable[[Array, Interval], Inter
     """`sign` is −1 for J and 1 for I: in the rule for the derivative, and between the orders n and −n."""
     if not len(u.smooth):
         return u
-    n, reach = int(degree.range.lo[0]), u.order if len(u.tail) else 0
+    n, reach = round(float(degree.range.lo[0])), u.order if len(u.tail) else 0
     orders = np.arange(n - reach, n + reach + 1.0)
     distinct, index = np.unique(np.abs(orders), return_inverse=True)
     found = ranges(distinct[:, None], u.range)
