@@ -58,6 +58,7 @@ def test_the_truth_has_the_limits(formula, lo, hi, place, values):
         ("(x-0.3)*abs(x-0.3)", 0, 1, ("0.3",), 0.58, 1.4, 2),
         ("exp(x)/(1+exp(x))", -800, 800, (), 1, 0.25, 3**0.5 / 18),
         ("(1-cos(x))/x^2", 0, 0.1, ("0",), 4.16528e-4, 8.32778e-3, 1 / 12),
+        ("cos(x)", -16 * math.pi, 16 * math.pi, (), 64, 1, 1),
         ("sqrt(x)", 1e-12, 1, (), 1 - 1e-6, 5e5, 2.5e17),
     ],
 )
@@ -111,6 +112,7 @@ DOCTORED = [
     ("smooth", "floor.statement", lambda _: "None, however wide, can get below that.", "false jump"),
     ("smooth", "details.largest_jump", lambda _: 1e-9, "false jump"),
     ("jump", "details.largest_jump", lambda _: 0.0, "missed jump"),
+    ("jump", "network.layers.1.biases.0", lambda bias: bias + 2, "a constant beats best"),
     ("jump", "floor.value", lambda _: 0.1, "missed jump"),
     ("smooth", "details.lipschitz", lambda _: 2.718, "wrong lipschitz"),
     ("smooth", "details.total_variation", lambda total: total * 1.06, "wrong total_variation"),

@@ -15,10 +15,21 @@ NOISE_BITS = 16  # Empirical: a result this near to the rounding error of its op
 PATIENT_BITS = 2_500  # Derived: enough for 1 + exp(−1700). What is still zero at this precision is zero.
 PLACE_BITS = 6_000  # Derived: a place must be known far better than the least distance taken from it.
 
+
+def _exp(u: Real) -> Real:
+    """For a huge whole u, mpmath's own squares e once for each bit of u, which takes seconds."""
+    if mp.mag(u) < 64:
+        return mp.exp(u)
+    with mp.extraprec(mp.mag(u)):
+        doublings = mp.floor(u / mp.ln2)
+        return mp.ldexp(mp.exp(u - doublings * mp.ln2), int(doublings))
+
+
 PLAIN: dict[str, Callable[..., Real]] = {
-    **{name: getattr(mp, name) for name in ("exp", "expm1", "log1p", "sqrt", "asin", "atan", "atan2", "erf", "erfc")},
+    **{name: getattr(mp, name) for name in ("expm1", "log1p", "sqrt", "asin", "atan", "atan2", "erf", "erfc")},
     **{name: getattr(mp, name) for name in ("sinh", "cosh", "tanh", "coth", "sech", "csch", "asinh", "atanh")},
     **{name: getattr(mp, name) for name in ("gamma", "besselj", "besseli", "sign")},
+    "exp": _exp,
     "abs": abs,
     "max": max,
     "min": min,
@@ -183,7 +194,7 @@ class Exact:
         if not base and not exponent:
             raise Undefined
         if base > 0 and abs(exponent) > 100:  # mpmath would square once for each bit of a huge whole exponent.
-            return mp.exp(exponent * self._or_zero(mp.ln(base), mp.one))
+            return _exp(exponent * self._or_zero(mp.ln(base), mp.one))
         return _real(operator.pow, base, exponent)
 
 

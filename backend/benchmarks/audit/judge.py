@@ -18,6 +18,7 @@ CONSTANT_SLACK = 1.05
 RIVAL_MARGIN = 1.02  # A rival is measured on a table, which may miss a little of its error.
 ROUNDINGS = 10  # Multiples of the rounding level that a measurement or a proof may be over.
 PLOT_TOLERANCE = 1e-7  # Of g's range.
+UNDERFLOW = 1e-290  # Differences below this are beyond float64.
 POLYNOMIAL = ("identity", "square", "cube")
 
 
@@ -36,7 +37,7 @@ class Judge:
         self.true = true_errors(target, reply["network"], (self.details.get("worst_at") or target.lo,))
         # A reply must not excuse itself by naming a large rounding level.
         believable = 1e-8 * target.span + 1e-12 * target.height
-        self.level = min(self.details["rounding_level"], believable) + 1e-15 * target.height
+        self.level = min(self.details["rounding_level"], believable) + 1e-15 * target.height + UNDERFLOW
         self.slack = ROUNDINGS * self.level + target.doubt
 
     def findings(self) -> list[Finding]:
@@ -78,6 +79,9 @@ class Judge:
             promises.append(("guarantee broken", guarantee["norm"], guarantee["value"]))
         if epsilon and self.request.get("method") not in ("sample", "barron"):
             promises.append(("epsilon missed", guarantee["norm"] if guarantee else "sup", epsilon))
+        level_line = self.target.span / 2
+        if self.request.get("method", "best") == "best" and self.true.sup > RIVAL_MARGIN * level_line + self.slack:
+            yield self._beside_sup("a constant beats best", level_line)
         for kind, norm, value in promises:
             error = getattr(self.true, norm)
             surely = error - self.level if norm == "sup" else (1 - MEAN_TOLERANCE) * error - self.slack
@@ -116,7 +120,7 @@ class Judge:
         for name, true in self.target.constants.items():
             claimed = math.inf if name in self.details["infinite"] else self.details[name]
             order = ("total_variation", "lipschitz", "curvature").index(name)
-            noise = 1e-10 * self.target.height / self.target.length**order
+            noise = 1e-10 * self.target.height / self.target.length**order + UNDERFLOW
             if claimed is None:
                 yield Finding(f"unknown {name}", f"it is {true:.6g}", false=False)
             elif not (1 - 1e-7) * true - noise <= claimed <= CONSTANT_SLACK * true + noise:
@@ -125,7 +129,7 @@ class Judge:
     def _plot(self) -> Iterator[Finding]:
         target = self.target
         x, shown = (np.array(self.reply["plot"][name], float) for name in ("x", "target"))
-        tolerance = PLOT_TOLERANCE * target.span + 1e-12 * target.height
+        tolerance = PLOT_TOLERANCE * target.span + 1e-12 * target.height + UNDERFLOW
         misses = np.nan_to_num(np.abs(shown - target(x)), nan=np.inf)
         for i in np.argsort(-misses)[:40]:
             if misses[i] <= tolerance:

@@ -65,9 +65,8 @@ class Panel:
         d = self.distances(t)
         with np.errstate(all="ignore"):
             first, chosen = (chebyshev.chebval(t, chebyshev.chebder(self.coefficients, k, scale)) for k in (1, order))
-            noise = (self.error + 1e-16 * np.abs(self.coefficients).max()) * np.float64(
-                scale * len(NODES) ** 2
-            ) ** order
+            doubt = 4 * self.error + 1e-14 * np.abs(self.coefficients).max()
+            noise = doubt * np.float64(scale * len(NODES) ** 2 + self.logarithmic) ** order
             sizes = np.abs(chosen - first if self.logarithmic and order == 2 else chosen) - noise
             sizes = np.nan_to_num(sizes / d**order if self.logarithmic else sizes)
         return float(sizes.max()), float(d[sizes.argmax()])

@@ -100,5 +100,8 @@ class Target:
 
     def _largest_derivative(self, order: int) -> float:
         peaks = sorted(((*panel.steepest(order), panel.side) for panel in self.panels), key=lambda peak: -peak[0])
-        inside = [side.derivatives(distance) for _, distance, side in peaks[:2] if distance]
-        return float(max(abs(found[order]) for found in [*inside, *(side.ladder[-1] for side in self.sides)]))
+        largest = max(float(abs(side.ladder[-1][order])) for side in self.sides)
+        for expected, distance, side in peaks:
+            if expected > largest and distance:
+                largest = max(largest, float(abs(side.derivatives(distance)[order])))
+        return largest
