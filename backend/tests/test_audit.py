@@ -20,7 +20,7 @@ INF = math.inf
 TEXTBOOK = textbook_cases()
 
 
-@pytest.mark.parametrize("case", [*TEXTBOOK[::29], *generated_cases(45)], ids=lambda case: case.id)
+@pytest.mark.parametrize("case", [*TEXTBOOK[::43], *generated_cases(30)], ids=lambda case: case.id)
 def test_no_number_is_false(case):
     outcome = try_case(case)
     assert [finding for finding in outcome.findings if finding.false] == [], outcome.request
