@@ -4,16 +4,29 @@ import numpy as np
 
 from approxlab.contract.requests import EvaluateRequest, FormulaRequest
 from approxlab.figures import counted
-from approxlab.formula import read_formula
+from approxlab.formula import ambiguity, interpretations, read_formula
+from approxlab.formula.render import as_mathml
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal, blamed_on
-from approxlab.replies import Reading, Values
+from approxlab.replies import Alternative, Reading, Values
 
 
 def read(request: FormulaRequest) -> Reading:
     with blamed_on("formula"):
         formula = read_formula(request.formula)
-    return Reading(text=formula.text, mathml=formula.mathml, variables=list(formula.variables))
+    found = interpretations(request.formula)
+    readings = [
+        Alternative(text=each.text, mathml=as_mathml(each.tree), manner=each.manner, names=each.names)
+        for each in (found if len(found) > 1 else ())
+    ]
+    return Reading(
+        text=formula.text,
+        mathml=formula.mathml,
+        variables=list(formula.variables),
+        names=found[0].names,
+        readings=readings,
+        warnings=list(ambiguity(request.formula)),
+    )
 
 
 def evaluate(request: EvaluateRequest) -> Values:

@@ -11,7 +11,7 @@ class Limits:
     table_rows: int = 100_000
     table_columns: int = 256
     table_cells: int = 2_000_000
-    formula_length: int = 2_000
+    formula_length: int = 5_000
     formula_size: int = 2_500  # numbers, variables and operations, with sums written out
     formula_depth: int = 100
     network_nodes: int = 50_000  # in a network that a user sends

@@ -73,10 +73,20 @@ class Snapshot(BaseModel):
     warnings: list[Notice]
 
 
+class Alternative(BaseModel):
+    text: str = Field(description="Send this as the formula to take this reading. It has no other.")
+    mathml: str
+    manner: str = Field(description="What sets this reading apart, in words.")
+    names: dict[str, str]
+
+
 class Reading(BaseModel):
     text: str
     mathml: str
     variables: list[str]
+    names: dict[str, str] = Field(description="For each renamed variable, what the formula calls it, such as a cell.")
+    readings: list[Alternative] = Field(description="If it is ambiguous, each natural reading; the first was taken.")
+    warnings: list[Notice]
 
 
 class Values(BaseModel):

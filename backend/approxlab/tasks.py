@@ -29,7 +29,7 @@ def task_for(
         if objection := method.activation_objection(activation):
             raise Refusal(objection)
         require_usable(activation)
-    target = build_target(request.target)
+    target = build_target(request.target, [activation])
     preset = request.target.preset and request.target.preset.strip().lower()
     if objection := method.target_objection(kind_of(target), target.dimension, preset):
         raise Refusal(objection, "method")

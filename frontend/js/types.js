@@ -29,6 +29,9 @@
  *   held_out?: Errors | null, expected_l2?: number | null, rounding_level: number}} CurvePoint
  * @typedef {{step: number, network: Network, errors: Errors, dead_nodes: number, plot: Line | null,
  *   stopped: string | null, warnings: Warning[]}} Snapshot
+ * @typedef {{text: string, mathml: string, manner: string, names: Record<string, string>}} Alternative
+ * @typedef {{text: string, mathml: string, variables: string[], names: Record<string, string>,
+ *   readings: Alternative[], warnings: Warning[]}} Reading
  * @typedef {{columns: {name: string, values: Values}[], x: number, y: number, warnings: Warning[]}} Table
  *
  * @typedef {{formula?: string, domain?: number[][], preset?: string, dimension?: number, points?: Points, as?: string,

@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 from approxlab.formula.tree import Apply, Node, Number, apply
 
 PI = Number(math.pi, "π")
+
+
+class BadArgument(Exception):
+    """What a function needs of its arguments, in words that follow its name."""
 
 
 def equal(a: Node, b: Node) -> Node:
@@ -38,7 +42,7 @@ def root(u: Node, n: Node) -> Node:
     return apply("*", apply("sign", u), size) if odd else size
 
 
-def _truncated(u: Node) -> Node:
+def truncated(u: Node) -> Node:
     return apply("where", apply("<", u, 0), apply("ceil", u), apply("floor", u))
 
 
@@ -52,8 +56,39 @@ def _heaviside(u: Node, at_zero: Node | None = None) -> Node:
     return apply("where", apply(">", u, 0), 1, apply("where", apply("<", u, 0), 0, at_zero))
 
 
-def _radians(u: Node) -> Node:
+def radians(u: Node) -> Node:
     return apply("/", apply("*", PI, u), 180)
+
+
+def _degrees(u: Node) -> Node:
+    return apply("/", apply("*", 180, u), PI)
+
+
+def _of_degrees(operation: str) -> Callable[..., Node]:
+    return lambda u: apply(operation, radians(u))
+
+
+def _in_degrees(operation: str) -> Callable[..., Node]:
+    return lambda u: _degrees(apply(operation, u))
+
+
+def factorial(u: Node) -> Node:
+    return apply("gamma", apply("+", u, 1))
+
+
+def _scaled_bessel(order: Node, u: Node) -> Node:
+    return apply("*", apply("exp", apply("neg", apply("abs", u))), apply("besseli", order, u))
+
+
+def to_digits(rounding: Callable[[Node], Node], u: Node, digits: Node | None) -> Node:
+    if digits is None or digits == Number(0):
+        return rounding(u)
+    scale = apply("^", 10, digits)
+    return apply("/", rounding(apply("*", scale, u)), scale)
+
+
+def rounded(u: Node, digits: Node | None = None) -> Node:
+    return to_digits(partial(apply, "round"), u, digits)
 
 
 def cases(pairs: list[tuple[Node, Node]], otherwise: Node | None) -> Node:
@@ -103,7 +138,7 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "mul multiply times": _of("*"),
     "div divide true_divide": _of("/"),
     "remainder": _of("mod"),
-    "fmod rem": lambda a, b: minus(a, apply("*", b, _truncated(apply("/", a, b)))),
+    "fmod rem": lambda a, b: minus(a, apply("*", b, truncated(apply("/", a, b)))),
     "maximum fmax pmax clamp_min": _all_of("max"),
     "minimum fmin pmin clamp_max": _all_of("min"),
     "logical_and and": _all_of("and"),
@@ -117,13 +152,29 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "root nthroot surd": root,
     "hypot": lambda a, b: apply("sqrt", apply("+", apply("^", a, 2), apply("^", b, 2))),
     "lg": lambda u: apply("log10", u),
-    "log1p": lambda u: apply("ln", apply("+", 1, u)),
-    "expm1": lambda u: minus(apply("exp", u), 1),
+    "abs2": lambda u: apply("^", u, 2),
+    "exp10": lambda u: apply("^", 10, u),
+    "sinpi": lambda u: apply("sin", apply("*", PI, u)),
+    "cospi": lambda u: apply("cos", apply("*", PI, u)),
+    "arctan2": lambda y, x: apply("atan2", y, x),
+    "tgamma": lambda u: apply("gamma", u),
+    "gammaln lngamma loggamma log_gamma": lambda u: apply("lgamma", u),
+    "factorial fact": factorial,
+    "lfactorial logfactorial": lambda u: apply("lgamma", apply("+", u, 1)),
+    "jv jn bessel_j cyl_bessel_j": _of("besselj"),
+    "iv bessel_i cyl_bessel_i": _of("besseli"),
+    **{f"besselj{n} bessel_j{n}": partial(_of("besselj"), Number(float(n))) for n in (0, 1)},
+    **{f"besseli{n} bessel_i{n} modified_bessel_i{n}": partial(_of("besseli"), Number(float(n))) for n in (0, 1)},
+    "ive": _scaled_bessel,
+    "i0e": partial(_scaled_bessel, Number(0.0)),
+    "i1e": partial(_scaled_bessel, Number(1.0)),
+    "erfcx": lambda u: apply("*", apply("exp", apply("^", u, 2)), apply("erfc", u)),
+    "relu6": lambda u: apply("min", apply("max", u, 0), 6),
+    "around": rounded,
     "exp2": lambda u: apply("^", 2, u),
-    "erfc": lambda u: minus(1, apply("erf", u)),
     "sinc": _sinc,
     "normalised_sinc": lambda u: _sinc(apply("*", PI, u)),
-    "trunc fix": _truncated,
+    "trunc fix": truncated,
     "int": lambda u: apply("floor", u),
     "ceiling": lambda u: apply("ceil", u),
     "frac": lambda u: apply("mod", u, 1),
@@ -138,9 +189,11 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "elu": lambda u: apply("+", apply("max", u, 0), minus(apply("exp", apply("min", u, 0)), 1)),
     "leaky_relu": lambda u, leak=0.01: apply("+", apply("max", u, 0), apply("*", leak, apply("min", u, 0))),
     "softsign": lambda u: apply("/", u, apply("+", 1, apply("abs", u))),
-    "radians deg2rad": _radians,
-    "sind": lambda u: apply("sin", _radians(u)),
-    "cosd": lambda u: apply("cos", _radians(u)),
+    "radians deg2rad toradians": radians,
+    "degrees rad2deg todegrees": _degrees,
+    **{f"{name}d": _of_degrees(name) for name in ("sin", "cos", "tan", "sec", "csc", "cot")},
+    **{f"{name}d": _in_degrees(name) for name in ("asin", "acos", "atan")},
+    "atan2d": lambda y, x: _degrees(apply("atan2", y, x)),
     "cosec": lambda u: apply("csc", u),
     "ones_like": lambda _: Number(1),
     "zeros_like": lambda _: Number(0),

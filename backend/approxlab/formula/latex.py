@@ -5,10 +5,15 @@ from functools import reduce
 from itertools import islice
 
 from approxlab.formula.derived import cases, equal, root
+from approxlab.formula.evaluate import fold_constants
 from approxlab.formula.reader import CHOICE, SUM, Reader
 from approxlab.formula.tokens import Token
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
 from approxlab.limits import LIMITS
+from approxlab.refusal import Refusal
+
+# The x_i of a sum over i is this operation, until the sum is written out.
+ELEMENT = "element"
 
 
 def argument(reader: Reader) -> Node:
@@ -94,7 +99,15 @@ def series(reader: Reader, sign: Token) -> Node:
 
 def _with(node: Node, name: str, value: float) -> Node:
     if isinstance(node, Apply):
-        return Apply(node.operation, tuple(_with(each, name, value) for each in node.arguments))
+        arguments = tuple(_with(each, name, value) for each in node.arguments)
+        if node.operation == ELEMENT and isinstance(index := fold_constants(arguments[0]), Number):
+            if index.value not in range(1, LIMITS.dimension + 1):
+                raise Refusal(
+                    f"The sum reaches x_{index.value:g}. Number the variables from 1 to {LIMITS.dimension}.",
+                    kind="formula",
+                )
+            return Variable(f"x{index.value:.0f}")
+        return Apply(node.operation, arguments)
     return Number(value) if node == Variable(name) else node
 
 

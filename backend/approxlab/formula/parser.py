@@ -1,107 +1,98 @@
 """A Pratt parser for mathematics as people type and paste it: `2x`, `sin x cos x`, `|x|`, `x if x > 0 else 0`."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
 
-from approxlab.formula import latex
+from approxlab.formula import latex, unbracketed
 from approxlab.formula.calls import call
-from approxlab.formula.derived import DERIVED, equal, negation, root, unequal
+from approxlab.formula.checks import check_size, too_deep
+from approxlab.formula.derived import DERIVED, equal, factorial, negation, radians, root, unequal
+from approxlab.formula.doubts import Doubt, Doubts
 from approxlab.formula.operations import CONSTANTS
-from approxlab.formula.reader import AND, BINDING, BRACKETS, CHOICE, COMPARISON, PRODUCT, SIGN, SUM, Reader
-from approxlab.formula.tokens import Token, tokenize, unknown_name
-from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
-from approxlab.formula.wrapping import unwrap, without_trailing_comment
+from approxlab.formula.reader import AND, BINDING, BRACKETS, CHOICE, COMPARISON, POWER, PRODUCT, SIGN, SUM, Reader
+from approxlab.formula.tokens import Token
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply
+from approxlab.formula.vocabulary import canonical
+from approxlab.formula.wrapping import Unwrapped
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
 
 ROOTS = {"√": 2, "∛": 3, "∜": 4}
 FENCES = {"|": ("|", "abs"), "⟨|": ("|⟩", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
-STANDARD_VARIABLE = re.compile(r"[xy]|x[1-9][0-9]{0,8}")
 
 
-def parse(text: str) -> Node:
-    if len(text) > LIMITS.formula_length:
-        raise Refusal(
-            f"The formula has {len(text):,} characters. Shorten it to {LIMITS.formula_length:,}.",
-            kind="formula",
-        )
-    try:
-        return _parse(text)
-    except Refusal as refusal:
-        try:
-            return _parse(without_trailing_comment(text))
-        except Refusal:
-            raise refusal from None
-
-
-def _parse(text: str) -> Node:
-    tokens = tokenize(unwrap(text))
-    if tokens[0].kind == "end":
+def parse(tokens: list[Token], source: Unwrapped, doubts: Doubts) -> Node:
+    """The formula's tree, with each defined name replaced by its value."""
+    *tokens, end = tokens
+    definitions: dict[str, list[Token] | Node | None] = {}
+    for definition in source.definitions:
+        name, stop = canonical(definition.name), definition.value.stop
+        if name in definitions:
+            raise Refusal(f"{definition.name[:20]} is defined twice. Give each value its own name.", kind="formula")
+        definitions[name] = [*(t for t in tokens if t.start in definition.value), Token("end", "", stop, stop)]
+        tokens = [token for token in tokens if token.start not in definition.value]
+    if not tokens:
         raise Refusal("The formula is empty. Type one, such as sin(2πx).", kind="formula", span=(0, 0))
-    indices = {tokens[at + 3].text for at, token in enumerate(tokens[:-3]) if token.text in ("∑", "∏")}
-    _check_variables([token for token in tokens if token.kind == "variable" and token.text not in indices])
-    tree = _Parser(tokens).whole()
-    nodes = list(islice(walk(tree), LIMITS.formula_size + 1))
-    if len(nodes) > LIMITS.formula_size:
-        raise Refusal(f"Written out, the formula has over {LIMITS.formula_size:,} parts. Simplify it.", kind="formula")
-    if max(depth for _, depth in nodes) > LIMITS.formula_depth:
-        raise _too_deep(tokens[0])
-    if any(isinstance(node, Apply) and node.operation == "list" for node, _ in nodes):
-        comma = next((token for token in tokens if token.text == ","), tokens[0])
-        raise comma.refusal("Unexpected comma", "Use a decimal point in numbers, as in 0.5.")
-    if stray := indices & {node.name for node, _ in nodes if isinstance(node, Variable)}:
-        raise unknown_name(next(token for token in reversed(tokens) if token.text in stray))
-    return tree
-
-
-def _too_deep(token: Token) -> Refusal:
-    return token.refusal(f"The formula nests more than {LIMITS.formula_depth} deep", "Simplify it.")
-
-
-def _check_variables(tokens: list[Token]) -> None:
-    names = {token.text for token in tokens}
-    if len(names) == 1 and len(tokens[0].text) == 1:
-        return
-    strangers = [token for token in tokens if not STANDARD_VARIABLE.fullmatch(token.text)]
-    if strangers:
-        raise unknown_name(max(strangers, key=lambda token: len(token.word)))
-    if names & {"x", "y"} and (numbered := [token for token in tokens if len(token.text) > 1]):
-        raise numbered[0].refusal(
-            f"{numbered[0].text} is mixed with x or y", "Number all the variables, or write a power as x^2."
-        )
+    return _Parser([*tokens, end], source, doubts, definitions).whole()
 
 
 class _Parser(Reader):
     depth = 0
 
+    def __init__(
+        self, tokens: list[Token], source: Unwrapped, doubts: Doubts, definitions: dict[str, list[Token] | Node | None]
+    ) -> None:
+        super().__init__(tokens, source, doubts)
+        self.definitions = definitions  # Tokens until first used, None while being read, and then a tree.
+
     def whole(self) -> Node:
         tree = self.expression(0)
         if self.next.kind != "end":
             raise self.unexpected()
+        check_size(tree, len(self.tokens))
         return tree
 
-    def expression(self, floor: int) -> Node:
-        left = self.operand()
+    def defined(self, name: Token) -> Node:
+        value = self.definitions[name.text]
+        if value is None:
+            raise name.refusal(f"{name.word} is defined in terms of itself", "Give each value its own name.")
+        if isinstance(value, list):
+            self.definitions[name.text] = None
+            inner = _Parser(value, self.source, self.doubts, self.definitions)
+            inner.depth = self.depth
+            value = self.definitions[name.text] = inner.whole()
+        return value
+
+    def expression(self, floor: int, left: Node | None = None) -> Node:
+        left = left or self.operand()
         while True:
             token = self.next
             separates = self.in_table and token.text in ("&", "if")
-            if token.text == "." and self.ahead(1).kind == "function":
-                self.take()
-                left = call(self, self.take(), left)
-            elif (
-                token.text == "%" and self.tokens[self.position - 1].kind == "number" and not self.opens(self.ahead(1))
-            ):
-                self.take()
-                left = apply("/", left, 100)
+            if changed := self.postfix(left) or unbracketed.lost_power(self, left):
+                left = changed
             elif floor < PRODUCT and self.starts_factor():
                 left = apply("*", left, self.expression(PRODUCT))
             elif token.kind == "symbol" and BINDING.get(token.text, 0) > floor and not separates:
                 left = self.infix(left, self.take())
             else:
                 return left
+
+    def postfix(self, left: Node) -> Node | None:
+        """`.abs()`, `%`, `!` or `°`, if one comes next."""
+        token = self.next
+        if token.text == "." and self.ahead(1).kind == "function":
+            self.take()
+            return call(self, self.take(), left)
+        may_be_percent = self.previous.kind == "number" or self.source.from_spreadsheet
+        if token.text == "%" and may_be_percent and not self.opens(self.ahead(1)):
+            self.take()
+            return apply("/", left, 100)
+        if self.skip("!"):
+            if self.next.text == "!":
+                raise token.refusal("The double factorial is not supported", "For a factorial's factorial, use (x!)!.")
+            return factorial(left)
+        return radians(left) if self.skip("°") else None
 
     def nested(self, floor: int) -> Node:
         """An expression that a chain such as a^b^c recurses through, and so must count towards the depth."""
@@ -117,16 +108,48 @@ class _Parser(Reader):
             return apply("where", *((left, middle) if symbol == "?" else (middle, left)), self.nested(0))
         if symbol == "∈":
             return self.membership(left)
-        right = self.nested(PRODUCT if symbol == "^" else binding)
+        if symbol == "^":
+            return apply("^", left, self.exponent(left))
+        first = self.next
+        right = self.nested(binding)
+        if symbol == "/":
+            right = unbracketed.denominator(self, first, right)
         if binding == SUM:
             # One flat node for a long sum keeps the tree shallow.
             terms = left.arguments if isinstance(left, Apply) and left.operation == "+" else (left,)
-            return apply("+", *terms, right if symbol == "+" else apply("neg", right))
+            return Apply("+", (*terms, right if symbol == "+" else apply("neg", right)))
         result = _binary(sign, left, right)
         if binding == COMPARISON and BINDING.get(self.next.text) == COMPARISON:
             with self.deeper():
-                return apply("and", result, self.infix(right, self.take()))
+                second = self.take()
+                rest = self.infix(right, second)
+            if self.source.from_spreadsheet and not self.doubts.other(Doubt.CHAIN):
+                # Excel compares the first result, TRUE or FALSE, and ranks both above every number.
+                return Number(float(second.text in (">", "≥", "≠")))
+            return apply("and", result, rest)
         return result
+
+    def exponent(self, base: Node) -> Node:
+        first = self.next
+        if not self.source.from_spreadsheet:
+            return unbracketed.exponent(self, base, first, self.nested(PRODUCT))
+        # A spreadsheet works a^b^c out from the left.
+        value = self.nested(POWER)
+        if self.next.text == "^" and self.doubts.other(Doubt.PRECEDENCE):
+            with self.deeper():
+                value = self.expression(PRODUCT, value)
+        return unbracketed.exponent(self, base, first, value)
+
+    def signed(self, sign: Token) -> Node:
+        if not self.source.from_spreadsheet:
+            value = self.expression(SIGN)
+        else:
+            # A spreadsheet negates before it raises to a power. With an odd power the order makes no difference.
+            value, power = self.expression(POWER), self.ahead(1)
+            odd = power.kind == "number" and float(power.text) % 2 == 1 and self.ahead(2).text not in ("^", "%")
+            if sign.text == "-" and self.next.text == "^" and not odd and self.doubts.other(Doubt.PRECEDENCE):
+                value = self.expression(SIGN, value)
+        return apply("neg", value) if sign.text == "-" else value
 
     def membership(self, element: Node) -> Node:
         opening = self.take()
@@ -143,8 +166,7 @@ class _Parser(Reader):
         return token.kind not in ("symbol", "end") or token.text in signs
 
     def starts_factor(self) -> bool:
-        """Whether an unwritten multiplication comes next."""
-        token, previous = self.next, self.tokens[self.position - 1]
+        token, previous = self.next, self.previous
         if token.kind == "number" and previous.kind == "number":
             raise token.refusal("Two numbers in a row", "Put an operator between them, or join them.")
         if token.text == "|":
@@ -159,7 +181,7 @@ class _Parser(Reader):
     def deeper(self) -> Iterator[None]:
         self.depth += 1
         if self.depth > LIMITS.formula_depth:
-            raise _too_deep(self.next)
+            raise too_deep(self.next)
         yield
         self.depth -= 1
 
@@ -171,26 +193,32 @@ class _Parser(Reader):
         called = self.ahead(1).text in BRACKETS
         if token.kind == "symbol" and token.text in ("if", "and", "or") and called:
             token = replace(token, kind="function", text="where" if token.text == "if" else token.text)
-        elif not self.opens(token) and token.text not in ("+", "-", "not"):
+        elif not self.opens(token) and token.text not in ("+", "-", "not", "!"):
             raise self.unexpected()
         self.take()
         match token.kind:
-            case "number":
-                return Number(float(token.text))
-            case "constant":
-                self.position += 2 * (self.next.text + self.ahead(1).text == "()")  # A spreadsheet's PI().
-                return Number(*CONSTANTS[token.text])
+            case "number" | "constant":
+                # A spreadsheet's PI() and TRUE().
+                self.position += 2 * (bool(token.word) and self.next.text + self.ahead(1).text == "()")
+                return Number(float(token.text)) if token.kind == "number" else Number(*CONSTANTS[token.text])
             case "variable":
+                unbracketed.skip_dependence(self, token)
                 return Variable(token.text)
+            case "defined":
+                return self.defined(token)
+            case "label":
+                raise token.refusal(f"Unexpected '{token.word}='", "Only a function's argument takes a name.")
+            case "function" if token.text == latex.ELEMENT:
+                self.skip("_")
+                return apply(latex.ELEMENT, self.operand())
             case "function":
                 return call(self, token)
         if token.text in ("+", "-"):
-            value = self.expression(SIGN)
-            return apply("neg", value) if token.text == "-" else value
-        if token.text == "not":
+            return self.signed(token)
+        if token.text in ("not", "!"):
             return negation(self.expression(AND if token.word and not called else SIGN))
         if token.text in ROOTS:
-            return root(self.expression(SIGN), Number(ROOTS[token.text]))
+            return root(unbracketed.radicand(self), Number(ROOTS[token.text]))
         if token.text == r"\{" and self.next.text == r"\begin":
             return self.operand()
         if token.text in latex.FORMS:
@@ -217,6 +245,8 @@ class _Parser(Reader):
                 and AND <= BINDING.get(items[0].operation, 0) <= COMPARISON
             ):
                 items = [apply("provided", 1, items[0])]  # Desmos restricts a domain like this.
+            if self.source.from_spreadsheet and self.skip("="):
+                items = [equal(items[0], self.expression(0))]
             while self.skip(","):
                 items.append(self.expression(0))
         self.close(opening, BRACKETS[opening.text])

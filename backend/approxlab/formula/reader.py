@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from approxlab.formula.doubts import Doubts
 from approxlab.formula.tokens import Token
 from approxlab.formula.tree import Node
+from approxlab.formula.wrapping import Unwrapped
 from approxlab.refusal import Refusal
 
 CHOICE, OR, AND, COMPARISON, SUM, PRODUCT, SIGN, POWER = range(1, 9)
@@ -21,9 +23,29 @@ BINDING = {
 BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"}
 
 
+def is_decimal_comma(tokens: list[Token], at: int) -> bool:
+    """Whether this token could be one: a comma that has digits close on both sides."""
+    if not (at and tokens[at].text == "," and tokens[at].word != ";"):
+        return False
+    before, comma, after = tokens[at - 1 : at + 2]
+    return before.text.isdigit() and after.kind == "number" and not (comma.spaced or after.spaced)
+
+
+def stray_comma(tokens: list[Token], at: int) -> Refusal:
+    comma = tokens[at]
+    if is_decimal_comma(tokens, at):
+        return comma.refusal("Unexpected comma", "Use a decimal point in numbers, as in 0.5.")
+    return comma.refusal(
+        "Unexpected semicolon" if comma.word == ";" else "Unexpected comma",
+        "Give one formula with one value. It may follow definitions, as in a = 2; a*x.",
+    )
+
+
 class Reader(ABC):
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], source: Unwrapped, doubts: Doubts) -> None:
         self.tokens = tokens
+        self.source = source
+        self.doubts = doubts
         self.position = 0
         self.in_table = False  # Where & and "if" separate a case's value from its condition.
         self.in_bars = False
@@ -41,6 +63,14 @@ class Reader(ABC):
 
     @abstractmethod
     def operand(self) -> Node: ...
+
+    @abstractmethod
+    def starts_factor(self) -> bool:
+        """Whether an unwritten multiplication comes next."""
+
+    @property
+    def previous(self) -> Token:
+        return self.tokens[self.position - 1]
 
     @property
     def next(self) -> Token:
@@ -69,7 +99,11 @@ class Reader(ABC):
     def unexpected(self) -> Refusal:
         token = self.next
         if token.text == ",":
-            return token.refusal("Unexpected comma", "Use a decimal point in numbers, as in 0.5.")
+            return stray_comma(self.tokens, self.position)
+        if token.text == "_":
+            return token.refusal("This subscript is not a whole number", "Number the variables, as in x_1 and x_2.")
+        if token.text == ":" and self.source.from_spreadsheet:
+            return token.refusal("A range of cells cannot be read", "List the cells one by one.")
         if token.text in BRACKETS.values():
             return token.refusal(f"Unexpected bracket '{token.text}'", "Remove it, or add what it should close.")
         if token.text == "=":

@@ -2,6 +2,7 @@
 
 from xml.sax.saxutils import escape
 
+from approxlab.formula.products import LONG_PRODUCT, factors
 from approxlab.formula.reader import BINDING, COMPARISON, POWER, PRODUCT, SIGN, SUM
 from approxlab.formula.tree import Apply, Node, Number, Variable
 
@@ -39,11 +40,15 @@ def as_text(node: Node, floor: int = 0) -> str:
             return as_text(first, SUM) + "".join(terms)
         case "neg":
             return f"−{as_text(first, POWER)}"
+        case "*" if len(many := factors(node)) > LONG_PRODUCT:
+            return "·".join(as_text(factor, POWER) for factor in many)
         case "*":
             quotient = isinstance(first, Apply) and first.operation == "/"
             return f"{as_text(first, SIGN if quotient else PRODUCT)}·{as_text(rest[0], POWER)}"
         case "/":
-            return f"{as_text(first, PRODUCT)}/{as_text(rest[0], POWER)}"
+            numerator = as_text(first, PRODUCT)
+            # Without brackets, x^1/2 could be taken for a root.
+            return f"{f'({numerator})' if numerator.endswith('^1') else numerator}/{as_text(rest[0], POWER)}"
         case "^":
             return f"{as_text(first, ATOM)}^{as_text(rest[0], ATOM)}"
         case name if binding == ATOM:
@@ -102,6 +107,9 @@ def _markup(node: Node, floor: int = 0) -> str:
             return f"<mrow>{_markup(first, SUM)}{''.join(terms)}</mrow>"
         case "neg":
             return f"<mrow><mo>−</mo>{_markup(first, POWER)}</mrow>"
+        case "*" if len(many := factors(node)) > LONG_PRODUCT:
+            later = "".join(_times(factor) + _markup(factor, POWER) for factor in many[1:])
+            return f"<mrow>{_markup(many[0], POWER)}{later}</mrow>"
         case "*":
             return f"<mrow>{_markup(first, PRODUCT)}{_times(rest[0])}{_markup(rest[0], POWER)}</mrow>"
         case "/":
@@ -114,6 +122,11 @@ def _markup(node: Node, floor: int = 0) -> str:
             return f"<msqrt>{_markup(first)}</msqrt>"
         case "cbrt":
             return f"<mroot>{_markup(first)}<mn>3</mn></mroot>"
+        case "gamma":
+            return f'<mrow><mi mathvariant="normal">Γ</mi>{_fenced(_markup(first))}</mrow>'
+        case "besselj" | "besseli":
+            name = f"<msub><mi>{node.operation[-1].upper()}</mi>{_markup(first)}</msub>"
+            return f"<mrow>{name}{_fenced(_markup(rest[0]))}</mrow>"
         case name if name in FENCES:
             return _fenced(_markup(first), FENCES[name])
         case name if binding == ATOM:

@@ -1,7 +1,7 @@
 """The many ways in which languages, LaTeX and PDFs write the same sign."""
 
 SIGNS = {
-    **{symbol: symbol for symbol in "+-*/^()[]{}|,=<>≤≥≠√∛∜?:_%⌊⌋⌈⌉∈∑∏⏎.&"},
+    **{symbol: symbol for symbol in "+-*/^()[]{}|,=<>≤≥≠√∛∜?:_%⌊⌋⌈⌉∈∑∏⏎.&!°"},
     **dict.fromkeys(["**", ".^", ".**", "ˆ", "＾"], "^"),
     **dict.fromkeys([*"⋅·×∗∙•＊", ".*", r"\cdot", r"\times", r"\ast"], "*"),
     **dict.fromkeys([*"÷∕⁄／", "./", r"\div"], "/"),
@@ -13,7 +13,7 @@ SIGNS = {
     **dict.fromkeys(["==", "==="], "=="),
     **dict.fromkeys(["&&", "∧", r"\land", r"\wedge"], "and"),
     **dict.fromkeys(["∨", r"\lor", r"\vee"], "or"),
-    **dict.fromkeys([*"!~¬", r"\neg", r"\lnot"], "not"),
+    **dict.fromkeys([*"~¬", r"\neg", r"\lnot"], "not"),
     **dict.fromkeys([*"∣│", r"\vert", r"\mid"], "|"),
     **dict.fromkeys([r"\frac", r"\dfrac", r"\tfrac", r"\cfrac"], r"\frac"),
     **dict.fromkeys(["%%", r"\bmod", r"\mod"], "%"),
@@ -21,7 +21,9 @@ SIGNS = {
     **dict.fromkeys([r"\rbrace", r"\}"], r"\}"),
     **{rf"\begin{{{name}}}": r"\begin" for name in ("cases", "dcases", "array")},
     **{rf"\end{{{name}}}": r"\end" for name in ("cases", "dcases", "array")},
+    **dict.fromkeys([*"º˚", r"^\circ", r"^{\circ}", "^∘", "^°", "^{°}", r"\degree", r"\textdegree"], "°"),
     "//": "//",
+    "…": ".",
     ";": ",",
     "（": "(",
     "）": ")",
@@ -45,17 +47,37 @@ KEYWORDS = {
     **{word: word for word in ("and", "or", "not", "if", "else")},
     **dict.fromkeys(["for", "when"], "if"),
     **dict.fromkeys(["otherwise", "elsewhere"], "else"),
+    "deg": "°",
 }
+
+# Names that may label an argument, as in dnorm(x, sd=2), and the parameter that each stands for.
+LABELS = {
+    **dict.fromkeys(["loc", "mean", "mu"], "mean"),
+    **dict.fromkeys(["scale", "sd", "sigma"], "sd"),
+    **dict.fromkeys(["decimals", "digits", "ndigits"], "digits"),
+    **dict.fromkeys(["min", "a_min"], "min"),
+    **dict.fromkeys(["max", "a_max"], "max"),
+    **dict.fromkeys(["log", "log.p"], "log"),
+    "lower.tail": "lower_tail",
+    "nu": "order",
+}
+
+TRUTH = {
+    **dict.fromkeys(["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero"], "1"),
+    **dict.fromkeys(["false", "falsch", "faux", "falso"], "0"),
+}
+
+# Well-known functions that are missing here. Each is close in spelling to a different one, which must not be offered.
+MISSING = {"bessely", "besselk", "besselh", "digamma", "polygamma", "gammainc", "erfi", "erfinv", "erfcinv", "expi"}
 
 MODULES = [
     *("numpy", "np", "math", "scipy", "special", "sp", "sympy", "sym", "mpmath", "mp", "base", "std"),
     *("torch", "nn", "functional", "f", "tf", "tensorflow", "jax", "jnp", "lax"),
+    *("stats", "st", "statistics", "distributions", "specialfunctions", "boost", "sc", "sps", "_xlfn"),
 ]
 
-GREEK = dict(
-    zip(
-        ["alpha", "beta", "gamma", "delta", "theta", "xi", "rho", "sigma", "phi", "varphi", "omega"],
-        "αβγδθξρσφφω",
-        strict=True,
-    )
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi rho varrho "
+    "sigma upsilon phi varphi chi psi omega"
 )
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεεζηθθικλμνξρρσυφφχψω", strict=True))

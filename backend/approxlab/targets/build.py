@@ -1,15 +1,17 @@
 """From what a user gave to a target that is checked and ready to fit."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
+from approxlab.activations import Activation
 from approxlab.contract.requests import Points, TargetSpec
 from approxlab.figures import counted
-from approxlab.formula import Formula, read_formula
-from approxlab.refusal import Refusal, blamed_on
+from approxlab.formula import Formula, ambiguity, read_formula
+from approxlab.refusal import Notice, Refusal, blamed_on
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data, data_of
 from approxlab.targets.domain import check_interval
@@ -27,7 +29,20 @@ def kind_of(target: Target) -> Kind:
     return "curve" if isinstance(target, Curve) else "field" if isinstance(target, Field) else "data"
 
 
-def build_target(spec: TargetSpec) -> Target:
+def build_target(spec: TargetSpec, activations: Iterable[Activation] = ()) -> Target:
+    """It carries the warning if its formula, or a typed one among the `activations`, is ambiguous."""
+    target = _as_given(spec)
+    doubts = ambiguity(spec.formula, [each.definition for each in activations if not each.name])
+    return _with_notices(target, doubts) if doubts else target
+
+
+@lru_cache(maxsize=6)
+def _with_notices(target: Target, notices: tuple[Notice, ...]) -> Target:
+    """Cached, because the work that is kept for a target is found by the target's identity."""
+    return replace(target, notices=(*notices, *target.notices))
+
+
+def _as_given(spec: TargetSpec) -> Target:
     with blamed_on("target"):
         if spec.points is not None:
             with blamed_on("points"):

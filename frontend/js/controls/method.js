@@ -1,13 +1,26 @@
 /** Choosing the method, its options and the activation. What cannot work is disabled, under its reason. */
 
-/** @import {OptionSchema} from "../types.js" */
+/** @import {OptionSchema, Reading} from "../types.js" */
+import { call, Latest } from "../api.js";
 import { catalog, methodOf, objectionTo, reconciled } from "../catalog.js";
 import { byId, debounced, make, rebuild, show } from "../dom.js";
 import { typedNumber } from "../numbers.js";
 import { onChange, state, update } from "../state.js";
+import { offerReadings } from "./readings.js";
 import { thumbnail } from "./thumbnail.js";
 
 const SPELLED = { adam: "Adam", sgd: "SGD" };
+/** @param {Reading["readings"]} readings */
+const offerTyped = (readings) => offerReadings(byId("typed-readings"), readings, byId("typed", HTMLInputElement));
+// The fit's own refusal says what is wrong with an activation that cannot be read.
+const typedReading = new Latest(() => offerTyped([]), 0);
+
+function readTyped() {
+  const formula = state.activation === "typed" ? state.typed : "";
+  typedReading.run(`typed ${formula}`, async (signal) => {
+    offerTyped(formula ? /** @type {Reading} */ (await call("formula", { formula }, signal)).readings : []);
+  });
+}
 
 /** @param {HTMLSelectElement} select @param {{name: string, title: string, reason?: string}[]} choices @param {string} value */
 function offer(select, choices, value) {
@@ -62,6 +75,7 @@ function render() {
   rebuild(byId("activation-shape"), state.activation, () => (named ? [thumbnail([named.thumbnail])] : []));
   byId("typed-row").hidden = state.activation !== "typed";
   show(byId("typed", HTMLInputElement), state.typed);
+  readTyped();
   byId("norm-row").hidden = state.method !== "best";
   byId("norm", HTMLSelectElement).value = state.norm;
   const options = Object.entries(method.options);

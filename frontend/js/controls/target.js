@@ -1,19 +1,26 @@
 /** Choosing the target: presets, a formula with its reading, and the domain. */
 
 /** @import {State} from "../properties.js" */
+/** @import {Reading} from "../types.js" */
 import { call, Latest, Refusal } from "../api.js";
 import { catalog, domainOf, presetOf, reconciled } from "../catalog.js";
 import { byId, debounced, make, rebuild, show } from "../dom.js";
 import { onFailure, onReply, shown } from "../experiment.js";
 import { counted, typedNumber } from "../numbers.js";
 import { onChange, state, update } from "../state.js";
+import { namesInWords, offerReadings } from "./readings.js";
 import { thumbnail } from "./thumbnail.js";
 
 const box = byId("formula", HTMLInputElement);
-const reading = new Latest(showProblem, 0);
+const reading = new Latest((error) => {
+  offerReadings(byId("readings"), [], box);
+  showProblem(error);
+}, 0);
 let variables = ["x"];
 let typed = false;
 let shownText = "";
+/** Pasted lines become one line, which no longer shows their names or their other readings. */
+let pasted = /** @type {{text: string, result: Reading} | null} */ (null);
 
 /** @param {Partial<State>} changes @param {"step" | "moving"} [kind] */
 const choose = (changes, kind) => update(reconciled(state, changes), kind);
@@ -32,14 +39,22 @@ function showProblem(error) {
   );
 }
 
+/** An ambiguous formula shows its readings in place of the one. @param {Reading | null} result */
+function showReading(result) {
+  const readings = result?.readings ?? [];
+  // The server builds this from the parsed tree, never from the text.
+  byId("reading").innerHTML = result && !readings.length ? result.mathml : "";
+  byId("reading-names").textContent = result && !readings.length ? namesInWords(result.names) : "";
+  offerReadings(byId("readings"), readings, box);
+}
+
 /** Typeset the box's text. If the user typed it, it also becomes the target. */
 function read() {
   const [formula, own] = [box.value, typed];
   reading.run(`${own} ${formula}`, async (signal) => {
-    /** @type {{mathml: string, variables: string[]}} */
+    /** @type {Reading} */
     const result = await call("formula", { formula }, signal);
-    // The server builds this from the parsed tree, never from the text.
-    byId("reading").innerHTML = result.mathml;
+    showReading(pasted?.text === formula ? pasted.result : result);
     variables = result.variables;
     if (!own) return showDomain();
     showProblem(null);
@@ -136,7 +151,7 @@ function render() {
     typed = false;
     showProblem(null);
     if (text) read();
-    else byId("reading").replaceChildren();
+    else showReading(null);
   }
   shownText = text;
   showDomain();
@@ -179,7 +194,9 @@ export function startTargetControls() {
     if (!text.trim().includes("\n")) return;
     event.preventDefault();
     call("formula", { formula: text }).then((result) => {
-      box.value = /** @type {{text: string}} */ (result).text;
+      const { text: line, readings } = /** @type {Reading} */ (result);
+      box.value = readings[0]?.text ?? line;
+      pasted = { text: box.value, result: /** @type {Reading} */ (result) };
       box.dispatchEvent(new Event("input"));
     }, showProblem);
   };
