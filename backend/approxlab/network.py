@@ -10,7 +10,9 @@ from scipy.sparse import csr_array
 
 from approxlab.activations import IDENTITY, Activation
 from approxlab.arrays import Array
+from approxlab.figures import counted
 from approxlab.nodes import Nodes
+from approxlab.refusal import Refusal
 
 BLOCK = 60_000  # Numbers in one intermediate array: it bounds memory and suits the cache.
 
@@ -68,11 +70,23 @@ class Network:
         return Nodes(hidden.activation, hidden.weights[:, 0], hidden.biases, output.weights[0], output.biases[0])
 
     def __call__(self, points: ArrayLike) -> Array:
-        """Values at points, one row each. In one variable, a flat array will do."""
-        x = np.asarray(points, dtype=float).reshape(-1, self.dimension)
+        """Values at points, one row each. A flat array is many points in one variable, and one point in several."""
+        x = self._rows(np.asarray(points, dtype=float))
         if self.nodes and self.nodes.activation.tails and len(x) * self.width > 30_000:
             return self.nodes(x[:, 0])
         return self.layer_by_layer(x)
+
+    def _rows(self, x: Array) -> Array:
+        d = self.dimension
+        is_flat = x.ndim <= 1 and (d == 1 or x.size in (0, d))
+        if not is_flat and x.shape[1:] != (d,):
+            flat = "a flat array" if d == 1 else f"{d} numbers for one point"
+            raise Refusal(
+                f"The network has {counted(d, 'input')}, but the points have the shape {x.shape}. "
+                f"Give one row for each point, in the shape (n, {d}), or {flat}.",
+                "points",
+            )
+        return x.reshape(-1, d)
 
     def layer_by_layer(self, x: Array, precision: type[np.floating] = np.float64) -> Array:
         rows = max(1, BLOCK // max(len(layer.biases) for layer in self.layers))

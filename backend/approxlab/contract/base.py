@@ -1,30 +1,60 @@
-"""What every request has in common: unknown fields and numbers that are not finite are refused."""
+"""What every request has in common: unknown fields are refused, and a number must be finite and not true or false."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
+from itertools import chain
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, ValidationError
+import numpy as np
+from pydantic import BaseModel, ConfigDict, FailFast, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
 
 from approxlab.refusal import Refusal
 
 Norm = Literal["sup", "l2"]
-
-
-def _not_a_truth_value(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("Give a number, not true or false.")
-    return value
-
-
-Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
 Numbers = Annotated[list[float], FailFast()]  # Or a million bad entries would make a million complaints.
+
+DEEPEST_LIST = 2  # No field nests its numbers deeper than rows of a matrix.
 
 
 class Input(BaseModel):
     model_config = ConfigDict(
         extra="forbid", allow_inf_nan=False, frozen=True, validate_by_name=True, serialize_by_alias=True
     )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_truth_value_as_number(cls, value: Any, info: ValidationInfo) -> Any:
+        """pydantic would read true as 1. Its strict mode is no help, as it also refuses "0.5" and NumPy's integers."""
+        if info.field_name not in _numeric_fields(cls):
+            return value
+        value = list(value) if isinstance(value, Iterator) else value
+        if _holds_truth_value(value):
+            raise ValueError("Give a number, not true or false.")
+        return value
+
+
+@cache
+def _numeric_fields(model: type[BaseModel]) -> set[str]:
+    def is_numeric(annotation: Any) -> bool:
+        return annotation in (int, float) or type(annotation) is int or any(map(is_numeric, get_args(annotation)))
+
+    return {name for name, field in model.model_fields.items() if is_numeric(field.annotation)}
+
+
+def _holds_truth_value(value: Any) -> bool:
+    """One level of nesting at a time, so that a long list costs no Python call for each entry."""
+    entries = [value]
+    for _ in range(DEEPEST_LIST + 1):
+        kinds = set(map(type, entries))
+        if kinds & {bool, np.bool_}:
+            return True
+        lists = tuple(kind for kind in kinds if issubclass(kind, Collection) and not issubclass(kind, str | bytes))
+        if not lists:
+            break
+        rows = (entry for entry in entries if isinstance(entry, lists))
+        entries = list(chain.from_iterable(row.flat if isinstance(row, np.ndarray) else row for row in rows))
+    return False
 
 
 Model = TypeVar("Model", bound=BaseModel)

@@ -69,7 +69,7 @@ class NetworkSpec(Input):
         return NetworkSpec(version=1, width=network.width, layers=layers)
 
     def __call__(self, points: ArrayLike) -> Array:
-        """Values at points, one row each. In one variable, a flat array will do."""
+        """Values at points, one row each. A flat array is many points in one variable, and one point in several."""
         return self.built(points)
 
     @cached_property

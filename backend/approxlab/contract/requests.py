@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from approxlab.contract.base import Input, Norm, Numbers, Whole
+from approxlab.contract.base import Input, Norm, Numbers
 from approxlab.contract.networks import ActivationSpec, NetworkSpec
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
@@ -23,7 +23,7 @@ class TargetSpec(Input):
         None, max_length=LIMITS.dimension, description="[low, high] for each variable; [0, 1] by default."
     )
     preset: str | None = None
-    dimension: Annotated[Whole, Field(ge=1, le=LIMITS.dimension)] | None = None
+    dimension: Annotated[int, Field(ge=1, le=LIMITS.dimension)] | None = None
     points: Points | None = None
     role: Literal["data", "curve"] = Field(
         "data", alias="as", description="Points are observations, or the polyline through them."
@@ -54,10 +54,11 @@ class View(Input):
     """What else to put in the plot. It never changes the network."""
 
     nodes: bool = Field(False, description="Each node's own share of the fit.")
+    all_points: bool = Field(False, description="For data: every point, where a plot shows at most about 3,000.")
     window: tuple[float, float] | None = Field(None, description="Also plot this interval, past the domain.")
     illustration: str | None = Field(None, description="One of the reply's `illustrations`, to draw as well.")
     sweep: float = Field(0.6, ge=0, le=1, description="How far along that illustration's own slider is.")
-    axes: tuple[Whole, Whole] = Field((0, 1), description="With many variables: the two that the slice spans.")
+    axes: tuple[int, int] = Field((0, 1), description="With many variables: the two that the slice spans.")
     through: list[float] | None = Field(
         None, max_length=LIMITS.dimension, description="A point on that slice; the centre by default."
     )
@@ -68,11 +69,11 @@ class Experiment(Input):
     method: str = "best"
     activation: ActivationSpec | None = Field(None, description="By default, the method's own.")
     norm: Norm = Field("sup", description="What `best` minimises.")
-    seed: Whole = Field(0, ge=0, le=2**63)
+    seed: int = Field(0, ge=0, le=2**63)
     options: dict[str, Any] = Field({}, description="By method: see the catalog.")
 
 
-Width = Annotated[Whole, Field(ge=1)]
+Width = Annotated[int, Field(ge=1)]
 
 
 class ApproximateRequest(Experiment):
@@ -93,7 +94,7 @@ class TrainRequest(ApproximateRequest):
 
 class ErrorCurveRequest(Experiment):
     widths: list[Width] = Field([1, 2, 4, 8, 16, 32, 64], min_length=1, max_length=LIMITS.curve_widths)
-    trials: Annotated[Whole, Field(ge=1, le=LIMITS.trials)] | None = Field(
+    trials: Annotated[int, Field(ge=1, le=LIMITS.trials)] | None = Field(
         None, description="Draws at each width, for a random method; 8 by default, or 1 for train."
     )
 

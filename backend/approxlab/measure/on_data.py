@@ -33,7 +33,7 @@ def assess(data: Data, network: Network, view: View) -> Assessment:
     result, (lo, hi) = _score(data, network, values), data.domain[0]
     if not np.isfinite(result.errors.sup):
         return Assessment(result, plot.Plot([], [], []))
-    shown = _worth_showing(data.y, values - data.y)
+    shown = np.arange(len(values)) if view.all_points else _worth_showing(data.y, values - data.y)
     x, y = data.x[shown], data.y[shown]
     fine = plot.grid_for(network, lo, hi, 600, 1_000)
     wide = plot.window_grid(network, view.window) if view.window else None

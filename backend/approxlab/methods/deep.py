@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from approxlab.activations import IDENTITY, RELU
-from approxlab.contract.base import Input, Whole
+from approxlab.contract.base import Input
 from approxlab.figures import about, at_least, at_most, counted
 from approxlab.measure.assessment import Guarantee
 from approxlab.measure.errors import survey
@@ -23,7 +23,7 @@ TOOTH, CORNERS = np.array([2.0, -4.0, 2.0]), np.array([0.0, -0.5, -1.0])
 
 
 class Options(Input):
-    depth: Annotated[Whole, Field(ge=1, le=14)] = Field(
+    depth: Annotated[int, Field(ge=1, le=14)] = Field(
         5, title="Depth", description="Hidden layers. The sawtooth gets 2^depth pieces, to match."
     )
 
@@ -48,18 +48,19 @@ def build(task: Task[Options]) -> Fit:
     if task.preset == "sawtooth":
         corners = np.arange(2**depth + 1)
         curve, network, bound = curve_through(corners / 2**depth, corners % 2 * 1.0), sawtooth(depth), 0.0
-        formula = rf"$$f = \Delta^{{{depth}}} = \Delta \circ \dots \circ \Delta$$"
+        formula = rf"$$f = \Delta^{{\circ {depth}}}$$"
         result = f"The sawtooth is given {2**depth:,} straight pieces to match, and they come exactly"
     else:
         network, bound = parabola(depth), 4.0 ** (-depth - 1)
-        formula = rf"$$f(x) = x - \sum_{{j=1}}^{{{depth}}} \Delta^j(x)/4^j$$"
+        formula = rf"$$f(x) = x - \sum_{{j=1}}^{{{depth}}} \Delta^{{\circ j}}(x)/4^j$$"
         result = rf"The worst error is exactly $4^{{-{depth + 1}}} \approx {about(bound, 3)}$,"
     shallow, floor = best_network(curve, RELU, "sup", network.width), floor_of(curve, RELU, network.width)
     least = floor.value if floor else 0.0
     rival = f"cannot get below {at_least(least)}" if least else "does just as well at this size"
     return Fit(
         network,
-        rf"Three ReLUs make a tooth $\Delta$, and each layer doubles the teeth:"
+        rf"Three ReLUs make a tooth $\Delta$, and each layer doubles the teeth. "
+        r"$\Delta^{\circ j}$ is the composition $\Delta \circ \dots \circ \Delta$ of $j$ of them, not a power:"
         f"\n\n{formula}\n\n{result} from {network.width} nodes. One hidden layer of {network.width} ReLUs {rival}.",
         Guarantee(
             "sup",

@@ -9,6 +9,12 @@ from approxlab.arrays import Array
 from approxlab.network import Network
 from approxlab.solvers.projection import Solution
 from approxlab.solvers.units import Units
+from approxlab.targets.build import Target
+from approxlab.targets.data import Data
+
+
+def seen_values(target: Target) -> Array:
+    return target.fitted[1] if isinstance(target, Data) else target.y
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +28,11 @@ class Frame:
     def around(domain: Array, y: Array) -> "Frame":
         span = float(np.ptp(y))
         return Frame(domain[:, 0], np.ptp(domain, axis=1), float(y.max() + y.min()) / 2, span if span > 1e-290 else 1.0)
+
+    @staticmethod
+    def of(target: Target) -> "Frame":
+        """Around what a fit may see, which leaves out the held-out points of data."""
+        return Frame.around(target.domain, seen_values(target))
 
     def u(self, x: Array) -> Array:
         return (x - self.origin) / self.lengths

@@ -10,10 +10,10 @@ from pydantic import Field
 
 from approxlab.activations import RELU, STEP, Activation
 from approxlab.arrays import Array
-from approxlab.contract.base import Input, Whole
+from approxlab.contract.base import Input
 from approxlab.figures import about, counted
 from approxlab.limits import LIMITS
-from approxlab.methods.frame import Frame
+from approxlab.methods.frame import Frame, seen_values
 from approxlab.methods.method import Fit, Method, Task
 from approxlab.network import Network
 from approxlab.pacing import pause
@@ -28,13 +28,18 @@ SNAPSHOTS = 60
 REACH = 3.0  # Inputs are scaled to ±3, and the target to a range of 2.
 BLOWN_UP = 1e6  # Times the first loss.
 
+REVIVAL = {
+    "sgd": "Plain gradient descent cannot revive a dead ReLU.",
+    "adam": "Adam can revive one only while its momentum lasts.",
+}
+
 Stop = Literal["finished", "diverged", "dead"]
 
 
 class Options(Input):
     optimizer: Literal["adam", "sgd"] = Field("adam", title="Optimizer")
     learning_rate: float = Field(0.01, gt=0, le=1e12, title="Learning rate")
-    steps: Annotated[Whole, Field(ge=1, le=LIMITS.training_steps)] = Field(2_000, title="Steps")
+    steps: Annotated[int, Field(ge=1, le=LIMITS.training_steps)] = Field(2_000, title="Steps")
     initial_scale: float = Field(
         1, ge=0, le=1e6, title="Initial scale", description="The size of the hidden layer's first weights."
     )
@@ -71,12 +76,12 @@ def moments(task: Task[Options]) -> Iterator[Moment]:
 
 def _run(task: Task[Options]) -> Iterator[Moment]:
     options, random = task.options, task.random()
-    frame = Frame.around(task.target.domain, task.target.y)
+    frame = Frame.of(task.target)
     inputs, y = _training_set(task, frame)
     trainee = Trainee.drawn(task.activation, task.target.dimension, task.width, options.initial_scale, random)
     step_for = optimizer(options.optimizer, options.learning_rate)
     due = set(np.ceil(options.steps * np.linspace(0, 1, SNAPSHOTS + 1) ** 2).astype(int).tolist())
-    back = float(np.ptp(task.target.y)) / frame.span / 2  # To the target's own range, which may be 0.
+    back = float(np.ptp(seen_values(task.target))) / frame.span / 2  # To the target's own range, which may be 0.
     first, sound = 0.0, (0, trainee.parameters, 0.0)
 
     def moment(step: int, parameters: Array, loss: float, stopped: Stop | None) -> Moment:
@@ -141,8 +146,8 @@ def _advice(task: Task[Options], step: int, dead: int, stopped: Stop | None) -> 
             Notice(
                 "dead_relus",
                 f"{dead} of the {counted(task.width, 'ReLU')} {'is' if dead == 1 else 'are'} dead: off on the whole "
-                "domain, so no gradient can bring them back. Try a lower learning rate, an initial scale near 1, "
-                "a new draw, or leaky-relu.",
+                f"domain, with a gradient of 0. {REVIVAL[task.options.optimizer]} Try a lower learning rate, "
+                "an initial scale near 1, a new draw, or leaky-relu.",
             )
         )
     return tuple(notices)
@@ -155,7 +160,7 @@ def build(task: Task[Options]) -> Fit:
     explanation = (
         f"From random weights, {counted(last.step, 'step')} of {name} on the mean squared error:\n\n"
         r"$$\theta \leftarrow \theta - \eta\,\nabla_\theta \|f-g\|_2^2$$"
-        f"\n\n{rescaled}The theorem says that a good network **exists**. It does not say that training finds it."
+        f"\n\n{rescaled}The theorem is only about which networks **exist**. It does not say that training finds one."
     )
     details = {"steps": last.step, "stopped": last.stopped, "dead_nodes": last.dead_nodes, "loss": last.loss}
     return Fit(last.network, explanation, None, details, last.notices)
