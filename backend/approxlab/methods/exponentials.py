@@ -1,4 +1,4 @@
-"""Stage one of `two-stage`: a sum of exponentials within a tolerance of the target, with the least ‖a‖₁.
+"""Stage one of `two-stage`: a sum of exponentials within a tolerance of the target, with a small ‖a‖₁.
 
 Each exponential is scaled to a maximum of 1 on the box. Stage two must then match exp to ε/(2‖a‖₁), so a small
 ‖a‖₁ is what keeps the final width practical; a linear program finds it.
@@ -36,7 +36,7 @@ class Exponentials:
 @lru_cache(maxsize=16)
 def exponentials_for(target: Curve | Field, tolerance: float, gentle: bool) -> Exponentials:
     """If the tolerance cannot be met, the nearest sum that was found. `gentle` favours slow exponents strongly."""
-    frame = Frame.around(target.domain, target.y)
+    frame = Frame.of(target)
     v, u, checks = _dictionary(target, frame)
     b, reaches = -np.maximum(v, 0).sum(axis=1), np.abs(v).sum(axis=1)
     wanted, prices = frame.level(values_at(target, checks)), 1 + reaches / (5 if gentle else 300)

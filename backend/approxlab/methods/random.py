@@ -18,7 +18,7 @@ EXPLANATION = r"""Draw $m = %d$ hidden nodes blindly, and fit only the outer wei
 
 $$\min_{a,c}\ \Big\|\,c + \sum_j a_j\,\sigma(w_j \cdot x + b_j) - g\,\Big\|_2$$
 
-That is plain least squares. No error is promised: a node helps only if it happens to land where $g$ needs one."""
+That is linear least squares. No error is promised: a node helps only if it happens to land where $g$ needs one."""
 
 
 def random_nodes(
@@ -41,7 +41,7 @@ def random_nodes(
 
 def build(task: Task[NoOptions]) -> Fit:
     target, activation = task.target, task.activation
-    frame = Frame.around(target.domain, target.y)
+    frame = Frame.of(target)
     w, b = random_nodes(activation, target.dimension, task.width, task.random())
     if isinstance(target, Curve):
         centres = np.clip(frame.x(-b / w[:, 0]), target.lo, target.hi)

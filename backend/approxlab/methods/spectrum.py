@@ -116,7 +116,7 @@ def _closed_form(formula: Formula, domain: Array) -> Spectrum | None:
 
 
 def _fitted(target: Curve | Field) -> Waves:
-    frame = Frame.around(target.domain, target.y)
+    frame = Frame.of(target)
     if isinstance(target, Field):
         grid = np.stack(np.meshgrid(np.arange(11), np.arange(-10, 11)), axis=-1).reshape(-1, 2)
         u = sobol(2, 4_096, TESTING)

@@ -49,8 +49,16 @@ def data_of(x: Array, y: Array, holdout: float) -> Data:
     """The order of the points makes no difference, and the same ones are always held out."""
     check_points(x, y)
     order = np.lexsort((y, x))
+    wanted = int(np.ceil(holdout * len(x) - 1e-9))
+    held_out = _held_out(x[order], wanted)
+    none = Notice("none_held_out", "No point is held out: the least and the greatest x are always fitted.")
+    return Data(x[order], y[order], held_out, (none,) if wanted and not held_out.any() else ())
+
+
+def _held_out(x: Array, wanted: int) -> Mask:
+    """About so many of the sorted points. Those at one x go together, or their y would decide which is held out."""
+    _, place, counts = np.unique(x, return_inverse=True, return_counts=True)
     # The two ends stay, so that a held-out point tests interpolation.
-    inner = 1 + np.random.default_rng(0).permutation(len(x) - 2)
-    held_out = np.zeros(len(x), dtype=bool)
-    held_out[inner[: int(np.ceil(holdout * len(x) - 1e-9))]] = True
-    return Data(x[order], y[order], held_out)
+    inner = 1 + np.random.default_rng(0).permutation(len(counts) - 2)
+    before = np.cumsum(counts[inner]) - counts[inner]
+    return np.isin(place, inner[before < wanted])

@@ -28,7 +28,7 @@ class Options(Input):
     weights: Literal["small", "free"] = Field(
         "small",
         title="Weights",
-        description="Small weights still work in float32; free ones go for the last digit.",
+        description="Small weights usually still work in float32; free ones go for the last digit.",
     )
 
 

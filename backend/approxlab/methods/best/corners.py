@@ -34,7 +34,7 @@ class Search:
 
 def corner_fit(target: Curve | Data, activation: Activation, norm: str, width: int) -> Network:
     """m nodes make any line of m pieces, and some of m + 1."""
-    frame = Frame.around(target.domain, target.y)
+    frame = Frame.of(target)
     exact = exact_line(target, frame, width + 1) if isinstance(target, Curve) else None
     if exact and len((solution := with_spare_node(exact, activation)).a) <= width:
         return frame.network_of(solution)

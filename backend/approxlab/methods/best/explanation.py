@@ -6,18 +6,23 @@ from approxlab.activations import STEP
 from approxlab.figures import about, at_least, counted
 from approxlab.measure.floors import floor_of
 from approxlab.measure.verdict import score
+from approxlab.methods.best.polynomial import least_error
 from approxlab.methods.best.smooth import ENOUGH
+from approxlab.methods.frame import Frame
 from approxlab.methods.method import Task
 from approxlab.network import Network
 from approxlab.refusal import Notice
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
+from approxlab.targets.field import Field
 
+LEAST_WITHIN = 0.002  # Empirical: the least error is found on a sample, and the network's on a finer one.
+EXACT_WITHIN = 1e-12  # Of the range. Empirical: what rounding leaves of an exact fit.
 NETWORK = r"$$f(x) = c + \sum_{j=1}^{%d} a_j\,\sigma(w_j x + b_j)$$"
 
 
 def explain(task: Task[Any], network: Network, width: int, theorem_width: float | None) -> str:
-    parts = [_theorem(task), NETWORK % network.width, _search(task, width)]
+    parts = [_theorem(task), NETWORK % network.width, _search(task, network, width)]
     if task.epsilon is not None and theorem_width:
         parts.append(
             rf"For $\varepsilon = {about(task.epsilon)}$ this takes **{counted(width, 'node')}**; "
@@ -26,8 +31,10 @@ def explain(task: Task[Any], network: Network, width: int, theorem_width: float 
     elif network.width < width:
         capped = not task.activation.straight and task.norm == "sup" and task.options.weights == "small"
         stop = f" (With small weights the search stops at ${about(ENOUGH)}$ of the range.)"
-        stop *= capped and task.target.dimension == 1
-        parts.append(f"It uses {network.width} of the {width} nodes allowed: more did not help.{stop}")
+        stop *= capped and task.target.dimension == 1 and task.activation.polynomial is None
+        parts.append(
+            f"It uses {network.width} of the {width} nodes allowed: the solver gained nothing from more.{stop}"
+        )
     return "\n\n".join(part for part in parts if part)
 
 
@@ -44,18 +51,22 @@ def _theorem(task: Task[Any]) -> str:
     if isinstance(target, Curve) and len(target.jumps) and activation.continuous:
         return "The theorem needs a **continuous** target. This one jumps, and a continuous network cannot:"
     return (
-        r"**The theorem:** for a continuous $g$ and any $\varepsilon > 0$, "
+        r"**The theorem:** for a continuous $g$ on a box and any $\varepsilon > 0$, "
         r"some width gives $\sup|f-g| \le \varepsilon$."
     )
 
 
-def _search(task: Task[Any], m: int) -> str:
+def _search(task: Task[Any], network: Network, m: int) -> str:
     activation, target = task.activation, task.target
     goal = "worst" if task.norm == "sup" else "mean square"
-    if target.dimension > 1:
-        return "Nodes are added where they remove the most error, and then all of them are moved together."
+    if isinstance(target, Field):
+        return "Nodes are picked from a random pool, each to remove the most error. A better fit may exist."
     if activation.polynomial is not None and activation.polynomial.degree() <= m:
-        return f"This is the polynomial of that degree with the least {goal} error."
+        least = least_error(target, activation.polynomial.degree(), task.norm)
+        error = getattr(score(target, network).errors, task.norm)
+        if error <= least * (1 + LEAST_WITHIN) + EXACT_WITHIN * Frame.of(target).span:
+            return f"This is the polynomial of that degree with the least {goal} error."
+        return f"In float64 these nodes fall short of the polynomial of that degree with the least {goal} error."
     if not activation.straight:
         return (
             f"Least squares sets the $a_j$, and the nodes are moved to lower the {goal} error. A better fit may exist."
@@ -82,7 +93,7 @@ def notices_for(task: Task[Any], network: Network) -> tuple[Notice, ...]:
     return (
         Notice(
             "conditioning",
-            "Conditioning limits this fit, not width: these nodes are so alike that more detail would need huge "
-            f"weights that cancel. {advice} would get further.",
+            "Conditioning may limit this fit more than width does: these nodes are so alike that they make detail "
+            f"only with large weights that cancel. {advice} may get further.",
         ),
     )

@@ -1,20 +1,26 @@
 """The best fit with a polynomial activation of degree k: k nodes reach every polynomial of that degree."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.polynomial import Chebyshev
 
 from approxlab.activations import Activation
+from approxlab.arrays import Array
 from approxlab.measure.optima import minimax_of
 from approxlab.methods.frame import Frame
-from approxlab.methods.sampling import cells_of, observed, quadrature
+from approxlab.methods.sampling import cells_of, quadrature
 from approxlab.network import Network
-from approxlab.solvers.minimax import best_polynomial
+from approxlab.solvers.minimax import best_values
+from approxlab.solvers.samples import Samples
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 
+CELLS = 4_000  # Empirical: enough for the mean square error to be an integral.
+
 
 def polynomial_fit(target: Curve | Data, activation: Activation, degree: int, norm: str) -> Network:
-    frame = Frame.around(target.domain, target.y)
+    frame = Frame.of(target)
     polynomial = _best(target, frame, degree, norm)
     # Directions spread evenly round a half circle keep the powers of w·t + b as unlike as they can be.
     angles = np.pi * (np.arange(1, degree + 1) / (degree + 1) - 0.5)
@@ -26,16 +32,32 @@ def polynomial_fit(target: Curve | Data, activation: Activation, degree: int, no
     return frame.network(activation, w[:, None], b, weights[1:], weights[0])
 
 
-def _best(target: Curve | Data, frame: Frame, degree: int, norm: str) -> Chebyshev:
+def least_error(target: Curve | Data, degree: int, norm: str) -> float:
+    """The best polynomial's own error. The nodes that stand for it can do worse, as their weights cancel in float64."""
     if isinstance(target, Curve) and norm == "sup":
+        return minimax_of(target, degree).levelled
+    frame = Frame.of(target)
+    if isinstance(target, Data):
+        points, values = _best_at_points(target, degree, norm)
+    else:
+        points = quadrature(target, frame, cells_of(target, CELLS))
+        values = _best(target, frame, degree, norm)(points.u)
+    return frame.span * points.size_of(values - points.y, norm)
+
+
+def _best(target: Curve | Data, frame: Frame, degree: int, norm: str) -> Chebyshev:
+    if isinstance(target, Data):
+        points, values = _best_at_points(target, degree, norm)
+        return Chebyshev.fit(points.u, values, min(degree, len(target.envelope[0]) - 1), [0, 1], full=True)[0]
+    if norm == "sup":
         framed: Chebyshev = (minimax_of(target, degree).polynomial + (target.y[0] - frame.middle)) / frame.span
         return framed
-    samples = (
-        observed(target, frame) if isinstance(target, Data) else quadrature(target, frame, cells_of(target, 4_000))
-    )
-    if isinstance(target, Data) and norm == "sup" and len(samples.u) > degree + 2:
-        x, y = target.fitted
-        return best_polynomial(frame.u(x), frame.level(y), degree).polynomial
-    return Chebyshev.fit(
-        samples.u, samples.y, min(degree, len(samples.u) - 1), [0, 1], w=np.sqrt(samples.weights), full=True
-    )[0]
+    points = quadrature(target, frame, cells_of(target, CELLS))
+    return Chebyshev.fit(points.u, points.y, degree, [0, 1], w=np.sqrt(points.weights), full=True)[0]
+
+
+@lru_cache(maxsize=4)
+def _best_at_points(data: Data, degree: int, norm: str) -> tuple[Samples, Array]:
+    frame = Frame.of(data)
+    points = Samples.even(frame.u(data.fitted[0]), frame.level(data.fitted[1]))
+    return points, best_values(points.u, points.y, degree, norm)

@@ -19,7 +19,7 @@ MOST_MOVES = 420  # Nodes × the ways in which each may move. A step costs the s
 
 
 def several_fit(field: Field, activation: Activation, norm: str, free: bool, width: int) -> Network:
-    frame, d = Frame.around(field.domain, field.y), field.dimension
+    frame, d = Frame.of(field), field.dimension
     samples = scattered(field, frame, max(1_024 if d == 2 else 2_048, 8 * width))
     if norm == "sup" and d <= 3:
         samples = _with_boundary(field, frame, samples)

@@ -27,7 +27,7 @@ def smooth_fit(target: Curve | Data, activation: Activation, norm: str, free: bo
 
 @lru_cache(maxsize=12)
 def _chain(target: Curve | Data, activation: Activation, norm: str, free: bool) -> tuple[Frame, Chain]:
-    frame, restraint = Frame.around(target.domain, target.y), 1e-8 if free else 3e-4
+    frame, restraint = Frame.of(target), 1e-8 if free else 3e-4
     goal = ENOUGH if norm == "sup" and not free else 1e-14
     if isinstance(target, Data):
         points = observed(target, frame).pooled(600) if norm == "l2" else _extremes(target, frame)

@@ -16,7 +16,7 @@ from approxlab.targets.data import Data
 
 
 def step_fit(target: Curve | Data, norm: str, width: int) -> Network:
-    frame = Frame.around(target.domain, target.y)
+    frame = Frame.of(target)
     if isinstance(target, Data):
         return _on_data(target, frame, norm, width)
     if norm == "sup":
