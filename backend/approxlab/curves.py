@@ -1,7 +1,7 @@
 """Error against width."""
 
 from dataclasses import astuple, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,11 +11,18 @@ from approxlab.limits import LIMITS
 from approxlab.measure.errors import Errors
 from approxlab.measure.floors import floor_for
 from approxlab.measure.verdict import score
+from approxlab.methods import bumps
+from approxlab.methods.frame import seen_values
 from approxlab.methods.method import Method, Task
 from approxlab.pacing import pause
 from approxlab.refusal import Notice, Refusal
 from approxlab.replies import CurvePoint, ErrorCurve
+from approxlab.solvers.chain import SETTLED
 from approxlab.tasks import task_for
+
+SOLVED = 1e-10  # Of the range. Empirical: free weights and exact fits to data level off between this and rounding.
+# Narrower networks have not yet settled into their rate. frontend/js/curve-data.js fits the page's slope likewise.
+RATE_FROM_WIDTH = 8
 
 
 def trace(request: ErrorCurveRequest) -> ErrorCurve:
@@ -31,8 +38,11 @@ def trace(request: ErrorCurveRequest) -> ErrorCurve:
         )
     notices = {notice.code: notice for notice in task.target.notices}
     by_width = {width: _point(method, each, trials, notices) for width, each in tasks.items()}
+    promised = next((point.guarantee.norm for point in by_width.values() if point.guarantee), None)
+    norm = promised or _own_norm(method, request)
+    for point in by_width.values():
+        point.plateau = getattr(point.errors, norm) <= max(point.rounding_level, _stopping_level(task))
     points = [by_width[width] for width in request.widths]
-    norm = next((point.guarantee.norm for point in points if point.guarantee), request.norm)
     return ErrorCurve(points=points, rate=_rate(points, norm), norm=norm, warnings=list(notices.values()))
 
 
@@ -55,7 +65,21 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
         held_out=_over_trials(held_out)[0] if held_out else None,
         expected_l2=fit.details.get("expected_l2"),
         rounding_level=max(each.rounding_level for each in scores),
+        plateau=False,
     )
+
+
+def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> Literal["sup", "l2", "l1"]:
+    """Where no guarantee names a norm: the one asked for, or else the one that the method works in."""
+    if request.norm == "sup" and "norm" not in request.model_fields_set:
+        return "l2" if method.is_random else "l1" if method is bumps.METHOD else "sup"
+    return request.norm
+
+
+def _stopping_level(task: Task[Any]) -> float:
+    """Below this error the solver's own tolerances set the result, and not the width."""
+    restrained = not task.activation.straight and getattr(task.options, "weights", "small") == "small"
+    return (SETTLED if restrained else SOLVED) * float(np.ptp(seen_values(task.target)))
 
 
 def _over_trials(trials: list[Errors]) -> tuple[Errors, Errors]:
@@ -67,9 +91,8 @@ def _over_trials(trials: list[Errors]) -> tuple[Errors, Errors]:
 
 
 def _rate(points: list[CurvePoint], norm: str) -> float | None:
-    """Exact fits are left out: their errors are rounding, which has no rate."""
-    errors = {point.width: getattr(point.errors, norm) for point in points}
-    inexact = [point.width for point in points if errors[point.width] > point.rounding_level]
-    if len(widths := sorted(set(inexact))) < 2:
+    errors = {point.width: getattr(point.errors, norm) for point in points if not point.plateau}
+    wide = [width for width in errors if width >= RATE_FROM_WIDTH]
+    if len(widths := wide if len(wide) >= 3 else list(errors)) < 2:
         return None
     return float(np.polyfit(np.log(widths), np.log([errors[width] for width in widths]), 1)[0])

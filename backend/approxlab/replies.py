@@ -52,11 +52,15 @@ class CurvePoint(BaseModel):
     held_out: Errors | None = Field(description="On the data points that the fit did not see.")
     expected_l2: float | None = Field(description="The exact root mean square l2 error, where it is known.")
     rounding_level: float = Field(description="An error below this is exact, to within rounding.")
+    plateau: bool = Field(description="The error is down to rounding, or to where the solver stops. `rate` omits it.")
 
 
 class ErrorCurve(BaseModel):
     points: list[CurvePoint]
-    rate: float | None = Field(description="The slope of log error against log width.")
+    rate: float | None = Field(
+        description="The slope of log error against log width, without the plateau, and from width 8 up "
+        "if that leaves three widths."
+    )
     norm: Literal["sup", "l2", "l1"] = Field(description="The norm that the rate is in.")
     warnings: list[Notice]
 

@@ -1,11 +1,13 @@
 /** Fetching an error curve a few points at a time, so that the first ones show at once. */
 
 /** @import {State} from "./properties.js" */
-/** @import {CurvePoint, Reply} from "./types.js" */
+/** @import {CurvePoint, Norm, Reply} from "./types.js" */
 /** @typedef {CurvePoint & {sets: Partial<State>, shallow?: number}} Point */
 import { call, Refusal } from "./api.js";
 import { domainOf, kindOf, methodOf, widthLimits } from "./catalog.js";
 import { experimentOf } from "./requests.js";
+
+const RATE_FROM_WIDTH = 8;
 
 /** @param {State} state @returns {number[][]} */
 function batches(state) {
@@ -52,6 +54,7 @@ export async function* curveOf(state, signal) {
           guarantee,
           floor: null,
           rounding_level: details.rounding_level,
+          plateau: errors[guarantee?.norm ?? "sup"] <= details.rounding_level,
           shallow: details.shallow_sup,
           sets,
         },
@@ -63,8 +66,23 @@ export async function* curveOf(state, signal) {
   }
 }
 
+/** The API's `rate`, for points that came in several replies: see `_rate` in curves.py. @param {Point[]} points @param {Norm} norm */
+export function rateOf(points, norm) {
+  const errors = new Map(points.filter(({ plateau }) => !plateau).map(({ width, errors }) => [width, errors[norm]]));
+  const wide = [...errors.keys()].filter((width) => width >= RATE_FROM_WIDTH);
+  const widths = wide.length >= 3 ? wide : [...errors.keys()];
+  if (widths.length < 2) return null;
+  return {
+    widths,
+    ...powerLaw(
+      widths,
+      widths.map((width) => Number(errors.get(width))),
+    ),
+  };
+}
+
 /** The least-squares line through the logarithms, as its slope and a function. @param {number[]} x @param {number[]} y */
-export function powerLaw(x, y) {
+function powerLaw(x, y) {
   const [u, v] = [x.map(Math.log), y.map(Math.log)];
   const mean = (/** @type {number[]} */ values) => values.reduce((sum, value) => sum + value, 0) / values.length;
   const [u0, v0] = [mean(u), mean(v)];

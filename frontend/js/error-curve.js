@@ -1,17 +1,19 @@
 /** Error against width: measured, promised and impossible, with the current width marked. */
 
 /** @import {Pin, State} from "./properties.js" */
-/** @import {Norm, Role} from "./types.js" */
+/** @import {Norm, Reply, Role} from "./types.js" */
 /** @import {Point} from "./curve-data.js" */
 /** @import {Trace} from "./plot.js" */
+/** @typedef {(point: Point) => number | null | undefined} Reader */
 import { Latest } from "./api.js";
 import { catalog, methodOf, objectionTo } from "./catalog.js";
-import { curveOf, powerLaw } from "./curve-data.js";
+import { curveOf, rateOf } from "./curve-data.js";
 import { byId } from "./dom.js";
 import { onReply, shown } from "./experiment.js";
 import { about, extent, NORM_NAMES } from "./numbers.js";
 import { asText, colour, dots, draw, line, logAxis, onClick, region, scale } from "./plot.js";
 import { experimentOf, keyOf } from "./requests.js";
+import { offerSeries } from "./series.js";
 import { onChange, state, update } from "./state.js";
 import { onLookChange } from "./theme.js";
 
@@ -42,11 +44,14 @@ const curveKey = (of) =>
 const pinned = (of) =>
   state.pins.map((pin) => ({ ...of, ...pin })).filter((each) => !objectionTo(methodOf(each), each));
 
+/** @param {State} of */
+const otherPins = (of) => pinned(of).filter((each) => curveKey(each) !== curveKey(of));
+
 /** @param {Pin} pin */
 function nameOf({ method, activation, typed, norm, options }) {
   const title = catalog.activations.find(({ name }) => name === activation)?.title ?? typed.slice(0, 12);
   const more = [...Object.values(options), ...(method === "best" && norm === "l2" ? ["RMS"] : [])];
-  return asText([method === "best" ? title : `${methodOf({ method }).title} ${title}`, ...more].join(", "));
+  return [method === "best" ? title : `${methodOf({ method }).title} ${title}`, ...more].join(", ");
 }
 
 function refresh() {
@@ -73,13 +78,43 @@ function refresh() {
 /** @param {State} of */
 const pointsOf = (of) => curves.get(curveKey(of))?.points ?? [];
 
-/** @param {Point[]} points @param {Norm} norm @param {(value: number) => number} lifted @param {number} bottom @param {boolean} promised */
-function theoryTraces(points, norm, lifted, bottom, promised) {
-  const series = (/** @type {(point: Point) => number | null | undefined} */ pick) => {
+/** The norm that the method works in, and so the curve's. @param {Reply} reply @param {State} asked @returns {Norm} */
+function normOf(reply, asked) {
+  if (reply.guarantee) return reply.guarantee.norm;
+  if (asked.method === "best") return /** @type {Norm} */ (asked.norm);
+  return methodOf(asked).random ? "l2" : asked.method === "bumps" ? "l1" : "sup";
+}
+
+/** @param {Reply} reply @param {State} asked */
+const widthOf = (reply, asked) =>
+  asked.epsilon === null && !asked.hand && methodOf(asked).sizes.includes("width")
+    ? asked.width
+    : (reply.network.width ?? 1);
+
+/** What a point may hold beside its error: a name, how to read it, and the look of its line.
+ * @param {Norm} norm @param {State} asked @returns {[string, Reader, Role, string][]} */
+const companions = (norm, asked) => [
+  [
+    asked.method === "best" ? "Grid bound" : "Guarantee",
+    ({ guarantee }) => (guarantee?.norm === norm ? guarantee.value : null),
+    "theory",
+    "dashdot",
+  ],
+  ["Expected", ({ expected_l2 }) => (norm === "l2" ? expected_l2 : null), "theory", "dot"],
+  ["Held out", ({ held_out }) => held_out?.[norm], "another", "dot"],
+  ["One layer", ({ shallow }) => shallow, "another", "dot"],
+];
+
+/** @param {Norm} norm @returns {Reader} */
+const floorIn = (norm) => (point) => (norm === "sup" ? point.floor?.value : null);
+
+/** @param {Point[]} points @param {Norm} norm @param {(value: number) => number} lifted @param {number} bottom @param {State} asked */
+function theoryTraces(points, norm, lifted, bottom, asked) {
+  const series = (/** @type {Reader} */ pick) => {
     const known = points.filter((point) => pick(point));
     return [known.map(({ width }) => width), known.map((point) => lifted(Number(pick(point))))];
   };
-  const [floorX, floorY] = series(({ floor }) => (norm === "sup" ? floor?.value : 0));
+  const [floorX, floorY] = series(floorIn(norm));
   const traces = floorX.length
     ? [
         region("Impossible", "other", [...floorX, floorX.at(-1), floorX[0]], [...floorY, bottom, bottom], {
@@ -87,23 +122,38 @@ function theoryTraces(points, norm, lifted, bottom, promised) {
         }),
       ]
     : [];
-  /** @type {[string, Role, (point: Point) => number | null | undefined, string][]} */
-  const lines = [
-    [
-      promised ? "Guarantee" : "Grid bound",
-      "theory",
-      ({ guarantee }) => (guarantee?.norm === norm ? guarantee.value : 0),
-      "dashdot",
-    ],
-    ["Expected", "theory", ({ expected_l2 }) => (norm === "l2" ? expected_l2 : 0), "dot"],
-    ["Held out", "another", ({ held_out }) => held_out?.[norm], "dot"],
-    ["One layer", "another", ({ shallow }) => shallow, "dot"],
-  ];
-  for (const [name, role, pick, dash] of lines) {
+  for (const [name, pick, role, dash] of companions(norm, asked)) {
     const [x, y] = series(pick);
     if (x.length) traces.push(line(name, role, x, y, { width: 1.7, dash }));
   }
   return traces;
+}
+
+/** Every point, fetched now if the curve is hidden or still coming in. @param {State} of */
+async function allPointsOf(of) {
+  if (curves.get(curveKey(of))?.complete) return pointsOf(of);
+  const points = [];
+  for await (const some of curveOf(of, new AbortController().signal)) points.push(...some);
+  return points.sort((a, b) => a.width - b.width);
+}
+
+async function curveSeries() {
+  if (!shown) return [];
+  const { reply, state: asked } = shown;
+  const [norm, points, pins] = [normOf(reply, asked), await allPointsOf(asked), otherPins(asked)];
+  const series = (/** @type {string} */ name, /** @type {Reader} */ pick, some = points) => {
+    const known = some.filter((point) => typeof pick(point) === "number");
+    return { name, x: known.map(({ width }) => width), y: known.map(pick) };
+  };
+  const error = (/** @type {Point} */ point) => point.errors[norm];
+  return [
+    series(pins.length ? nameOf(asked) : "Measured", error),
+    series("Spread", ({ spread }) => spread?.[norm]),
+    series("Floor", floorIn(norm)),
+    ...companions(norm, asked).map(([name, pick]) => series(name, pick)),
+    ...(await Promise.all(pins.map(async (pin) => series(nameOf(pin), error, await allPointsOf(pin))))),
+    { name: "This network", x: [widthOf(reply, asked)], y: [reply.errors[norm]] },
+  ];
 }
 
 /** @param {ReturnType<typeof logAxis>} axis @param {number} least @param {number} row */
@@ -120,20 +170,10 @@ function render() {
   if (!shown || !element.offsetHeight) return;
   const { reply, state: asked } = shown;
   const points = pointsOf(asked);
-  const own =
-    asked.method === "best"
-      ? /** @type {Norm} */ (asked.norm)
-      : methodOf(asked).random
-        ? "l2"
-        : asked.method === "bumps"
-          ? "l1"
-          : "sup";
-  const norm = reply.guarantee?.norm ?? own;
-  const pins = pinned(asked).filter((each) => curveKey(each) !== curveKey(asked));
+  const [norm, pins] = [normOf(reply, asked), otherPins(asked)];
   const everything = [...points, ...pins.flatMap(pointsOf)];
   const isExact = (/** @type {Point} */ point) => point.errors[norm] <= point.rounding_level;
-  const here = { width: reply.network.width ?? 1, error: reply.errors[norm] };
-  if (asked.epsilon === null && !asked.hand && methodOf(asked).sizes.includes("width")) here.width = asked.width;
+  const here = { width: widthOf(reply, asked), error: reply.errors[norm] };
 
   const errors = everything.filter((point) => !isExact(point)).map((point) => point.errors[norm]);
   if (here.error > reply.details.rounding_level) errors.push(here.error);
@@ -166,28 +206,27 @@ function render() {
   };
   /** @type {Trace[]} */
   const traces = [
-    ...theoryTraces(points, norm, lifted, bottom, asked.method !== "best"),
+    ...theoryTraces(points, norm, lifted, bottom, asked),
     ...pins.map((pin, index) => {
       const [[pinX, pinY], [role, dash]] = [measured(pointsOf(pin)), PIN_LOOKS[index]];
-      return line(nameOf(pin), role, pinX, pinY, { width: 1.9, dash });
+      return line(asText(nameOf(pin)), role, pinX, pinY, { width: 1.9, dash });
     }),
-    line(pins.length ? nameOf(asked) : "Measured", "error", x, y, {
+    line(pins.length ? asText(nameOf(asked)) : "Measured", "error", x, y, {
       mode: "lines+markers",
       width: 1.9,
       marker: { size: 5 * scale() },
       ...spread,
     }),
   ];
-  // Where the solver has stopped at "enough", the curve is level, and says nothing of the rate.
-  const repeats = (/** @type {Point} */ point, /** @type {number} */ i) =>
-    point.errors[norm] === points[i - 1]?.errors[norm] && point.errors[norm] < greatest * 1e-5;
-  const tail = points.filter((point, i) => !isExact(point) && point.width >= 8 && !repeats(point, i));
-  const [tailX, tailY] = measured(tail);
-  const law = new Set(tailX).size > 2 ? powerLaw(tailX, tailY) : null;
+  const law = rateOf(points, norm);
   const rate = law ? `Fitted slope ${law.slope.toFixed(2).replace("-", "−")}` : "";
   if (law)
     traces.push(
-      line("", "target", extent(tailX), extent(tailX).map(law.at), { width: 0.8, dash: "solid", hoverinfo: "skip" }),
+      line("", "target", extent(law.widths), extent(law.widths).map(law.at), {
+        width: 0.8,
+        dash: "solid",
+        hoverinfo: "skip",
+      }),
     );
   traces.push(
     dots("", "network", [here.width], [lifted(here.error)], {
@@ -269,6 +308,7 @@ export function startErrorCurve() {
     if (pins !== state.pins) refresh();
     pins = state.pins;
   });
+  offerSeries("curve", curveSeries);
   onReply(refresh);
   onLookChange(render);
   new ResizeObserver(refresh).observe(element);

@@ -13,8 +13,8 @@ import { about } from "./numbers.js";
 const Plotly = Reflect.get(globalThis, "Plotly");
 
 const DASHES = { target: "dash", network: "solid", error: "solid", theory: "dashdot", other: "solid", another: "dot" };
-/** @type {Map<HTMLElement, Trace[]>} */
-const drawn = new Map();
+/** @type {Set<HTMLElement>} */
+const drawn = new Set();
 
 /** @param {Role | "ink" | "soft" | "line" | "card"} name @param {number} opacity */
 export function colour(name, opacity = 1) {
@@ -91,7 +91,7 @@ export function draw(element, summary, traces, layout) {
   if (!drawn.has(element)) {
     new ResizeObserver(() => element.offsetHeight && Plotly.Plots.resize(element).catch(() => {})).observe(element);
   }
-  drawn.set(element, traces);
+  drawn.add(element);
   const font = { family: getComputedStyle(document.body).fontFamily, size: 12 * scale(), color: colour("soft") };
   const look = {
     font,
@@ -122,9 +122,6 @@ export function onClick(element, listener) {
     listener(event.points[0].x),
   );
 }
-
-/** @param {HTMLElement} element */
-export const tracesOf = (element) => drawn.get(element) ?? [];
 
 /** @param {HTMLElement} element @param {"png" | "svg"} format */
 export function imageOf(element, format) {

@@ -26,7 +26,7 @@
  *   details: Details, warnings: Warning[], explanation?: string,
  *   illustrations?: {name: string, title: string, sweep: string | null}[], illustration?: Chart | null}} Reply
  * @typedef {{width: number, errors: Errors, spread?: Errors | null, guarantee?: Bound | null, floor: Bound | null,
- *   held_out?: Errors | null, expected_l2?: number | null, rounding_level: number}} CurvePoint
+ *   held_out?: Errors | null, expected_l2?: number | null, rounding_level: number, plateau: boolean}} CurvePoint
  * @typedef {{step: number, network: Network, errors: Errors, dead_nodes: number, plot: Line | null,
  *   stopped: string | null, warnings: Warning[]}} Snapshot
  * @typedef {{text: string, mathml: string, manner: string, names: Record<string, string>}} Alternative

@@ -4,8 +4,9 @@ import { addressOf, send } from "../api.js";
 import { button, byId, make } from "../dom.js";
 import { shown } from "../experiment.js";
 import { toast } from "../messages.js";
-import { imageOf, tracesOf } from "../plot.js";
+import { imageOf } from "../plot.js";
 import { networkOf, requestOf, targetOf } from "../requests.js";
+import { csvOf } from "../series.js";
 import { fileFor, fitsInLink, linkFor, state } from "../state.js";
 
 const FORMATS = {
@@ -52,25 +53,6 @@ async function saveNetwork(format) {
   const file = await response.blob();
   download(/filename="(.+)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "network", file);
   if (format === "desmos" || format === "latex") await offerText(await file.text());
-}
-
-/** One row for each plotted point. @param {HTMLElement} plot */
-function numbersOf(plot) {
-  // A spreadsheet would run a name that starts like a formula.
-  const quoted = (/** @type {unknown} */ name) =>
-    `"${String(name)
-      .replace(/^[=+\-@\t\r]/, "'$&")
-      .replaceAll('"', '""')}"`;
-  const rows = tracesOf(plot).flatMap((trace) => {
-    const { name, x, y, z } = /** @type {{name: string, x: unknown[], y: unknown[], z?: number[][]}} */ (trace);
-    if (z) return z.flatMap((row, i) => row.map((value, j) => [quoted(name), x[j], y[i], value]));
-    return name
-      ? x.flatMap((each, i) =>
-          each === null ? [] : [[quoted(name), typeof each === "string" ? quoted(each) : each, y[i], ""]],
-        )
-      : [];
-  });
-  return new Blob(["\ufeffseries,x,y,z\n", rows.join("\n"), "\n"], { type: "text/csv" });
 }
 
 /** @returns {[string, string]} */
@@ -130,7 +112,7 @@ export function startExportDialog() {
         download(`${name}.${format}`, await imageOf(byId(id), format)),
       ),
     );
-    const numbers = offer(`${title}'s numbers`, () => download(`${name}.csv`, numbersOf(byId(id))));
+    const numbers = offer(`${title}'s numbers`, async () => download(`${name}.csv`, await csvOf(id)));
     byId("export-pictures").append(make("div", { className: "row wrapping" }, ...images, numbers));
   }
   byId("export-experiment").append(

@@ -7,6 +7,7 @@ import { report } from "../messages.js";
 import { about, counted, evenly, padded } from "../numbers.js";
 import { axis, dots, draw, line, margins } from "../plot.js";
 import { networkOf } from "../requests.js";
+import { offerSeries } from "../series.js";
 import { state, update } from "../state.js";
 
 const X = evenly(-1, 1, 201);
@@ -117,6 +118,11 @@ export function showAlgebra(look) {
       line("The combined network", "network", X, values, below),
       line("Plain arithmetic", "target", X, expected, below),
     ];
+    offerSeries("plot", () => [
+      { name: "Separator h", x: X, y: h.slice(2) },
+      { name: "The combined network", x: X, y: values },
+      { name: "Plain arithmetic", x: X, y: expected },
+    ]);
     await draw(byId("plot"), caption, traces, {
       dragmode: false,
       hovermode: false,

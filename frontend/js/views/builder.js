@@ -96,7 +96,7 @@ function showScore() {
   const mine = shown?.state.hand && shown.reply.errors.sup;
   if (!state.challenge || !best || typeof mine !== "number") return score.replaceChildren();
   const least = Math.max(best.errors.sup, best.details.rounding_level, 1e-300);
-  const floor = best.floor?.value ? ` Nothing this wide can get below ${atLeast(best.floor.value)}.` : "";
+  const floor = best.floor?.value ? ` No such layer this wide gets below ${atLeast(best.floor.value)}.` : "";
   const points = `Score ${Math.round((100 * least) / Math.max(mine, 0.999 * (best.floor?.value || least)))} of 100.`;
   score.replaceChildren(
     make("strong", {}, points),

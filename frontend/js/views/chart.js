@@ -5,6 +5,31 @@
 import { byId } from "../dom.js";
 import { extent, padded } from "../numbers.js";
 import { axis, colour, dots, draw, line, logAxis, region, scale } from "../plot.js";
+import { offerSeries } from "../series.js";
+
+// Of the greatest value. A logarithmic axis has no place for 0, so it is drawn where float64's digits end.
+const ZERO_AT = 1e-16;
+
+/** A band is an outline: its upper edge, then its lower edge backwards. @param {ChartTrace[]} traces */
+function seriesOf(traces) {
+  let title = "Height";
+  return traces.flatMap(({ name, style, x, y, z }, index) => {
+    // A trace without a name shares the legend entry of the last one that has one.
+    title = name || title;
+    if (style !== "band") return { name: name || z ? title : `${title} (${index + 1})`, x, y, z: z ?? undefined };
+    const along = x.slice(0, x.length / 2);
+    return [
+      { name: `${title}, upper`, x: along, y: y.slice(0, along.length) },
+      { name: `${title}, lower`, x: along, y: y.slice(along.length).reverse() },
+    ];
+  });
+}
+
+/** @param {ChartTrace[]} traces */
+function withoutZeros(traces) {
+  const least = ZERO_AT * (extent(traces.flatMap(({ y }) => y))[1] || 1);
+  return traces.map((trace) => ({ ...trace, y: trace.y.map((value) => value || least) }));
+}
 
 /** @param {ChartTrace} trace @returns {Trace} */
 function styled({ name, role, style, x, y, z }) {
@@ -43,7 +68,9 @@ function styled({ name, role, style, x, y, z }) {
 }
 
 /** @param {Chart} chart @param {string} name */
-export function drawChart({ caption, traces, x_title, y_title, log_x, log_y }, name) {
+export function drawChart({ caption, traces: given, x_title, y_title, log_x, log_y }, name) {
+  offerSeries("plot", () => seriesOf(given));
+  const traces = log_y ? withoutZeros(given) : given;
   const spanning = (/** @type {"x" | "y"} */ along, /** @type {number} */ room) => {
     const [low, high] = extent(traces.flatMap((trace) => trace[along]));
     return [low / room, high * room];

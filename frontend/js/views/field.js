@@ -6,6 +6,7 @@
 import { byId, make, rebuild } from "../dom.js";
 import { about, extent, padded } from "../numbers.js";
 import { axis, colour, dots, draw, line, scale } from "../plot.js";
+import { offerSeries } from "../series.js";
 import { state, update } from "../state.js";
 import { slider } from "./slider.js";
 
@@ -114,6 +115,10 @@ export function drawField({ plot: either, target, errors, details }, current) {
   const summary =
     `The target, the network and their difference over ${xName} and ${yName}. The root mean square error is about ` +
     `${about(errors.l2)}, and the target's standard deviation is ${about(details.standard_deviation ?? 0)}.`;
+  offerSeries("plot", () => [
+    ...panels.map(({ title, z }) => ({ name: title, x: plot.x, y: plot.y, z })),
+    { name: "Test points", x: plot.true, y: plot.predicted },
+  ]);
   return draw(byId("plot"), summary, traces, layout);
 }
 

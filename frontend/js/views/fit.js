@@ -3,10 +3,13 @@
 /** @import {State} from "../properties.js" */
 /** @import {Network, Reply} from "../types.js" */
 /** @import {Trace} from "../plot.js" */
+/** @import {Series} from "../series.js" */
+import { call } from "../api.js";
 import { byId } from "../dom.js";
 import { about, counted, padded } from "../numbers.js";
 import { asText, axis, colour, dots, draw, line, region } from "../plot.js";
 import { keyOf, targetOf } from "../requests.js";
+import { offerSeries } from "../series.js";
 import { moving } from "../state.js";
 
 const PLACELESS = ["exp", "cos", "square", "cube", "identity"];
@@ -47,6 +50,38 @@ export function targetTraces({ plot, target }) {
 
 /** @param {Reply} reply @param {State} asked */
 export const namesOf = (reply, asked) => (asked.points ? asked.names.map(asText) : [reply.target.variables[0], ""]);
+
+/** The target and the network at the same points. For data that is every point, though the plot may show fewer.
+ * @param {Reply} reply @param {State} asked @returns {Promise<Series[]>} */
+export async function fitSeries(reply, asked) {
+  const isData = reply.target.kind === "data";
+  /** @type {Reply} */
+  const { plot } = isData
+    ? await call("measure", { target: targetOf(asked), network: reply.network, view: { all_points: true } })
+    : reply;
+  const observed = [false, true].map((held) => {
+    const [x, y] = [plot.x, plot.target].map((values) => values.filter((_, i) => plot.held_out?.[i] === held));
+    return { name: held ? "Held out" : "Data", x, y };
+  });
+  return [
+    ...(isData ? observed : [{ name: "Target g", x: plot.x, y: plot.target }]),
+    { name: isData ? "Network f at the points" : "Network f", x: plot.x, y: plot.network },
+    { name: isData ? "Error f − y" : "Error f − g", x: plot.x, y: plot.network.map((f, i) => f - plot.target[i]) },
+    ...(plot.between ? [{ name: "Network f", x: plot.between.x, y: plot.between.network }] : []),
+  ];
+}
+
+/** What the toggles add to the plot. @param {Reply} reply @param {number | null} epsilon @returns {Series[]} */
+function extraSeries({ plot: { x, target, beyond, nodes, between } }, epsilon) {
+  const series = (nodes ?? []).map(({ node, x, y }) => ({ name: `Node ${node + 1}`, x, y }));
+  if (epsilon !== null) {
+    series.push({ name: "g + ε", x, y: target.map((g) => g + epsilon) });
+    series.push({ name: "g − ε", x, y: target.map((g) => g - epsilon) });
+  }
+  if (beyond && !between) series.push({ name: "Target g, zoomed out", x: beyond.x, y: beyond.target });
+  if (beyond) series.push({ name: "Network f, zoomed out", x: beyond.x, y: beyond.network });
+  return series;
+}
 
 /** During a drag the axis holds still, so the error is seen to shrink; it moves only to keep it in sight. @param {number} worst */
 function reachFor(worst) {
@@ -114,6 +149,10 @@ export function drawFit(reply, asked, state, lit = null) {
   const summary =
     `The target, and a network of ${counted(network.width ?? 0, "node")}, from ${about(low)} to ${about(high)}. ` +
     `Their largest difference is ${about(errors.sup)}.`;
+  offerSeries("plot", async () => [
+    ...(await fitSeries(reply, asked)),
+    ...extraSeries(reply, state.band && !plot.between ? epsilon : null),
+  ]);
   return draw(byId("plot"), summary, traces, {
     uirevision: keyOf([targetOf(asked), Boolean(plot.beyond), shares.length > 0]),
     xaxis: axis(xName, { range: view, anchor: "y2", zeroline: false, nticks: 9 }),

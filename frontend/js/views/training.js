@@ -8,7 +8,8 @@ import { report, withProgress } from "../messages.js";
 import { about, counted, extent, padded } from "../numbers.js";
 import { axis, dots, draw, line, logAxis } from "../plot.js";
 import { keyOf, requestOf } from "../requests.js";
-import { namesOf, nodeAxis, nodeTicks, targetTraces } from "./fit.js";
+import { offerSeries } from "../series.js";
+import { fitSeries, namesOf, nodeAxis, nodeTicks, targetTraces } from "./fit.js";
 
 const FRAME = 90;
 const channel = new Latest((error) => report("training", error.message), 0);
@@ -79,8 +80,26 @@ function captionFor(now, best) {
       ? "The best network of this width is exact."
       : `That is ${about(own / least, 2)} times the error of the best network found at this width, ${about(least)}.`;
   const dead = now.dead_nodes ? ` ${counted(now.dead_nodes, "ReLU")} ${now.dead_nodes === 1 ? "is" : "are"} dead.` : "";
-  const end = { finished: " Finished.", diverged: " Training diverged here.", dead: " Nothing can move any more." };
+  const end = { finished: " Finished.", diverged: " Training diverged here.", dead: " So the run stops here." };
   return `Step ${now.step.toLocaleString("en")}: RMS error ${about(own)}. ${gap}${dead}${Reflect.get(end, now.stopped ?? "") ?? ""}`;
+}
+
+/** @param {State} asked @param {Reply} best @param {Snapshot[]} past Up to the one on show. */
+async function seriesOf(asked, best, past) {
+  const [steps, { plot }] = [past.map(({ step }) => step), past[past.length - 1]];
+  const errors = [
+    { name: "Training's error", x: steps, y: past.map(({ errors }) => errors.l2) },
+    { name: "Best's error", x: steps, y: steps.map(() => best.errors.l2) },
+  ];
+  if (!plot) return errors;
+  const fitted = await fitSeries(best, asked);
+  const bestCurve = best.plot.between ?? best.plot;
+  return [
+    ...fitted.filter(({ name }) => ["Target g", "Data", "Held out"].includes(name)),
+    { name: "Best", x: bestCurve.x, y: bestCurve.network },
+    { name: "Trained", x: plot.x, y: plot.network },
+    ...errors,
+  ];
 }
 
 function paint() {
@@ -118,6 +137,7 @@ function paint() {
   const caption = captionFor(now, best);
   byId("caption").textContent = caption;
   pauseButton.disabled = stepButton.disabled = Boolean(now.stopped);
+  offerSeries("plot", () => seriesOf(asked, best, past));
   if (!now.plot) return draw(byId("plot"), caption, traces, loss);
   const [domain, bestCurve] = [best.target.domain[0], best.plot.between ?? best.plot];
   const curves = [
