@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from approxlab.activations import Activation
 from approxlab.arrays import Array, sums_by
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.requests import CombineRequest
@@ -59,17 +60,23 @@ def _sum(left: Network, right: Network) -> Network:
     return Network.shallow(left.layers[0].activation, np.vstack([v, w]), np.append(p, q), np.append(a, u), c + e)
 
 
+def _why_no_product(activation: Activation) -> str:
+    impossible = "In general this product cannot be made exactly"
+    if activation.polynomial is not None and activation.polynomial.degree() > 0:
+        return f"{impossible}: multiplying polynomials raises their degree, which no width can do."
+    if activation.straight and activation.continuous:
+        return f"{impossible}: two sloping lines multiply to a parabola, and these nodes make only straight pieces."
+    # It may well exist: Gaussians and steps in one variable are closed under products too.
+    return "This product is not supported."
+
+
 def _product(left: Network, right: Network) -> Network:
     """exp(y)·exp(z) = exp(y + z), for width mn; and 2·cos y·cos z = cos(y + z) + cos(y − z), for 2mn.
     An output bias that is not 0 multiplies the other network's nodes, which adds them once more."""
     activation = left.layers[0].activation
     if activation.name not in ("exp", "cos"):
-        reason = (
-            "multiplying polynomials raises their degree, which no width can do"
-            if activation.polynomial is not None
-            else "only exp and cos have an identity that turns a product of two nodes into a sum of nodes"
-        )
-        raise Refusal(f"This product cannot be made exactly: {reason}. Use exp or cos networks, or a sum.", "operation")
+        way_out = "Here only exp and cos networks multiply. Use those, or a sum."
+        raise Refusal(f"{_why_no_product(activation)} {way_out}", "operation")
     (v, p, a, c), (w, q, u, e) = _parts(left), _parts(right)
     signs = (1,) if activation.name == "exp" else (1, -1)
     _check_size(len(signs) * len(a) * len(u) + len(a) * bool(e) + len(u) * bool(c), left.dimension)

@@ -45,7 +45,7 @@ def _spectrum(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     )
     return Chart(
         "Each wave counts by its size times its frequency. "
-        f"The bars add up to the Barron norm, {about(spectrum.norm)}.",
+        f"Over all frequencies, that adds up to the Barron norm, {about(spectrum.norm)}.",
         [trace("Share of C", "theory", (edges[:-1] + edges[1:]) / 2, heights, "bars")],
         "Frequency on the box, r(w)",
         "Share of C",
@@ -65,11 +65,11 @@ def _rates() -> Chart:
         ]
         traces += [
             trace(f"d = {d}", role, widths, errors, "marked"),
-            trace("", role, widths, 2 * spectrum.norm / np.sqrt(widths), "faint"),
+            trace(f"Bound, d = {d}", role, widths, 2 * spectrum.norm / np.sqrt(widths), "faint"),
         ]
     return Chart(
         "The preset wave in 1, 10 and 100 variables, over 12 draws. The thin lines are the bounds 2C/√m. "
-        "The slope is −½ in every dimension.",
+        "Their slope is −½ in every dimension.",
         traces,
         "Width m",
         "Root mean square error",
@@ -86,7 +86,8 @@ def _costs() -> Chart:
     sampled = [math.ceil((2 * spectrum_of(wave).norm / EPSILON) ** 2) for wave in waves]
     return Chart(
         f"Nodes that each theorem asks for, to bring the preset wave's mean error to {EPSILON}. "
-        "For Barron's they grow in proportion to d; for bumps, exponentially.",
+        "For Barron's, which holds on average over draws, they grow in proportion to d; for bumps, at least "
+        "exponentially.",
         [
             trace("Bumps", "error", dimensions, grid, "marked"),
             trace("Barron", "network", dimensions, sampled, "marked"),

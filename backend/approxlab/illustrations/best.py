@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Chebyshev
 
-from approxlab.activations import Activation
+from approxlab.activations import STEP, Activation
 from approxlab.arrays import subdivide
 from approxlab.charts import Chart, trace
 from approxlab.figures import counted
@@ -16,8 +16,6 @@ from approxlab.methods.best import best_network
 from approxlab.methods.method import Fit, Task
 from approxlab.targets.build import from_formula
 from approxlab.targets.curve import Curve
-
-SHOWN = 1e-16  # A logarithmic axis has no place for 0.
 
 
 @lru_cache(maxsize=8)
@@ -39,10 +37,10 @@ def _rivals(curve: Curve, activation: Activation) -> Chart:
         )
         own = survey(curve, best_network(curve, activation, "sup", width)).errors.sup
         rows.append([own, *(np.abs(fit - g).max() for fit in fits)])
-    errors, counts = np.maximum(rows, SHOWN * (curve.span or 1)).T, 3 * widths + 1
+    errors, counts = np.transpose(rows), 3 * widths + 1
     return Chart(
         "The same number of parameters, 3m + 1, for each. The polynomial passes through Chebyshev points; the spline "
-        "and the neighbours use evenly spaced ones. All three are universal too.",
+        "and the neighbours use evenly spaced ones. All three families are universal too.",
         [
             trace("Network", "network", counts, errors[0], "marked"),
             trace("Polynomial", "error", counts, errors[1], "marked"),
@@ -58,11 +56,17 @@ def _rivals(curve: Curve, activation: Activation) -> Chart:
 
 def _frequency(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     width = fit.network.width if task.epsilon else task.width
+    # An error below 1 needs the sign of each of the 2k crests and troughs. A staircase needs a piece for each of
+    # them, and a broken line a piece for each change of sign. There are m + 1 pieces.
+    spare = 1 if task.activation is STEP else 2
+    too_fast = (width + spare) // 2 + 1
     waves = sorted(
         {
             1,
             *(max(1, round(width * share)) for share in (1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 1)),
             width + 1,
+            too_fast - 1,
+            too_fast,
         }
     )
     errors = []
@@ -71,8 +75,8 @@ def _frequency(task: Task[Any], fit: Fit, sweep: float) -> Chart:
         assert isinstance(curve, Curve)
         errors.append(survey(curve, best_network(curve, task.activation, "sup", width)).errors.sup)
     return Chart(
-        f"The best of {counted(width, 'node')} on sin(2πkx). Once the wave turns more often than the network can, "
-        "it does no better than the constant 0, whose error is 1.",
+        f"The best fit found with m = {counted(width, 'node')} on sin(2πkx). Once 2k > m + {spare}, here from "
+        f"k = {too_fast}, no single hidden layer of them does better than the constant 0, whose error is 1.",
         [trace(f"Width {width}", "network", waves, errors, "marked")],
         "Waves k",
         "Worst error",

@@ -28,7 +28,7 @@ def _layer_one(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     total = terms.sum(axis=0)
     return Chart(
         f"Layer one, with {count} of its 4 ReLUs for one cell: rise, level off, fall, level off. "
-        "Together they are 1 on the cell and 0 a little way off.",
+        "All four together are 1 on the cell and 0 a little way off.",
         [*shown, trace("Their sum t", "network", x[total <= 2], total[total <= 2])],
     )
 
@@ -57,8 +57,8 @@ def _edges(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     u[:, 0] = along
     x = target.domain[:, 0] + u * np.ptp(target.domain, axis=1)
     return Chart(
-        "A cut across the grid. On each edge two bumps are both fully on, so f is about twice g there. A finer grid "
-        "makes these spikes thinner, but no lower.",
+        "A cut across the grid. On each edge between cells, two bumps are both fully on, so f is about twice g there. "
+        "A finer grid makes these spikes thinner, but no lower.",
         [
             trace("Target g", "target", x[:, 0], values_at(target, u)),
             trace("Network f", "network", x[:, 0], fit.network(x)),

@@ -1,4 +1,4 @@
-"""The layers one at a time, and the best shallow network of the same size."""
+"""The layers one at a time, and the best shallow network found at the same size."""
 
 from typing import Any
 
@@ -33,7 +33,7 @@ def _shallow(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     assert isinstance(fit.target, Curve)
     traces = []
     roles: tuple[Role, ...] = ("error", "network")
-    for name, role, network in zip(("Best shallow", "Deep"), roles, (fit.workings, fit.network), strict=True):
+    for name, role, network in zip(("Best shallow found", "Deep"), roles, (fit.workings, fit.network), strict=True):
         found = survey(fit.target, network)
         shown = points_to_plot(found, 0.0 if found.errors.sup else 1.0)
         traces.append(

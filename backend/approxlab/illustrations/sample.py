@@ -7,7 +7,7 @@ import numpy as np
 
 from approxlab.activations import RELU
 from approxlab.charts import Chart, Role, trace
-from approxlab.figures import about, counted
+from approxlab.figures import about, at_most, counted
 from approxlab.illustrations.illustration import Illustration, network_trace, target_trace
 from approxlab.methods.method import Fit, Task
 from approxlab.methods.sample import Scheme, draw, spread_of
@@ -15,6 +15,7 @@ from approxlab.methods.variation import expected_l2, variation_of
 from approxlab.network import Network
 
 DRAWS = 200
+MOST_DOTS = 600  # Empirical: more would hide the density.
 
 
 def _integral(task: Task[Any], fit: Fit, sweep: float) -> Chart:
@@ -38,14 +39,17 @@ def _integral(task: Task[Any], fit: Fit, sweep: float) -> Chart:
 
 def _density(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     density = variation_of(task.curve, task.activation is RELU).density(task.options.scheme == "uniform")
-    b = -fit.network.layers[0].biases[int(task.activation is RELU) :][:600]
+    drawn = -fit.network.layers[0].biases[int(task.activation is RELU) :]
+    # Stratified draws come in order from left to right, so the first few would not be a fair share of them.
+    random = task.random().spawn(1)[0]  # The seed's own stream drew b.
+    b = drawn if len(drawn) <= MOST_DOTS else random.choice(drawn, MOST_DOTS, replace=False)
     # Each draw sits at a random height under the density, so an even scatter means a faithful sample.
-    heights = np.interp(b, density["x"], density["y"]) * np.random.default_rng(0).random(len(b))
+    heights = np.interp(b, density["x"], density["y"]) * random.random(len(b))
     return Chart(
-        "Nodes are drawn from this density. Where it is 0, none is spent.",
+        "Nodes are drawn from this density. Where it is 0, none is spent. Each dot is a node's b, at a random height.",
         [
             trace("Density of b", "theory", density["x"], density["y"], "area"),
-            trace("Draws", "network", b, heights, "dots"),
+            trace("Draws" if b is drawn else f"{len(b)} of the draws", "network", b, heights, "dots"),
         ],
         "b",
     )
@@ -93,9 +97,12 @@ def _band(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     measured = about(float(((values - g) ** 2).mean()), 2)
     caption = f"Over {DRAWS} draws of {counted(n, 'node')}, the mean squared error is {measured}."
     if n and math.isfinite(bound := spread_of(curve, relu, scheme) / math.sqrt(n)):
-        caption += f" The bound{' Z²/m' * (not relu and scheme != 'uniform')} is {about(bound**2, 2)}."
+        caption += f" The bound{' Z²/m' * (not relu and scheme != 'uniform')} is {at_most(bound**2, 2)}."
         if not relu:
-            traces += [trace("g ± the bound's root" * (side > 0), "theory", x, g + side * bound) for side in (1, -1)]
+            traces += [
+                trace(f"g {sign} the bound's root", "theory", x, g + side * bound)
+                for sign, side in (("+", 1), ("−", -1))
+            ]
     return Chart(caption, traces)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from approxlab.charts import Chart, Trace, trace
-from approxlab.figures import about, counted
+from approxlab.figures import at_most, counted
 from approxlab.illustrations.illustration import Illustration, network_trace
 from approxlab.methods.method import Fit, Task
 from approxlab.methods.modulus import values_at
@@ -22,7 +22,7 @@ def _exponentials(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     )
     return Chart(
         f"Stage one: a sum of {counted(len(first.a), 'exponential')} stays within ε/2 of g"
-        f"{', shown along the diagonal' * (target.dimension > 1)}. It uses all that room, to keep its weights small.",
+        f"{', shown along the diagonal' * (target.dimension > 1)}. It may use that room to keep its weights small.",
         [
             trace(
                 "g ± ε/2",
@@ -42,7 +42,7 @@ def _exp(task: Task[Any], fit: Fit, sweep: float) -> Chart:
     r = np.linspace(-min(stages.reach, 12), 0, 200)
     return Chart(
         f"Stage two: {counted(stages.inner.width, 'node')} of the activation stay within "
-        f"{about(stages.inner_error, 2)} of exp. A copy replaces each exponential.",
+        f"{at_most(stages.inner_error, 2)} of exp on a bounded range. Such a stand-in replaces each exponential.",
         [
             trace("exp(r)", "target", r, np.exp(r)),
             network_trace("Its stand-in", "network", stages.inner, r[0], 0),

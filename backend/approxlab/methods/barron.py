@@ -65,7 +65,7 @@ def _explanation(spectrum: Spectrum, m: int, d: int, bound: float) -> str:
         f"{source}, and each wave is a mixture of steps. Weighting each wave's size by its frequency gives the "
         f"Barron norm $C = {about(spectrum.norm)}$. Draw $m = {m}$ steps:\n\n"
         rf"$$\sqrt{{\mathbb{{E}}\|f-g\|_2^2}} \le \frac{{2C}}{{\sqrt{{m}}}} {'+ δ' * fitted} \le {at_most(bound)}$$"
-        f"\n\nThe dimension, here $d = {d}$, enters only through $C$."
+        f"\n\nThe dimension, here $d = {d}$, enters this bound only through $C$."
     )
 
 

@@ -83,7 +83,8 @@ def build(task: Task[NoOptions]) -> Fit:
     bumps, bound = Bumps(k, gamma, heights), omega + skirts
     known = math.isfinite(bound)
     statement = (
-        f"With {counted(k**d, 'bump')}, the mean error is at most {at_most(bound)}. The worst error has no bound."
+        f"With {counted(k**d, 'bump')}, the mean error is at most {at_most(bound)}. "
+        "This construction's proof does not bound the worst error."
     )
     return Fit(
         network_of(target.domain, bumps),
@@ -126,7 +127,8 @@ def _explanation(d: int, k: int, omega: float, skirts: float) -> str:
         rf"{opening} Within a cell $g$ moves by at most $\omega$, and the bumps' skirts add $s$:"
         "\n\n"
         rf"$$\|f-g\|_1 \le \omega + s \le {at_most(omega)} + {at_most(skirts)}$$"
-        "\n\nNeighbouring bumps add up along the cells' edges, so the **worst** error does not fall."
+        "\n\nWhere two cells meet, their bumps add up to about $2g$. So finer grids do not bring the **worst** error "
+        "to 0, unless $g$ is 0."
     )
 
 

@@ -71,7 +71,7 @@ def build(task: Task[NoOptions]) -> Fit:
         rf"${at_most(first.error)}$ of $g$, with $\|a\|_1 = {about(norm, 3)}$."
         "\n\n"
         rf"**Two.** At most {counted(max(inner.width for inner in inners), 'node')} of $\sigma$ come within "
-        rf"$\varepsilon/(2\|a\|_1)$ of $\exp$."
+        rf"$\varepsilon/(2\|a\|_1)$ of $\exp$, on the range that the exponents take."
         f"\n\n**Substitute**, for {counted(network.width, 'node')} in one layer:\n\n"
         rf"$$\sup|f-g| \le \frac{{\varepsilon}}{{2}} + \|a\|_1 \frac{{\varepsilon}}{{2\|a\|_1}} = {about(epsilon)}$$"
     )

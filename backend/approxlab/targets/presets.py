@@ -37,9 +37,9 @@ def folded(times: int) -> str:
 PRESETS = {
     preset.name: preset
     for preset in (
-        Preset("sine", "Sine", "sin(2πx)", "Smooth and gentle: every method shows its textbook rate."),
+        Preset("sine", "Sine", "sin(2πx)", "Smooth and gentle: the constructions show their textbook rates."),
         Preset("chirp", "Chirp", "sin(16πx²)", "It speeds up, so good nodes crowd to the right."),
-        Preset("parabola", "Parabola", "x²", "It bends equally everywhere, so evenly spaced ReLUs are best."),
+        Preset("parabola", "Parabola", "x²", "It bends equally everywhere, so the best corners are evenly spaced."),
         Preset(
             "runge",
             "Runge",
@@ -81,13 +81,13 @@ PRESETS = {
             "weierstrass",
             "Weierstrass",
             "cos(πx) + cos(3πx)/2 + cos(9πx)/4 + cos(27πx)/8 + cos(81πx)/16 + cos(243πx)/32",
-            "Six terms of a sum that is nowhere differentiable: each new scale costs three times the nodes.",
+            "Six terms of a sum that is nowhere differentiable: each new scale costs about three times the nodes.",
         ),
         Preset(
             "wiggle",
             "Endless wiggle",
             "x·sin(1/x)",
-            "Continuous, so the theorem applies; but its variation is infinite, so the usual bounds say nothing.",
+            "Continuous, so the theorem applies; but its variation is infinite, so bounds that use it say nothing.",
         ),
         Preset(
             "staircase",
@@ -120,7 +120,7 @@ PRESETS = {
             "saddle",
             "Saddle",
             "xy",
-            "The simplest function that is not a sum of functions of x and of y.",
+            "It is not a function of x plus a function of y, so some nodes must mix the two.",
             (-1.0, 1.0),
         ),
         Preset(
@@ -140,13 +140,13 @@ PRESETS = {
             "gaussian",
             "Gaussian",
             lambda d: f"exp(−8({_each('(x{} − 0.5)²', ' + ', d)})/sqrt({d}))",
-            "A round bump has no direction of its own, and gets hard as the dimension grows.",
+            "A round bump has no direction of its own. In many dimensions it is almost 0 on most of the box.",
         ),
         Preset(
             "product",
             "Product",
             lambda d: _each("x{}", "·", d),
-            "In many dimensions it is almost 0 everywhere: compare the error with its standard deviation.",
+            "In many dimensions it is almost 0 on most of the box: compare the error with its standard deviation.",
         ),
         Preset(
             "cone",
