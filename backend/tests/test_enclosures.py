@@ -25,7 +25,7 @@ CASES = {
     **{
         f"{name}(x^2/3 + x/4)": lambda x, f=TRUTH[name]: f(x**2 / 3 + x / 4)
         for name, operation in FUNCTIONS.items()
-        if operation.arity == 1 and name not in ("acosh", "gamma")
+        if operation.arity == 1 and name != "acosh"
     },
     "acosh(1+x)": lambda x: mp.acosh(1 + x),
     "lgamma(-7x)": lambda x: mp.log(abs(mp.gamma(-7 * x))),

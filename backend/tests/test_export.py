@@ -21,10 +21,10 @@ random = np.random.default_rng(0)
 EVERY_FUNCTION = [
     f"{name}({', '.join(['x/9 + 1.5' if name == 'acosh' else 'x/9 + 0.5', '0.3', 'x'][: operation.arity or 3])})"
     for name, operation in FUNCTIONS.items()
-    if name not in ("atan2", "gamma", "besselj", "besseli")
+    if not name.startswith("bessel")
 ]
 BESSEL = ["besselj(0, 30x)", "besselj(-3, 30x)", "besselj(40, 50x)", "besseli(-1, 3x)", "besseli(2, 3x)"]
-REFLECTED = ["lgamma(x/9 - 2.5)", "erfc(5x)"]
+REFLECTED = ["gamma(x/9 - 1.5)", "lgamma(x/9 - 2.5)", "atan2(x, x - 0.5)", "erfc(5x)"]
 TYPED = [
     *EVERY_FUNCTION,
     *BESSEL,
@@ -117,7 +117,11 @@ def alone(formula):
 @pytest.mark.parametrize(
     ("formula", "format_", "written"),
     [
+        ("gamma(x^2 + 1)", "latex", r"\Gamma\left(z^{2}+1\right)"),
         ("besselj(-1, x)", "latex", r"-J_{1}\left(z\right)"),
+        ("atan2(x, 2)", "latex", r"\operatorname{atan2}\left(z,2\right)"),
+        ("atan2(x, 2)", "desmos", r"\operatorname{arctan}\left(\left(x\right),2\right)"),
+        ("gamma(x^2 + 1)", "desmos", r"+1-1\right)!"),
         ("sin(x)/x", "latex", r"\begin{cases} 1 & z=0 \\ \frac"),
     ],
 )
@@ -151,7 +155,8 @@ def test_a_hole_has_its_limit_and_the_same_values_beside_it(formula, format_):
     else:
         found = run(network, format_, x[:, None])
     assert found[0] == pytest.approx(limit, abs=1e-7)
-    assert found == pytest.approx(NetworkSpec(**network)(x), abs=1e-10)
+    assert found[0] == pytest.approx(NetworkSpec(**network)(x[:1])[0], abs=1e-12)
+    assert found == pytest.approx(read_formula(formula)(x), abs=1e-10)
 
 
 def test_a_hole_leaves_no_nan_in_a_gradient():
