@@ -1,11 +1,13 @@
 """Drawing, data, training, building by hand, and taking the result home."""
 
+import io
 import json
 import re
 import subprocess
 import sys
 
 import numpy as np
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -61,6 +63,30 @@ def test_an_ambiguous_table_asks_how_to_read_it(page):
     page.fill("#table-text", "day\tv\n01/02/2024\t1\n01/03/2024\t2\n01/04/2024\t4")
     page.get_by_role("button", name="The month comes first").click()
     expect(page.locator("#table-preview td:first-child")).to_have_text(["0", "1", "2"])
+
+
+def test_any_sheet_of_a_workbook_can_be_chosen_even_if_the_open_one_is_refused(page):
+    book = openpyxl.Workbook()
+    book.active.title = "Formulas"
+    for row in (["x", "y"], [1, "=A2*2"], [2, "=A3*2"]):
+        book.active.append(row)
+    for name, ys in (("<b>Run  A & B", [5, 6]), ("Typed", ["1,250", "2,500"])):
+        sheet = book.create_sheet(name)
+        for row in (["x", "y"], *enumerate(ys)):
+            sheet.append(row)
+    book.save(saved := io.BytesIO())
+    visit(page)
+    page.click("#open-table")
+    page.set_input_files("#table-file", {"name": "runs.xlsx", "mimeType": "", "buffer": saved.getvalue()})
+    expect(page.locator("#table-problem")).to_contain_text("never calculated")
+    page.select_option("#table-sheet", index=1)
+    expect(page.locator("#table-preview td:last-child")).to_have_text(["5", "6"])
+    page.select_option("#table-sheet", "Typed")
+    page.get_by_role("button", name="The decimal mark is a comma").click()
+    expect(page.locator("#table-preview td:last-child")).to_have_text(["1.25", "2.5"])
+    expect(page.locator("#table-sheet")).to_have_value("Typed")
+    page.fill("#table-text", "1 2\n3 4")
+    expect(page.locator("#table-sheet")).to_have_count(0)
 
 
 def test_training_pauses_steps_and_explains_divergence(page):

@@ -4,12 +4,18 @@ import { sleep } from "./dom.js";
 
 /** The server said no, and why. */
 export class Refusal extends Error {
-  /** @param {{msg: string, loc?: (string | number)[], type?: string, span?: number[]}} problem */
-  constructor({ msg, loc = [], type = "", span }) {
+  /**
+   * @param {{msg: string, loc?: (string | number)[], type?: string, span?: number[], sheets?: string[],
+   *   sheet?: string | null}} problem
+   */
+  constructor({ msg, loc = [], type = "", span, sheets = [], sheet = null }) {
     super(msg);
     this.field = loc.slice(1).join(".");
     this.kind = type;
     this.span = span;
+    // For a workbook: all its sheets, and the one that could not be read.
+    this.sheets = sheets;
+    this.sheet = sheet;
   }
 }
 

@@ -1,15 +1,17 @@
 """Tables as people save them: bytes → cells → the block of data → columns of numbers → a suggested x and y."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from approxlab.figures import counted
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
-from approxlab.tables.cells import sheet_of
+from approxlab.tables.cells import sheet_of_text
 from approxlab.tables.columns import Column, Conventions, columns_of
-from approxlab.tables.layout import block_of, lines_named
+from approxlab.tables.date_parts import with_one_date
+from approxlab.tables.layout import block_of
+from approxlab.tables.sheet import Sheet, check_size, lines_named
 from approxlab.tables.suggestion import suggest
 
 
@@ -25,15 +27,63 @@ class Table:
     x: int
     y: int
     warnings: list[Notice]
+    sheets: list[str] = field(default_factory=list)  # A workbook's sheets, in order.
+    sheet: str | None = None  # The one that was read.
 
 
-def read_table(raw: bytes, conventions: Conventions | None = None) -> Table:
-    block = block_of(sheet_of(raw))
+class SheetRefusal(Refusal):
+    """One sheet of a workbook could not be read. Another may be chosen."""
+
+    def __init__(self, cause: Refusal, sheets: list[str], sheet: str | None) -> None:
+        where = f"Sheet {sheet!r}: " if sheet is not None and len(sheets) > 1 else ""
+        super().__init__(where + cause.message, *cause.field, kind=cause.kind)
+        self.sheets, self.sheet = sheets, sheet
+
+
+def read_table(raw: bytes, conventions: Conventions | None = None, sheet: str | None = None) -> Table:
+    """`sheet` names a workbook's sheet. Without it, the one that was open is read, or else the first with numbers."""
+    conventions = conventions or Conventions()
+    if raw.startswith(b"PK\x03\x04"):
+        return _from_workbook(raw, conventions, sheet)
+    if sheet:
+        raise Refusal("This file is not an xlsx workbook, so it has no sheets. Leave out the sheet's name.", "sheet")
+    return _table(sheet_of_text(raw, conventions.decimal), conventions)
+
+
+def _from_workbook(raw: bytes, conventions: Conventions, chosen: str | None) -> Table:
+    from approxlab.tables.workbook import Workbook, holds_numbers  # openpyxl is slow to import, and seldom needed.
+
+    book = Workbook(raw)
+    # A spreadsheet does not tell names apart by their case.
+    named = [name for name in book.names if chosen and name.casefold() == chosen.casefold()]
+    if chosen and not named:
+        listed = ", ".join(map(repr, book.names[:20])) + ", …" * (len(book.names) > 20)
+        message = f"The workbook has no sheet named {chosen[:40]!r}. Its sheets are {listed}."
+        raise SheetRefusal(Refusal(message, "sheet"), book.names, None)
+    cells = 0
+    for name in named or book.likeliest_first():
+        try:
+            sheet = book.sheet(name)
+            if named or holds_numbers(sheet):
+                return replace(_table(sheet, conventions), sheets=book.names, sheet=name)
+            check_size(cells=(cells := cells + sum(map(len, sheet.rows))))
+        except Refusal as refusal:
+            raise SheetRefusal(refusal, book.names, name) from None
+    message = "No sheet of this workbook holds numbers. Give a table with a column for x and one for y."
+    raise SheetRefusal(Refusal(message), book.names, None)
+
+
+def _table(sheet: Sheet, conventions: Conventions) -> Table:
+    block = block_of(sheet, conventions.decimal)
     if len(block.lines) > LIMITS.table_rows:
         raise Refusal(f"The table has {len(block.lines):,} rows. Keep at most {LIMITS.table_rows:,}.", kind="too_large")
-    columns, notices = columns_of(block, conventions or Conventions())
+    columns, notices = columns_of(block, conventions)
+    if len(columns) < 2 and (lost := [notice for notice in notices if notice.code == "uncalculated"]):
+        raise Refusal(lost[0].message)
     if not columns:
         raise Refusal("No column holds numbers. Give a table with a column for x and one for y.")
+    columns, joined = with_one_date(columns)
+    notices += joined
     x, y = suggest(columns) if len(columns) > 1 else (0, 1)
     if len(columns) == 1:
         columns.insert(0, Column("Row", np.arange(1.0, len(block.lines) + 1)))

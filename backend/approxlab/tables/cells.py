@@ -1,56 +1,68 @@
-"""From a file's bytes to rows of text cells."""
+"""From a text file's bytes to rows of cells."""
 
 import csv
-import io
 import re
 import unicodedata
-import warnings
-import zipfile
-from dataclasses import dataclass
-
-from charset_normalizer import from_bytes
 
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
-from approxlab.tables.values import looks_like_value
+from approxlab.tables.sheet import MOST_LINES, Sheet, check_size
+from approxlab.tables.values import NUMBER, TO_ASCII, Mark, in_ascii, is_date_shaped, looks_like_value
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # In order: almost any bytes are valid cp1252.
-MOST_LINES = 3 * LIMITS.table_rows  # Room for a preamble, and for an empty line after every row.
+# A byte order mark decides; otherwise the first of these that fits. The last fits any bytes, and keeps their digits.
+ENCODINGS = ["utf-8", "cp1252", "cp932", "cp850"]
 FULL_WIDTH = re.compile("[＋－．０-９]+")
 SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?:(?<=[-/.]\d\d) \d\d?:\d\d\S*)?)')
+COMMA_OUTSIDE_NUMBERS = re.compile(r",(?!\d)|(?<!\d),")
 
 
-@dataclass(frozen=True)
-class Sheet:
-    rows: list[list[str]]  # Row i is line i + 1.
-    separator: str  # " " for runs of whitespace; "" for a workbook.
-    notices: tuple[Notice, ...] = ()
+def sheet_of_text(raw: bytes, decimal: Mark | None) -> Sheet:
+    from bs4 import UnicodeDammit  # It is slow to import, and few requests need it.
 
-
-def sheet_of(raw: bytes) -> Sheet:
-    if raw.startswith(b"PK\x03\x04"):
-        return _workbook(raw)
-    readings = from_bytes(raw, cp_isolation=ENCODINGS, threshold=10)
-    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=""))
     if not raw.strip():
         raise Refusal("The file is empty. Give a table with a column for x and one for y.")
+    text = UnicodeDammit(raw, user_encodings=ENCODINGS).unicode_markup
     if not text or "\0" in text:
         raise Refusal("This is neither text nor an xlsx workbook. Save the table as CSV or xlsx.")
     text = FULL_WIDTH.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n", MOST_LINES + 1)
-    _check_size(len(lines), 0)
-    separator = _separator([line[:2_000] for line in lines[:300] + lines[300:][-40:]])
-    marks = len(text.split(None, LIMITS.table_cells)) if separator == " " else text.count(separator)
-    _check_size(0, marks)
-    return Sheet(_split(lines, separator), separator)
+    check_size(lines=len(lines))
+    sample = [line[:2_000] for line in lines[:300] + lines[300:][-40:]]
+    if shown := _with_commas_in_numbers(sample, decimal):
+        check_size(cells=text.count(","))
+        message = f"In lines such as {shown[:40]!r}, only a comma with a space after it was taken to separate cells."
+        rows = [[cell.strip(' \t"') for cell in COMMA_OUTSIDE_NUMBERS.split(line)] for line in lines]
+        return Sheet(rows, ", ", (Notice("separator", message),))
+    separator = _separator(sample)
+    if separator == " ":
+        check_size(cells=len(text.split(None, LIMITS.table_cells)))
+    else:
+        # A spreadsheet saves cells that have only a colour as empty cells, by the thousand.
+        padding = separator * LIMITS.table_columns
+        lines = [line.rstrip(separator) if line.endswith(padding) else line for line in lines]
+        check_size(cells=sum(line.count(separator) for line in lines))
+    rows = _split(lines, separator)
+    if not text.isascii() and any(chr(code) in text for code in TO_ASCII):
+        rows = [list(map(in_ascii, row)) for row in rows]
+    return Sheet(rows, separator)
 
 
-def _check_size(lines: int, cells: int) -> None:
-    if lines > MOST_LINES or cells >= LIMITS.table_cells:
-        raise Refusal(
-            f"The table is too large. Keep at most {LIMITS.table_rows:,} rows and {LIMITS.table_cells:,} cells.",
-            kind="too_large",
-        )
+def _with_commas_in_numbers(lines: list[str], decimal: Mark | None) -> str:
+    """A line such as `0,5, 1,25`, if all the data are like it. Graph digitisers write so where decimals have commas."""
+    divided = [(line, [cell.strip() for cell in re.split(r",\s", line)]) for line in lines if line.strip()]
+    data = [(line, row) for line, row in divided if len(row) > 1 and any(map(looks_like_value, row))]
+    inner = [(line, cell) for line, row in data for cell in row if "," in cell]
+    numeric = sum(looks_like_value(line.split(",")[0]) for line, _ in divided)
+    if not inner or len(data) < max(numeric, len(divided) / 4) or len({len(row) for _, row in data}) > 1:
+        return ""
+    if not all(NUMBER.fullmatch(cell) for _, cell in inner):
+        return ""
+    if decimal == "point" and any(re.search(r",(?!\d{3}(?!\d))", cell) for _, cell in inner):
+        return ""
+    # If every comma has its own name in the header, the spaces are only uneven.
+    header = divided[max(divided.index(data[0]) - 1, 0)][0]
+    named = header != data[0][0] and {line.count(",") for line, _ in data} == {header.count(",")}
+    return "" if named else inner[0][0]
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:
@@ -91,44 +103,10 @@ def _separator(lines: list[str]) -> str:
     counts, shares = {}, {}
     for separator in "\t;|, ":
         divided = [row for row in _split(lines, separator) if len(row) >= 2]
-        rows = [[looks_like_value(cell) for cell in row if cell.strip()] for row in divided]
+        rows = [[looks_like_value(cell) or is_date_shaped(cell) for cell in row if cell.strip()] for row in divided]
         tabular = [row for row in rows if any(row)]
         counts[separator] = len(tabular)
         shares[separator] = sum(sum(row) / len(row) for row in tabular)
     most = max(counts.values())
     plain = [separator for separator in "\t;|" if counts[separator] >= max(0.6 * most, 1)]
     return max(plain or ", ", key=lambda separator: shares[separator])
-
-
-def _workbook(raw: bytes) -> Sheet:
-    import openpyxl  # It is slow to import, and few requests need it.
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > LIMITS.workbook_bytes:
-                raise Refusal(
-                    f"Unpacked, the workbook is over {LIMITS.workbook_bytes // 10**6} MB. "
-                    "Save only the sheet you need.",
-                    kind="too_large",
-                )
-            parts = [archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/")]
-            _check_size(
-                3 * max(part.count(b"</row>") - 1_000 for part in parts),
-                sum(part.count(b"</c>") for part in parts),
-            )
-        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
-            book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
-            for sheet in book.worksheets[:20]:
-                rows, cells = [], 0
-                sheet.reset_dimensions()
-                for row in sheet.iter_rows(values_only=True, max_row=MOST_LINES):
-                    rows.append(["" if cell is None else str(cell) for cell in row[: LIMITS.table_columns + 1]])
-                    _check_size(0, cells := cells + len(row))
-                if sum(any(map(looks_like_value, row)) for row in rows[:1_000]) >= 2:
-                    others = f"The workbook has {len(book.worksheets)} sheets; {sheet.title!r} was read."
-                    return Sheet(rows, "", (Notice("sheets", others),) * (len(book.worksheets) > 1))
-    except Refusal:
-        raise
-    except Exception:  # A damaged archive can fail in any of the zip, XML or workbook layers.
-        raise Refusal("This workbook is damaged, or is not xlsx. Save it again as xlsx or CSV.") from None
-    raise Refusal("No sheet of this workbook holds numbers. If its cells are formulas, open it and save it again.")

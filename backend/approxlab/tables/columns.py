@@ -1,7 +1,7 @@
 """From a column of text to numbers. What could be read in two ways is refused, unless the user has said which."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,11 +10,23 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.figures import counted
 from approxlab.refusal import Notice, Refusal
-from approxlab.tables.dates import DateOrder, dates_of, times_of
-from approxlab.tables.layout import Block, lines_named
-from approxlab.tables.values import NUMBER, TIME, as_date, is_missing
+from approxlab.tables.dates import DateOrder, days_of, hours_of, months_of, on_an_axis
+from approxlab.tables.layout import Block
+from approxlab.tables.months import is_english_month, is_month
+from approxlab.tables.sheet import StoredNumber, lines_named
+from approxlab.tables.values import (
+    LONGEST_VALUE,
+    NUMBER,
+    TIME,
+    UNCALCULATED,
+    Mark,
+    as_date,
+    is_date_shaped,
+    is_error,
+    is_missing,
+)
 
-Mark = Literal["point", "comma"]
+Kind = Literal["number", "date", "time", "month", "text"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +40,9 @@ class Column:
     name: str
     values: Array  # NaN where there is none.
     named: bool = True
-    dated: bool = False
+    kind: Kind = "number"
+    days: Array | None = None  # For dates: days since the start of 1970.
+    aside: bool = False  # It is unlikely to be wanted: an instrument's settings, or one part of a date.
 
 
 def _evidence(own: str, other: str) -> re.Pattern[str]:
@@ -45,37 +59,109 @@ PLAIN = str.maketrans({"−": "-", "–": "-", "d": "e", "D": "e", "(": "-", **d
 
 def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], list[Notice]]:
     kinds = [_kind(cells) for cells in block.columns]
-    texts = ["\n".join(cells) if kind == "number" else "" for cells, kind in zip(block.columns, kinds, strict=True)]
+    texts = [_typed(cells) if kind == "number" else "" for cells, kind in zip(block.columns, kinds, strict=True)]
     marks = [_marks(text) for text in texts]
     columns, notices = [], []
     for index, (cells, kind) in enumerate(zip(block.columns, kinds, strict=True)):
-        name = block.names[index][:80] or f"Column {index + 1}"
+        name, days, unit = block.names[index][:80] or f"Column {index + 1}", None, ""
+        if UNCALCULATED in cells:
+            notices.append(_uncalculated(name, cells, block.lines))
         if kind == "text":
-            notices += [Notice("text_column", f"{name!r} holds text, so it is left out.")] * any(map(str.strip, cells))
+            notices += _left_out(name, cells)
             continue
         if kind == "number":
             mark = conventions.decimal or _mark(name, cells, texts[index], marks[index], set().union(*marks), block)
             values = _numbers(cells, texts[index], mark)
+        elif kind == "date":
+            values, unit = on_an_axis(days := days_of(cells, block.lines, conventions.dates))
+            unit += _caution_for_short_years(cells)
+        elif kind == "time":
+            values, unit = hours_of(cells), "hours"
         else:
-            values, unit = dates_of(cells, block.lines, conventions.dates) if kind == "date" else times_of(cells)
+            values, unit = _counted_on(months_of(cells))
+        if unit:
             notices.append(Notice("dates", f"{name!r} holds {kind}s, which are given as {unit}."))
-        if unread := [row for row in np.flatnonzero(np.isnan(values)).tolist() if not is_missing(cells[row])]:
-            where = lines_named([block.lines[row] for row in unread])
-            example = cells[unread[0]][:20]
-            message = f"In {name!r}, {counted(len(unread), 'cell')} such as {example!r} could not be read ({where})."
-            notices.append(Notice("unreadable", message))
+        notices += _unread(name, cells, values, block.lines)
         if not np.isnan(values).all():
-            columns.append(Column(name, values, bool(block.names[index]), kind != "number"))
+            columns.append(Column(name, values, bool(block.names[index]), kind, days, index in block.settings))
     return columns, notices
 
 
-def _kind(cells: Sequence[str]) -> str:
-    present = [cell.strip() for cell in (*cells[:100], *cells[100 :: len(cells) // 100 + 1]) if not is_missing(cell)]
-    present = [cell for cell in present or map(str.strip, cells) if not is_missing(cell)][:200]
-    for kind, test in (("number", NUMBER.fullmatch), ("date", as_date), ("time", TIME.fullmatch)):
-        if present and 2 * sum(len(cell) < 60 and bool(test(cell)) for cell in present) >= len(present):
-            return kind
-    return "text"
+def _caution_for_short_years(cells: Sequence[str]) -> str:
+    """The number in "Jan 15" could also be a day."""
+    first = next((cell.strip() for cell in cells if as_date(cell.strip())), "")
+    return f", taking {first!r} as a month and a year" if re.fullmatch(r"\D+\d\d", first) else ""
+
+
+def _counted_on(months: Array) -> tuple[Array, str]:
+    """Months that follow one another over a new year keep rising."""
+    steps = np.diff(months)
+    if (steps % 12 == 1).all() and (steps < 0).any():
+        return months[0] + np.arange(len(months), dtype=float), "numbers that go on past 12 in the next year"
+    return months, "numbers from 1 to 12"
+
+
+def _uncalculated(name: str, cells: Sequence[str], lines: list[int]) -> Notice:
+    where = lines_named([line for line, cell in zip(lines, cells, strict=True) if cell == UNCALCULATED])
+    return Notice(
+        "uncalculated",
+        f"{name!r} holds formulas that were never calculated ({where}), so they are left out. "
+        "Open the workbook in a spreadsheet, recalculate it, and save it again.",
+    )
+
+
+def _left_out(name: str, cells: Sequence[str]) -> list[Notice]:
+    present = [cell.strip() for cell in cells if cell.strip() and cell != UNCALCULATED]
+    if not present:
+        return []
+    if all(map(is_error, present)):
+        return [Notice("text_column", f"{name!r} holds only errors such as {present[0]!r}, so it is left out.")]
+    if all(map(is_date_shaped, present[:20])):
+        message = (
+            f"{name!r} is left out: if {present[0]!r} is a date, its month is not known. "
+            "Save the file as UTF-8, or write the dates as 2024-01-31."
+        )
+        return [Notice("text_column", message)]
+    return [Notice("text_column", f"{name!r} holds text, so it is left out.")]
+
+
+def _unread(name: str, cells: Sequence[str], values: Array, lines: list[int]) -> list[Notice]:
+    empty = np.flatnonzero(np.isnan(values)).tolist()
+    unread = [row for row in empty if not is_missing(cells[row]) and cells[row] != UNCALCULATED]
+    if not unread:
+        return []
+    where, example = lines_named([lines[row] for row in unread]), cells[unread[0]][:20]
+    message = f"In {name!r}, {counted(len(unread), 'cell')} such as {example!r} could not be read ({where})."
+    return [Notice("unreadable", message)]
+
+
+def _kind(cells: Sequence[str]) -> Kind:
+    """What most cells are. Gaps and errors have no vote, and a word that is repeated, such as "n.d.", has one."""
+
+    def voters(some: Sequence[str]) -> list[str]:
+        distinct = {cell for cell in set(some) if not is_missing(cell) and not is_error(cell)}
+        return [cell.strip() for cell in some if cell in distinct][:200]
+
+    present = voters((*cells[:100], *cells[100 :: len(cells) // 100 + 1])) or voters(cells)
+    distinct = set(present)
+    tests: dict[Kind, Callable[[str], object]] = {"number": NUMBER.fullmatch, "date": as_date, "time": TIME.fullmatch}
+    for kind, test in tests.items():
+        passed = {cell for cell in distinct if len(cell) < LONGEST_VALUE and test(cell)}
+        if passed and (2 * sum(cell in passed for cell in present) >= len(present) or 2 * len(passed) > len(distinct)):
+            return "text" if kind == "date" and _are_numbered_labels(passed) else kind
+    return "month" if len(distinct) > 1 and all(len(cell) < 30 and is_month(cell) for cell in distinct) else "text"
+
+
+def _are_numbered_labels(cells: set[str]) -> bool:
+    """Such as "Set 10" and "Set 11", which in Italian could be two Septembers."""
+    matches = [re.fullmatch(r"(\D+?)[- ]?\d\d", cell) for cell in cells]
+    words = {match[1] for match in matches if match}
+    return all(matches) and len(words) == 1 and not is_english_month(words.pop())
+
+
+def _typed(cells: Sequence[str]) -> str:
+    """The cells that are text, one a line. A workbook's own numbers say nothing of how its text marks decimals."""
+    return "\n".join([cell for cell in cells if not isinstance(cell, StoredNumber)])
 
 
 def _marks(text: str) -> set[Mark]:
@@ -106,14 +192,17 @@ def _numbers(cells: Sequence[str], text: str, mark: Mark) -> Array:
             return np.where(np.isinf(values), np.nan, values)
         except ValueError:
             pass
-    values = np.array([_number(cell.strip(), mark) for cell in cells])
+    values = np.array([_number(cell, mark) for cell in cells])
     return np.where(np.isinf(values), np.nan, values)
 
 
 def _number(cell: str, mark: Mark) -> float:
+    if isinstance(cell, StoredNumber):
+        return float(cell)
+    cell = cell.strip()
     own, other = (",", ".") if mark == "comma" else (".", ",")
     grouped = other not in cell or re.search(rf"\d\{other}\d{{3}}(?!\d)", cell)
-    if len(cell) >= 60 or not NUMBER.fullmatch(cell) or not grouped:
+    if len(cell) >= LONGEST_VALUE or not NUMBER.fullmatch(cell) or not grouped:
         return np.nan
     cell = f"-{cell[:-1]}" if cell.endswith("-") else cell  # As ledgers write it.
     try:

@@ -9,21 +9,34 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.refusal import Refusal
-from approxlab.tables.values import MONTHS, TIME, as_date
+from approxlab.tables.months import is_month, month_numbers
+from approxlab.tables.values import TIME, as_date
 
 DateOrder = Literal["day-first", "month-first"]
 EPOCH = date(1970, 1, 1).toordinal()
 
 
-def times_of(cells: Sequence[str]) -> tuple[Array, str]:
-    return np.array([_hours(match) if (match := TIME.fullmatch(cell.strip())) else np.nan for cell in cells]), "hours"
+def hours_of(cells: Sequence[str]) -> Array:
+    matches = (TIME.fullmatch(cell.strip()) for cell in cells)
+    return np.array([_signed_hours(match) if match else np.nan for match in matches])
 
 
-def dates_of(cells: Sequence[str], lines: list[int], order: DateOrder | None) -> tuple[Array, str]:
-    """Decimal years; or, as those cannot resolve a short span, days from the first."""
+def months_of(cells: Sequence[str]) -> Array:
+    """From names alone, 1 to 12."""
+    numbers = month_numbers(word for word in set(map(str.strip, cells)) if is_month(word))
+    return np.array([numbers.get(cell.strip(), np.nan) for cell in cells], dtype=float)
+
+
+def days_of(cells: Sequence[str], lines: list[int], order: DateOrder | None) -> Array:
+    """Days since the start of 1970."""
     matches = [as_date(cell.strip()) for cell in cells]
     order = order or _order(matches, lines)
-    days = np.array([_days(match, order) if match else np.nan for match in matches])
+    months = month_numbers({match["name"] for match in matches if match and "name" in match.re.groupindex})
+    return np.array([_days(match, order, months) if match else np.nan for match in matches])
+
+
+def on_an_axis(days: Array) -> tuple[Array, str]:
+    """Decimal years; or, as those cannot resolve a short span, days from the first. With the name of the unit."""
     if np.isnan(days).all():
         return days, "days"
     if np.nanmax(days) - (first := np.floor(np.nanmin(days))) < 60:
@@ -52,10 +65,14 @@ def _order(matches: list[re.Match[str] | None], lines: list[int]) -> DateOrder:
 
 def _hours(match: re.Match[str]) -> float:
     hour = int(match["hour"]) % 12 + 12 * (match["half"].lower() == "p") if match["half"] else int(match["hour"])
-    return hour + int(match["minute"]) / 60 + float(match["second"] or 0) / 3600
+    return hour + int(match["minute"]) / 60 + float((match["second"] or "0").replace(",", ".")) / 3600
 
 
-def _days(match: re.Match[str], order: DateOrder) -> float:
+def _signed_hours(match: re.Match[str]) -> float:
+    return -_hours(match) if match["minus"] else 24 * int(match["days"] or 0) + _hours(match)
+
+
+def _days(match: re.Match[str], order: DateOrder, months: dict[str, int]) -> float:
     parts = match.groupdict()
     year = int(parts["year"])
     year += (len(parts["year"]) == 2) * (2000 if year < 69 else 1900)
@@ -63,7 +80,7 @@ def _days(match: re.Match[str], order: DateOrder) -> float:
         day, month = (int(parts[key]) for key in (("first", "other") if order == "day-first" else ("other", "first")))
     else:
         day = int(parts.get("day") or 1)
-        month = MONTHS.index(parts["name"].lower()) + 1 if "name" in parts else int(parts["month"])
+        month = months[parts["name"]] if "name" in parts else int(parts["month"])
     try:
         days = date(year, month, day).toordinal() - EPOCH
     except ValueError:

@@ -1,6 +1,5 @@
-"""Finding the data among titles, comments, headers and footers."""
+"""Finding the data among titles, comments, headers, footers, settings and other tables."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -8,11 +7,12 @@ from itertools import zip_longest
 from approxlab.figures import counted
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
-from approxlab.tables.cells import Sheet
-from approxlab.tables.values import is_missing, looks_like_value
+from approxlab.tables.headers import is_comment, names_of
+from approxlab.tables.sheet import Sheet, lines_named
+from approxlab.tables.stacked import breaks_in, first_table_in
+from approxlab.tables.values import UNCALCULATED, Mark, is_error, is_missing, is_text, looks_like_value
 
-COMMENT = re.compile(r"\s*(?:#(?!N/A|[A-Z/0]+[!?])|%|//)")
-UNIT = re.compile(r"[(\[].*[)\]]|[mkµn]?(?:s|m|g|V|A|W|N|J|K|Hz|Pa)(?:/[sh]|\d)?|°[CF]|%|ppm|min|cm")
+MOST_TABLES_ABOVE = 10  # The search for a first table is repeated at most so often, to bound the time.
 
 
 @dataclass(frozen=True)
@@ -21,46 +21,101 @@ class Block:
     columns: list[tuple[str, ...]]
     lines: list[int]  # For each row, counted from 1.
     separator: str
+    settings: set[int]  # The columns that hold an instrument's settings beside the data.
     notices: list[Notice]
 
 
-def lines_named(lines: list[int]) -> str:
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5]))}{', …' * (len(lines) > 5)}"
+@dataclass(frozen=True)
+class _Extent:
+    kept: list[int]  # The rows of data.
+    following: int | None  # The first row of data of the next table.
+    restart: int | None  # The row at which x starts again, after an empty line alone.
 
 
-def block_of(sheet: Sheet) -> Block:
-    rows, spaced = sheet.rows, sheet.separator == " "
+def block_of(sheet: Sheet, decimal: Mark | None = None) -> Block:
+    rows, spaced, most = sheet.rows, sheet.separator == " ", LIMITS.table_columns
     filled = [index for index, row in enumerate(rows) if "".join(row).strip()]
-    live = [index for index in filled if not COMMENT.match(rows[index][0])]
-    if any(len(rows[index]) > LIMITS.table_columns for index in live):
-        raise Refusal(f"The table has over {LIMITS.table_columns} columns. Keep those you need.", kind="too_large")
-    start, width, numeric = _start(rows, live, spaced)
-    kept = [index for index in live if index >= start and _is_data(rows[index], numeric, width if spaced else None)]
-    above = [rows[index] for index in filled if index < start]
+    live = [index for index in filled if not is_comment(rows[index])]
+    if any(len(rows[index]) > most and "".join(rows[index][most:]).strip() for index in live):
+        raise Refusal(f"The table has over {most} columns. Keep those you need.", kind="too_large")
+    extent = _first_table(rows, filled, live, spaced)
+    kept = extent.kept
+    above = [rows[index] for index in filled if index < kept[0]]
     columns = list(zip_longest(*(rows[index] for index in kept), fillvalue=""))
     while not "".join(columns[-1]).strip():
         columns.pop()
-    names = _names(above, columns, spaced)
-    if sheet.separator == ",":
-        _refuse_split_decimals(rows, kept, names, columns)
+    names = names_of(above, columns, spaced)
 
     notices = list(sheet.notices)
+    if sheet.separator == ",":
+        _refuse_split_decimals(rows, kept, names, columns)
+        notices += _doubt_whole_numbers(kept, columns) if not names and decimal != "point" else []
     if (preamble := len(above) - any(names)) > 0:
         notices.append(Notice("preamble", f"Skipped {counted(preamble, 'line')} of text above the table."))
-    if skipped := [index + 1 for index in sorted(set(filled[len(above) :]).difference(kept))]:
+    within = {index for index in filled[len(above) :] if extent.following is None or index < kept[-1]}
+    if skipped := [index + 1 for index in sorted(within.difference(kept))]:
         message = (
             f"Skipped {counted(len(skipped), 'line')} that did not fit the table's columns ({lines_named(skipped)})."
         )
         notices.append(Notice("skipped", message))
+    notices += _of_other_tables(extent)
     names += [""] * (len(columns) - len(names))
-    return Block(names[: len(columns)], columns, [index + 1 for index in kept], sheet.separator, notices)
+    settings = _settings([rows[index] for index in kept[:400]])
+    return Block(names[: len(columns)], columns, [index + 1 for index in kept], sheet.separator, settings, notices)
+
+
+def _of_other_tables(extent: _Extent) -> list[Notice]:
+    notices = []
+    if extent.restart is not None:
+        message = (
+            f"The first column starts again at line {extent.restart + 1}, after an empty line. "
+            "All the rows were read as one table; if a second table starts there, load it by itself."
+        )
+        notices.append(Notice("restart", message))
+    if extent.following is not None:
+        message = (
+            f"Another table follows, with numbers from line {extent.following + 1}. "
+            f"Only the first was read, up to line {extent.kept[-1] + 1}. To use the other, load it by itself."
+        )
+        notices.append(Notice("another_table", message))
+    return notices
+
+
+def _first_table(rows: list[list[str]], filled: list[int], live: list[int], spaced: bool) -> _Extent:
+    start, width, numeric = _start(rows, live, spaced)
+    following = None
+    # The usual row may be that of a longer table further down.
+    for _ in range(MOST_TABLES_ABOVE):
+        earlier = [index for index in live if index < start]
+        if first_table_in(rows, earlier) is None or not _is_parted(rows, earlier[-1], start):
+            break
+        following, live = start, earlier
+        start, width, numeric = _start(rows, live, spaced)
+    kept = [index for index in live if index >= start and _is_data(rows[index], numeric, width if spaced else None)]
+    key = numeric[0]
+    firsts = (rows[index][key] if key < len(rows[index]) else "" for index in kept)
+    solid = [index for index, cell in zip(kept, firsts, strict=True) if _ends_as_value(cell) or not is_text(cell)]
+    cut, restart = breaks_in(rows, solid, key, [rows[index] for index in filled if index < start])
+    if cut == 1 and len(solid) > 2:  # One row of numbers under names of its own is a preamble of settings.
+        kept, solid = [index for index in kept if index >= solid[1]], solid[1:]
+        cut, restart = breaks_in(rows, solid, key, [rows[index] for index in filled if index < solid[0]])
+    if cut is not None:
+        kept, following = [index for index in kept if index <= solid[cut - 1]], solid[cut]
+    elif following is None:
+        following = first_table_in(rows, [index for index in live if index > kept[-1]])
+    return _Extent(kept, following, None if restart is None else solid[restart])
+
+
+def _is_parted(rows: list[list[str]], before: int, start: int) -> bool:
+    """Whether a line without numbers, or a title or header, stands just above the row `start`."""
+    return before < start - 1 or is_text(rows[before][0]) or not any(map(looks_like_value, rows[before]))
 
 
 def _start(rows: list[list[str]], live: list[int], spaced: bool) -> tuple[int, int, tuple[int, ...]]:
     """The first row of data, and the usual row's length and columns of values."""
     sample = live[:400] + live[400 :: len(live) // 200 + 1]
     shapes = {
-        index: (len(rows[index]), tuple(at for at, cell in enumerate(rows[index]) if looks_like_value(cell)))
+        index: (len(rows[index]), tuple(at for at, cell in enumerate(rows[index]) if _holds_value(cell)))
         for index in sample
     }
     votes = Counter(shape for shape in shapes.values() if shape[1])
@@ -69,10 +124,13 @@ def _start(rows: list[list[str]], live: list[int], spaced: bool) -> tuple[int, i
     width, numeric = max(votes, key=lambda shape: (votes[shape] * min(len(shape[1]), 2), len(shape[1])))
     first = next(position for position, index in enumerate(live) if shapes.get(index) == (width, numeric))
 
+    settings = _settings([rows[index] for index in sample if index >= live[first]])
+    numeric = tuple(at for at in numeric if at not in settings) or numeric
+
     def fits(row: list[str]) -> bool:
-        cells = [row[at] for at in numeric if at < len(row) and not is_missing(row[at])]
-        values = sum(map(looks_like_value, cells))
-        return values > 0 and values == len(cells) and (len(row) == width or not spaced)
+        cells = [row[at] for at in numeric if at < len(row)]
+        present = any(_holds_value(cell) or is_error(cell) for cell in cells)
+        return present and not any(map(is_text, cells)) and (len(row) == width or not spaced)
 
     def under_a_header(position: int) -> bool:
         """A first row with a typing error in it still has a header above, and some value of its own."""
@@ -85,41 +143,44 @@ def _start(rows: list[list[str]], live: list[int], spaced: bool) -> tuple[int, i
     return live[first], width, numeric
 
 
+def _ends_as_value(cell: str) -> bool:
+    """A quick test of both ends, which most values pass, and few titles or names."""
+    return cell[-1:].isdigit() and cell[0] in "0123456789-"
+
+
+def _holds_value(cell: str) -> bool:
+    return cell == UNCALCULATED or looks_like_value(cell)
+
+
+def _settings(rows: list[list[str]]) -> set[int]:
+    """The columns of values that each have a label of their own on the left, and stand apart from the data.
+
+    They stand apart if an empty column lies between, or if they end before the data do.
+    """
+    columns = [[cell.strip() for cell in column] for column in zip_longest(*rows, fillvalue="")]
+    numeric = [at for at, column in enumerate(columns) if any(map(_holds_value, column))]
+    found = set()
+    for at in range(1, len(columns)):
+        labels = [cell for cell in columns[at - 1] if cell]
+        data = [other for other in numeric if other != at]
+        if len(data) < 2 or not labels or len(set(labels)) < len(labels) or not all(map(is_text, labels)):
+            continue
+        nearest = min(data, key=lambda other: abs(other - at))
+        fenced = any(not any(column) for column in columns[min(at, nearest) + 1 : max(at, nearest)])
+        in_pairs = all(label or not value for label, value in zip(columns[at - 1], columns[at], strict=True))
+        if in_pairs and (fenced or len(labels) < len(rows)):
+            found.add(at)
+    return found if len(set(numeric) - found) >= 2 else set()
+
+
 def _is_data(row: list[str], numeric: tuple[int, ...], width: int | None) -> bool:
     """With whitespace between the cells, nothing shows which column a missing one was."""
     if width is not None and len(row) != width:
         return False
-    if len(row) > numeric[0] and row[numeric[0]][-1:].isdigit():
+    if (len(row) > numeric[0] and _ends_as_value(row[numeric[0]])) or any(map(_holds_value, row)):
         return True
     cells = [row[at] for at in numeric if at < len(row)]
-    return any(map(looks_like_value, row)) or (bool(cells) and all(map(is_missing, cells)))
-
-
-def _names(above: list[list[str]], columns: list[tuple[str, ...]], spaced: bool) -> list[str]:
-    above = [row for row in above if not re.fullmatch(r"[-=_:+ ]*", "".join(row))]  # Rules under a header.
-    # Comments may sit between a header and its data; and the header may itself be one.
-    above = [row for row in above if not COMMENT.match(row[0])] or above
-    if not above:
-        return []
-    header = [" ".join(cell.split()) for cell in above[-1]]
-    commented = (bool(COMMENT.match(header[0])) and len(header[0]) > 1) or (spaced and header[0] == "#")
-    header[0] = header[0].lstrip("#%/ ") if commented else header[0]
-    if spaced:
-        header = re.findall(r"\S+(?: [(\[]\S+[)\]])?", " ".join(header)) if len(header) > len(columns) else header
-        header = header[1:] if len(header) > len(columns) and header[0].endswith(":") else header
-    count = len(header) - next((at for at, name in enumerate(reversed(header)) if name), 0)
-    row_names = not looks_like_value(columns[0][0]) or columns[0][:3] == ("1", "2", "3")
-    if count == len(header) == len(columns) - 1 and count > 1 and row_names:
-        return ["", *header]  # R gives its column of row names no heading.
-    if ((spaced or commented) and count != len(columns)) or (count < 2 and len(columns) > 1):
-        return []
-    upper = [cell.strip() for cell in above[-2]] if len(above) > 1 else []
-    if len(upper) == len(header) and all(upper) and all(UNIT.fullmatch(unit) for unit in header if unit):
-        return [f"{name} ({unit.strip('()[]')})" if unit else name for name, unit in zip(upper, header, strict=True)]
-    if len(set(header)) < len(header) and sum(map(bool, upper)) > 1:
-        groups = [next((name for name in upper[at::-1] if name), "") for at in range(len(header))]
-        return [f"{group} {name}".strip() for group, name in zip(groups, header, strict=True)]
-    return header[:count]
+    return bool(cells) and all(is_missing(cell) or is_error(cell) for cell in cells)
 
 
 def _refuse_split_decimals(
@@ -136,3 +197,23 @@ def _refuse_split_decimals(
             "save the table with semicolons or tabs between the cells.",
             kind="ambiguous",
         )
+
+
+def _doubt_whole_numbers(kept: list[int], columns: list[tuple[str, ...]]) -> list[Notice]:
+    """With no header, `0,5,1,25` may be four whole numbers, or two with decimal commas."""
+    wholes, fractions = columns[::2], columns[1::2]
+    if len(wholes) != len(fractions) or not all(all(map(str.isdigit, cells)) for cells in fractions):
+        return []
+    if not all(cell.strip().lstrip("-").isdigit() for cells in wholes for cell in cells):
+        return []
+    if signed := [cells.index("-0") for cells in wholes if "-0" in cells]:  # No whole number is written so.
+        raise Refusal(
+            f"Line {kept[min(signed)] + 1} has the cell '-0', so its commas may both separate cells and mark decimals. "
+            "If they do, save the table with semicolons or tabs between the cells.",
+            kind="ambiguous",
+        )
+    message = (
+        f"Every comma was taken to separate cells, which gives {len(columns)} columns of whole numbers. "
+        "If some commas mark decimals, save the table with semicolons or tabs between the cells."
+    )
+    return [Notice("separator", message)] * (len(columns) > 2)

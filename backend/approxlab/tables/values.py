@@ -1,7 +1,11 @@
-"""What a cell can be: a number in either convention, a date, a time of day, or a mark for a missing value."""
+"""What a cell can be: a number in either convention, a date, a time, a missing value, or a failed calculation."""
 
 import re
+from typing import Literal
 
+from approxlab.tables.months import is_month, is_weekday
+
+Mark = Literal["point", "comma"]
 MISSING = frozenset(
     ["", "na", "n/a", "#n/a", "nan", "null", "none", "nil", "missing", "-", "--", "–", "—", ".", "?", "*"]
 )
@@ -10,33 +14,79 @@ NUMBER = re.compile(
     r"(?:[eEdD][-+−]?\d{1,4})?[ \u00a0\u202f]?[%€$£¥]?[-)]?",
     re.ASCII,
 )
-CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?(?: ?(?P<half>[ap])m)?"
-TIME = re.compile(CLOCK, re.ASCII | re.IGNORECASE)
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-MONTH = rf"(?P<name>{'|'.join(MONTHS)})[a-z]*\.?"
+UNCALCULATED = "#UNCALCULATED!"  # Stands in for a workbook's formula that has no stored result.
+# A spreadsheet's errors in any language (#DIV/0!, #¡VALOR!, #NV, Err:502), a cell too narrow to show, and infinities.
+ERROR = re.compile(r"#[¡¿]?[^\s!?]{2,20}[!?]|#(?:N/?[ADBV]|Н/Д)|#{4,}|Err:\d+|(?i:[-+]?(?:inf|infinity|∞))")
+CLOCK = r"(?P<hour>\d{1,7}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?(?: ?(?P<half>[ap])m)?"
+# A time of day or a duration. Python and pandas write a duration's whole days in front.
+TIME = re.compile(rf"(?:(?P<days>-?\d{{1,6}}) days?,? \+?|(?P<minus>-))?{CLOCK}", re.ASCII | re.IGNORECASE)
+WORD = r"[^\s\d.,/:;()-]{2,20}"
+MONTH = rf"(?:de )?(?P<name>{WORD})\.?"
+DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|[.º°])?"
 DATES = [
     re.compile(
-        rf"(?:[a-z]{{3,9}}, )?{day}(?:,?[ t]{CLOCK} ?(?P<zone>z|utc|gmt|[-+]\d\d:?\d\d)?)?",
+        rf"(?:(?P<weekday>{WORD}(?:-feira)?)\.?(?P<comma>,)? )??{day}"
+        rf"(?:,?[ t]{CLOCK} ?(?P<zone>z|utc|gmt|[-+]\d\d:?\d\d)?)?",
         re.ASCII | re.IGNORECASE,
     )
     for day in (
         r"(?P<year>\d{4})(?:[-/]|\.(?=\d\d?\.))(?P<month>\d\d?)(?:[-/.](?P<day>\d\d?))?",
         r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<other>\d\d?)[-/.](?P<year>\d{4}|\d\d)",
-        rf"(?:(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- /]?)?{MONTH}[- /,]*(?P<year>\d{{4}}|\d\d)",
-        rf"{MONTH} (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{{4}})",
+        rf"(?:{DAY}[- /]?(?:of )?)?{MONTH}[- /,]*(?:del? )?(?P<year>\d{{4}}|\d\d)(?: ?(?:г|р|r|года|року))?\.?",
+        rf"{MONTH} {DAY},? (?P<year>\d{{4}})",
         r"(?P<month>\d\d?)[-/](?P<year>\d{4})",
+        rf"(?P<year>\d{{4}})\.?[- /](?:m\. |gada )?{MONTH}(?:[- /]{DAY}(?: d\.)?)?",
+        rf"(?P<year>\d{{4}})\. gada {DAY} {MONTH}",
+        r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?",
     )
 ]
+LONGEST_VALUE = 60  # Characters. A longer cell is text, and no pattern is tried on it.
+# Full-width forms of ASCII, and Arabic, Persian and Devanagari digits.
+TO_ASCII = {
+    **{0xFF01 + offset: 0x21 + offset for offset in range(94)},
+    **{ord(zero) + digit: ord("0") + digit for zero in "٠۰०" for digit in range(10)},
+    **str.maketrans("\u3000￥￡٫", " ¥£."),
+}
+
+
+def is_date_shaped(cell: str) -> bool:
+    """Whether it would be a date with a year of four digits, if its word were a month."""
+    matches = (pattern.fullmatch(cell) for pattern in DATES) if len(cell) < LONGEST_VALUE else ()
+    return any(match and len(match["year"]) == 4 for match in matches)
 
 
 def as_date(cell: str) -> re.Match[str] | None:
-    return next((match for pattern in DATES if (match := pattern.fullmatch(cell))), None)
+    cell = cell.replace("\u00a0", " ").replace("\u202f", " ")
+    for pattern in DATES if len(cell) < LONGEST_VALUE else ():
+        if (
+            (match := pattern.fullmatch(cell))
+            and ("name" not in pattern.groupindex or is_month(match["name"]))
+            and (not match["weekday"] or match["comma"] or is_weekday(match["weekday"]))
+        ):
+            return match
+    return None
 
 
 def looks_like_value(cell: str) -> bool:
     cell = cell.strip()
-    return len(cell) < 60 and bool(NUMBER.fullmatch(cell) or TIME.fullmatch(cell) or as_date(cell))
+    return 0 < len(cell) < LONGEST_VALUE and bool(NUMBER.fullmatch(cell) or TIME.fullmatch(cell) or as_date(cell))
+
+
+def in_ascii(cell: str) -> str:
+    """A value with plain digits and signs. Any other text stays as it was typed."""
+    if cell.isascii() or (plain := cell.translate(TO_ASCII)) == cell:
+        return cell
+    return plain if looks_like_value(plain) or is_missing(plain) else cell
 
 
 def is_missing(cell: str) -> bool:
     return cell.strip().lower() in MISSING
+
+
+def is_error(cell: str) -> bool:
+    return bool(ERROR.fullmatch(cell.strip()))
+
+
+def is_text(cell: str) -> bool:
+    """Neither a value nor what stands in the place of one."""
+    return not (is_missing(cell) or looks_like_value(cell) or is_error(cell))

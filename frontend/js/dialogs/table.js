@@ -8,20 +8,31 @@ import { toast } from "../messages.js";
 import { counted } from "../numbers.js";
 import { state, update } from "../state.js";
 
+/** @typedef {{sheets: string[], sheet: string | null}} Sheets A workbook's sheets, and the one that was read. */
+
 const READINGS = {
   decimal: { point: "The decimal mark is a point", comma: "The decimal mark is a comma" },
   dates: { "day-first": "The day comes first", "month-first": "The month comes first" },
 };
 const dialog = byId("table-dialog", HTMLDialogElement);
 const [xChoice, yChoice, role] = ["x", "y", "role"].map((name) => byId(`table-${name}`, HTMLSelectElement));
+const sheetChoice = make("select", { id: "table-sheet" });
+const sheetRow = make("label", { className: "row" }, "Sheet", sheetChoice);
 const channel = new Latest(() => {}, 0);
 let loads = 0;
 /** @type {{name: string, table: Table} | null} */
 let loaded = null;
 
-/** @param {Blob} file @param {string} name @param {Record<string, string>} answers To what the file left ambiguous. */
+/**
+ * @param {Blob} file
+ * @param {string} name
+ * @param {Record<string, string>} answers The chosen sheet, and answers to what the file left ambiguous.
+ */
 export function loadTable(file, name, answers = {}) {
   if (!dialog.open) dialog.showModal();
+  if (!Object.keys(answers).length) sheetRow.remove();
+  // Answers about one sheet need not hold for another.
+  sheetChoice.onchange = () => loadTable(file, name, { sheet: sheetChoice.value });
   byId("table-choices").replaceChildren();
   byId("table-result").hidden = true;
   const most = catalog.limits.table_bytes;
@@ -32,18 +43,21 @@ export function loadTable(file, name, answers = {}) {
     try {
       // Read first, so that a folder or a vanished file is not mistaken for an absent server.
       const bytes = new Blob([await file.arrayBuffer()]);
-      /** @type {Table} */
+      /** @type {Table & Sheets} */
       const table = await (await send(`table?${new URLSearchParams(answers)}`, bytes, signal)).json();
       loaded = { name, table };
+      offerSheets(table);
       for (const select of [xChoice, yChoice])
         select.replaceChildren(...table.columns.map((column) => make("option", {}, column.name)));
       [xChoice.selectedIndex, yChoice.selectedIndex] = [table.x, table.y];
       preview();
-      byId("table-use").focus();
+      // Arrow keys step through the sheets, so that list keeps the focus.
+      if (document.activeElement !== sheetChoice) byId("table-use").focus();
     } catch (error) {
       if (signal.aborted) return;
       byId("table-problem").textContent =
         error instanceof Refusal ? error.message : "That could not be read as a file.";
+      if (error instanceof Refusal) offerSheets(error);
       const field = error instanceof Refusal ? error.field : "";
       const choices = Object.entries(Reflect.get(READINGS, field) ?? {});
       byId("table-choices").replaceChildren(
@@ -53,6 +67,14 @@ export function loadTable(file, name, answers = {}) {
       );
     }
   });
+}
+
+/** @param {Sheets} workbook */
+function offerSheets({ sheets, sheet }) {
+  if (sheets.length < 2) return;
+  sheetChoice.replaceChildren(...sheets.map((name) => make("option", { value: name }, name)));
+  sheetChoice.selectedIndex = sheet === null ? -1 : sheets.indexOf(sheet);
+  if (!sheetRow.isConnected) byId("table-problem").before(sheetRow);
 }
 
 /** @param {Table} table */

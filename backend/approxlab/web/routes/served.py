@@ -6,8 +6,8 @@ from functools import cache
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import StreamingResponse
-from pydantic import BaseModel
+from fastapi.responses import JSONResponse, StreamingResponse
+from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from approxlab.catalog import Catalog, catalog
@@ -15,13 +15,14 @@ from approxlab.contract.requests import TrainRequest
 from approxlab.lessons import Lessons, lessons
 from approxlab.limits import LIMITS
 from approxlab.replies import Snapshot
-from approxlab.tables import Table, read_table
-from approxlab.tables.columns import Conventions, Mark
+from approxlab.tables import SheetRefusal, Table, read_table
+from approxlab.tables.columns import Conventions
 from approxlab.tables.dates import DateOrder
+from approxlab.tables.values import Mark
 from approxlab.training import snapshots
 from approxlab.web.cache import Packed
 from approxlab.web.computing import body_of, parsed
-from approxlab.web.examples import REFUSALS, SINE
+from approxlab.web.examples import REFUSALS, SINE, Problem
 from approxlab.web.lanes import Lanes
 
 router = APIRouter()
@@ -35,6 +36,15 @@ TRAINING = {
 
 class Health(BaseModel):
     status: Literal["ok"] = "ok"
+
+
+class TableProblem(Problem):
+    sheets: list[str] = Field([], description="A workbook's sheets, of which another may be chosen.")
+    sheet: str | None = Field(None, description="The sheet that could not be read.")
+
+
+class TableRefused(BaseModel):
+    detail: list[TableProblem]
 
 
 @router.post(
@@ -79,17 +89,23 @@ async def train(request: Request) -> StreamingResponse:
 @router.post(
     "/table",
     response_model=Table,
-    responses=REFUSALS,
+    responses=REFUSALS | {422: REFUSALS[422] | {"model": TableRefused}},
     openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": FILE}}},
 )
-async def table(request: Request, decimal: Mark | None = None, dates: DateOrder | None = None) -> Response:
-    """Read a CSV, TSV, whitespace or xlsx file. The parameters settle what the file leaves ambiguous."""
+async def table(
+    request: Request, decimal: Mark | None = None, dates: DateOrder | None = None, sheet: str | None = None
+) -> Response:
+    """Read a CSV, TSV, whitespace or xlsx file. The parameters settle what is ambiguous, and name a sheet."""
     lanes: Lanes = request.app.state.lanes
     with lanes.heavy.place():
         body = await body_of(request, LIMITS.table_bytes)
-        reply = await lanes.heavy.run(
-            lambda: Packed.of(to_json(read_table(body, Conventions(decimal, dates))), "application/json")
-        )
+        try:
+            reply = await lanes.heavy.run(
+                lambda: Packed.of(to_json(read_table(body, Conventions(decimal, dates), sheet)), "application/json")
+            )
+        except SheetRefusal as refusal:
+            problem = {"loc": ["body", *refusal.field], "msg": refusal.message, "type": refusal.kind}
+            return JSONResponse({"detail": [problem | {"sheets": refusal.sheets, "sheet": refusal.sheet}]}, 422)
     return await reply.response(request)
 
 

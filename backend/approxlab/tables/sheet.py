@@ -1,0 +1,33 @@
+"""Rows of cells, as both text files and workbooks give them."""
+
+from dataclasses import dataclass
+
+from approxlab.limits import LIMITS
+from approxlab.refusal import Notice, Refusal
+
+MOST_LINES = 3 * LIMITS.table_rows  # Room for a preamble, and for an empty line after every row.
+
+
+class StoredNumber(str):
+    """A cell that a workbook holds as a number. `float` gives its value, whatever the decimal mark of text cells."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[list[str]]  # Row i is line i + 1.
+    separator: str  # " " for runs of whitespace; "" for a workbook.
+    notices: tuple[Notice, ...] = ()
+
+
+def check_size(lines: int = 0, cells: int = 0) -> None:
+    if lines > MOST_LINES or cells >= LIMITS.table_cells:
+        raise Refusal(
+            f"The table is too large. Keep at most {LIMITS.table_rows:,} rows and {LIMITS.table_cells:,} cells.",
+            kind="too_large",
+        )
+
+
+def lines_named(lines: list[int]) -> str:
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5]))}{', …' * (len(lines) > 5)}"
