@@ -43,6 +43,7 @@ def year_of(*day):
         "time,x,y\n1,0.5,1.25\n2,1.5,2.5\n3,2.5,-0.75\n4,3.5,4\n",
         "name,u,v,w\nA,0.5,1.25,1\nB,1.5,2.5,2\nC,2.5,-0.75,3\nD,3.5,4,4\n",
         "range,0,10\nlimits,2,3\nwindow,3,4\nx,y\n" + ROWS,
+        "##########\n#Attention!\nx,y\n##########\n" + ROWS,
         "gain,offset\n7,9\n\nx,y\n" + ROWS,
         "x,y\n0.5,1.25\n1.5,2.5\n\nx,y\n2.5,-0.75\n3.5,4\n",
         "x,y\n0.5,1.25\n1.5,2.5\nsensor went offline, then restarted\n2.5,-0.75\n3.5,4\n",

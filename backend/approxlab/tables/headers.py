@@ -2,7 +2,7 @@
 
 import re
 
-from approxlab.tables.values import is_error, looks_like_value
+from approxlab.tables.values import is_error, is_text, looks_like_value
 
 COMMENT = re.compile(r"\s*(?:#|%|//)")
 SYMBOL = (
@@ -20,7 +20,12 @@ MOST_NOTES = 8  # Empirical: the lines of notes that may stand between a header 
 
 
 def is_comment(row: list[str]) -> bool:
-    return bool(COMMENT.match(row[0])) and not is_error(row[0])
+    if not COMMENT.match(row[0]):
+        return False
+    if row[0].strip("# "):
+        return not is_error(row[0])
+    # Hashes alone are a banner, unless values follow: a spreadsheet shows them in a cell that is too narrow.
+    return not (is_error(row[0]) and any(map(looks_like_value, row)) and not any(map(is_text, row)))
 
 
 def is_rule(row: list[str]) -> bool:

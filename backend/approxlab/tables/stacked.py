@@ -104,7 +104,8 @@ def _trend(cells: list[str]) -> str:
         readings = [hours_of(cells)]
     else:
         readings = [np.array([_rough_number(cell) for cell in cells])]
-    signs = [np.sign(np.diff(values)) for values in readings if np.isfinite(values).all()]
+    # Halved, so that no difference overflows.
+    signs = [np.sign(np.diff(values / 2)) for values in readings if np.isfinite(values).all()]
     steady = [sign for sign in signs if len(set(sign[:-1])) == 1 and sign[0]]
     if not steady:
         return "unsorted"

@@ -16,7 +16,7 @@ NUMBER = re.compile(
 )
 UNCALCULATED = "#UNCALCULATED!"  # Stands in for a workbook's formula that has no stored result.
 # A spreadsheet's errors in any language (#DIV/0!, #¡VALOR!, #NV, Err:502), a cell too narrow to show, and infinities.
-ERROR = re.compile(r"#[¡¿]?[^\s!?]{2,20}[!?]|#(?:N/?[ADBV]|Н/Д)|#{4,}|Err:\d+|(?i:[-+]?(?:inf|infinity|∞))")
+ERROR = re.compile(r"#[¡¿]?[^\s!?a-z]{2,20}[!?]|#(?:N/?[ADBV]|Н/Д)|#{4,}|Err:\d+|(?i:[-+]?(?:inf|infinity|∞))")
 CLOCK = r"(?P<hour>\d{1,7}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?(?: ?(?P<half>[ap])m)?"
 # A time of day or a duration. Python and pandas write a duration's whole days in front.
 TIME = re.compile(rf"(?:(?P<days>-?\d{{1,6}}) days?,? \+?|(?P<minus>-))?{CLOCK}", re.ASCII | re.IGNORECASE)

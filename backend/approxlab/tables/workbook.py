@@ -88,6 +88,8 @@ class Workbook:
         rows: list[list[str]] = []
         filled = empty = 0
         for line, cells in enumerate(sheet.iter_rows(max_row=LAST_ROW), 1):
+            if not cells:
+                continue
             row = [_text(cell, epoch) for cell in cells]
             while row and not row[-1].strip():  # Cells that have only a colour or a border.
                 row.pop()
