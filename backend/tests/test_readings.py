@@ -82,6 +82,7 @@ DEFINED = [
     ),
     ("a = 1 + 1; x^a/a", 3, 4.5),
     ("a, b = 2, -1; a*x + b", 3, 5),
+    ("_ = 2; x + 1", 3, 4),
     ("y = x\n + 1", 3, 4),
 ]
 SPECIAL = [
@@ -213,6 +214,7 @@ def test_the_reading_says_which_cell_or_element_is_which_variable():
         ("bessely(0, x)", "not available"),
         ("stats.t.pdf(x, 3)", "only distribution"),
         (r"x\sum_{i=1}^{2} x_i", "no index"),
+        (r"\foo1", "Unknown name 'foo'"),
         ("H(x)", "not a known function"),
         ("(x, y)", "one formula"),
         ("besselj(0.5, x)", "order of a Bessel function is 0.5"),

@@ -83,7 +83,10 @@ def _element(tokens: list[Token], at: int) -> Element | None:
     if at and tokens[at - 1].text == r"\frac":  # \frac x2 is a half of x.
         return None
     following = shape(after)
+    is_word = len(tokens[at].text) > 1 and not tokens[at].origin
     for style, pattern in STYLES.items():
+        if is_word and style != "square":  # \foo1 is an unknown name, not an element.
+            continue
         if not (match := pattern.match(following)) or (style == "digits" and after[0].spaced):
             continue
         numbers = [token.text for token in after[: match.end()] if token.kind == "number"]

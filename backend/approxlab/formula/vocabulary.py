@@ -16,6 +16,6 @@ NAMES = sorted([*FUNCTIONS, *ALIASES, *CONSTANTS], key=len, reverse=True)
 
 def canonical(name: str) -> str:
     r"""One spelling for `sigma_1`, `\sigma_{1}` and `σ₁`. Letter case is kept: T may be a constant beside t."""
-    plain = re.sub(r"[\\_{}]", "", unicodedata.normalize("NFKC", name))
+    plain = re.sub(r"[\\_{}]", "", unicodedata.normalize("NFKC", name)) or name  # The name _ has no letters.
     letters = plain.rstrip("0123456789")
     return (GREEK | {"pi": "π", "tau": "τ"}).get(letters, letters) + plain[len(letters) :]
