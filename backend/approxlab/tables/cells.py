@@ -38,9 +38,9 @@ def sheet_of_text(raw: bytes, decimal: Mark | None) -> Sheet:
         check_size(cells=len(text.split(None, LIMITS.table_cells)))
     else:
         # A spreadsheet saves cells that have only a colour as empty cells, by the thousand.
-        padding = separator * LIMITS.table_columns
-        lines = [line.rstrip(separator) if line.endswith(padding) else line for line in lines]
-        check_size(cells=sum(line.count(separator) for line in lines))
+        if (padding := separator * LIMITS.table_columns) in text:
+            lines = [line.rstrip(separator) if line.endswith(padding) else line for line in lines]
+        check_size(cells="".join(lines).count(separator))
     rows = _split(lines, separator)
     if not text.isascii() and any(chr(code) in text for code in TO_ASCII):
         rows = [list(map(in_ascii, row)) for row in rows]

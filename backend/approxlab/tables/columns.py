@@ -161,7 +161,7 @@ def _are_numbered_labels(cells: set[str]) -> bool:
 
 def _typed(cells: Sequence[str]) -> str:
     """The cells that are text, one a line. A workbook's own numbers say nothing of how its text marks decimals."""
-    return "\n".join([cell for cell in cells if not isinstance(cell, StoredNumber)])
+    return "\n".join([cell for cell in cells if type(cell) is not StoredNumber])
 
 
 def _marks(text: str) -> set[Mark]:

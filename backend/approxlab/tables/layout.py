@@ -1,5 +1,6 @@
 """Finding the data among titles, comments, headers, footers, settings and other tables."""
 
+from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -35,7 +36,7 @@ class _Extent:
 def block_of(sheet: Sheet, decimal: Mark | None = None) -> Block:
     rows, spaced, most = sheet.rows, sheet.separator == " ", LIMITS.table_columns
     filled = [index for index, row in enumerate(rows) if "".join(row).strip()]
-    live = [index for index in filled if not is_comment(rows[index])]
+    live = [index for index in filled if rows[index][0][:1].isdigit() or not is_comment(rows[index])]
     if any(len(rows[index]) > most and "".join(rows[index][most:]).strip() for index in live):
         raise Refusal(f"The table has over {most} columns. Keep those you need.", kind="too_large")
     extent = _first_table(rows, filled, live, spaced)
@@ -52,7 +53,7 @@ def block_of(sheet: Sheet, decimal: Mark | None = None) -> Block:
         notices += _doubt_whole_numbers(kept, columns) if not names and decimal != "point" else []
     if (preamble := len(above) - any(names)) > 0:
         notices.append(Notice("preamble", f"Skipped {counted(preamble, 'line')} of text above the table."))
-    within = {index for index in filled[len(above) :] if extent.following is None or index < kept[-1]}
+    within = set(filled[len(above) : None if extent.following is None else bisect(filled, kept[-1])])
     if skipped := [index + 1 for index in sorted(within.difference(kept))]:
         message = (
             f"Skipped {counted(len(skipped), 'line')} that did not fit the table's columns ({lines_named(skipped)})."
@@ -91,10 +92,17 @@ def _first_table(rows: list[list[str]], filled: list[int], live: list[int], spac
             break
         following, live = start, earlier
         start, width, numeric = _start(rows, live, spaced)
-    kept = [index for index in live if index >= start and _is_data(rows[index], numeric, width if spaced else None)]
-    key = numeric[0]
-    firsts = (rows[index][key] if key < len(rows[index]) else "" for index in kept)
-    solid = [index for index, cell in zip(kept, firsts, strict=True) if _ends_as_value(cell) or not is_text(cell)]
+    key, kept, solid = numeric[0], [], []
+    for index in live[bisect(live, start - 1) :]:
+        row = rows[index]
+        if spaced and len(row) != width:  # Nothing shows which column a missing cell was.
+            continue
+        cell = row[key] if key < len(row) else ""
+        plain = cell[-1:].isdigit() and cell[0] in "0123456789-"  # A quick test that most values pass, and few titles.
+        if plain or _is_data(row, numeric):
+            kept.append(index)
+            if plain or not is_text(cell):
+                solid.append(index)
     cut, restart = breaks_in(rows, solid, key, [rows[index] for index in filled if index < start])
     if cut == 1 and len(solid) > 2:  # One row of numbers under names of its own is a preamble of settings.
         kept, solid = [index for index in kept if index >= solid[1]], solid[1:]
@@ -143,11 +151,6 @@ def _start(rows: list[list[str]], live: list[int], spaced: bool) -> tuple[int, i
     return live[first], width, numeric
 
 
-def _ends_as_value(cell: str) -> bool:
-    """A quick test of both ends, which most values pass, and few titles or names."""
-    return cell[-1:].isdigit() and cell[0] in "0123456789-"
-
-
 def _holds_value(cell: str) -> bool:
     return cell == UNCALCULATED or looks_like_value(cell)
 
@@ -173,11 +176,8 @@ def _settings(rows: list[list[str]]) -> set[int]:
     return found if len(set(numeric) - found) >= 2 else set()
 
 
-def _is_data(row: list[str], numeric: tuple[int, ...], width: int | None) -> bool:
-    """With whitespace between the cells, nothing shows which column a missing one was."""
-    if width is not None and len(row) != width:
-        return False
-    if (len(row) > numeric[0] and _ends_as_value(row[numeric[0]])) or any(map(_holds_value, row)):
+def _is_data(row: list[str], numeric: tuple[int, ...]) -> bool:
+    if any(map(_holds_value, row)):
         return True
     cells = [row[at] for at in numeric if at < len(row)]
     return bool(cells) and all(is_missing(cell) or is_error(cell) for cell in cells)

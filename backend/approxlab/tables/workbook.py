@@ -87,10 +87,13 @@ class Workbook:
         sheet.reset_dimensions()  # The size that a file states is often wrong.
         rows: list[list[str]] = []
         filled = empty = 0
-        for line, cells in enumerate(sheet.iter_rows(max_row=LAST_ROW), 1):
+        formatted = enumerate(sheet.iter_rows(max_row=LAST_ROW), 1)  # Slower, so it is advanced only for a format.
+        for line, cells in enumerate(sheet.iter_rows(max_row=LAST_ROW, values_only=True), 1):
             if not cells:
                 continue
-            row = [_text(cell, epoch) for cell in cells]
+            if datetime.datetime in map(type, cells) and any(_is_early(value, epoch) for value in cells):
+                cells = [_value(cell, epoch) for cell in next(found for at, found in formatted if at == line)]
+            row = list(map(_text, cells))
             while row and not row[-1].strip():  # Cells that have only a colour or a border.
                 row.pop()
             filled, empty = filled + len(row), empty + len(cells) - len(row)
@@ -101,7 +104,8 @@ class Workbook:
                 )
             if row:
                 check_size(line, filled)
-                rows += [[] for _ in range(line - 1 - len(rows))]
+                while len(rows) < line - 1:
+                    rows.append([])
                 rows.append(row)
         return rows
 
@@ -131,15 +135,23 @@ def _checked_and_transitional(raw: bytes) -> bytes:
     return repacked.getvalue()
 
 
-def _text(cell: Any, epoch: datetime.datetime) -> str:
-    if (value := cell.value) is None:
-        return ""
+def _is_early(value: object, epoch: datetime.datetime) -> bool:
+    """A duration of over a day arrives as a date in the workbook's first year, if its format is that of a clock."""
+    return isinstance(value, datetime.datetime) and value.year <= epoch.year + 1
+
+
+def _value(cell: Any, epoch: datetime.datetime) -> object:
+    if not (_is_early(cell.value, epoch) and _shows_only_time(cell.number_format)):
+        return cell.value
+    days = to_excel(cell.value, epoch)  # type: ignore[no-untyped-call]
+    return datetime.timedelta(milliseconds=round(days * 86_400_000))
+
+
+def _text(value: object) -> str:
     if type(value) is float or type(value) is int:
         return StoredNumber(value)
-    # A duration of over a day arrives as a date in the workbook's first year, if its format is that of a clock.
-    if isinstance(value, datetime.datetime) and value.year <= epoch.year + 1 and _shows_only_time(cell.number_format):
-        days = to_excel(value, epoch)  # type: ignore[no-untyped-call]
-        value = datetime.timedelta(milliseconds=round(days * 86_400_000))
+    if value is None:
+        return ""
     if isinstance(value, datetime.timedelta):
         minutes, seconds = divmod(abs(value.total_seconds()), 60)
         return f"{'-' * (value.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
