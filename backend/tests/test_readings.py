@@ -215,6 +215,8 @@ def test_the_reading_says_which_cell_or_element_is_which_variable():
         ("stats.t.pdf(x, 3)", "only distribution"),
         (r"x\sum_{i=1}^{2} x_i", "no index"),
         (r"\foo1", "Unknown name 'foo'"),
+        ("gauss(x)", "Unknown name 'gauss'"),
+        ("np.sum(x**2)", "Unknown name 'sum'"),
         ("H(x)", "not a known function"),
         ("(x, y)", "one formula"),
         ("besselj(0.5, x)", "order of a Bessel function is 0.5"),

@@ -34,6 +34,11 @@ def may_have_decimal_commas(text: str) -> bool:
     return not (separates or TWO_ARGUMENTS.search(text))
 
 
+def has_function(name: str, in_spreadsheet: bool) -> bool:
+    """NORM.DIST means one thing anywhere. Names such as sum and gauss mean something else in other languages."""
+    return name in FUNCTIONS and (in_spreadsheet or "." in name or name.endswith("dist"))
+
+
 def _away_from_zero(u: Node) -> Node:
     return apply("where", apply("<", u, 0), apply("floor", u), apply("ceil", u))
 

@@ -203,7 +203,7 @@ def _names(typed: str, match: re.Match[str], own: OwnNames, source: Unwrapped) -
         yield Token("function", spreadsheet.TRANSLATIONS[word], start, end, word)
     elif word in GREEK:
         yield Token("variable", GREEK[word], start, end, word)
-    elif word in BUILT or (word in spreadsheet.FUNCTIONS and is_called):
+    elif word in BUILT or (is_called and spreadsheet.has_function(word, source.from_spreadsheet)):
         yield Token("function", word, start, end, word)
     else:
         pieces = list(_pieces(typed, own))
