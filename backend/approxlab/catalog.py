@@ -1,7 +1,7 @@
 """Everything that a client may choose from, and why a choice cannot work."""
 
 from functools import cache
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -11,7 +11,7 @@ from approxlab.arrays import Array
 from approxlab.formula import read_formula
 from approxlab.limits import LIMITS, Limits
 from approxlab.methods import METHODS
-from approxlab.methods.method import Method
+from approxlab.methods.method import Method, Widths
 from approxlab.targets.build import Kind
 from approxlab.targets.presets import PRESETS, Preset
 
@@ -51,6 +51,20 @@ class MethodEntry(BaseModel):
     )
     refused_presets: dict[str, str]
     options: dict[str, Any] = Field(description="The JSON Schema of each option.")
+    norm: Literal["sup", "l2", "l1"] | None = Field(
+        description="The norm that it works in, where no guarantee names one. Null if it minimises the one asked for."
+    )
+    trials: int = Field(description="How many draws each point of an error curve averages, unless told.")
+    widths: dict[str, list[Widths]] = Field(
+        description="By kind of target, then for 1, 2, … variables. The last entry holds for any more variables."
+    )
+    size_option: str | None = Field(description="The option that sets its size, if it takes no width or epsilon.")
+    curve_sizes: list[float] = Field(
+        description="If it takes no width: the values of `size_option`, or else of epsilon, for an error curve."
+    )
+    borrowed_guarantee: str | None = Field(description="If its guarantee is another construction's, a name for it.")
+    trained: bool = Field(description="Whether the train route streams its steps.")
+    stone_weierstrass: bool = Field(description="Whether its proof rests on the Stone–Weierstrass theorem.")
 
 
 class Catalog(BaseModel):
@@ -132,7 +146,23 @@ def _method(method: Method[Any], presets: list[PresetEntry]) -> MethodEntry:
         refused_targets=_given(targets),
         refused_presets=_given(by_preset),
         options=method.options.model_json_schema()["properties"],
+        norm=method.norm,
+        trials=method.default_trials if method.is_random else 1,
+        widths={kind: _widths(method, kind) for kind in get_args(Kind)},
+        size_option=method.size_option,
+        curve_sizes=list(method.curve_sizes),
+        borrowed_guarantee=method.borrowed_guarantee,
+        trained=method.is_trained,
+        stone_weierstrass=method.uses_stone_weierstrass,
     )
+
+
+def _widths(method: Method[Any], kind: Kind) -> list[Widths]:
+    most_variables = LIMITS.dimension if kind == "field" else 1
+    widths = [method.widths(kind, dimension) for dimension in range(1, most_variables + 1)]
+    while len(widths) > 1 and widths[-1] == widths[-2]:
+        widths.pop()
+    return widths
 
 
 def _given(reasons: dict[str, str | None]) -> dict[str, str]:

@@ -11,7 +11,6 @@ from approxlab.limits import LIMITS
 from approxlab.measure.errors import Errors
 from approxlab.measure.floors import floor_for
 from approxlab.measure.verdict import score
-from approxlab.methods import bumps
 from approxlab.methods.frame import seen_values
 from approxlab.methods.method import Method, Task
 from approxlab.pacing import pause
@@ -21,7 +20,7 @@ from approxlab.solvers.chain import SETTLED
 from approxlab.tasks import task_for
 
 SOLVED = 1e-10  # Of the range. Empirical: free weights and exact fits to data level off between this and rounding.
-# Narrower networks have not yet settled into their rate. frontend/js/curve-data.js fits the page's slope likewise.
+# Narrower networks have not yet settled into their rate. The page fits its own slope likewise.
 RATE_FROM_WIDTH = 8
 
 
@@ -72,7 +71,7 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
 def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> Literal["sup", "l2", "l1"]:
     """Where no guarantee names a norm: the one asked for, or else the one that the method works in."""
     if request.norm == "sup" and "norm" not in request.model_fields_set:
-        return "l2" if method.is_random else "l1" if method is bumps.METHOD else "sup"
+        return method.norm or request.norm
     return request.norm
 
 

@@ -13,7 +13,15 @@ from approxlab.activations import STEP
 from approxlab.arrays import Array
 from approxlab.figures import about, at_most, counted
 from approxlab.measure.assessment import Guarantee
-from approxlab.methods.method import Fit, Method, NoOptions, Task, only_activations, only_functions
+from approxlab.methods.method import (
+    Fit,
+    Method,
+    NoOptions,
+    Task,
+    only_activations,
+    only_functions,
+    widths_for_slow_rates,
+)
 from approxlab.methods.spectrum import Spectrum, spectrum_of
 from approxlab.methods.widths import width_needed
 from approxlab.network import Network
@@ -81,4 +89,6 @@ METHOD = Method(
     target_objection=only_functions("barron", 100),
     is_random=True,
     cost=lambda task: 200 + task.width if task.target.dimension == 1 else 600 + 4 * task.width,
+    norm="l2",
+    widths=widths_for_slow_rates,
 )

@@ -17,10 +17,20 @@ from approxlab.activations import IDENTITY, RELU
 from approxlab.arrays import Array
 from approxlab.figures import at_most, counted
 from approxlab.measure.assessment import Guarantee
-from approxlab.methods.method import Fit, Method, NoOptions, Task, only_activations, only_functions
+from approxlab.methods.method import (
+    LONG_SLIDER_ENDS,
+    Fit,
+    Method,
+    NoOptions,
+    Task,
+    Widths,
+    only_activations,
+    only_functions,
+)
 from approxlab.methods.modulus import cell_centres, cells_needed, modulus, values_at
 from approxlab.network import Layer, Network
 from approxlab.refusal import Notice, Refusal, unreachable
+from approxlab.targets.build import Kind
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
 
@@ -132,6 +142,21 @@ def _explanation(d: int, k: int, omega: float, skirts: float) -> str:
     )
 
 
+WIDEST_ON_A_CURVE = 2499  # Empirical: wider grids keep an error curve waiting.
+
+
+def _widths(kind: Kind, dimension: int) -> Widths:
+    """Only the widths that fill a grid of k cells a side are worth measuring."""
+    sides = (1, 2, 4, 8, 16, 32, 64, 128) if dimension == 1 else (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
+    filled = [4 * dimension * k + k**dimension for k in sides]
+    return Widths(
+        curve=tuple((width,) for width in filled if width <= WIDEST_ON_A_CURVE),
+        least=filled[0],
+        opening=8 * filled[0],
+        slider_ends=LONG_SLIDER_ENDS,
+    )
+
+
 METHOD = Method(
     name="bumps",
     title="Bumps",
@@ -142,4 +167,6 @@ METHOD = Method(
     activation_objection=only_activations("bumps", "relu"),
     target_objection=only_functions("bumps", 100),
     cost=lambda task: 3_000 + 60 * task.width,
+    norm="l1",
+    widths=_widths,
 )

@@ -95,4 +95,6 @@ METHOD = Method(
     sizes=(),
     activation_objection=only_activations("deep", "relu"),
     target_objection=_objection,
+    size_option="depth",
+    curve_sizes=(1, 2, 3, 4, 5, 6, 7, 8),
 )

@@ -1,7 +1,7 @@
 """What a method is given, what it returns, and what it accepts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
@@ -62,6 +62,31 @@ class Fit:
 
 
 @dataclass(frozen=True)
+class Widths:
+    """The widths that a client should offer for one kind of target. All but `least` are empirical."""
+
+    # The widths of an error curve. Each batch is one request, so that the first points show at once.
+    curve: tuple[tuple[int, ...], ...]
+    least: int = 1
+    # A narrower network shows nothing of the method, so choosing the method widens it to this.
+    opening: int = 1
+    # A slider ends at the first of these that holds the present width.
+    slider_ends: tuple[int, ...] = (64, 256, 1024, 4096)
+
+
+# For a method whose error falls so slowly that 64 nodes show little.
+LONG_SLIDER_ENDS = (512, 4096)
+
+
+def usual_widths(kind: Kind, dimension: int) -> Widths:
+    return Widths(curve=((1, 2, 4, 8, 16), (32, 64, 128), (256, 1024) if dimension > 1 else (256, 512, 1024, 4096)))
+
+
+def widths_for_slow_rates(kind: Kind, dimension: int) -> Widths:
+    return replace(usual_widths(kind, dimension), slider_ends=LONG_SLIDER_ENDS)
+
+
+@dataclass(frozen=True)
 class Method(Generic[Options]):
     name: str
     title: str
@@ -78,6 +103,17 @@ class Method(Generic[Options]):
     default_trials: int = 8
     # The cost of one build, in nodes built by a cheap method. It bounds what an error curve may ask for.
     cost: Callable[[Task[Options]], float] = lambda task: 200 + task.width
+    # The norm that the method works in, where no guarantee names one. None means that it minimises the one asked for.
+    norm: Literal["sup", "l2", "l1"] | None = "sup"
+    widths: Callable[[Kind, int], Widths] = usual_widths
+    # For a method that takes neither width nor epsilon, the option that sets its size.
+    size_option: str | None = None
+    # For a method that takes no width, the values of `size_option`, or else of epsilon, along its error curve.
+    curve_sizes: tuple[float, ...] = ()
+    # If the guarantee is another construction's, and so far above this method's error, its name in a legend.
+    borrowed_guarantee: str | None = None
+    is_trained: bool = False  # Its steps can be watched as a stream.
+    uses_stone_weierstrass: bool = False
 
 
 def only_functions(name: str, most_variables: int) -> Callable[[Kind, int, str | None], str | None]:

@@ -5,7 +5,7 @@ import numpy as np
 from approxlab.activations import Activation
 from approxlab.arrays import Array
 from approxlab.methods.frame import Frame
-from approxlab.methods.method import Fit, Method, NoOptions, Task
+from approxlab.methods.method import Fit, Method, NoOptions, Task, Widths
 from approxlab.methods.sampling import cells_of, observed, quadrature, scattered
 from approxlab.solvers.planes import Planes
 from approxlab.solvers.projection import solve
@@ -66,4 +66,6 @@ METHOD = Method(
     sizes=("width",),
     is_random=True,
     cost=lambda task: (500 + task.width**2 / 12) * (1 if task.target.dimension == 1 else 4),
+    norm="l2",
+    widths=lambda *_: Widths(curve=((1, 2, 4, 8), (16, 32, 64), (128,))),
 )

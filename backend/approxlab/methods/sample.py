@@ -16,7 +16,7 @@ from approxlab.activations import RELU, STEP
 from approxlab.contract.base import Input
 from approxlab.figures import about, at_most, counted
 from approxlab.measure.assessment import Guarantee
-from approxlab.methods.method import Fit, Method, Task, only_activations, only_functions
+from approxlab.methods.method import Fit, Method, Task, only_activations, only_functions, widths_for_slow_rates
 from approxlab.methods.variation import Variation, expected_l2, variation_of
 from approxlab.methods.widths import width_needed
 from approxlab.network import Network
@@ -155,4 +155,6 @@ METHOD = Method(
     activation_objection=only_activations("sample", "step", "relu"),
     target_objection=only_functions("sample", 1),
     is_random=True,
+    norm="l2",
+    widths=widths_for_slow_rates,
 )

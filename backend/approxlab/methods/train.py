@@ -14,7 +14,7 @@ from approxlab.contract.base import Input
 from approxlab.figures import about, counted
 from approxlab.limits import LIMITS
 from approxlab.methods.frame import Frame, seen_values
-from approxlab.methods.method import Fit, Method, Task
+from approxlab.methods.method import Fit, Method, Task, Widths
 from approxlab.network import Network
 from approxlab.pacing import pause
 from approxlab.refusal import Notice, Refusal
@@ -189,4 +189,7 @@ METHOD = Method(
     is_random=True,
     default_trials=1,
     cost=lambda task: math.ceil(work_of(task) / 2),
+    norm="l2",
+    widths=lambda *_: Widths(curve=((2,), (4,), (8,), (16,), (32,), (64,))),
+    is_trained=True,
 )

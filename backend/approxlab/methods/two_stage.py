@@ -164,4 +164,6 @@ METHOD = Method(
     sizes=("epsilon",),
     activation_objection=_objection,
     target_objection=only_functions("two-stage", 2),
+    curve_sizes=(0.5, 0.2, 0.1, 0.05, 0.02),
+    uses_stone_weierstrass=True,
 )

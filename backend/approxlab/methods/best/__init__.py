@@ -16,7 +16,7 @@ from approxlab.methods.best.several import several_fit
 from approxlab.methods.best.smallest import smallest_network
 from approxlab.methods.best.smooth import smooth_fit
 from approxlab.methods.best.steps import step_fit
-from approxlab.methods.method import Fit, Method, Task
+from approxlab.methods.method import Fit, Method, Task, Widths
 from approxlab.methods.widths import whole_width
 from approxlab.network import Network
 from approxlab.targets.build import Kind, Target, kind_of
@@ -81,6 +81,13 @@ def _cost(task: Task[Options]) -> float:
     return 10_000 + 2 * task.width**2
 
 
+def _widths(kind: Kind, dimension: int) -> Widths:
+    if kind == "field":
+        return Widths(curve=((1, 2, 4), (8,), (16,), (32,), (64,)))
+    curve = ((1, 2, 4), (8, 16), (32, 64), (3, 6, 12), (24, 48), (128,))
+    return Widths(curve=curve if kind == "data" else (*curve, (256,)))
+
+
 METHOD = Method(
     name="best",
     title="Best",
@@ -89,4 +96,7 @@ METHOD = Method(
     options=Options,
     most_width=widest,
     cost=_cost,
+    norm=None,
+    widths=_widths,
+    borrowed_guarantee="Grid bound",
 )
