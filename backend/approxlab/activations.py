@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -13,11 +14,16 @@ from scipy.special import ndtr
 from approxlab.arrays import Array
 from approxlab.formula import Formula, read_formula
 from approxlab.formula.polynomials import as_polynomial
+from approxlab.formula.series import Series
 from approxlab.refusal import Refusal
+from approxlab.singularities.repair import Repair
+from approxlab.singularities.repaired import Repaired
+from approxlab.singularities.singularity import Singularities
 from approxlab.singularities.soundness import refuse_poles
-from approxlab.singularities.spots import find_spots
+from approxlab.singularities.spots import FIRST_CELLS, find_spots
 
 LEAK = 0.01
+HOLES_WITHIN = 64.0  # Empirical: few nodes ever see a larger input.
 # The most that an activation differs from its lines, outside the interval where it bends.
 TAIL_ERROR = 1e-17
 
@@ -42,14 +48,29 @@ class Activation:
     pace: float = 1.0  # The slope at which it bends about as fast as tanh does at slope 1.
 
     def __call__(self, z: Array) -> Array:
-        return self.formula.raw(z) if self.name else self.formula(z)
+        if self.name:
+            return self.formula.raw(z)
+        return self.formula.filled(z, self.repaired.values(z) if self.repaired else self.formula.raw(z))
+
+    def enclose(self, lo: Array, hi: Array, order: int) -> Series:
+        return (self.repaired or self.formula).enclose(lo, hi, order)
+
+    @cached_property
+    def repaired(self) -> Repaired | None:
+        """For a typed one with holes, beside which float64 would lose its digits."""
+        if self.name or find_spots(self.formula, -HOLES_WITHIN, HOLES_WITHIN).bounded.all():
+            return None
+        for reach in (HOLES_WITHIN, 16.0, 4.0):
+            with suppress(Refusal):  # It may be too large far out, where no node goes.
+                return Repair(self.formula, np.linspace(-reach, reach, FIRST_CELLS + 1)).function()
+        return None
 
     def slope(self, z: Array, value: Array) -> Array:
         if self.derivative:
             return self.derivative(z, value)
-        step = 1e-6 * (1 + np.abs(z))
+        step, values = 1e-6 * (1 + np.abs(z)), self.repaired.values if self.repaired else self.formula.raw
         with np.errstate(all="ignore"):
-            slopes: Array = np.nan_to_num((self.formula.raw(z + step) - self.formula.raw(z - step)) / (2 * step))
+            slopes: Array = np.nan_to_num((values(z + step) - values(z - step)) / (2 * step))
             return slopes
 
     @cached_property
@@ -90,7 +111,7 @@ class Activation:
     def continuous(self) -> bool:
         """True only if it is certain."""
         edges = np.sinh(np.linspace(-700, 700, 4001))
-        return bool(self.formula.enclose(edges[:-1], edges[1:], 0).continuous.all())
+        return bool(self.enclose(edges[:-1], edges[1:], 0).continuous.all())
 
 
 def _density(z: Array) -> Array:
@@ -144,10 +165,4 @@ def require_usable(activation: Activation) -> None:
     if bad[np.abs(z) <= 4].any() or np.isnan(activation(z)).any():
         place = z[bad][np.abs(z[bad]).argmin()]
         raise Refusal(f"The activation has no value at {place:.3g}. Use one that is defined for every number.")
-    refuse_poles(
-        activation.formula,
-        find_spots(activation.formula, -16, 16),
-        -16,
-        16,
-        "Use an activation without poles.",
-    )
+    refuse_poles(Singularities(activation.formula, -16, 16), "Use an activation without poles.")

@@ -27,6 +27,32 @@ def split_cells(lo: Array, hi: Array, parts: Indices | int) -> tuple[Array, Arra
     return left, np.where(rank + 1 == count, end, np.concatenate([left[1:], left[:1]]))
 
 
+def merged(left: Array, right: Array) -> tuple[Array, Array]:
+    """The union of closed intervals, as sorted and disjoint ones."""
+    if not len(left):
+        return left, right
+    order = np.argsort(left, kind="stable")
+    left, right = left[order], np.maximum.accumulate(right[order])
+    apart = left[1:] > right[:-1]
+    return left[np.append(True, apart)], right[np.append(apart, True)]
+
+
+def meets_any(lo: Array, hi: Array, left: Array, right: Array) -> Mask:
+    """Whether each closed interval [lo, hi] meets one of the sorted, disjoint, closed intervals [left, right]."""
+    return np.searchsorted(left, hi, "right") > np.searchsorted(right, lo, "left")
+
+
+def outside(left: Array, right: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """The parts of the sorted, disjoint intervals [left, right] that are in none of the like ones [starts, ends]."""
+    edges = np.unique(np.concatenate([left, right, starts, ends]))
+
+    def inside(lows: Array, highs: Array) -> Mask:
+        return np.searchsorted(lows, edges[:-1], "right") > np.searchsorted(highs, edges[1:], "left")
+
+    free = inside(left, right) & ~inside(starts, ends)
+    return edges[:-1][free], edges[1:][free]
+
+
 def subdivide(edges: Array, parts: Indices | int) -> Array:
     """The sorted points `edges`, with each gap cut into equal parts."""
     if isinstance(parts, int):

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import numpy as np
 
 from approxlab.contract.requests import ErrorCurveRequest
-from approxlab.experiment import with_rounding
 from approxlab.limits import LIMITS
+from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.errors import Errors
 from approxlab.measure.floors import floor_for
 from approxlab.measure.verdict import score
@@ -52,15 +52,17 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
         pause()
         fit = method.build(replace(task, seed=task.seed + trial))
         scores.append(score(task.target, fit.network))
-    notices.update({notice.code: notice for notice in fit.notices})
+    least = min(scores, key=lambda each: each.errors.sup)
+    claims = vetted(Claims(floor_for(task.target, fit.network, task.width), None, fit.guarantee), least)
+    notices.update({notice.code: notice for notice in (*fit.notices, *claims.notices)})
     errors, spread = _over_trials([each.errors for each in scores])
     held_out = [each.held_out for each in scores if each.held_out]
     return CurvePoint(
         width=task.width,
         errors=errors,
         spread=spread if method.is_random else None,
-        guarantee=with_rounding(fit.guarantee, scores[-1]),
-        floor=floor_for(task.target, fit.network, task.width),
+        guarantee=claims.guarantee,
+        floor=claims.floor,
         held_out=_over_trials(held_out)[0] if held_out else None,
         expected_l2=fit.details.get("expected_l2"),
         rounding_level=max(each.rounding_level for each in scores),

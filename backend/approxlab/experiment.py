@@ -1,15 +1,15 @@
 """One experiment, in the order that data flows: request → target → method → network → measure → reply."""
 
-from dataclasses import replace
 from typing import Any
 
 from approxlab.contract.networks import NetworkSpec
-from approxlab.contract.requests import ApproximateRequest, MeasureRequest, View
+from approxlab.contract.requests import ApproximateRequest, MeasureRequest
 from approxlab.figures import counted
 from approxlab.formula import Formula
 from approxlab.illustrations import illustrate, offers
 from approxlab.limits import LIMITS
-from approxlab.measure.assessment import Guarantee, Score
+from approxlab.measure.assessment import Assessment
+from approxlab.measure.consistency import Asked, Claims, vetted
 from approxlab.measure.floors import floor_for
 from approxlab.measure.verdict import assess
 from approxlab.network import Network
@@ -21,18 +21,25 @@ from approxlab.targets.field import Field
 from approxlab.tasks import task_for
 from approxlab.typeset import as_html
 
+WITHHELD_EXPLANATION = "The explanation is withheld, because it may quote the number that failed its check."
+
 
 def run(request: ApproximateRequest) -> Approximation:
     method, task = task_for(request, request.width, request.epsilon)
     fit = method.build(task)
     by_width = task.epsilon is None and "width" in method.sizes
-    found, score = _measured(fit.target or task.target, fit.network, request.view, task.width if by_width else 0)
-    found["details"] |= fit.details
-    found["warnings"] = [*fit.notices, *found["warnings"]]
+    target = fit.target or task.target
+    found = assess(target, fit.network, request.view)
+    floor = floor_for(target, fit.network, max(task.width if by_width else 0, fit.network.width))
+    asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
+    claims = vetted(Claims(floor, found.proven_sup, fit.guarantee), found.score, asked)
+    fields = _measured(target, fit.network, found, claims)
+    fields["details"] |= fit.details
+    fields["warnings"] = [*fit.notices, *fields["warnings"]]
     return Approximation(
-        **found,
-        guarantee=with_rounding(fit.guarantee, score),
-        explanation=as_html(fit.explanation),
+        **fields,
+        guarantee=claims.guarantee,
+        explanation=as_html(WITHHELD_EXPLANATION if claims.notices else fit.explanation),
         illustrations=offers(method.name, task),
         illustration=illustrate(method.name, task, fit, request.view),
     )
@@ -45,41 +52,33 @@ def measure(request: MeasureRequest) -> Measurement:
         raise Refusal("Give the network a hidden layer, and a last layer whose activation is identity.", "network")
     if (weights := sum(layer.weights.size for layer in network.layers)) > LIMITS.measured_weights:
         raise Refusal(f"The network has {weights:,} weights. Use at most {LIMITS.measured_weights:,}.", "network")
-    target = build_target(request.target)
+    target = build_target(request.target, [layer.activation for layer in network.layers])
     if network.dimension != target.dimension:
         raise Refusal(
             f"The network has {counted(network.dimension, 'input')} but the target has "
             f"{counted(target.dimension, 'variable')}. Make them agree.",
             "network",
         )
-    return Measurement(**_measured(target, network, request.view, 0)[0])
+    found = assess(target, network, request.view)
+    claims = vetted(Claims(floor_for(target, network, network.width), found.proven_sup), found.score)
+    return Measurement(**_measured(target, network, found, claims))
 
 
-def with_rounding(guarantee: Guarantee | None, score: Score) -> Guarantee | None:
-    """A theorem speaks of exact arithmetic. Where its bound is attained, float64 can pass it by a rounding error."""
-    if guarantee is None or guarantee.kind != "worst-case":
-        return guarantee
-    measured = getattr(score.errors, guarantee.norm)
-    return replace(guarantee, value=measured) if 0 < measured - guarantee.value <= score.rounding_level else guarantee
-
-
-def _measured(target: Target, network: Network, view: View, allowed_width: int) -> tuple[dict[str, Any], Score]:
-    found = assess(target, network, view)
-    score = found.score
+def _measured(target: Target, network: Network, found: Assessment, claims: Claims) -> dict[str, Any]:
     return {
         "network": NetworkSpec.of(network),
-        "errors": score.errors,
-        "proven_sup": found.proven_sup,
-        "floor": floor_for(target, network, max(allowed_width, network.width)),
+        "errors": found.score.errors,
+        "proven_sup": claims.proven_sup,
+        "floor": claims.floor,
         "target": _summary(target),
         "plot": found.plot,
-        "details": found.details | {"rounding_level": score.rounding_level},
-        "warnings": [*target.notices, *found.notices],
-    }, score
+        "details": found.details | {"rounding_level": found.score.rounding_level},
+        "warnings": [*claims.notices, *target.notices, *found.notices],
+    }
 
 
 def _summary(target: Target) -> TargetSummary:
-    source = target.function if isinstance(target, Curve) else target.formula if isinstance(target, Field) else None
+    source = target.formula if isinstance(target, Curve | Field) else None
     variables = source.variables if isinstance(source, Formula) else ("x",)
     return TargetSummary(
         kind=kind_of(target),

@@ -29,7 +29,8 @@ def snapshots(request: TrainRequest) -> Iterator[Snapshot]:
             # It overflows somewhere between the training points.
             if last is None:
                 raise
-            yield last.model_copy(update={"stopped": "diverged", "warnings": [train.divergence(task, last.step)]})
+            warnings = [*task.target.notices, train.divergence(task, last.step)]
+            yield last.model_copy(update={"stopped": "diverged", "warnings": warnings})
             return
         yield last
 
@@ -50,5 +51,5 @@ def _snapshot(task: Task[Any], moment: train.Moment) -> Snapshot:
         dead_nodes=moment.dead_nodes,
         plot=curve,
         stopped=moment.stopped,
-        warnings=list(moment.notices),
+        warnings=[*task.target.notices, *moment.notices],
     )

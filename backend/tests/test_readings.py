@@ -7,12 +7,19 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest, FormulaRequest
+from approxlab.contract.requests import (
+    ApproximateRequest,
+    ErrorCurveRequest,
+    FormulaRequest,
+    MeasureRequest,
+    TrainRequest,
+)
 from approxlab.curves import trace
 from approxlab.evaluation import read
-from approxlab.experiment import run
+from approxlab.experiment import measure, run
 from approxlab.formula import read_formula
 from approxlab.refusal import Refusal
+from approxlab.training import snapshots
 
 E, PI = math.e, math.pi
 
@@ -280,3 +287,9 @@ def test_the_warning_travels_with_a_fit_and_an_error_curve():
         (message,) = [warning.message for warning in reply.warnings if warning.code == "ambiguous"]
         assert "e^(2·x)" in message
         assert "tanh(2·x)" in message
+
+
+def test_the_warning_travels_with_training_and_measuring():
+    first = next(snapshots(TrainRequest(target="x", activation={"formula": "tanh2(x)"}, width=2)))
+    for reply in (first, measure(MeasureRequest(target="x", network=first.network.model_dump()))):
+        assert any(warning.code == "ambiguous" and "tanh(2·x)" in warning.message for warning in reply.warnings)

@@ -22,7 +22,10 @@ class Balls:
 
     @staticmethod
     def around(*rows: Interval) -> "Balls":
-        lo, hi = np.array([row.lo for row in rows]), np.array([row.hi for row in rows])
+        return Balls.between(np.array([row.lo for row in rows]), np.array([row.hi for row in rows]))
+
+    @staticmethod
+    def between(lo: Array, hi: Array) -> "Balls":
         mid = (lo + hi) / 2
         return Balls(mid, np.maximum(hi - mid, mid - lo) * (1 + EPS))
 
@@ -40,6 +43,11 @@ class Balls:
     def magnitude(self) -> Array:
         largest: Array = np.fmin((np.abs(self.mid) + self.rad) * (1 + EPS), np.inf)
         return largest
+
+    @property
+    def ends(self) -> tuple[Array, Array]:
+        ends = Interval.rounded(self.mid - self.rad, self.mid + self.rad)
+        return ends.lo, ends.hi
 
     def __len__(self) -> int:
         return len(self.mid)

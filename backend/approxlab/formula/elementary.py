@@ -30,15 +30,6 @@ def log(u: Series) -> Series:
     return u.through_slope(values, lambda t: t**-1).rough_at(u.range.lo <= 0, breaks=True)
 
 
-def times_log(u: Series) -> Series:
-    """u·ln u. Its factors alone give 0·∞ near 0, but it falls from 0 there, until 1/e."""
-    product = u * log(u)
-    falling = u.range.clip(0, np.inf).falling(lambda t: special.xlogy(t, t), COMPOUND_ULPS)
-    low = u.range.hi < 0.36
-    values = Interval(np.where(low, falling.lo, product.range.lo), np.where(low, falling.hi, product.range.hi))
-    return replace(product, range=values)
-
-
 def _wave(u: Series, quarter_turns: int) -> Series:
     sine, cosine = u.range.wave(np.sin, np.pi / 2), u.range.wave(np.cos, 0.0)
     cycle = (sine, cosine, -sine, -cosine)

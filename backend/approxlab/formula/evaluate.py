@@ -1,37 +1,27 @@
-"""Running a tree: on numbers, or on `Series` for derivatives and enclosures."""
+"""Running a tree in float64: on numbers, on `Series` for derivatives and enclosures, or to bound its own rounding."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from approxlab.arrays import Array
-from approxlab.formula.elementary import exp, log, times_log
+from approxlab.arrays import EPS, Array
+from approxlab.formula.balls import Balls
+from approxlab.formula.constants import fold_constants
+from approxlab.formula.elementary import COMPOUND_ULPS
+from approxlab.formula.interval import HUGE, TINY, Interval
 from approxlab.formula.operations import OPERATIONS
-from approxlab.formula.render import as_text
 from approxlab.formula.series import Series
-from approxlab.formula.tree import Apply, Node, Number, Variable, apply
-from approxlab.refusal import Refusal
+from approxlab.formula.tree import Apply, Node, Number, Variable
 
-Division = Callable[[Series, Series], Series]
+__all__ = ["fold_constants"]
 
+Afterwards = Callable[[Node, Series, Sequence[Series]], Series]  # From a node, its series and its arguments'.
 
-def fold_constants(node: Node) -> Node:
-    """Work out every part that has no variable, and refuse one that has no value."""
-    if not isinstance(node, Apply):
-        return node
-    arguments = tuple(map(fold_constants, node.arguments))
-    if node.operation == "^" and arguments[0] == Number(np.e):
-        return fold_constants(apply("exp", arguments[1]))
-    folded = Apply(node.operation, arguments)
-    if not all(isinstance(argument, Number) for argument in arguments):
-        return folded
-    value = float(values(folded, {}))
-    if not np.isfinite(value):
-        overflow = np.isinf(value) and Number(0) not in arguments
-        problem = "too large: numbers reach about 1e308" if overflow else "undefined"
-        raise Refusal(f"{as_text(node)[:60]} is {problem}. Change that part of the formula.", kind="formula")
-    return Number(value)
+MAY_LEAVE_RANGE = {"sinh", "cosh", "*", "/", "^", "exp", "sigmoid", "softplus", "gelu", "sech", "csch"}
+ARITHMETIC = {"*", "/", "neg", "abs", "max", "min", "relu", "where", "provided"}  # Rounded once at most.
+# The errors of these are not a fixed number of ulps, so only an enclosure at the very point bounds them.
+UNEVEN = {"gamma", "lgamma", "erfc", "gelu", "besselj", "besseli"}
 
 
 def values(tree: Node, variables: Mapping[str, Array]) -> Array:
@@ -49,35 +39,70 @@ def _values(node: Node, variables: Mapping[str, Array]) -> Array:
     return OPERATIONS[node.operation].value(*[_values(each, variables) for each in node.arguments])
 
 
-def series(tree: Node, variables: Mapping[str, Series], divide: Division = Series.__truediv__) -> Series:
+def series(tree: Node, variables: Mapping[str, Series]) -> Series:
     with np.errstate(all="ignore"):
-        return _series(tree, variables, divide)
+        return _series(tree, variables, None)
 
 
-def _series(node: Node, variables: Mapping[str, Series], divide: Division) -> Series:
-    run = partial(_series, variables=variables, divide=divide)
+def rounding_error(tree: Node, boxes: Mapping[str, Interval]) -> Array:
+    """For each box, a bound on how far `values` is from the truth anywhere in it.
+
+    Each operation's rounding enters as a slope of unknown sign, and the chain rule carries it to the result.
+    """
+    exact = {name: Series.variable(box.lo, box.hi, 1) for name, box in boxes.items()}
+    with np.errstate(all="ignore"):
+        result = _series(tree, {name: replace(x, tail=x.tail[:0]) for name, x in exact.items()}, _with_rounding)
+        error = result.tail.padded(1).magnitude[0]
+        return np.where(np.isfinite(result.range.magnitude), error, np.inf)
+
+
+def _with_rounding(node: Node, result: Series, arguments: Sequence[Series]) -> Series:
+    size = result.range.magnitude
+    if not isinstance(node, Apply) or node.operation in ARITHMETIC:
+        error = EPS * size
+    elif node.operation in ("+", "mod"):
+        partial_sums = sum(each.range.magnitude for each in arguments) * (len(node.arguments) - 2)
+        error = EPS * (size + partial_sums / 2 + (node.operation == "mod") * 2 * arguments[0].range.magnitude)
+    elif node.operation == "^":
+        error = EPS * size * (COMPOUND_ULPS + np.abs(np.log(np.maximum(size, TINY))))
+    else:
+        error = (np.inf if node.operation in UNEVEN else COMPOUND_ULPS * EPS) * size
+    error = error + np.minimum(size, TINY)
+    return replace(result, tail=result.tail + Balls(np.zeros((1, len(size))), error[None]))
+
+
+def _series(node: Node, variables: Mapping[str, Series], afterwards: Afterwards | None) -> Series:
+    if isinstance(node, Variable):
+        return variables[node.name]
+    if isinstance(node, Number):
+        constant = next(iter(variables.values())).constant(node.value, node.rounded)
+        return afterwards(node, constant, ()) if afterwards and node.rounded else constant
     match node:
-        case Number(value):
-            return next(iter(variables.values())).constant(value)
-        case Variable(name):
-            return variables[name]
         case Apply("^", (base, Number(exponent))):
-            return run(base) ** exponent
-        case Apply("^", (u, v)) if u == v:
-            return exp(times_log(run(u)))
+            arguments = [_series(base, variables, afterwards)]
+            result = arguments[0] ** exponent
         case Apply("*", (u, v)) if u == v:
-            return run(u) ** 2
-        case Apply("*", (Number(factor), other) | (other, Number(factor))):
-            return run(other) * factor
-        case Apply("+", (Number(term), other) | (other, Number(term))):
-            return run(other) + term
-        case Apply("*", (u, Apply("ln" | "log2" as name, (v,)))) if v in (u, _negated(u)):
-            entropy = times_log(run(v)) * (1 if u == v else -1)
-            return entropy if name == "ln" else entropy / log(entropy.constant(2))
-        case Apply("/", (numerator, denominator)):
-            return divide(run(numerator), run(denominator))
-    return OPERATIONS[node.operation].series(*map(run, node.arguments))
+            arguments = [_series(u, variables, afterwards)]
+            result = arguments[0] ** 2
+        case Apply("*", (Number(factor), other) | (other, Number(factor))) if abs(factor) > TINY:
+            arguments = [_series(other, variables, afterwards)]
+            result = arguments[0] * factor
+        case _:
+            arguments = [_series(each, variables, afterwards) for each in node.arguments]
+            result = OPERATIONS[node.operation].series(*arguments)
+    if node.operation in MAY_LEAVE_RANGE and len(size := result.range.magnitude):
+        if size.min() < TINY:
+            result = _with_underflow(node.operation, result, size, arguments)
+        if size.max() > HUGE:
+            result = replace(result, range=Interval(result.range.lo.clip(max=HUGE), result.range.hi.clip(min=-HUGE)))
+    return afterwards(node, result, arguments) if afterwards else result
 
 
-def _negated(node: Node) -> Node:
-    return node.arguments[0] if isinstance(node, Apply) and node.operation == "neg" else apply("neg", node)
+def _with_underflow(operation: str, result: Series, size: Array, arguments: Sequence[Series]) -> Series:
+    """A result that underflowed keeps only its sign. One that is 0 because a factor is 0 stays exact."""
+    lost = size < TINY
+    for factor in arguments[: 2 if operation == "*" else 1]:
+        lost &= factor.range.magnitude > 0
+    lo, hi = result.range.lo, result.range.hi
+    lo, hi = np.where(lost, -TINY * np.signbit(lo), lo), np.where(lost, TINY * ~np.signbit(hi), hi)
+    return replace(result, range=Interval(lo, hi))

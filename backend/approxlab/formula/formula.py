@@ -1,23 +1,34 @@
 """A formula that has been read, and what can be computed from it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from approxlab.arrays import Array
-from approxlab.formula import evaluate, holes, render
+from approxlab.arrays import EPS, Array, Mask
+from approxlab.formula import evaluate, render
+from approxlab.formula.exact.lowering import lowered
+from approxlab.formula.exact.precision import Undecided, Undefined, precision
+from approxlab.formula.exact.program import Term
+from approxlab.formula.exact.values import POINT_BITS, SMALLEST_FLOAT, limit_at, value_at
+from approxlab.formula.interval import TINY, Interval
 from approxlab.formula.series import Series
 from approxlab.formula.tree import Apply, Node, walk
+from approxlab.pacing import pause
+from approxlab.refusal import Refusal
 
-# More undefined points than this are a region, not holes.
-MOST_HOLES = 256
+MOST_HOLES = 256  # Empirical: more undefined points than this are a region, not holes.
+MOST_EXACT_WORK = 3_000_000  # Points × operations in one call: several seconds of Arb.
+VALUE_TOLERANCE = 1e-12  # Of the range. Empirical: far below any fit's error, and above ordinary rounding.
+SPECIAL_LENIENCY = 4  # Empirical: SciPy's special functions have wider error bars than NumPy's elementary ones.
+TRUSTED_WIDTH = 1e-9  # Of its own size: a value with a narrower enclosure may set the scale for the others.
 
 
 @dataclass(frozen=True)
 class Formula:
     reading: Node  # As typed.
-    tree: Node  # As computed.
+    tree: Node  # As computed in float64.
     variables: tuple[str, ...]
 
     @property
@@ -32,31 +43,99 @@ class Formula:
     def size(self) -> int:
         return sum(1 for _ in walk(self.tree))
 
+    @cached_property
+    def exact(self) -> Term:
+        """The same formula for Arb, with its constants unrounded."""
+        with precision(POINT_BITS[0]):
+            return lowered(self.reading, self.variables)
+
+    @cached_property
+    def special_functions(self) -> int:
+        """How many gamma, Bessel and like functions it uses."""
+        return sum(isinstance(node, Apply) and node.operation in evaluate.UNEVEN for node, _ in walk(self.tree))
+
     def raw(self, *coordinates: Array) -> Array:
-        """Values at points, one array for each variable. NaN where there is none."""
+        """Unchecked float64 values at points, one array for each variable. NaN where there is none."""
         result = evaluate.values(self.tree, dict(zip(self.variables, coordinates, strict=True)))
         fresh = isinstance(self.tree, Apply) and result.shape == coordinates[0].shape
         return result if fresh else np.broadcast_to(result, coordinates[0].shape).copy()
 
-    def __call__(self, *coordinates: Array) -> Array:
-        """The same, but a hole takes its limit."""
-        result = self.raw(*coordinates)
-        missing = np.isnan(result)
+    def __call__(self, *coordinates: Array, tolerance: float | None = None) -> Array:
+        """Values within a tolerance of the truth, with a hole at its limit. NaN where there is neither."""
+        return self._with_limits(self.checked(*coordinates, tolerance=tolerance), coordinates)
+
+    def checked(self, *coordinates: Array, tolerance: float | None = None) -> Array:
+        """Float64's value where its enclosure is within the tolerance, and Arb's elsewhere. A hole is NaN.
+
+        Without a tolerance, it is the one that suits the values themselves.
+        """
+        flat = [np.ravel(axis).astype(float, copy=False) for axis in coordinates]
+        result = self.raw(*flat)
+        boxes = {name: Series.variable(axis, axis, 0) for name, axis in zip(self.variables, flat, strict=True)}
+        enclosure = evaluate.series(self.tree, boxes)
+        with np.errstate(invalid="ignore", over="ignore"):
+            widths = np.maximum(enclosure.range.hi, result) - np.minimum(enclosure.range.lo, result)
+            widths = np.where(enclosure.continuous & np.isfinite(result), widths, np.inf)
+            if tolerance is None:
+                tolerance = self.tolerance_for(result[np.isfinite(widths) & (widths <= TRUSTED_WIDTH * np.abs(result))])
+        self._recompute(
+            result, flat, ~(widths <= tolerance) & np.isfinite(flat).all(axis=0), max(tolerance * EPS, SMALLEST_FLOAT)
+        )
+        return result.reshape(np.shape(coordinates[0]))
+
+    def filled(self, z: Array, result: Array) -> Array:
+        """These values at z, with those that are not finite computed again, if they are few."""
+        missing = ~np.isfinite(result)
         if missing.any():
-            points = np.column_stack([axis[missing] for axis in coordinates])
-            distinct, index = np.unique(points, axis=0, return_inverse=True)
-            if len(distinct) <= MOST_HOLES and np.isfinite(distinct).all():
-                result[missing] = holes.limits_at(self.tree, self.variables, distinct)[index.ravel()]
+            distinct, index = np.unique(z[missing], return_inverse=True)
+            if len(distinct) <= MOST_HOLES:
+                result[missing] = self(distinct)[index]
         return result
+
+    def tolerance_for(self, values: Array) -> float:
+        """The error that ordinary rounding explains, among values like these."""
+        if not len(values):
+            return 0.0
+        lowest, highest = float(values.min()), float(values.max())
+        share = VALUE_TOLERANCE * (SPECIAL_LENIENCY if self.special_functions else 1)
+        return share * (highest - lowest) + (64 + 4 * self.size) * EPS * max(highest, -lowest) + TINY
 
     def enclose(self, lo: Array, hi: Array, order: int) -> Series:
         """What is certain on each box [lo, hi], for a formula in one variable."""
         return evaluate.series(self.tree, {self.variables[0]: Series.variable(lo, hi, order)})
 
     def derivatives(self, x: Array, order: int) -> Array:
-        """Rows g, g′, g″ and so on, in one variable. NaN where one does not exist; 0 where rounding swamps it."""
-        with np.errstate(all="ignore"):
-            taylor = self.enclose(x, x, order).coefficients
-            factorials = np.cumprod(np.maximum(np.arange(order + 1.0), 1))[:, None]
-            known = np.isfinite(taylor.mid + taylor.rad)
-            return np.where(known, np.where(np.abs(taylor.mid) > taylor.rad, taylor.mid, 0) * factorials, np.nan)
+        return self.enclose(x, x, order).derivatives()
+
+    def rounding_error(self, *boxes: Interval) -> Array:
+        """A bound on the error of `raw` anywhere in each box, with one `Interval` for each variable."""
+        return evaluate.rounding_error(self.tree, dict(zip(self.variables, boxes, strict=True)))
+
+    def _recompute(self, result: Array, flat: list[Array], doubtful: Mask, tolerance: float) -> None:
+        if not doubtful.any():
+            return
+        points = np.column_stack([axis[doubtful] for axis in flat])
+        work = 0
+        for index, point in zip(np.flatnonzero(doubtful), points.tolist(), strict=True):
+            pause()
+            if (work := work + self.size) > MOST_EXACT_WORK:
+                raise Refusal(
+                    "The formula cancels or overflows in float64 at too many points, and is too long to compute "
+                    "there in higher precision. Simplify it, or choose a smaller domain.",
+                    kind="too_large",
+                )
+            try:
+                result[index] = value_at(self.exact, point, tolerance)
+            except Undefined:
+                result[index] = math.nan
+            except Undecided:
+                result[index] = result[index] if math.isinf(result[index]) else math.nan
+
+    def _with_limits(self, result: Array, coordinates: tuple[Array, ...]) -> Array:
+        missing = np.isnan(result)
+        if missing.any():
+            points = np.column_stack([axis[missing] for axis in coordinates])
+            distinct, index = np.unique(points, axis=0, return_inverse=True)
+            if len(distinct) <= MOST_HOLES and np.isfinite(distinct).all():
+                result[missing] = np.array([limit_at(self.exact, point) for point in distinct.tolist()])[index.ravel()]
+        return result

@@ -1,7 +1,7 @@
 """Vectorised interval arithmetic, rounded outwards.
 
-It assumes IEEE doubles, elementary functions within `LIBRARY_ULPS` of the truth, and that underflow
-is negligible. Callers silence NumPy's warnings: an infinite end is a legitimate answer here.
+It assumes IEEE doubles, and elementary functions within `LIBRARY_ULPS` of the truth. Underflow is allowed for in
+`evaluate.py`. Callers silence NumPy's warnings: an infinite end is a legitimate answer here.
 """
 
 from collections.abc import Callable
@@ -13,6 +13,9 @@ import numpy as np
 from approxlab.arrays import EPS, Array, Mask
 
 LIBRARY_ULPS = 4
+TINY = 1e-300  # A result below this may have lost digits to underflow.
+HUGE = 1e300  # All that is known of a result that overflowed is that it exceeds this.
+LARGEST_LOGARITHM = 745  # Of any positive float, in size.
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +75,12 @@ class Interval:
                 return self.rising(lambda v: np.copysign(np.abs(v) ** exponent, v))
             return self.falling(lambda v: np.copysign(np.abs(v) ** exponent, v)).unless(self.holds(0))
         base = abs(self) if exponent % 2 == 0 else abs(self.clip(0, np.inf))
-        return (base.rising if exponent >= 0 else base.falling)(lambda v: v**exponent)
+        result = (base.rising if exponent >= 0 else base.falling)(lambda v: v**exponent)
+        if 1024 * exponent % 1 == 0:
+            return result
+        # An exponent such as 1/3 is itself rounded, which moves the power by its logarithm in ulps.
+        low, high = (EPS * np.minimum(np.abs(np.log(end)), LARGEST_LOGARITHM) for end in (result.lo, result.hi))
+        return Interval(result.lo * (1 - low), result.hi * (1 + high))
 
     def meets(self, phase: float, period: float) -> Mask:
         """Whether the interval may hold one of the points phase + k·period."""

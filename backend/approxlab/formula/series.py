@@ -10,7 +10,7 @@ import numpy as np
 
 from approxlab.arrays import Array, Mask
 from approxlab.formula.balls import Balls
-from approxlab.formula.interval import Interval
+from approxlab.formula.interval import TINY, Interval
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +27,21 @@ class Series:
         sure = np.ones(len(lo), dtype=bool)
         return Series(Interval(lo, hi), Balls(slope, 0 * slope), order, sure, sure)
 
-    def constant(self, value: float) -> "Series":
-        """A constant on the same boxes."""
-        level = np.full(len(self.smooth), float(value))
+    def constant(self, value: float, rounded: bool = False) -> "Series":
+        """A constant on the same boxes. One that is `rounded` lies between the floats on either side of `value`."""
+        low = high = np.full(len(self.smooth), float(value))
+        if rounded:
+            low, high = np.nextafter(low, -np.inf), np.nextafter(high, np.inf)
         sure = np.ones_like(self.smooth)
-        return Series(Interval(level, level), self.tail[:0], self.order, sure, sure)
+        return Series(Interval(low, high), self.tail[:0], self.order, sure, sure)
+
+    def derivatives(self) -> Array:
+        """On points: rows g, g′, g″ and so on. NaN where one does not exist; 0 where rounding swamps it."""
+        with np.errstate(all="ignore"):
+            taylor = self.coefficients
+            factorials = np.cumprod(np.maximum(np.arange(self.order + 1.0), 1))[:, None]
+            known = np.isfinite(taylor.mid + taylor.rad)
+            return np.where(known, np.where(np.abs(taylor.mid) > taylor.rad, taylor.mid, 0) * factorials, np.nan)
 
     @property
     def coefficients(self) -> Balls:
@@ -60,7 +70,9 @@ class Series:
         if not isinstance(other, Series):
             if other:
                 ends = self.range.lo * other, self.range.hi * other
-                scaled = Interval.rounded(ends[other < 0], ends[other > 0])
+                # A factor that is not a small whole number may itself be rounded.
+                ulps = 1 if other % 1 == 0 and abs(other) < 2**53 else 2
+                scaled = Interval.rounded(ends[other < 0], ends[other > 0], ulps)
                 return Series(scaled, self.tail.scaled(other), self.order, self.smooth, self.continuous)
             other = self.constant(0)
         if len(self.tail) and len(other.tail):
@@ -91,7 +103,11 @@ class Series:
 
     def through(self, values: Interval, derivatives: Callable[[int], Balls]) -> "Series":
         """φ of this series, from φ's range and its Taylor coefficients (orders 1 and up) on our range."""
-        tail = derivatives(self.order).compose(self.tail, self.order) if len(self.tail) else self.tail
+        tail = self.tail
+        if len(tail):
+            # A coefficient that underflowed to 0 may yet be multiplied by something huge.
+            outer = derivatives(self.order)
+            tail = Balls(outer.mid, outer.rad + TINY).compose(tail, self.order)
         return Series(values, tail, self.order, self.smooth, self.continuous)
 
     def through_slope(self, values: Interval, slope: Callable[["Series"], "Series"]) -> "Series":
@@ -128,7 +144,8 @@ def either(first_holds: Mask, first: Series, second_holds: Mask, second: Series,
     if unsure.any() and len(tail):
         # At a kink the slope is one branch's or the other's.
         a, b = first.tail.padded(len(tail)), second.tail.padded(len(tail))
-        tail = Balls.choose(unsure, Balls(b.mid, np.maximum(b.rad, (a + -Balls(b.mid, 0 * b.mid)).magnitude)), tail)
+        (a_lo, a_hi), (b_lo, b_hi) = a.ends, b.ends
+        tail = Balls.choose(unsure, Balls.between(np.minimum(a_lo, b_lo), np.maximum(a_hi, b_hi)), tail)
     values = Interval(
         pick(first.range.lo, second.range.lo, np.minimum), pick(first.range.hi, second.range.hi, np.maximum)
     )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 class Number:
     value: float
     symbol: str | None = field(default=None, compare=False)
+    rounded: bool = field(default=False, compare=False)  # In a computed tree: it is only the nearest float.
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,13 @@ def _enclose_layers(network: Network, lo: Array, hi: Array, order: int) -> Balls
     return Balls(mid, rad)
 
 
+def _products(lo: Array, hi: Array, w: Array) -> Interval:
+    """w·x, unwidened where it is exact. Otherwise a step that sits on the end of a box would seem to be inside it."""
+    low, high = np.minimum(lo * w, hi * w), np.maximum(lo * w, hi * w)
+    widened, exact = Interval.rounded(low, high), np.abs(np.frexp(w)[0]) == 0.5
+    return Interval(np.where(exact, low, widened.lo), np.where(exact, high, widened.hi))
+
+
 def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
     first, past = nodes.live(lo, hi)
     if (past - first).sum() > BLOCK and len(lo) > 1:
@@ -68,9 +75,9 @@ def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
 
     node, rank = ragged_range(past - first)
     box, w, b = first[node] + rank, nodes.w[node], nodes.b[node]
-    z = Interval(lo[box], hi[box]) * Interval(w, w) + Interval(b, b)
+    z = _products(lo[box], hi[box], w) + Interval(b, b)
     factors = nodes.a[node] * np.cumprod(np.vstack([np.ones(len(w)), np.tile(w, (order, 1))]), axis=0)
-    terms = nodes.activation.formula.enclose(z.lo, z.hi, order).coefficients.scaled(factors)
+    terms = nodes.activation.enclose(z.lo, z.hi, order).coefficients.scaled(factors)
     errors = terms.rad + summing * np.abs(terms.mid)
     for row in range(order + 1):
         mid[row] += np.bincount(box, terms.mid[row], boxes)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.activations import STEP
-from approxlab.arrays import EPS, Array, Mask, subdivide
+from approxlab.arrays import EPS, Array, Mask, meets_any, subdivide
 from approxlab.measure.knots import knots_of
 from approxlab.network import Network
 from approxlab.targets.curve import Curve
@@ -61,7 +61,7 @@ def survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) -> 
         x, index = np.unique(np.append(x[counts], peaks), return_index=True)
         target = np.append(target[counts], curve(peaks))[index]
         values = np.append(values[counts], network(peaks))[index]
-        worst = max(float(np.abs(values - target).max()), _across_jumps(curve, network))
+        worst = max(float(np.abs(values - target).max()), _across_jumps(curve, network), _up_to_steps(curve, network))
         return Survey(x, target, values, Errors(worst, means.l2, means.l1))
 
 
@@ -72,14 +72,31 @@ def _across_jumps(curve: Curve, network: Network) -> float:
     return float(np.abs(network(curve.jumps.centre) - curve.jump_values).max())
 
 
+def _up_to_steps(curve: Curve, network: Network) -> float:
+    """A step's old level lasts right up to its place. Beside a cusp, g may move far within that last float."""
+    if not (len(curve.spots) and network.nodes and network.nodes.activation is STEP):
+        return 0.0
+    places, w = network.nodes.places(np.zeros(1)).ravel(), network.nodes.w[network.nodes.w != 0]
+    before, broken = np.nextafter(places, -np.sign(w) * np.inf), curve.spots[~curve.spots.continuous]
+    inside = (np.minimum(places, before) >= curve.lo) & (np.maximum(places, before) <= curve.hi)
+    counts = inside & ~meets_any(places, places, broken.left, broken.right) & ~curve.beside_jumps(places)
+    return float(np.abs(network(before[counts]) - curve(places[counts])).max(initial=0.0))
+
+
+@lru_cache(maxsize=2)
 def rounding_level(curve: Curve, network: Network) -> float:
     """About how far float64 may put f − g from its exact value. An error below this means "exact"."""
-    return rounding_in(network, np.linspace(curve.lo, curve.hi, 9)[:, None], curve.y) + 4 * curve.noise
+    return rounding_in(network, np.linspace(curve.lo, curve.hi, 9)[:, None], curve.y) + max(
+        4 * curve.noise, curve.value_error
+    )
+
+
+def largest_rounding(heights: Array) -> float:
+    """The most that may be put down to rounding. Without it, huge weights would excuse a poor fit as exact."""
+    return 1e-9 * float(np.ptp(heights)) + 1e-13 * float(np.abs(heights).max())
 
 
 def rounding_in(network: Network, x: Array, heights: Array) -> float:
-    """Capped by the target's own size, or huge weights would excuse a poor fit as exact."""
-    cap = 1e-9 * float(np.ptp(heights)) + 1e-13 * float(np.abs(heights).max())
     level = 4 * EPS * np.abs(x)
     with np.errstate(all="ignore"):
         for layer in network.layers:
@@ -87,7 +104,7 @@ def rounding_in(network: Network, x: Array, heights: Array) -> float:
             level = (level + EPS * np.abs(x)) @ abs(layer.matrix) + EPS * np.abs(layer.biases)
             x = layer.activation(z)
             level = level * np.abs(layer.activation.slope(z, x)) + EPS * np.abs(x)
-    return min(float(np.nan_to_num(level.max(), posinf=0)), cap)
+    return min(float(np.nan_to_num(level.max(), posinf=0)), largest_rounding(heights))
 
 
 def _grid(curve: Curve, network: Network) -> Array:

@@ -40,7 +40,7 @@ def slice_of(field: Field, network: Network, view: View, true: Array, predicted:
     points[:, across], points[:, up] = np.tile(x, len(y)), np.repeat(y, len(x))
     target, values = (
         [with_gaps(row) for row in heights.reshape(len(y), len(x))]
-        for heights in (field.formula(*np.ascontiguousarray(points.T)), network(points))
+        for heights in (field.anywhere(points) if field.unsure else field(points), network(points))
     )
     return FieldPlot(
         x.tolist(), y.tolist(), target, values, view.axes, through.tolist(), true.tolist(), predicted.tolist()

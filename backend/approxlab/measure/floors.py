@@ -3,6 +3,7 @@
 import numpy as np
 
 from approxlab.activations import STEP, Activation
+from approxlab.arrays import EPS
 from approxlab.figures import at_least, counted
 from approxlab.measure.assessment import Floor
 from approxlab.measure.line_floor import line_floor
@@ -40,8 +41,7 @@ def lasting_floor(curve: Curve, activation: Activation) -> Floor | None:
     floors = []
     if len(curve.jumps) and activation.continuous:
         half = float(np.ptp(curve.jump_values, axis=0).max()) / 2
-        # The two sides are read a few floats from the jump, where the curve has already moved a little.
-        value = _less_rounding(curve, half * (1 - 1e-13))
+        value = _less_rounding(curve, half)
         floors.append((value, "continuous nodes", "half the target's largest jump"))
     if activation.polynomial is not None:
         degree = activation.polynomial.degree()
@@ -58,4 +58,4 @@ def lasting_floor(curve: Curve, activation: Activation) -> Floor | None:
 
 
 def _less_rounding(curve: Curve, value: float) -> float:
-    return max(0.0, value - 8 * curve.noise - curve.slack)
+    return max(0.0, value - 2 * curve.value_error - 4 * EPS * curve.span)

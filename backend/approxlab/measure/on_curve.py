@@ -10,12 +10,11 @@ from approxlab.measure import plot
 from approxlab.measure.assessment import Assessment, Score
 from approxlab.measure.errors import Survey, rounding_level, survey
 from approxlab.measure.precision import precision_of
-from approxlab.measure.proof import prove
+from approxlab.measure.proof import Proof, prove
 from approxlab.network import Network
 from approxlab.refusal import Notice
 from approxlab.targets.curve import JUMP_GAP, Curve
 
-UNPROVEN = Notice("unproven", "The worst error is measured but not proven: no tight bound was found within the budget.")
 EXCUSED = Notice(
     "jump_gap",
     f"A float cannot put a step exactly on a jump, so points nearer to one than {JUMP_GAP:g} of the "
@@ -34,11 +33,10 @@ def assess(curve: Curve, network: Network, view: View) -> Assessment:
     proof = prove(curve, network, found.errors.sup)
     if proof.witness is not None:
         found = survey(curve, network, (proof.witness,))
-    bound = None if proof.bound is None else max(proof.bound, found.errors.sup)
 
     shown = plot.points_to_plot(found, level)
     details, notices = precision_of(network, found.x[shown], found.target[shown], curve.span)
-    notices += (UNPROVEN,) * (bound is None)
+    notices += _notices_of(proof)
     notices += (EXCUSED,) * (network.layers[0].activation is STEP and len(curve.jumps) > 0)
     picture = plot.Plot(
         found.x[shown].tolist(),
@@ -47,18 +45,26 @@ def assess(curve: Curve, network: Network, view: View) -> Assessment:
         plot.shares_of(network, curve.lo, curve.hi) if view.nodes else None,
         _beyond(curve, network, view.window) if view.window else None,
     )
-    return Assessment(Score(found.errors, level), picture, bound, _facts(curve, found) | details, notices)
+    return Assessment(Score(found.errors, level), picture, proof.bound, _facts(curve, found) | details, notices)
+
+
+def _notices_of(proof: Proof) -> tuple[Notice, ...]:
+    if proof.bound is None:
+        return (Notice("unproven", f"The worst error is measured but not proven: {proof.obstacle}."),)
+    if proof.obstacle:
+        return (Notice("loose", f"The proven bound holds, but may be over 2% too high: {proof.obstacle}."),)
+    return ()
 
 
 def _beyond(curve: Curve, network: Network, window: tuple[float, float]) -> plot.Beyond:
     x = plot.window_grid(network, window)
-    return plot.Beyond(x.tolist(), plot.with_gaps(curve.function.raw(x)), plot.with_gaps(network(x)))
+    return plot.Beyond(x.tolist(), plot.with_gaps(curve.beyond(x)), plot.with_gaps(network(x)))
 
 
 def _facts(curve: Curve, found: Survey) -> dict[str, object]:
     """The target's constants. One that is infinite or unknown is null, and `infinite` names the former."""
-    slope, bend = curve.regularity.slope, curve.regularity.bend
-    constants = {"lipschitz": slope.peak, "total_variation": slope.total, "curvature": bend.peak}
+    slope = curve.regularity.slope
+    constants = {"lipschitz": slope.peak, "total_variation": slope.total, "curvature": curve.regularity.curvature}
     return {name: value if math.isfinite(value) else None for name, value in constants.items()} | {
         "infinite": [name for name, value in constants.items() if math.isinf(value)],
         "largest_jump": float(np.ptp(curve.jump_values, axis=0).max(initial=0.0)),

@@ -30,7 +30,7 @@ def _tested(field: Field, network: Network) -> tuple[Score, Array, Array, Array]
         worst = _on_grid_lines(field, network, u[:256])
         if field.dimension <= 3:
             worst = max(worst, _climb(field, network, u[np.argsort(-np.abs(values - target), kind="stable")[:8]]))
-    level = rounding_in(network, x[:9], target) + 8 * EPS * float(np.abs(target).max())
+    level = rounding_in(network, x[:9], target) + max(8 * EPS * float(np.abs(target).max()), field.value_error)
     return Score(Errors(max(means.sup, worst), means.l2, means.l1), level), x, target, values
 
 

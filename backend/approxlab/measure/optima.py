@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from approxlab.arrays import Array
+from approxlab.arrays import Array, meets_any
 from approxlab.solvers.levels import best_cuts
 from approxlab.solvers.minimax import Minimax, best_polynomial
 from approxlab.targets.curve import Curve
@@ -26,7 +26,12 @@ def best_steps(curve: Curve, count: int) -> tuple[Array, Array, float]:
     ends = np.concatenate([np.nextafter(places, -np.inf), places])
     x = np.union1d(x, ends[~curve.beside_jumps(ends) & (ends >= curve.lo)])
     y, starts = curve(x), np.minimum(np.append(0, np.searchsorted(x, places)), len(x) - 1)
-    return places, (np.maximum.reduceat(y, starts) + np.minimum.reduceat(y, starts)) / 2, cuts.impossible
+    lowest, highest = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
+    # Where g is continuous, a piece also comes as near as one likes to the next piece's first value.
+    joined = np.flatnonzero(~meets_any(places, places, unsure.left, unsure.right) & ~curve.beside_jumps(places))
+    following = y[starts[joined + 1]]
+    lowest[joined], highest[joined] = np.minimum(lowest[joined], following), np.maximum(highest[joined], following)
+    return places, (lowest + highest) / 2, cuts.impossible
 
 
 def step_places(curve: Curve) -> Array:

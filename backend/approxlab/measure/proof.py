@@ -5,61 +5,112 @@ polynomial, and interval arithmetic bounds the remainder. `docs/proofs.md` lists
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, pairwise
+from typing import Literal
 
 import numpy as np
 
 from approxlab.activations import STEP
-from approxlab.arrays import EPS, Array, split_cells, subdivide
+from approxlab.arrays import EPS, Array, meets_any, split_cells, subdivide
 from approxlab.formula.balls import Balls
 from approxlab.measure.enclosure import enclose_network
+from approxlab.measure.errors import largest_rounding
 from approxlab.measure.knots import knots_of
 from approxlab.network import Network
 from approxlab.pacing import pause
 from approxlab.targets.curve import Curve
 
-AIM, PROMISE = 1.004, 1.018  # The bound over the error: where a box is done, and the most that is reported.
+# The bound over the error: where a box is done, where a proof counts as tight, and where it says nothing useful.
+AIM, PROMISE, LOOSEST = 1.004, 1.018, 3.0
+MOST_ROUNDS = 100  # Each is charged this share of the budget, besides its boxes.
+SHORTEST = 1e-200  # Of the interval's length: the shortest box, which matters only near 0.
 PARTS = 8  # Of a box, for the Bernstein form. That is much cheaper than smaller boxes.
 BUDGET = 6_000_000  # Taylor coefficients, about a second's work
 
 
 @dataclass(frozen=True)
 class Proof:
-    bound: float | None  # None if the budget ran out.
+    bound: float | None
     witness: float | None = None  # A point with a larger error than the one that was measured.
+    obstacle: str | None = None  # Why there is no bound, or only a loose one.
 
 
 def prove(curve: Curve, network: Network, measured: float) -> Proof:
+    """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
     piecewise = all(layer.activation.straight for layer in network.layers[:-1])
     if not network.nodes and not (piecewise and all(layer.activation.continuous for layer in network.layers)):
-        return Proof(None)
+        return Proof(None, obstacle="a network with several hidden layers is proven only if its nodes are ReLUs")
     order = (2 if network.layers[0].activation is STEP else 3) if piecewise else 7
     lo, hi = _first_boxes(curve, network, piecewise)
-    bound, lower, witness, budget = 0.0, measured, None, float(BUDGET)
-    loosest = math.inf
+    lower, witness, budget = measured, None, float(BUDGET)
+    bound, highest = 0.0, _Highest(0.0, 0.0, 0.0, "rounding")
+    forgivable = 10 * largest_rounding(curve.y) + 8 * curve.noise
     with np.errstate(all="ignore"):
         while len(lo):
             pause()
-            budget -= _cost(curve, network, lo, hi) * (order + 1) + BUDGET / 100
-            if budget < 0:
-                return Proof(max(bound, loosest) + curve.slack if loosest <= PROMISE * lower else None, witness)
-            upper, at_centre, noise = _bounds(curve, network, lo, hi, order)
+            upper, at_centre, noise = box_bounds(curve, network, lo, hi, order)
             if (certain := at_centre - noise).max() > lower:
                 lower, witness = float(certain.max()), float(((lo + hi) / 2)[certain.argmax()])
-            goal = AIM * lower + 3 * np.minimum(noise, np.median(noise) * 100) + 8 * curve.noise
-            atomic = hi - lo <= np.maximum(2 * EPS * np.abs(lo), 1e-200 * curve.length)
-            done = (upper <= goal) | atomic
-            bound = max(bound, float(upper[done].max(initial=0.0)))
-            if (upper[atomic] > 2 * goal[atomic]).any():
-                return Proof(None, witness)
-            loosest = float(upper[~done].max(initial=0.0))
-            lo, hi = split_cells(
-                lo[~done], hi[~done], int(np.clip(400 // max((~done).sum(), 1), 3, 12 if piecewise else 4))
-            )
-    return Proof(max(bound + curve.slack, measured), witness)
+            rounding = 3 * np.minimum(noise, np.median(noise) * 100) + 8 * curve.noise
+            open_ = upper > AIM * lower + rounding
+            atomic = hi - lo <= np.maximum(2 * EPS * np.abs(lo), SHORTEST * curve.length)
+            split = open_ & ~atomic
+            parts = int(np.clip(400 // max(split.sum(), 1), 3, 12 if piecewise else 4))
+            left, right = split_cells(lo[split], hi[split], parts)
+            budget -= _cost(curve, network, left, right) * (order + 1) + BUDGET / MOST_ROUNDS
+            closed = ~split | (budget < 0)
+            bound = max(bound, float(upper[closed].max(initial=0.0)))
+            if (excess := np.where(closed, upper - np.minimum(rounding, forgivable), 0.0)).max() > highest.bound:
+                worst = int(excess.argmax())
+                highest = _Highest(
+                    float(excess[worst]),
+                    float(lo[worst]),
+                    float(hi[worst]),
+                    "rounding" if not open_[worst] else "floats" if atomic[worst] else "budget",
+                )
+            if budget < 0 or highest.bound == math.inf:
+                break
+            lo, hi = left, right
+    if highest.bound <= PROMISE * lower:
+        return Proof(bound, witness)
+    return Proof(bound if bound <= LOOSEST * lower else None, witness, _obstacle(curve, network, highest))
+
+
+@dataclass(frozen=True)
+class _Highest:
+    """The box that sets the bound."""
+
+    bound: float
+    lo: float
+    hi: float
+    limit: Literal["rounding", "floats", "budget"]  # What kept it from getting tighter.
+
+
+def _obstacle(curve: Curve, network: Network, box: _Highest) -> str:
+    lo, hi, place = np.array([box.lo]), np.array([box.hi]), f"near x = {box.lo if abs(box.lo) > 1e-99 else 0:.6g}"
+    with np.errstate(all="ignore"):
+        target, own = curve.function.enclose(lo, hi, 0).range, enclose_network(network, lo, hi, 1)
+        target_height, network_height = float((target.hi - target.lo)[0]), 2 * float(own.rad[0, 0])
+        target_rounding = float(np.ptp(astuple(curve.function.enclose(lo, lo, 0).range)))
+        own_rounding = float(enclose_network(network, lo, lo, 1).rad[0, 0])
+    if not math.isfinite(network_height):
+        return f"the activation has no bound that interval arithmetic can find, {place}"
+    if not math.isfinite(target_height) and (
+        box.limit == "floats" or meets_any(lo, hi, curve.spots.left, curve.spots.right)[0]
+    ):
+        return f"the formula has a singular point {place} whose limit could not be bounded"
+    if box.limit == "rounding":
+        culprit = "the network's large weights" if 2 * own_rounding > target_rounding else "the formula"
+        return f"float64 loses too many digits in {culprit}, {place}"
+    if box.limit == "floats":
+        culprit = "network" if network_height > target_height else "target"
+        return f"the {culprit} changes too much between neighbouring floats, {place}"
+    if curve.doubt:
+        return f"the target has more detail than the proof's budget can follow, most of all {place}"
+    return f"the proof ran out of its budget, {place}"
 
 
 def _first_boxes(curve: Curve, network: Network, piecewise: bool) -> tuple[Array, Array]:
@@ -84,7 +135,8 @@ def _first_boxes(curve: Curve, network: Network, piecewise: bool) -> tuple[Array
         return lo, hi
     starts, ends = curve.jump_gaps
     counts = np.searchsorted(starts, lo, "right") <= np.searchsorted(ends, hi, "left")
-    return lo[counts], hi[counts]
+    # The interval's ends count even beside a jump, as a step can sit exactly on them.
+    return np.concatenate([edges[:1], lo[counts], edges[-1:]]), np.concatenate([edges[:1], hi[counts], edges[-1:]])
 
 
 def _cost(curve: Curve, network: Network, lo: Array, hi: Array) -> float:
@@ -96,7 +148,7 @@ def _cost(curve: Curve, network: Network, lo: Array, hi: Array) -> float:
     )
 
 
-def _bounds(curve: Curve, network: Network, lo: Array, hi: Array, order: int) -> tuple[Array, Array, Array]:
+def box_bounds(curve: Curve, network: Network, lo: Array, hi: Array, order: int) -> tuple[Array, Array, Array]:
     """For each box: a bound on |f − g|, its value at the centre, and the rounding error in that."""
     centre = (lo + hi) / 2
     radius = np.maximum(hi - centre, centre - lo) * (1 + 2 * EPS)

@@ -12,6 +12,7 @@ import numpy as np
 from approxlab.activations import NAMED, RELU, STEP, Activation
 from approxlab.figures import about, at_most, counted
 from approxlab.measure.assessment import Guarantee
+from approxlab.measure.errors import rounding_level
 from approxlab.methods.method import Fit, Method, NoOptions, Task, only_activations, only_functions
 from approxlab.methods.widths import width_needed
 from approxlab.network import Network
@@ -38,7 +39,7 @@ class Promise:
 
 
 def promise_for(curve: Curve, activation: Activation) -> Promise | None:
-    rho, curvature, length = curve.regularity.slope.peak, curve.regularity.bend.peak, curve.length
+    rho, curvature, length = curve.regularity.slope.peak, curve.regularity.curvature, curve.length
     lipschitz = rf"\rho = \max|g'| = {about(rho)}" if math.isfinite(rho) else ""
     if activation is RELU and math.isfinite(curvature):
         return Promise(curvature * length**2 / 8, 2, r"\frac{M L^2}{8m^2}", rf"M = \max|g''| = {about(curvature)}")
@@ -49,11 +50,12 @@ def promise_for(curve: Curve, activation: Activation) -> Promise | None:
     return Promise(rho * length, 1, r"\frac{\rho L}{m}", lipschitz)
 
 
-def guarantee_for(promise: Promise | None, m: int) -> Guarantee | None:
+def guarantee_for(promise: Promise | None, m: int, rounding: float) -> Guarantee | None:
+    """The theorem speaks of exact weights, and a line attains its bound. So the value allows for their `rounding`."""
     if promise is None:
         return None
     statement = f"On a grid of {counted(m, 'node')}, the worst error is at most {at_most(promise.at(m))}."
-    return Guarantee("sup", promise.at(m), "worst-case", statement)
+    return Guarantee("sup", promise.at(m) + rounding, "worst-case", statement)
 
 
 def network_on_grid(curve: Curve, activation: Activation, m: int) -> Network:
@@ -79,10 +81,11 @@ def build(task: Task[NoOptions]) -> Fit:
             raise unreachable(f"{_obstacle(curve)}, so the grid theorem gives no width. Give a width, or use best.")
         m = width_needed(promise.width_for(task.epsilon), task.epsilon, task.width)
     notices = () if promise else (Notice("no_guarantee", f"{_obstacle(curve)}, so a grid comes with no guarantee."),)
+    network = network_on_grid(curve, task.activation, m)
     return Fit(
-        network_on_grid(curve, task.activation, m),
+        network,
         _explanation(curve, task.activation, promise, m),
-        guarantee_for(promise, m),
+        guarantee_for(promise, m, rounding_level(curve, network)),
         {"cell_length": curve.length / m},
         notices,
     )

@@ -86,8 +86,8 @@ def build(task: Task[Options]) -> Fit:
 def _checked_variation(curve: Curve, relu: bool, scheme: Scheme) -> Variation:
     if relu and math.isinf(curve.regularity.bend.total):
         raise Refusal(
-            "ReLU nodes are drawn from |g″|, whose integral Z₂ is infinite for this target: it jumps or is "
-            "infinitely steep somewhere. Use step nodes, or the method best.",
+            "ReLU nodes are drawn from |g″|, whose integral Z₂ is infinite for this target: it jumps, is "
+            "infinitely steep or wiggles without end somewhere. Use step nodes, or the method best.",
             "activation",
         )
     variation = variation_of(curve, relu)

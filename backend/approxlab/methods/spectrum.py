@@ -79,7 +79,7 @@ Spectrum = Waves | Bell
 
 @lru_cache(maxsize=16)
 def spectrum_of(target: Curve | Field) -> Spectrum:
-    source = target.function if isinstance(target, Curve) else target.formula
+    source = target.formula
     with np.errstate(all="ignore"):  # A closed form that overflows is passed over.
         exact = _closed_form(source, target.domain) if isinstance(source, Formula) else None
         if exact and abs(exact.norm) + abs(exact.at_centre) < 1e120:

@@ -1,5 +1,6 @@
 """Refusing a formula that is undefined or unbounded somewhere on its interval, and saying where."""
 
+from collections.abc import Callable
 from typing import NoReturn
 
 import numpy as np
@@ -10,27 +11,37 @@ from approxlab.formula.tree import Apply, Number, walk
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
 from approxlab.singularities.shells import Shells
-from approxlab.singularities.spots import Spots
+from approxlab.singularities.singularity import Singularities, Singularity
 
 AVOID = "Choose an interval that leaves that out."
 
 
-def checked_values(formula: Formula, x: Array) -> Array:
-    values = formula(x)
+def require_defined(formula: Formula, x: Array, values: Array) -> Array:
+    """The formula's values at x, if each is a number within the limit."""
     if not (np.abs(values) <= LIMITS.magnitude).all():
-        order = np.argsort(x)
-        _refuse(formula, x[order], values[order])
+        order = np.argsort(x, axis=None)
+        _refuse(formula, x.ravel()[order], values.ravel()[order])
     return values
 
 
-def refuse_poles(formula: Formula, spots: Spots, lo: float, hi: float, advice: str = AVOID) -> None:
-    """A pole between two floats has finite values all around it, so look at how they grow."""
-    if spots.bounded.all():
-        return
-    shells = Shells(spots, lo, hi, ~spots.bounded)
-    poles = shells.peak_diverges(formula(shells.x.ravel()))
-    if poles.any():
-        _refuse_pole(formula, spots.centre[shells.spot[poles]].min(), advice)
+def refuse_poles(
+    singularities: Singularities, advice: str = AVOID, is_patched: Callable[[Singularity], bool] = lambda _: False
+) -> None:
+    """A pole between two floats has finite values all around it, so the germs on its sides decide."""
+    formula, spots = singularities.formula, singularities.spots
+    undecided = np.zeros(len(spots), dtype=bool)
+    for index in np.flatnonzero(~spots.bounded):
+        if (point := singularities.at(index)) and is_patched(point):
+            continue
+        sides = point.sides(0) if point else [None]
+        if point and any(side and side.diverges for side in sides):
+            _refuse_pole(formula, point.centre, advice)
+        undecided[index] = not all(side and side.bounded for side in sides)
+    if undecided.any():
+        shells = Shells(spots, singularities.lo, singularities.hi, undecided)
+        poles = shells.peak_diverges(formula(shells.x.ravel()))
+        if poles.any():
+            _refuse_pole(formula, spots.centre[shells.spot[poles]].min(), advice)
 
 
 def _refuse_pole(formula: Formula, x: float, advice: str = AVOID) -> NoReturn:
@@ -43,6 +54,8 @@ def _refuse_pole(formula: Formula, x: float, advice: str = AVOID) -> NoReturn:
 def _refuse(formula: Formula, x: Array, values: Array) -> NoReturn:
     name = formula.variables[0]
     undefined = np.isnan(values)
+    if not (undefined[1:] & undefined[:-1]).any():
+        refuse_poles(Singularities(formula, x[0], x[-1]))
     if undefined.any():
         first = int(undefined.argmax())
         last = first + int(np.append(undefined[first:], False).argmin()) - 1
@@ -59,8 +72,6 @@ def _refuse(formula: Formula, x: Array, values: Array) -> NoReturn:
             kind="undefined",
         )
     worst = x[np.argmax(~(np.abs(values) <= LIMITS.magnitude))]
-    if not formula.enclose(np.array([worst]), np.array([worst]), 0).continuous[0]:
-        _refuse_pole(formula, worst)
     raise Refusal(
         f"The formula is too large at {name} = {worst:.6g}: values may reach {LIMITS.magnitude:g}. "
         "Scale it down, or choose a shorter interval.",
@@ -72,7 +83,7 @@ def _boundary(formula: Formula, defined: float, undefined: float) -> float:
     scale = abs(defined - undefined)
     for _ in range(5):
         between = np.linspace(defined, undefined, 513)
-        first = max(int(np.isnan(formula.raw(between)).argmax()), 1)
+        first = max(int(np.isnan(formula.checked(between)).argmax()), 1)
         defined, undefined = between[first - 1], between[first]
     return 0.0 if abs(defined) < 1e-9 * scale else float(defined)
 

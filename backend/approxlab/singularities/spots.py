@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.arrays import EPS, Array, Indices, Mask, split_cells
+from approxlab.arrays import EPS, Array, Indices, Mask, merged, split_cells
 from approxlab.formula import Formula
 
 FIRST_CELLS = 257  # A prime, so that no round frequency hides between the points.
 MOST_CELLS = 8192
 FINEST = 1e-15  # of the interval's length
+NARROW, NARROW_FLOATS = 1e-12, 256  # Empirical: a share of that length, or a count of floats.
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,17 @@ class Spots:
 
     def __getitem__(self, chosen: Mask | Indices) -> "Spots":
         return Spots(*(field[chosen] for field in vars(self).values()))
+
+    def narrow(self, length: float) -> Mask:
+        """Whether each is a point, as far as floats on an interval of this length can tell."""
+        widest = np.maximum(NARROW * length, NARROW_FLOATS * np.spacing(np.abs(self.centre)))
+        narrow: Mask = self.right - self.left <= widest
+        return narrow
+
+    @staticmethod
+    def joined(*parts: "Spots") -> "Spots":
+        spots = Spots(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+        return spots[np.argsort(spots.left, kind="stable")]
 
     @property
     def points(self) -> Array:
@@ -47,9 +59,11 @@ def find_spots(formula: Formula, lo: float, hi: float) -> Spots:
         left, right = left[~finished], right[~finished]
         left, right = split_cells(left, right, min(64, budget // max(len(left), 1)))
     cells = np.concatenate(found, axis=1)
-    left, right = _merged(*cells[:, np.argsort(cells[0], kind="stable")])
+    left, right = merged(*cells)
+    if not len(left):
+        return Spots(left, left, left, left > 0, left > 0)
     series = formula.enclose(left, right, 0)
-    centre = np.array([_simplest(a, b, (lo, hi, 0.0)) for a, b in zip(left, right, strict=True)])
+    centre = np.array([simplest(a, b, (lo, hi, 0.0)) for a, b in zip(left, right, strict=True)])
     return Spots(left, centre, right, series.continuous, np.isfinite(series.range.magnitude))
 
 
@@ -63,14 +77,8 @@ def _crowded(left: Array, right: Array, room: int) -> Mask:
     return crowded
 
 
-def _merged(left: Array, right: Array) -> tuple[Array, Array]:
-    if not len(left):
-        return left, right
-    apart = left[1:] > right[:-1]
-    return left[np.append(True, apart)], right[np.append(apart, True)]
-
-
-def _simplest(left: float, right: float, favourites: tuple[float, ...]) -> float:
+def simplest(left: float, right: float, favourites: tuple[float, ...]) -> float:
+    """One of the favourites if it lies in [left, right], or else the number there with the fewest digits."""
     for favourite in favourites:
         if left <= favourite <= right:
             return favourite

@@ -73,7 +73,10 @@ def _faced(line: BrokenLine, activation: Activation, left: Mask) -> tuple[Soluti
     units = Units(activation, np.where(left, -1.0, 1.0), line.u[1:-1], 1.0)
     a = np.diff(line.slopes) / (1 - leak)
     c = line.y[0] - a @ units.values(np.zeros(1))[:, 0]
-    return Solution(units, a, float(c), 0.0), float(line.slopes[0] - a @ np.where(left, -1.0, leak))
+    # The lack is the same on every piece. On the flattest it is not lost beside much steeper slopes.
+    flattest = np.abs(line.slopes).argmin()
+    gains = np.where((np.arange(len(a)) < flattest) != left, 1.0, leak) * units.w
+    return Solution(units, a, float(c), 0.0), float(line.slopes[flattest] - a @ gains)
 
 
 def _nearest_subsets(terms: Array, wanted: float, count: int) -> list[Mask]:

@@ -6,15 +6,19 @@ from typing import Protocol
 
 import numpy as np
 
-from approxlab.arrays import Array, Mask, subdivide
+from approxlab.arrays import EPS, Array, Mask, subdivide
+from approxlab.formula import Formula
 from approxlab.formula.series import Series
 from approxlab.refusal import Notice
+from approxlab.singularities.soundness import require_defined
 from approxlab.singularities.spots import Spots
 from approxlab.targets.prominence import prominence
 from approxlab.targets.regularity import Regularity
 
 # A float cannot put a step exactly on a jump, so step networks are excused this much of the interval beside one.
 JUMP_GAP = 1e-12
+# Empirical: a ramp over fewer floats than this is so steep that rounding moves it by over 0.1% of its height.
+CORNER_FLOATS = 4_096
 
 
 class Function(Protocol):
@@ -22,7 +26,7 @@ class Function(Protocol):
     def size(self) -> int:
         """The cost of one evaluation, in operations."""
 
-    def raw(self, x: Array, /) -> Array: ...
+    def values(self, x: Array, /) -> Array: ...
     def enclose(self, lo: Array, hi: Array, order: int) -> Series: ...
     def derivatives(self, x: Array, order: int) -> Array: ...
 
@@ -34,20 +38,24 @@ class Curve:
     y: Array
     spots: Spots
     jumps: Spots
+    jump_values: Array  # Three rows: g's limit before each jump, its value on it, and its limit after.
     regularity: Regularity
-    noise: float  # The rounding error in a value.
+    noise: float  # The usual rounding error in a value.
+    value_error: float  # A bound on the error of any value.
     doubt: float = 0.0  # The height of the tallest detail that was too fine to resolve.
-    slack: float = 0.0  # The most that `function` differs from the formula as typed.
     notices: tuple[Notice, ...] = ()
+    formula: Formula | None = None  # None for a line through points.
 
     dimension = 1
 
     def __call__(self, x: Array) -> Array:
-        values = self.function.raw(x)
-        holes = ~np.isfinite(values)
-        if holes.any():
-            values[holes] = np.interp(x[holes], self.x, self.y)
-        return values
+        """Values on the interval. A point that rounding put just outside it counts as the end."""
+        values = self.function.values(np.clip(x, self.lo, self.hi))
+        return require_defined(self.formula, x, values) if self.formula else values
+
+    def beyond(self, x: Array) -> Array:
+        """Values anywhere, with NaN where there is none."""
+        return self.formula(x) if self.formula else self.function.values(x)
 
     @property
     def lo(self) -> float:
@@ -71,16 +79,21 @@ class Curve:
         return float(np.ptp(self.y))
 
     @cached_property
-    def jump_values(self) -> Array:
-        """Three rows: g before, on and after each jump."""
-        return self(self.jumps.points).reshape(3, -1)
-
-    @cached_property
     def jump_gaps(self) -> Array:
         """Two rows: the ends of the open intervals that step networks are excused."""
         gap = JUMP_GAP * self.length
         jumps = self.jumps
         return np.array([np.minimum(jumps.centre - gap, jumps.left), np.maximum(jumps.centre + gap, jumps.right)])
+
+    @cached_property
+    def cusps(self) -> Array:
+        """Four rows, for each continuous spot: its centre, the least distance from it that a float64 corner can be
+        trusted to, and g's least and greatest value within that distance."""
+        spots = self.spots[self.spots.continuous & self.spots.narrow(self.length)]
+        centres = spots.centre
+        blur = np.maximum(CORNER_FLOATS * EPS * np.maximum(np.abs(centres), centres - self.lo), spots.right - centres)
+        values = self(np.ravel(centres + np.outer([-1, 0, 1], blur))).reshape(3, -1)
+        return np.array([centres, blur, values.min(axis=0), values.max(axis=0)])
 
     def beside_jumps(self, x: Array) -> Mask:
         """The points in those intervals. The domain's ends always count: a step can sit exactly on them."""

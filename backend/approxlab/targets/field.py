@@ -8,9 +8,12 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.formula import Formula
+from approxlab.formula.interval import Interval
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
 
+LOOSER_THAN_CURVES = 30  # Empirical: fits in several variables are far less exact, so values may be too.
+MOST_BOXES = 256
 FITTING, TESTING, SELECTING = range(3)  # Independent scramblings of the Sobol sequence.
 
 
@@ -30,6 +33,8 @@ def sobol(dimension: int, count: int, stream: int) -> Array:
 class Field:
     formula: Formula
     domain: Array  # [low, high] for each variable.
+    value_error: float  # A bound on the error of any value.
+    unsure: bool  # Whether float64 may miss that bound somewhere, so that each value must be checked.
     notices: tuple[Notice, ...] = ()
 
     @property
@@ -50,11 +55,15 @@ class Field:
 
     def __call__(self, x: Array) -> Array:
         """Values at points, one row each."""
-        values = self.formula(*np.ascontiguousarray(x.T))
+        values = self.anywhere(x) if self.unsure else self.formula.raw(*np.ascontiguousarray(x.T))
         if (bad := ~(np.abs(values) <= LIMITS.magnitude)).any():
             problem = "undefined" if np.isnan(values[bad.argmax()]) else "unbounded or too large"
             raise self.refusal(problem, x[bad.argmax()])
         return values
+
+    def anywhere(self, x: Array) -> Array:
+        """Values that are each checked, with NaN where there is none."""
+        return self.formula(*np.ascontiguousarray(x.T), tolerance=self.value_error if self.unsure else None)
 
     def refusal(self, problem: str, point: Array) -> Refusal:
         where = ", ".join([f"{value:.4g}" for value in point[:4]] + ["…"] * (len(point) > 4))
@@ -73,11 +82,24 @@ class Field:
 
 
 def field_of(formula: Formula, domain: Array) -> Field:
-    field, d = Field(formula, domain), len(domain)
-    u = sobol(d, 4_096, FITTING)
+    u = sobol(len(domain), 4_096, FITTING)
+    some = formula.checked(*(domain[:, :1] + u[:128].T * np.ptp(domain, axis=1, keepdims=True)))
+    tolerance = LOOSER_THAN_CURVES * formula.tolerance_for(some[np.isfinite(some)])
+    error = _rounding_error(formula, domain)
+    field = Field(formula, domain, error, False) if error <= tolerance else Field(formula, domain, tolerance, True)
     field(field.place(np.round(2 * u[:512]) / 2))  # Corners, the centre, and the middles of edges and faces.
     _refuse_poles(field, u[np.abs(field.y - np.median(field.y)).argmax()])
     return field
+
+
+def _rounding_error(formula: Formula, domain: Array) -> float:
+    """A bound on float64's error over the whole domain, from a grid of boxes."""
+    d = len(domain)
+    parts = int(MOST_BOXES ** (1 / d) + 1e-9)
+    cells, edges = np.arange(parts**d), np.linspace(domain[:, 0], domain[:, 1], parts + 1)
+    places = [cells // parts**axis % parts for axis in range(d)]
+    boxes = (Interval(edges[at, axis], edges[at + 1, axis]) for axis, at in enumerate(places))
+    return float(formula.rounding_error(*boxes).max())
 
 
 def _refuse_poles(field: Field, u: Array) -> None:

@@ -14,7 +14,7 @@ from approxlab.refusal import Refusal
 from approxlab.singularities.spots import Spots
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import check_points
-from approxlab.targets.regularity import Regularity, Sizes
+from approxlab.targets.regularity import KnownSizes, Sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Polyline:
 
     size = 4
 
-    def raw(self, x: Array, /) -> Array:
+    def values(self, x: Array, /) -> Array:
         return np.interp(x, self.x, self.y, left=np.nan, right=np.nan)
 
     def _segment(self, x: Array, side: str) -> Indices:
@@ -33,12 +33,14 @@ class Polyline:
         return np.clip(found - 1, 0, len(self.slopes) - 1)
 
     def derivatives(self, x: Array, order: int) -> Array:
-        return np.vstack([self.raw(x), self.slopes[self._segment(x, "right")], np.zeros((order, len(x)))])[: order + 1]
+        return np.vstack([self.values(x), self.slopes[self._segment(x, "right")], np.zeros((order, len(x)))])[
+            : order + 1
+        ]
 
     def enclose(self, lo: Array, hi: Array, order: int) -> Series:
         first = self._segment(lo, "right")
         last = np.maximum(self._segment(hi, "left"), first)
-        straight, ends = first == last, np.array([self.raw(lo), self.raw(hi)])
+        straight, ends = first == last, np.array([self.values(lo), self.values(hi)])
         low, high = _extremes(self.y, first + 1, np.maximum(last, first + 1))
         low = np.where(straight, ends.min(axis=0), np.minimum(ends.min(axis=0), low))
         high = np.where(straight, ends.max(axis=0), np.maximum(ends.max(axis=0), high))
@@ -81,12 +83,6 @@ def curve_through(x: Array, y: Array) -> Curve:
     bend = Sizes(math.inf, float(bends.sum()), math.inf) if len(kinks) else Sizes(0.0, 0.0, 0.0)
     line = Polyline(x, y, slopes)
     grid = np.union1d(x, np.linspace(x[0], x[-1], 258))
-    return Curve(
-        line,
-        grid,
-        line.raw(grid),
-        spots,
-        spots[~sure],
-        Regularity(slope, bend),
-        2 * EPS * float(np.abs(y).max()),
-    )
+    noise = 2 * EPS * float(np.abs(y).max())
+    no_jumps = spots[~sure], np.empty((3, 0))
+    return Curve(line, grid, line.values(grid), spots, *no_jumps, KnownSizes(slope, bend), noise, 4 * noise)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from approxlab.activations import RELU, STEP, Activation
 from approxlab.contract.base import Input
-from approxlab.measure.errors import survey
+from approxlab.measure.errors import rounding_level, survey
 from approxlab.methods import grid
 from approxlab.methods.best.corners import corner_fit
 from approxlab.methods.best.explanation import explain, notices_for
@@ -36,15 +36,26 @@ def best_network(target: Target, activation: Activation, norm: str, width: int, 
     if isinstance(target, Several):
         return several_fit(target, activation, norm, free, width)
     if activation.polynomial is not None and activation.polynomial.degree() <= width:
-        return polynomial_fit(target, activation, activation.polynomial.degree(), norm)
-    if not activation.straight:
-        return smooth_fit(target, activation, norm, free, width)
-    found = step_fit(target, norm, width) if activation is STEP else corner_fit(target, activation, norm, width)
-    if isinstance(target, Curve) and norm == "sup" and activation in (STEP, RELU):
-        # Where the grid happens to be best, a search that stops a little short must not fall behind it.
-        even = grid.network_on_grid(target, activation, width)
-        error = survey(target, found).errors.sup
-        if np.abs(even(target.x) - target.y).max() < error and survey(target, even).errors.sup < error:
+        found = polynomial_fit(target, activation, activation.polynomial.degree(), norm)
+    elif not activation.straight:
+        found = smooth_fit(target, activation, norm, free, width)
+    else:
+        found = step_fit(target, norm, width) if activation is STEP else corner_fit(target, activation, norm, width)
+    return (
+        _no_worse_than_plain(target, found, activation, width) if isinstance(target, Curve) and norm == "sup" else found
+    )
+
+
+def _no_worse_than_plain(curve: Curve, found: Network, activation: Activation, width: int) -> Network:
+    """A search that stops a little short, or that float64 defeats, must not fall behind a constant or a grid."""
+    error = survey(curve, found).errors.sup
+    if not error <= curve.span / 2 * (1 + 1e-6) + 4 * curve.noise:
+        nothing, middle = np.empty(0), float(curve.y.min() + curve.y.max()) / 2
+        found = Network.shallow(activation, nothing, nothing, nothing, middle)
+        error = survey(curve, found).errors.sup
+    if activation in (STEP, RELU):
+        even = grid.network_on_grid(curve, activation, width)
+        if np.abs(even(curve.x) - curve.y).max() < error and survey(curve, even).errors.sup < error:
             return even
     return found
 
@@ -69,7 +80,9 @@ def build(task: Task[Options]) -> Fit:
     return Fit(
         network,
         explain(task, network, width, details.get("theorem_width")),
-        grid.guarantee_for(promise, width) if activation.straight else None,
+        grid.guarantee_for(promise, width, rounding_level(task.curve, network))
+        if promise and activation.straight
+        else None,
         details,
         notices_for(task, network),
     )

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from approxlab.arrays import Array
+from approxlab.arrays import Array, meets_any
 from approxlab.methods.frame import Frame
 from approxlab.solvers.facing import BrokenLine
 from approxlab.solvers.tube import Passage, narrowest, thread
@@ -13,6 +13,7 @@ from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 
 RAMP = 1e-4  # Half the width of the ramp that crosses a jump, as a share of the interval.
+SHARP = 1e-7  # Of the range. Empirical: a plain kink rises less than this within a few thousand floats.
 MOST_POINTS = 4_000
 
 Walls = Callable[[float], tuple[Array, Array]]  # From a radius to the tube's lower and upper wall.
@@ -62,8 +63,15 @@ def _polyline(curve: Curve, frame: Frame, tolerance: float) -> tuple[Array, Arra
         at = np.searchsorted(x, centres)
         reach = np.minimum(np.minimum(gaps[at], gaps[at + 1]) / 3, RAMP * curve.length)
         x = np.union1d(x, np.clip([centres - reach, centres + reach], curve.lo, curve.hi))
-    y, half_jumps, at = curve(x), np.zeros(len(x)), np.searchsorted(x, centres)
-    y[at], half_jumps[at] = (values.max(axis=0) + values.min(axis=0)) / 2, np.ptp(values, axis=0) / 2
+    # A cusp too sharp for float64's corners to follow is crossed at its middle, like a jump.
+    sharp = curve.cusps[3] - curve.cusps[2] > max(tolerance, SHARP * curve.span)
+    tips, blur, lowest, highest = curve.cusps[:, sharp]
+    if len(tips):
+        x = x[~meets_any(x, x, tips - blur, tips + blur)]
+        x = np.union1d(x, np.clip([tips - blur, tips, tips + blur], curve.lo, curve.hi))
+    lowest, highest = np.append(lowest, values.min(axis=0)), np.append(highest, values.max(axis=0))
+    y, half_jumps, at = curve(x), np.zeros(len(x)), np.searchsorted(x, np.append(tips, centres))
+    y[at], half_jumps[at] = (lowest + highest) / 2, (highest - lowest) / 2
     u, distinct = np.unique(frame.u(x), return_index=True)
     return u, frame.level(y[distinct]), half_jumps[distinct] / frame.span
 

@@ -1,0 +1,73 @@
+"""Values in ball arithmetic: at a point to the last bit, or over a small box."""
+
+from collections.abc import Sequence
+
+from flint import arb
+
+from approxlab.formula.exact.algebra import Algebra
+from approxlab.formula.exact.precision import Undecided, Undefined, finite, is_zero, sign_of, whole_number
+
+
+class Points(Algebra[arb]):
+    """With `final`, no more precision is coming, so a narrow ball around 0 counts as 0."""
+
+    def __init__(self, coordinates: Sequence[arb], final: bool) -> None:
+        self.coordinates = coordinates
+        self.final = final
+
+    def constant(self, value: arb) -> arb:
+        return value
+
+    def variable(self, index: int) -> arb:
+        return self.coordinates[index]
+
+    def add(self, a: arb, b: arb) -> arb:
+        return a + b
+
+    def subtract(self, a: arb, b: arb) -> arb:
+        return arb(0) if a is b else a - b
+
+    def multiply(self, a: arb, b: arb) -> arb:
+        return a * b
+
+    def power(self, u: arb, exponent: arb) -> arb:
+        whole = whole_number(exponent)
+        if whole is not None and whole >= 0:
+            return u**whole
+        side = self.sign(u)
+        if side == 0 and exponent > 0:
+            return arb(0)
+        if side == 0 or (side < 0 and whole is None):
+            raise Undefined
+        return finite(u ** (exponent if whole is None else whole))
+
+    def exp(self, u: arb) -> arb:
+        return finite(u.exp())
+
+    def ln(self, u: arb) -> arb:
+        if self.sign(u) <= 0:
+            raise Undefined
+        return u.log()
+
+    def analytic(self, name: str, index: int, u: arb) -> arb:
+        if name in ("besselj", "besseli"):
+            return finite(u.bessel_j(index) if name == "besselj" else u.bessel_i(abs(index)))
+        if index:
+            raise Undecided
+        return finite(getattr(u, name)())
+
+    def gamma(self, u: arb) -> arb:
+        if u < 0.5 and u.contains_integer():
+            raise Undecided if self.sign(u - (u.mid() + 0.5).floor()) else Undefined
+        return finite(u.gamma())
+
+    def lgamma(self, order: int, u: arb) -> arb:
+        if order:
+            raise Undecided
+        return finite(u.lgamma() if u > 0 else abs(self.gamma(u)).log())
+
+    def sign(self, u: arb) -> int:
+        return 0 if u.is_zero() or (self.final and is_zero(u)) else sign_of(u)
+
+    def typical(self, u: arb) -> arb:
+        return finite(u)
