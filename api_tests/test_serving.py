@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from approxlab import evaluation
+from approxlab.operations import evaluation
 from approxlab.web.app import create_app
 from approxlab.web.cache import Packed, Replies
 from benchmarks.harness import serving

@@ -9,10 +9,10 @@ import httpx
 import numpy as np
 from pydantic_core import to_json
 
-from approxlab.activations import NAMED
 from approxlab.formula import read_formula
 from approxlab.formula.operations import FUNCTIONS
 from approxlab.methods import METHODS
+from approxlab.model.activations import NAMED
 from approxlab.refusal import Refusal
 from approxlab.tables import read_table
 from approxlab.targets.presets import PRESETS

@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 
 import approxlab
-from approxlab.activations import NAMED
 from approxlab.measure.errors import survey
-from approxlab.measure.floors import floor_of
-from approxlab.measure.proof import prove
+from approxlab.measure.floors.floors import floor_of
+from approxlab.measure.proofs.branch_and_bound import prove
 from approxlab.methods.best import best_network
+from approxlab.model.activations import NAMED
+from approxlab.runtime.threads import one_thread
 from approxlab.targets.build import from_formula
 from approxlab.targets.curve import Curve
-from approxlab.threads import one_thread
 from benchmarks.common import TARGETS, median, print_table, timed, unseen
 
 FORMULAS = [formula for formula, _ in TARGETS.values()]

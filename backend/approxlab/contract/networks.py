@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field
 
-from approxlab.activations import NAMED, Activation, typed_activation
 from approxlab.arrays import Array
 from approxlab.contract.base import Input, Numbers
 from approxlab.limits import LIMITS
-from approxlab.network import Layer, Network
+from approxlab.model.activations import NAMED, Activation, typed_activation
+from approxlab.model.network import Layer, Network
 from approxlab.refusal import Refusal, blamed_on
 
 

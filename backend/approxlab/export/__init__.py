@@ -10,7 +10,7 @@ from approxlab.contract.requests import ExportRequest
 from approxlab.export.graph import as_onnx
 from approxlab.export.python import as_numpy, as_torch
 from approxlab.export.tex import as_desmos, as_latex
-from approxlab.network import Network
+from approxlab.model.network import Network
 from approxlab.refusal import blamed_on
 
 

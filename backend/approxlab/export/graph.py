@@ -9,7 +9,7 @@ from approxlab.export.patches import find_patches, patch_arguments
 from approxlab.export.primitives import primitive_tree
 from approxlab.export.tracing import BOOL, DOUBLE, Graph, Traced
 from approxlab.formula.tree import Node, Number, Variable
-from approxlab.network import Network
+from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 
 OPERATORS = {"+": "Sum", "neg": "Neg", "*": "Mul", "/": "Div", "^": "Pow", "max": "Max", "min": "Min"}

@@ -11,12 +11,12 @@ from functools import reduce
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from approxlab.activations import Activation
 from approxlab.arrays import EPS, Array
 from approxlab.export.primitives import Rewrites, primitive_tree
 from approxlab.formula import Formula
+from approxlab.formula.singularities.isolation import isolate_singularities
 from approxlab.formula.tree import Node, Variable, apply
-from approxlab.singularities.spots import find_spots
+from approxlab.model.activations import Activation
 
 # Empirical. A formula that is this close to the activation, relative to its size nearby, is left alone.
 TOLERANCE = 1e-13
@@ -90,7 +90,7 @@ def _errors(values: Array, truth: Array) -> Array:
 def _centres(formula: Formula, plain: Values) -> Array:
     found, searched = [], -1.0
     for reach in SEARCHES:
-        centres = find_spots(formula, -reach, reach).centre
+        centres = isolate_singularities(formula, -reach, reach).centre
         found += [(centre, reach) for centre in centres.tolist() if abs(centre) > searched]
         searched = reach
         if len(found) >= MOST_SPOTS // 8:  # So many are periodic, and a wider search only blurs them.
@@ -105,7 +105,7 @@ def _sharpened(formula: Formula, plain: Values, centre: float, reach: float) -> 
         yield centre
         return
     doubt = 8 * BLUR * reach
-    for closer in find_spots(formula, centre - doubt, centre + doubt).centre[:2].tolist() or [centre]:
+    for closer in isolate_singularities(formula, centre - doubt, centre + doubt).centre[:2].tolist() or [centre]:
         floats = closer + np.spacing(closer) / 2 * np.array(sorted(range(-64, 65), key=abs))
         yield float(floats[np.argmax(~np.isfinite(plain(floats)))])
 

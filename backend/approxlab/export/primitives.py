@@ -8,11 +8,11 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import islice
 
-from approxlab.activations import Activation
-from approxlab.formula.derived import minus
 from approxlab.formula.operations import UNDER_HALF
+from approxlab.formula.reading.derived import minus
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
 from approxlab.limits import LIMITS
+from approxlab.model.activations import Activation
 from approxlab.refusal import Refusal
 
 Z = Variable("z")

@@ -4,13 +4,13 @@ import inspect
 import textwrap
 from collections.abc import Callable
 
-from approxlab.activations import IDENTITY, Activation
 from approxlab.arrays import Array
 from approxlab.export import recipes
 from approxlab.export.patches import find_patches, patch_arguments
 from approxlab.export.primitives import primitive_tree
 from approxlab.formula.tree import Node, Number, Variable
-from approxlab.network import Network
+from approxlab.model.activations import IDENTITY, Activation
+from approxlab.model.network import Network
 
 INFIX = {"+": " + ", "*": " * ", "/": " / ", "^": " ** "}
 RENAMED = {"ln": "log", "max": "maximum", "min": "minimum"}

@@ -5,13 +5,13 @@ from typing import NoReturn
 
 import numpy as np
 
-from approxlab.activations import IDENTITY, Activation
 from approxlab.arrays import Array
 from approxlab.export.patches import Patch, find_patches
 from approxlab.export.primitives import Rewrites, Z, primitive_tree
-from approxlab.formula.derived import minus
+from approxlab.formula.reading.derived import minus
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
-from approxlab.network import Network
+from approxlab.model.activations import IDENTITY, Activation
+from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 
 MOST_TERMS = 5_000

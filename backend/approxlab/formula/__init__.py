@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from approxlab.formula import evaluate
+from approxlab.formula.constants import fold_constants
 from approxlab.formula.formula import Formula
-from approxlab.formula.readings import ambiguity, interpretations
+from approxlab.formula.reading.readings import ambiguity, interpretations
 from approxlab.formula.tree import Variable, walk
 
 __all__ = ["Formula", "ambiguity", "interpretations", "read_formula"]
@@ -14,7 +14,7 @@ __all__ = ["Formula", "ambiguity", "interpretations", "read_formula"]
 def read_formula(text: str) -> Formula:
     reading = interpretations(text)[0].tree
     names = {node.name for node, _ in walk(reading) if isinstance(node, Variable)}
-    return Formula(reading, evaluate.fold_constants(reading), _variables(names))
+    return Formula(reading, fold_constants(reading), _variables(names))
 
 
 def _variables(names: set[str]) -> tuple[str, ...]:

@@ -6,15 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.balls import Balls
-from approxlab.formula.constants import fold_constants
-from approxlab.formula.elementary import COMPOUND_ULPS
-from approxlab.formula.interval import HUGE, TINY, Interval
+from approxlab.formula.enclosures.balls import Balls
+from approxlab.formula.enclosures.elementary import COMPOUND_ULPS
+from approxlab.formula.enclosures.interval import HUGE, TINY, Interval
+from approxlab.formula.enclosures.series import Series
 from approxlab.formula.operations import OPERATIONS
-from approxlab.formula.series import Series
 from approxlab.formula.tree import Apply, Node, Number, Variable
-
-__all__ = ["fold_constants"]
 
 Afterwards = Callable[[Node, Series, Sequence[Series]], Series]  # From a node, its series and its arguments'.
 

@@ -8,15 +8,15 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask
 from approxlab.formula import evaluate, render
+from approxlab.formula.enclosures.interval import TINY, Interval
+from approxlab.formula.enclosures.series import Series
 from approxlab.formula.exact.lowering import lowered
 from approxlab.formula.exact.precision import Undecided, Undefined, precision
 from approxlab.formula.exact.program import Term
 from approxlab.formula.exact.values import POINT_BITS, SMALLEST_FLOAT, limit_at, value_at
-from approxlab.formula.interval import TINY, Interval
-from approxlab.formula.series import Series
 from approxlab.formula.tree import Apply, Node, walk
-from approxlab.pacing import pause
 from approxlab.refusal import Refusal
+from approxlab.runtime.pacing import pause
 
 MOST_HOLES = 256  # Empirical: more undefined points than this are a region, not holes.
 MOST_EXACT_WORK = 3_000_000  # Points × operations in one call: several seconds of Arb.

@@ -10,10 +10,10 @@ import numpy as np
 from scipy import special
 
 from approxlab.arrays import Array
-from approxlab.formula import bessel, gamma
-from approxlab.formula import elementary as el
-from approxlab.formula import special as sp
-from approxlab.formula.series import Series
+from approxlab.formula.enclosures import bessel, gamma
+from approxlab.formula.enclosures import elementary as el
+from approxlab.formula.enclosures import special as sp
+from approxlab.formula.enclosures.series import Series
 
 # Adding 0.5 itself would round the float just under it up to 1, and move odd numbers past 2^52.
 UNDER_HALF = math.nextafter(0.5, 0)

@@ -2,8 +2,8 @@
 
 from xml.sax.saxutils import escape
 
+from approxlab.formula.precedence import BINDING, COMPARISON, POWER, PRODUCT, SIGN, SUM
 from approxlab.formula.products import LONG_PRODUCT, factors
-from approxlab.formula.reader import BINDING, COMPARISON, POWER, PRODUCT, SIGN, SUM
 from approxlab.formula.tree import Apply, Node, Number, Variable
 
 ATOM = POWER + 1

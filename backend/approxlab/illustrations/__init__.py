@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from approxlab.charts import Chart, Offer
 from approxlab.contract.requests import View
 from approxlab.illustrations import barron, best, bumps, deep, sample, two_stage
 from approxlab.illustrations.illustration import Illustration
 from approxlab.methods.method import Fit, Task
+from approxlab.present.charts import Chart, Offer
 
 BY_METHOD: dict[str, dict[str, Illustration]] = {
     "best": best.ILLUSTRATIONS,

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from approxlab.charts import Chart, Role, trace
-from approxlab.figures import about
 from approxlab.illustrations.illustration import Illustration
 from approxlab.methods.barron import draw
 from approxlab.methods.bumps import node_count
 from approxlab.methods.method import Fit, Task
 from approxlab.methods.modulus import cells_needed, values_at
 from approxlab.methods.spectrum import Waves, spectrum_of
+from approxlab.present.charts import Chart, Role, trace
+from approxlab.present.numbers import about
 from approxlab.targets.build import from_formula
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import TESTING, Field, sobol

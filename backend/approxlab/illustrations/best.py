@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Chebyshev
 
-from approxlab.activations import STEP, Activation
 from approxlab.arrays import subdivide
-from approxlab.charts import Chart, trace
-from approxlab.figures import counted
 from approxlab.illustrations.illustration import Illustration, on_a_curve
 from approxlab.measure.errors import survey
 from approxlab.methods.best import best_network
 from approxlab.methods.method import Fit, Task
+from approxlab.model.activations import STEP, Activation
+from approxlab.present.charts import Chart, trace
+from approxlab.present.numbers import counted
 from approxlab.targets.build import from_formula
 from approxlab.targets.curve import Curve
 

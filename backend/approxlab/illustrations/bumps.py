@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from approxlab.charts import Chart, Trace, trace
 from approxlab.illustrations.illustration import Illustration
 from approxlab.methods.bumps import Bumps, network_of, node_count
 from approxlab.methods.method import Fit, Task
 from approxlab.methods.modulus import values_at
+from approxlab.present.charts import Chart, Trace, trace
 
 # The pictures of one bump use a coarse grid and wide skirts, or there would be nothing to see.
 MODEL = Bumps(3, 0.12, np.eye(9)[4])

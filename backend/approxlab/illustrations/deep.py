@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from approxlab.charts import Chart, Role, trace
-from approxlab.figures import about, counted
 from approxlab.illustrations.illustration import Illustration, network_trace, target_trace
 from approxlab.measure.errors import survey
 from approxlab.measure.plot import points_to_plot
 from approxlab.methods.deep import parabola, sawtooth
 from approxlab.methods.method import Fit, Task
+from approxlab.present.charts import Chart, Role, trace
+from approxlab.present.numbers import about, counted
 from approxlab.targets.curve import Curve
 
 

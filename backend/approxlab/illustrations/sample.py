@@ -5,14 +5,14 @@ from typing import Any, get_args
 
 import numpy as np
 
-from approxlab.activations import RELU
-from approxlab.charts import Chart, Role, trace
-from approxlab.figures import about, at_most, counted
 from approxlab.illustrations.illustration import Illustration, network_trace, target_trace
 from approxlab.methods.method import Fit, Task
 from approxlab.methods.sample import Scheme, draw, spread_of
 from approxlab.methods.variation import expected_l2, variation_of
-from approxlab.network import Network
+from approxlab.model.activations import RELU
+from approxlab.model.network import Network
+from approxlab.present.charts import Chart, Role, trace
+from approxlab.present.numbers import about, at_most, counted
 
 DRAWS = 200
 MOST_DOTS = 600  # Empirical: more would hide the density.

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from approxlab.charts import Chart, Trace, trace
-from approxlab.figures import at_most, counted
 from approxlab.illustrations.illustration import Illustration, network_trace
 from approxlab.methods.method import Fit, Task
 from approxlab.methods.modulus import values_at
 from approxlab.methods.two_stage import Stages
+from approxlab.present.charts import Chart, Trace, trace
+from approxlab.present.numbers import at_most, counted
 
 
 def _exponentials(task: Task[Any], fit: Fit, sweep: float) -> Chart:

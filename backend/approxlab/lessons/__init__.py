@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from approxlab.typeset import as_html
+from approxlab.present.typeset import as_html
 
 Condition = tuple[str, Literal["<", ">", "="], str | int | float]
 

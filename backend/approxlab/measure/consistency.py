@@ -5,8 +5,8 @@ These numbers come from independent code, so a fault in one shows here. A number
 
 from dataclasses import dataclass, replace
 
-from approxlab.figures import about
 from approxlab.measure.assessment import Floor, Guarantee, Score
+from approxlab.present.numbers import about
 from approxlab.refusal import Notice
 
 NORMS = {"sup": "worst", "l2": "root mean square", "l1": "mean"}

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from approxlab.activations import STEP
 from approxlab.arrays import EPS, Array, Mask, meets_any, subdivide
 from approxlab.measure.knots import knots_of
-from approxlab.network import Network
+from approxlab.model.activations import STEP
+from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 
 PEAKS = 48

@@ -8,7 +8,7 @@ from approxlab.arrays import Array
 from approxlab.contract.requests import View
 from approxlab.measure.knots import grid_lines
 from approxlab.measure.plot import with_gaps
-from approxlab.network import Network
+from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 from approxlab.targets.field import Field
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.network import Network
-from approxlab.nodes import Nodes
+from approxlab.model.network import Network
+from approxlab.model.nodes import Nodes
 
 BEND = np.array([-8, -5, -3, -2, -1.25, -0.6, 0, 0.6, 1.25, 2, 3, 5, 8])
 MOST_MARKS = 40_000

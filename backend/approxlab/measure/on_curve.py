@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from approxlab.activations import STEP
 from approxlab.contract.requests import View
 from approxlab.measure import plot
 from approxlab.measure.assessment import Assessment, Score
 from approxlab.measure.errors import Survey, rounding_level, survey
 from approxlab.measure.precision import precision_of
-from approxlab.measure.proof import Proof, prove
-from approxlab.network import Network
+from approxlab.measure.proofs.branch_and_bound import Proof, prove
+from approxlab.model.activations import STEP
+from approxlab.model.network import Network
 from approxlab.refusal import Notice
 from approxlab.targets.curve import JUMP_GAP, Curve
 

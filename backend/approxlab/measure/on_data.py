@@ -10,7 +10,7 @@ from approxlab.measure import plot
 from approxlab.measure.assessment import Assessment, Score
 from approxlab.measure.errors import Errors, rounding_in
 from approxlab.measure.precision import precision_of
-from approxlab.network import Network
+from approxlab.model.network import Network
 from approxlab.targets.data import Data
 
 MOST_SHOWN = 3_000

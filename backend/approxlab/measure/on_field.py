@@ -9,7 +9,7 @@ from approxlab.measure.errors import Errors, rounding_in
 from approxlab.measure.field_plot import FieldPlot, slice_of
 from approxlab.measure.knots import grid_lines
 from approxlab.measure.precision import precision_of
-from approxlab.network import Network
+from approxlab.model.network import Network
 from approxlab.refusal import Notice
 from approxlab.targets.field import TESTING, Field, sobol
 

@@ -7,7 +7,7 @@ import numpy as np
 from approxlab.arrays import Array, Indices
 from approxlab.measure.errors import Survey
 from approxlab.measure.knots import knots_of
-from approxlab.network import Network
+from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 from approxlab.targets.prominence import prominence
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from approxlab.activations import STEP
 from approxlab.arrays import Array
-from approxlab.figures import about
-from approxlab.network import Network
+from approxlab.model.activations import STEP
+from approxlab.model.network import Network
+from approxlab.present.numbers import about
 from approxlab.refusal import Notice
 
 TOLERATED = 0.005  # Of the target's range.

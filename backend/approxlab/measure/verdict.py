@@ -5,7 +5,7 @@ import math
 from approxlab.contract.requests import View
 from approxlab.measure import on_curve, on_data, on_field
 from approxlab.measure.assessment import Assessment, Score
-from approxlab.network import Network
+from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 from approxlab.targets.build import Target
 from approxlab.targets.curve import Curve

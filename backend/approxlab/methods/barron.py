@@ -9,9 +9,7 @@ import math
 
 import numpy as np
 
-from approxlab.activations import STEP
 from approxlab.arrays import Array
-from approxlab.figures import about, at_most, counted
 from approxlab.measure.assessment import Guarantee
 from approxlab.methods.method import (
     Fit,
@@ -24,7 +22,9 @@ from approxlab.methods.method import (
 )
 from approxlab.methods.spectrum import Spectrum, spectrum_of
 from approxlab.methods.widths import width_needed
-from approxlab.network import Network
+from approxlab.model.activations import STEP
+from approxlab.model.network import Network
+from approxlab.present.numbers import about, at_most, counted
 from approxlab.refusal import unreachable
 
 

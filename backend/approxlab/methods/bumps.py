@@ -13,9 +13,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from approxlab.activations import IDENTITY, RELU
 from approxlab.arrays import Array
-from approxlab.figures import at_most, counted
 from approxlab.measure.assessment import Guarantee
 from approxlab.methods.method import (
     LONG_SLIDER_ENDS,
@@ -28,7 +26,9 @@ from approxlab.methods.method import (
     only_functions,
 )
 from approxlab.methods.modulus import cell_centres, cells_needed, modulus, values_at
-from approxlab.network import Layer, Network
+from approxlab.model.activations import IDENTITY, RELU
+from approxlab.model.network import Layer, Network
+from approxlab.present.numbers import at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 from approxlab.targets.build import Kind
 from approxlab.targets.curve import Curve

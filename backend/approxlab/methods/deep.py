@@ -6,15 +6,15 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from approxlab.activations import IDENTITY, RELU
 from approxlab.contract.base import Input
-from approxlab.figures import about, at_least, at_most, counted
 from approxlab.measure.assessment import Guarantee
 from approxlab.measure.errors import survey
-from approxlab.measure.floors import floor_of
+from approxlab.measure.floors.floors import floor_of
 from approxlab.methods.best import best_network
 from approxlab.methods.method import Fit, Method, Task, only_activations
-from approxlab.network import Layer, Network
+from approxlab.model.activations import IDENTITY, RELU
+from approxlab.model.network import Layer, Network
+from approxlab.present.numbers import about, at_least, at_most, counted
 from approxlab.targets.build import Kind
 from approxlab.targets.polyline import curve_through
 from approxlab.targets.presets import folded

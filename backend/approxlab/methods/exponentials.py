@@ -9,13 +9,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from approxlab.activations import NAMED
 from approxlab.arrays import Array
 from approxlab.measure.errors import survey
-from approxlab.methods.frame import Frame
+from approxlab.methods.discretisation import cells_of
 from approxlab.methods.modulus import values_at
-from approxlab.methods.sampling import cells_of
-from approxlab.network import Network
+from approxlab.methods.scaling import Scaling
+from approxlab.model.activations import NAMED
+from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
 
@@ -36,15 +36,15 @@ class Exponentials:
 @lru_cache(maxsize=16)
 def exponentials_for(target: Curve | Field, tolerance: float, gentle: bool) -> Exponentials:
     """If the tolerance cannot be met, the nearest sum that was found. `gentle` favours slow exponents strongly."""
-    frame = Frame.of(target)
-    v, u, checks = _dictionary(target, frame)
+    scaling = Scaling.of(target)
+    v, u, checks = _dictionary(target, scaling)
     b, reaches = -np.maximum(v, 0).sum(axis=1), np.abs(v).sum(axis=1)
-    wanted, prices = frame.level(values_at(target, checks)), 1 + reaches / (5 if gentle else 300)
+    wanted, prices = scaling.level(values_at(target, checks)), 1 + reaches / (5 if gentle else 300)
 
     def finished(a: Array, c: float) -> tuple[Exponentials, Array]:
         used = np.flatnonzero(a)
-        misses = np.abs(np.exp(checks @ v[used].T + b[used]) @ a[used] + c - wanted) * frame.span
-        network = frame.network(NAMED["exp"], v[used], b[used], a[used], c)
+        misses = np.abs(np.exp(checks @ v[used].T + b[used]) @ a[used] + c - wanted) * scaling.span
+        network = scaling.network(NAMED["exp"], v[used], b[used], a[used], c)
         error = survey(target, network).errors.sup if isinstance(target, Curve) else float(misses.max())
         return Exponentials(network, reaches[used] if len(used) else np.ones(1), error), misses
 
@@ -53,8 +53,8 @@ def exponentials_for(target: Curve | Field, tolerance: float, gentle: bool) -> E
         return constant
     tries = [constant]
     for _ in range(5):
-        columns, y = np.exp(u @ v.T + b), frame.level(values_at(target, u))
-        if not (found := _least_weights(columns, y, MARGIN * tolerance / frame.span, prices)):
+        columns, y = np.exp(u @ v.T + b), scaling.level(values_at(target, u))
+        if not (found := _least_weights(columns, y, MARGIN * tolerance / scaling.span, prices)):
             break
         result, misses = finished(*found)
         if result.error <= 0.98 * tolerance:
@@ -69,14 +69,14 @@ def exponentials_for(target: Curve | Field, tolerance: float, gentle: bool) -> E
     return min(tries, key=lambda result: result.error)
 
 
-def _dictionary(target: Curve | Field, frame: Frame) -> tuple[Array, Array, Array]:
+def _dictionary(target: Curve | Field, scaling: Scaling) -> tuple[Array, Array, Array]:
     """In the unit box: the exponents to choose from, points to fit, and many more to check."""
     if isinstance(target, Curve):
         rates = np.concatenate([[0.5, 1], np.linspace(1.4, 14, 28) ** 2, np.geomspace(280, 1e5, 10)])
         # The steepest exponentials live within a hair of the ends.
         hairs = np.geomspace(2e-6, 2e-3, 12)
         ends = np.concatenate([np.sin(np.linspace(0, np.pi / 2, 40)) ** 2, hairs, 1 - hairs])
-        u, checks = (np.union1d(frame.u(cells_of(target, count)), ends) for count in (60, 3_000))
+        u, checks = (np.union1d(scaling.u(cells_of(target, count)), ends) for count in (60, 3_000))
         return np.append(-rates, rates)[:, None], u[:: len(u) // 400 + 1, None], checks[:, None]
 
     def square(axis: Array) -> Array:

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.activations import NAMED, RELU, STEP, Activation
-from approxlab.figures import about, at_most, counted
 from approxlab.measure.assessment import Guarantee
 from approxlab.measure.errors import rounding_level
 from approxlab.methods.method import Fit, Method, NoOptions, Task, only_activations, only_functions
 from approxlab.methods.widths import width_needed
-from approxlab.network import Network
+from approxlab.model.activations import NAMED, RELU, STEP, Activation
+from approxlab.model.network import Network
+from approxlab.present.numbers import about, at_most, counted
 from approxlab.refusal import Notice, unreachable
 from approxlab.targets.curve import Curve
 

@@ -6,10 +6,10 @@ from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 
-from approxlab.activations import Activation
 from approxlab.contract.base import Input, Norm
 from approxlab.measure.assessment import Guarantee
-from approxlab.network import Network
+from approxlab.model.activations import Activation
+from approxlab.model.network import Network
 from approxlab.refusal import Notice
 from approxlab.targets.build import Kind, Target
 from approxlab.targets.curve import Curve

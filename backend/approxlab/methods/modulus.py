@@ -7,7 +7,7 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.formula import evaluate
-from approxlab.formula.series import Series
+from approxlab.formula.enclosures.series import Series
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import FITTING, Field, sobol
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from approxlab.activations import Activation
 from approxlab.arrays import Array
-from approxlab.methods.frame import Frame
+from approxlab.methods.discretisation import cells_of, observed, quadrature, scattered
 from approxlab.methods.method import Fit, Method, NoOptions, Task, Widths
-from approxlab.methods.sampling import cells_of, observed, quadrature, scattered
-from approxlab.solvers.planes import Planes
-from approxlab.solvers.projection import solve
-from approxlab.solvers.samples import Samples
+from approxlab.methods.scaling import Scaling
+from approxlab.model.activations import Activation
+from approxlab.solvers.ridge.greedy import Planes
+from approxlab.solvers.variable_projection import solve
+from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 
@@ -41,19 +41,19 @@ def random_nodes(
 
 def build(task: Task[NoOptions]) -> Fit:
     target, activation = task.target, task.activation
-    frame = Frame.of(target)
+    scaling = Scaling.of(target)
     w, b = random_nodes(activation, target.dimension, task.width, task.random())
     if isinstance(target, Curve):
-        centres = np.clip(frame.x(-b / w[:, 0]), target.lo, target.hi)
+        centres = np.clip(scaling.x(-b / w[:, 0]), target.lo, target.hi)
         even = np.linspace(target.lo, target.hi, 2 * task.width)
-        samples = quadrature(target, frame, np.unique(np.concatenate([cells_of(target, 300), centres, even])))
+        samples = quadrature(target, scaling, np.unique(np.concatenate([cells_of(target, 300), centres, even])))
     elif isinstance(target, Data):
-        samples = observed(target, frame).pooled(4_000)
+        samples = observed(target, scaling).pooled(4_000)
     else:
-        samples = scattered(target, frame, 1_024 + 6 * task.width)
-    samples = Samples(samples.u.reshape(len(samples.y), -1), samples.y, samples.weights)
+        samples = scattered(target, scaling, 1_024 + 6 * task.width)
+    samples = WeightedPoints(samples.u.reshape(len(samples.y), -1), samples.y, samples.weights)
     solution = solve(Planes(activation, w, b), samples, RIDGE)
-    return Fit(frame.network(activation, w, b, solution.a, solution.c), EXPLANATION % task.width)
+    return Fit(scaling.network(activation, w, b, solution.a, solution.c), EXPLANATION % task.width)
 
 
 METHOD = Method(

@@ -12,14 +12,14 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from approxlab.activations import RELU, STEP
 from approxlab.contract.base import Input
-from approxlab.figures import about, at_most, counted
 from approxlab.measure.assessment import Guarantee
 from approxlab.methods.method import Fit, Method, Task, only_activations, only_functions, widths_for_slow_rates
 from approxlab.methods.variation import Variation, expected_l2, variation_of
 from approxlab.methods.widths import width_needed
-from approxlab.network import Network
+from approxlab.model.activations import RELU, STEP
+from approxlab.model.network import Network
+from approxlab.present.numbers import about, at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 from approxlab.targets.curve import Curve
 

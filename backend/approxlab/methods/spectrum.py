@@ -11,10 +11,10 @@ from approxlab.arrays import Array, Indices
 from approxlab.formula import Formula
 from approxlab.formula.structure import as_exponentials, as_gaussian
 from approxlab.measure.errors import Errors
-from approxlab.methods.frame import Frame
-from approxlab.methods.sampling import cells_of, quadrature, scattered
+from approxlab.methods.discretisation import cells_of, quadrature, scattered
+from approxlab.methods.scaling import Scaling
 from approxlab.refusal import Refusal
-from approxlab.solvers.samples import Samples
+from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import TESTING, Field, sobol
 
@@ -116,29 +116,31 @@ def _closed_form(formula: Formula, domain: Array) -> Spectrum | None:
 
 
 def _fitted(target: Curve | Field) -> Waves:
-    frame = Frame.of(target)
+    scaling = Scaling.of(target)
     if isinstance(target, Field):
         grid = np.stack(np.meshgrid(np.arange(11), np.arange(-10, 11)), axis=-1).reshape(-1, 2)
         u = sobol(2, 4_096, TESTING)
-        checks = Samples.even(u, frame.level(target(target.place(u))))
-        return _thrifty_sum(frame, grid[(grid[:, 0] > 0) | (grid[:, 1] > 0)], scattered(target, frame, 2_048), checks)
+        checks = WeightedPoints.even(u, scaling.level(target(target.place(u))))
+        return _thrifty_sum(
+            scaling, grid[(grid[:, 0] > 0) | (grid[:, 1] > 0)], scattered(target, scaling, 2_048), checks
+        )
     for count in (48, 256):
         edges = np.union1d(cells_of(target, 300), np.linspace(target.lo, target.hi, 2 * count))
         samples, checks = (
-            quadrature(target, frame, edges),
-            quadrature(target, frame, np.union1d(edges, cells_of(target, 1_200))),
+            quadrature(target, scaling, edges),
+            quadrature(target, scaling, np.union1d(edges, cells_of(target, 1_200))),
         )
-        waves = _thrifty_sum(frame, np.arange(1, count + 1)[:, None], samples, checks)
-        if waves.residual < 1e-3 * frame.span:
+        waves = _thrifty_sum(scaling, np.arange(1, count + 1)[:, None], samples, checks)
+        if waves.residual < 1e-3 * scaling.span:
             break
     return waves
 
 
-def _thrifty_sum(frame: Frame, harmonics: Indices, samples: Samples, checks: Samples) -> Waves:
+def _thrifty_sum(scaling: Scaling, harmonics: Indices, samples: WeightedPoints, checks: WeightedPoints) -> Waves:
     """Least squares plus a price on the Barron norm, by iterated reweighting."""
     w = harmonics * (2 * np.pi / PERIOD)
 
-    def columns(points: Samples) -> Array:
+    def columns(points: WeightedPoints) -> Array:
         phases = (points.u.reshape(len(points.y), -1) - 0.5) @ w.T
         return np.hstack([np.cos(phases), np.sin(phases), np.ones((len(phases), 1))])
 
@@ -151,12 +153,12 @@ def _thrifty_sum(frame: Frame, harmonics: Indices, samples: Samples, checks: Sam
         cosines, sines = weights[:-1].reshape(2, -1)
         sizes = np.hypot(cosines, sines)
     residual = Errors.of(columns(checks) @ weights - checks.y, checks.weights).l2
-    level = frame.middle + frame.span * float(weights[-1])
+    level = scaling.middle + scaling.span * float(weights[-1])
     return Waves(
-        sizes * frame.span,
-        w / frame.lengths,
+        sizes * scaling.span,
+        w / scaling.lengths,
         -np.arctan2(sines, cosines),
-        frame.lengths / 2,
+        scaling.lengths / 2,
         level,
-        residual * frame.span,
+        residual * scaling.span,
     )

@@ -8,16 +8,16 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from approxlab.activations import RELU, STEP, Activation
 from approxlab.arrays import Array
 from approxlab.contract.base import Input
-from approxlab.figures import about, counted
 from approxlab.limits import LIMITS
-from approxlab.methods.frame import Frame, seen_values
 from approxlab.methods.method import Fit, Method, Task, Widths
-from approxlab.network import Network
-from approxlab.pacing import pause
+from approxlab.methods.scaling import Scaling, seen_values
+from approxlab.model.activations import RELU, STEP, Activation
+from approxlab.model.network import Network
+from approxlab.present.numbers import about, counted
 from approxlab.refusal import Notice, Refusal
+from approxlab.runtime.pacing import pause
 from approxlab.solvers.gradient import Trainee, optimizer
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
@@ -76,23 +76,25 @@ def moments(task: Task[Options]) -> Iterator[Moment]:
 
 def _run(task: Task[Options]) -> Iterator[Moment]:
     options, random = task.options, task.random()
-    frame = Frame.of(task.target)
-    inputs, y = _training_set(task, frame)
+    scaling = Scaling.of(task.target)
+    inputs, y = _training_set(task, scaling)
     trainee = Trainee.drawn(task.activation, task.target.dimension, task.width, options.initial_scale, random)
     step_for = optimizer(options.optimizer, options.learning_rate)
     due = set(np.ceil(options.steps * np.linspace(0, 1, SNAPSHOTS + 1) ** 2).astype(int).tolist())
-    back = float(np.ptp(seen_values(task.target))) / frame.span / 2  # To the target's own range, which may be 0.
+    back = float(np.ptp(seen_values(task.target))) / scaling.span / 2  # To the target's own range, which may be 0.
     first, sound = 0.0, (0, trainee.parameters, 0.0)
 
     def moment(step: int, parameters: Array, loss: float, stopped: Stop | None) -> Moment:
         then = Trainee(task.activation, task.width, parameters)
         w, b = then.hidden[:, :-1], then.hidden[:, -1]
-        network = frame.network(
+        network = scaling.network(
             task.activation, 2 * REACH * w, b - REACH * w.sum(axis=1), then.a * back, parameters[-1] * back
         )
         dead = int((b + REACH * np.abs(w).sum(axis=1) <= 0).sum()) * (task.activation is RELU)
         stopped = stopped or ("dead" if dead == task.width else "finished" if step == options.steps else None)
-        return Moment(step, network, loss * (frame.span * back) ** 2, dead, stopped, _advice(task, step, dead, stopped))
+        return Moment(
+            step, network, loss * (scaling.span * back) ** 2, dead, stopped, _advice(task, step, dead, stopped)
+        )
 
     for step in range(options.steps + 1):
         pause()
@@ -118,7 +120,7 @@ def _run(task: Task[Options]) -> Iterator[Moment]:
         trainee.parameters = following
 
 
-def _training_set(task: Task[Options], frame: Frame) -> tuple[Array, Array]:
+def _training_set(task: Task[Options], scaling: Scaling) -> tuple[Array, Array]:
     target = task.target
     if isinstance(target, Data):
         x, y = target.fitted[0][:, None], target.fitted[1]
@@ -127,7 +129,7 @@ def _training_set(task: Task[Options], frame: Frame) -> tuple[Array, Array]:
         y = target(x[:, 0])
     else:
         x, y = target.place(sobol(target.dimension, len(target.y), FITTING)), target.y
-    return np.vstack([REACH * (2 * frame.u(x).T - 1), np.ones(len(y))]), 2 * frame.level(y)
+    return np.vstack([REACH * (2 * scaling.u(x).T - 1), np.ones(len(y))]), 2 * scaling.level(y)
 
 
 def divergence(task: Task[Options], step: int) -> Notice:

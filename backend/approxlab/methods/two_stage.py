@@ -10,17 +10,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.activations import STEP, Activation
-from approxlab.figures import about, at_most, counted
 from approxlab.measure.assessment import Guarantee
 from approxlab.measure.errors import survey
 from approxlab.measure.verdict import score
 from approxlab.methods.best import best_network
 from approxlab.methods.exponentials import Exponentials, exponentials_for
 from approxlab.methods.method import Fit, Method, NoOptions, Task, only_functions
-from approxlab.network import Network
+from approxlab.model.activations import STEP, Activation
+from approxlab.model.network import Network
+from approxlab.present.numbers import about, at_most, counted
 from approxlab.refusal import unreachable
-from approxlab.solvers.facing import BrokenLine, with_spare_node
+from approxlab.solvers.linear.orientation import BrokenLine, with_spare_node
 from approxlab.targets.build import from_formula
 from approxlab.targets.curve import Curve
 

@@ -2,7 +2,7 @@
 
 import math
 
-from approxlab.figures import counted
+from approxlab.present.numbers import counted
 from approxlab.refusal import unreachable
 
 

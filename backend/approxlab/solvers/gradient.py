@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.activations import Activation
 from approxlab.arrays import Array
+from approxlab.model.activations import Activation
 
 MOST_AT_ONCE = 32_768  # Nodes × points. Larger arrays leave the cache, and cost several times as much for each number.
 

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from approxlab.activations import Activation
 from approxlab.arrays import Array, Indices
+from approxlab.model.activations import Activation
 
 MARKS = np.array([-7, -4, -2.6, -1.7, -1, -0.45, 0, 0.45, 1, 1.7, 2.6, 4, 7])
 GENTLEST = 1e-3

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from approxlab.figures import counted
 from approxlab.limits import LIMITS
+from approxlab.present.numbers import counted
 from approxlab.refusal import Notice, Refusal
 from approxlab.tables.headers import is_comment, names_of
 from approxlab.tables.sheet import Sheet, lines_named

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices, Mask, meets_any
-from approxlab.singularities.repaired import Repaired
-from approxlab.singularities.shells import Shells
-from approxlab.singularities.singularity import Singularity
-from approxlab.singularities.spots import Spots
+from approxlab.formula.singularities.growth import Approaches
+from approxlab.formula.singularities.isolation import SingularIntervals
+from approxlab.formula.singularities.repaired import Repaired
+from approxlab.formula.singularities.singularity import Singularity
 from approxlab.targets.cells import Cells
 from approxlab.targets.regularity import ENDLESS, Sizes
 
@@ -32,7 +32,7 @@ class DerivativeBounds:
     x: Array  # It holds the ends of every spot, and nearly every extremum of g, g′ and g″.
     y: Array
     value_error: float
-    spots: Spots
+    spots: SingularIntervals
     point_in: Callable[[float, float], Singularity | None]
 
     @cached_property
@@ -64,10 +64,10 @@ class DerivativeBounds:
         with np.errstate(all="ignore"):
             return Cells.of(self.function, self.x)
 
-    def _points(self, spots: Spots) -> Iterator[Singularity | None]:
+    def _points(self, spots: SingularIntervals) -> Iterator[Singularity | None]:
         return map(self.point_in, spots.left.tolist(), spots.right.tolist())
 
-    def _sizes(self, order: int, spots: Spots) -> Sizes:
+    def _sizes(self, order: int, spots: SingularIntervals) -> Sizes:
         """Of the derivative of that order, with germs for these spots and enclosures everywhere else."""
         points, least_jump = list(self._points(spots)), self.function.zones.negligible if order == 1 else None
         if not all(points):
@@ -95,7 +95,9 @@ class DerivativeBounds:
     def _negligible(self, order: int) -> float:
         return (NEGLIGIBLE * float(np.ptp(self.y)) + 8 * self.value_error + 1e-200) / float(np.ptp(self.x)) ** order
 
-    def _on_cells(self, order: int, zones: Spots, in_zones: Array) -> tuple[float, float, float, float, float]:
+    def _on_cells(
+        self, order: int, zones: SingularIntervals, in_zones: Array
+    ) -> tuple[float, float, float, float, float]:
         """Outside the zones: a bound on |h| and a size that it attains, bounds on ∫|h| from above and below, and
         one on ∫h². A bound that could not be had is NaN."""
         cells, work = self._grid, MOST_WORK
@@ -136,14 +138,14 @@ class DerivativeBounds:
         values = self.y if cells is self._grid else self.function.values(cells.x)
         return np.where(sharp, mid, values), np.where(sharp, rad, self.value_error)
 
-    def _oscillates_without_bound(self, order: int, spots: Spots) -> Mask:
+    def _oscillates_without_bound(self, order: int, spots: SingularIntervals) -> Mask:
         """Whether max|h|, ∫|h| and ∫h² are infinite, where h swings too wildly for its germ to show it.
 
         This alone is judged from samples. It chooses between "infinite" and "unknown", and neither gives a guarantee.
         """
         if not len(spots):
             return np.zeros(3, dtype=bool)
-        shells = Shells(self.spots, self.x[0], self.x[-1], np.isin(self.spots.centre, spots.centre))
+        shells = Approaches(self.spots, self.x[0], self.x[-1], np.isin(self.spots.centre, spots.centre))
         with np.errstate(all="ignore"):
             h = self.function.derivatives(shells.x.ravel(), order)[order]
             wild = shells.peak_diverges(h) & shells.changes_sign(h)

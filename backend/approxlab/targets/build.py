@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from approxlab.activations import Activation
 from approxlab.contract.requests import Points, TargetSpec
-from approxlab.figures import counted
 from approxlab.formula import Formula, ambiguity, read_formula
+from approxlab.model.activations import Activation
+from approxlab.present.numbers import counted
 from approxlab.refusal import Notice, Refusal, blamed_on
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data, data_of

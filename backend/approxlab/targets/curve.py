@@ -8,10 +8,10 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask, subdivide
 from approxlab.formula import Formula
-from approxlab.formula.series import Series
+from approxlab.formula.enclosures.series import Series
+from approxlab.formula.singularities.isolation import SingularIntervals
+from approxlab.formula.singularities.soundness import require_defined
 from approxlab.refusal import Notice
-from approxlab.singularities.soundness import require_defined
-from approxlab.singularities.spots import Spots
 from approxlab.targets.prominence import prominence
 from approxlab.targets.regularity import Regularity
 
@@ -36,8 +36,8 @@ class Curve:
     function: Function
     x: Array  # Sorted, with both sides of every spot. g is monotone between neighbours, unless `doubt` > 0.
     y: Array
-    spots: Spots
-    jumps: Spots
+    spots: SingularIntervals
+    jumps: SingularIntervals
     jump_values: Array  # Three rows: g's limit before each jump, its value on it, and its limit after.
     regularity: Regularity
     noise: float  # The usual rounding error in a value.

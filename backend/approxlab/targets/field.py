@@ -8,7 +8,7 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.formula import Formula
-from approxlab.formula.interval import Interval
+from approxlab.formula.enclosures.interval import Interval
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
 

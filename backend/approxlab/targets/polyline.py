@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices
-from approxlab.formula.balls import Balls
-from approxlab.formula.interval import Interval
-from approxlab.formula.series import Series
+from approxlab.formula.enclosures.balls import Balls
+from approxlab.formula.enclosures.interval import Interval
+from approxlab.formula.enclosures.series import Series
+from approxlab.formula.singularities.isolation import SingularIntervals
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
-from approxlab.singularities.spots import Spots
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import check_points
 from approxlab.targets.regularity import KnownSizes, Sizes
@@ -78,7 +78,7 @@ def curve_through(x: Array, y: Array) -> Curve:
     bends = np.abs(np.diff(slopes))
     kinks = x[1:-1][bends > 1e-13 * np.abs(slopes).max()]
     sure = np.ones(len(kinks), dtype=bool)
-    spots = Spots(kinks, kinks, kinks, sure, sure)
+    spots = SingularIntervals(kinks, kinks, kinks, sure, sure)
     slope = Sizes(float(np.abs(slopes).max()), float(np.abs(np.diff(y)).sum()), float(widths @ slopes**2))
     bend = Sizes(math.inf, float(bends.sum()), math.inf) if len(kinks) else Sizes(0.0, 0.0, 0.0)
     line = Polyline(x, y, slopes)

@@ -9,13 +9,13 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask, split_cells
 from approxlab.formula import Formula
-from approxlab.formula.series import Series
+from approxlab.formula.enclosures.series import Series
+from approxlab.formula.singularities.isolation import FIRST_CELLS, SingularIntervals
+from approxlab.formula.singularities.repair import Repair
+from approxlab.formula.singularities.repaired import Repaired
+from approxlab.formula.singularities.soundness import require_defined
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice
-from approxlab.singularities.repair import Repair
-from approxlab.singularities.repaired import Repaired
-from approxlab.singularities.soundness import require_defined
-from approxlab.singularities.spots import FIRST_CELLS, Spots
 from approxlab.targets.bounds import DerivativeBounds
 from approxlab.targets.curve import Curve
 
@@ -60,7 +60,7 @@ def resolve(formula: Formula, lo: float, hi: float) -> Curve:
     )
 
 
-def _grid(repair: Repair, first: Array, most_cells: int) -> tuple[Repaired, Spots, Array, Array, Array]:
+def _grid(repair: Repair, first: Array, most_cells: int) -> tuple[Repaired, SingularIntervals, Array, Array, Array]:
     function = repair.function()
     spots = repair.spots(function)
     seams = np.append(function.patches.left, function.patches.right)
@@ -69,7 +69,7 @@ def _grid(repair: Repair, first: Array, most_cells: int) -> tuple[Repaired, Spot
     return function, spots, *_refined(function, edges, spots, repair.heights, most_cells)
 
 
-def _graded_towards(function: Repaired, spots: Spots, lo: float, hi: float) -> Array:
+def _graded_towards(function: Repaired, spots: SingularIntervals, lo: float, hi: float) -> Array:
     """Points that close in on each cusp, which refinement would otherwise reach only after many rounds."""
     if not 0 < len(spots) <= MOST_GRADED_SPOTS:
         return np.empty(0)
@@ -80,7 +80,7 @@ def _graded_towards(function: Repaired, spots: Spots, lo: float, hi: float) -> A
     return points[(points > lo) & (points < hi)]
 
 
-def _towards_zero(spots: Spots, lo: float, hi: float) -> Array:
+def _towards_zero(spots: SingularIntervals, lo: float, hi: float) -> Array:
     """Only near 0 do floats resolve less than 1e-15 of the interval: at an end such as 1e-100, or at a slow cusp."""
     starts = [*spots.left[spots.centre == 0], *spots.right[spots.centre == 0], max(lo, 0), min(hi, 0)]
     shallowest = 1e-15 * (hi - lo)
@@ -93,7 +93,7 @@ def _towards_zero(spots: Spots, lo: float, hi: float) -> Array:
 
 
 def _refined(
-    function: Repaired, edges: Array, spots: Spots, heights: Array, most_cells: int
+    function: Repaired, edges: Array, spots: SingularIntervals, heights: Array, most_cells: int
 ) -> tuple[Array, Array, Array]:
     """Split cells until a cubic describes each.
 

@@ -7,13 +7,13 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from approxlab.catalog import catalog
 from approxlab.lessons import lessons
-from approxlab.threads import one_thread
+from approxlab.operations.catalog import catalog
+from approxlab.runtime.threads import one_thread
 from approxlab.web.cache import Replies
 from approxlab.web.errors import handle_errors
-from approxlab.web.lanes import Lanes
 from approxlab.web.page import page_router
+from approxlab.web.queues import Lanes
 from approxlab.web.routes import computed, served
 from approxlab.web.settings import Settings
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from cachetools import LRUCache
 from fastapi import Request, Response
 
-from approxlab.web.turns import Job
+from approxlab.web.priority import Job
 
 
 @dataclass(frozen=True)

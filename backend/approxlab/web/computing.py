@@ -13,8 +13,8 @@ from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest
 from approxlab.limits import LIMITS
 from approxlab.web.cache import Packed, Replies
 from approxlab.web.errors import TooLarge
-from approxlab.web.lanes import Lanes
-from approxlab.web.turns import Job
+from approxlab.web.priority import Job
+from approxlab.web.queues import Lanes
 
 Model = TypeVar("Model", bound=BaseModel)
 SMALL_BODY = 200_000

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from approxlab.contract.base import as_refusal
 from approxlab.refusal import Refusal
-from approxlab.web.lanes import Full
+from approxlab.web.queues import Full
 
 log = logging.getLogger("approxlab")
 

@@ -5,7 +5,6 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from approxlab.activations import RELU, STEP, Activation
 from approxlab.contract.base import Input
 from approxlab.measure.errors import rounding_level, survey
 from approxlab.methods import grid
@@ -18,7 +17,8 @@ from approxlab.methods.best.smooth import smooth_fit
 from approxlab.methods.best.steps import step_fit
 from approxlab.methods.method import Fit, Method, Task, Widths
 from approxlab.methods.widths import whole_width
-from approxlab.network import Network
+from approxlab.model.activations import RELU, STEP, Activation
+from approxlab.model.network import Network
 from approxlab.targets.build import Kind, Target, kind_of
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field as Several

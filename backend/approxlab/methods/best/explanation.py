@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from approxlab.activations import STEP
-from approxlab.figures import about, at_least, counted
-from approxlab.measure.floors import floor_of
+from approxlab.measure.floors.floors import floor_of
 from approxlab.measure.verdict import score
 from approxlab.methods.best.polynomial import least_error
 from approxlab.methods.best.smooth import ENOUGH
-from approxlab.methods.frame import Frame
 from approxlab.methods.method import Task
-from approxlab.network import Network
+from approxlab.methods.scaling import Scaling
+from approxlab.model.activations import STEP
+from approxlab.model.network import Network
+from approxlab.present.numbers import about, at_least, counted
 from approxlab.refusal import Notice
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
@@ -64,7 +64,7 @@ def _search(task: Task[Any], network: Network, m: int) -> str:
     if activation.polynomial is not None and activation.polynomial.degree() <= m:
         least = least_error(target, activation.polynomial.degree(), task.norm)
         error = getattr(score(target, network).errors, task.norm)
-        if error <= least * (1 + LEAST_WITHIN) + EXACT_WITHIN * Frame.of(target).span:
+        if error <= least * (1 + LEAST_WITHIN) + EXACT_WITHIN * Scaling.of(target).span:
             return f"This is the polynomial of that degree with the least {goal} error."
         return f"In float64 these nodes fall short of the polynomial of that degree with the least {goal} error."
     if not activation.straight:

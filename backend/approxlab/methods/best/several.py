@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from approxlab.activations import STEP, Activation
 from approxlab.arrays import Array
-from approxlab.methods.frame import Frame
-from approxlab.methods.sampling import scattered
-from approxlab.network import Network
-from approxlab.solvers.planes import Planes, greedy_choice
-from approxlab.solvers.projection import Solution, descend, level, solve
-from approxlab.solvers.samples import Samples
+from approxlab.methods.discretisation import scattered
+from approxlab.methods.scaling import Scaling
+from approxlab.model.activations import STEP, Activation
+from approxlab.model.network import Network
+from approxlab.solvers.ridge.greedy import Planes, greedy_choice
+from approxlab.solvers.variable_projection import Solution, descend, level, solve
+from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.field import SELECTING, Field, sobol
 
 POOL = 768
@@ -19,13 +19,13 @@ MOST_MOVES = 420  # Nodes × the ways in which each may move. A step costs the s
 
 
 def several_fit(field: Field, activation: Activation, norm: str, free: bool, width: int) -> Network:
-    frame, d = Frame.of(field), field.dimension
-    samples = scattered(field, frame, max(1_024 if d == 2 else 2_048, 8 * width))
+    scaling, d = Scaling.of(field), field.dimension
+    samples = scattered(field, scaling, max(1_024 if d == 2 else 2_048, 8 * width))
     if norm == "sup" and d <= 3:
-        samples = _with_boundary(field, frame, samples)
+        samples = _with_boundary(field, scaling, samples)
     u = sobol(d, 2_048, SELECTING)
-    checks = Samples.even(u, frame.level(field(field.place(u))))
-    gradients = field.gradients(samples.u[:128]) / frame.span
+    checks = WeightedPoints.even(u, scaling.level(field(field.place(u))))
+    gradients = field.gradients(samples.u[:128]) / scaling.span
     _, strengths, principal = np.linalg.svd(gradients, full_matrices=False)
     principal = principal[: max(1, int((strengths > 1e-6 * strengths[0]).sum()))]
     random = np.random.default_rng(0)
@@ -49,19 +49,19 @@ def several_fit(field: Field, activation: Activation, norm: str, free: bool, wid
         best = min(best, solution, key=error)
         if error(best) <= (1e-14 if free else 1e-8):
             break
-    return frame.network(activation, best.basis.w, best.basis.b, best.a, best.c)
+    return scaling.network(activation, best.basis.w, best.basis.b, best.a, best.c)
 
 
-def _with_boundary(field: Field, frame: Frame, samples: Samples) -> Samples:
+def _with_boundary(field: Field, scaling: Scaling, samples: WeightedPoints) -> WeightedPoints:
     """The worst error gathers at the edges and corners, so stretch the points until some lie on them."""
     u = np.clip(1.12 * samples.u - 0.06, 0, 1)
-    return Samples.even(u, frame.level(field(field.place(u))))
+    return WeightedPoints.even(u, scaling.level(field(field.place(u))))
 
 
 def _pool(
     activation: Activation,
     gradients: Array,
-    samples: Samples,
+    samples: WeightedPoints,
     last: Solution[Planes],
     count: int,
     random: np.random.Generator,

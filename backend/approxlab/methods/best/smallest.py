@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from approxlab.figures import about, at_least, counted
-from approxlab.measure.floors import lasting_floor
-from approxlab.measure.proof import prove
+from approxlab.measure.floors.floors import lasting_floor
+from approxlab.measure.proofs.branch_and_bound import prove
 from approxlab.measure.verdict import score
 from approxlab.methods.method import Task
-from approxlab.network import Network
+from approxlab.model.network import Network
+from approxlab.present.numbers import about, at_least, counted
 from approxlab.refusal import Refusal, unreachable
 from approxlab.targets.curve import Curve
 

@@ -2,30 +2,32 @@
 
 import numpy as np
 
-from approxlab.activations import STEP
 from approxlab.arrays import Array
-from approxlab.measure.optima import best_steps, step_places
-from approxlab.methods.frame import Frame
-from approxlab.methods.sampling import cells_of, observed, quadrature
-from approxlab.network import Network
-from approxlab.solvers.levels import best_cuts_between
-from approxlab.solvers.partition import fit_levels
-from approxlab.solvers.samples import Samples
+from approxlab.measure.floors.optima import best_steps, step_places
+from approxlab.methods.discretisation import cells_of, observed, quadrature
+from approxlab.methods.scaling import Scaling
+from approxlab.model.activations import STEP
+from approxlab.model.network import Network
+from approxlab.solvers.constant.minimax_steps import best_cuts_between
+from approxlab.solvers.constant.partition import fit_levels
+from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 
 
 def step_fit(target: Curve | Data, norm: str, width: int) -> Network:
-    frame = Frame.of(target)
+    scaling = Scaling.of(target)
     if isinstance(target, Data):
-        return _on_data(target, frame, norm, width)
+        return _on_data(target, scaling, norm, width)
     if norm == "sup":
         return _staircase(*best_steps(target, width)[:2])
     edges = _cells(target, width)
-    pairs = quadrature(target, frame, edges)
-    cells = Samples(pairs.u.reshape(-1, 2).mean(axis=1), pairs.y.reshape(-1, 2).mean(axis=1), 2 * pairs.weights[::2])
+    pairs = quadrature(target, scaling, edges)
+    cells = WeightedPoints(
+        pairs.u.reshape(-1, 2).mean(axis=1), pairs.y.reshape(-1, 2).mean(axis=1), 2 * pairs.weights[::2]
+    )
     cuts, levels = fit_levels(cells, width + 1)
-    return _staircase(edges[cuts], frame.height(levels))
+    return _staircase(edges[cuts], scaling.height(levels))
 
 
 def _cells(curve: Curve, width: int) -> Array:
@@ -36,11 +38,11 @@ def _cells(curve: Curve, width: int) -> Array:
     return np.union1d(edges[~curve.beside_jumps(edges)], step_places(curve))
 
 
-def _on_data(data: Data, frame: Frame, norm: str, width: int) -> Network:
+def _on_data(data: Data, scaling: Scaling, norm: str, width: int) -> Network:
     if norm == "l2":
-        cuts, levels = fit_levels(observed(data, frame), width + 1)
+        cuts, levels = fit_levels(observed(data, scaling), width + 1)
         x = np.unique(data.fitted[0])
-        return _staircase((x[cuts - 1] + x[cuts]) / 2, frame.height(levels))
+        return _staircase((x[cuts - 1] + x[cuts]) / 2, scaling.height(levels))
     x, lowest, highest = data.envelope
     cells = best_cuts_between(lowest, highest, width)
     starts = np.append(0, cells + 1)

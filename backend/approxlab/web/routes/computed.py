@@ -4,9 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Response
 
-from approxlab import algebra, curves, evaluation, experiment, replies
-from approxlab.contract import requests
+from approxlab.contract import replies, requests
 from approxlab.export import FORMATS, export
+from approxlab.operations import combine as algebra
+from approxlab.operations import error_curve as curves
+from approxlab.operations import evaluation, experiment
 from approxlab.web.cache import Packed
 from approxlab.web.computing import ComputingRoute
 from approxlab.web.examples import GROWTH, REFUSALS, SINE, TENT, examples

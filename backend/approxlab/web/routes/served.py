@@ -10,20 +10,20 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from approxlab.catalog import Catalog, catalog
+from approxlab.contract.replies import Snapshot
 from approxlab.contract.requests import TrainRequest
 from approxlab.lessons import Lessons, lessons
 from approxlab.limits import LIMITS
-from approxlab.replies import Snapshot
+from approxlab.operations.catalog import Catalog, catalog
+from approxlab.operations.training import snapshots
 from approxlab.tables import SheetRefusal, Table, read_table
 from approxlab.tables.columns import Conventions
 from approxlab.tables.dates import DateOrder
 from approxlab.tables.values import Mark
-from approxlab.training import snapshots
 from approxlab.web.cache import Packed
 from approxlab.web.computing import body_of, parsed
 from approxlab.web.examples import REFUSALS, SINE, Problem
-from approxlab.web.lanes import Lanes
+from approxlab.web.queues import Lanes
 
 router = APIRouter()
 LINES = "application/x-ndjson"

@@ -1,0 +1,61 @@
+"""What no single hidden layer of a given width can beat, in one variable."""
+
+import numpy as np
+
+from approxlab.arrays import EPS
+from approxlab.measure.assessment import Floor
+from approxlab.measure.floors.lines import line_floor
+from approxlab.measure.floors.optima import best_steps, minimax_of
+from approxlab.model.activations import STEP, Activation
+from approxlab.model.network import Network
+from approxlab.present.numbers import at_least, counted
+from approxlab.targets.build import Target
+from approxlab.targets.curve import Curve
+
+
+def floor_for(target: Target, network: Network, width: int) -> Floor | None:
+    if not isinstance(target, Curve) or not network.is_shallow:
+        return None
+    return floor_of(target, network.layers[0].activation, width)
+
+
+def floor_of(curve: Curve, activation: Activation, width: int) -> Floor | None:
+    """The higher of the floor for this width and the one for every width."""
+    lasting = lasting_floor(curve, activation)
+    if activation is STEP:
+        value, nodes = best_steps(curve, width)[2], counted(width, "step")
+    elif activation.straight:
+        value, nodes = line_floor(curve, width), counted(width, activation.title.replace("Leaky", "leaky"))
+    else:
+        return lasting
+    value = _less_rounding(curve, value)
+    if lasting and lasting.value >= value:
+        return lasting
+    if not value:
+        return Floor("sup", 0.0, f"No floor above 0 is known for a single hidden layer of {nodes}.")
+    return Floor("sup", value, f"No single hidden layer of {nodes} can get below {at_least(value)}.")
+
+
+def lasting_floor(curve: Curve, activation: Activation) -> Floor | None:
+    """A floor that no width overcomes."""
+    floors = []
+    if len(curve.jumps) and activation.continuous:
+        half = float(np.ptp(curve.jump_values, axis=0).max()) / 2
+        value = _less_rounding(curve, half)
+        floors.append((value, "continuous nodes", "half the target's largest jump"))
+    if activation.polynomial is not None:
+        degree = activation.polynomial.degree()
+        value = _less_rounding(curve, minimax_of(curve, degree).levelled)
+        floors.append((value, "these nodes", f"the error of the best polynomial of degree {degree}"))
+    if not floors:
+        return None
+    value, nodes, reason = max(floors)
+    return Floor(
+        "sup",
+        value,
+        f"No single hidden layer of {nodes}, however wide, can get below {at_least(value)}: {reason}.",
+    )
+
+
+def _less_rounding(curve: Curve, value: float) -> float:
+    return max(0.0, value - 2 * curve.value_error - 4 * EPS * curve.span)

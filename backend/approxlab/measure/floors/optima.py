@@ -1,0 +1,66 @@
+"""The best sup-norm fits of a curve by constants and by a polynomial. Each is both a fit and a floor."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from approxlab.arrays import Array, meets_any
+from approxlab.solvers.constant.minimax_steps import best_cuts
+from approxlab.solvers.minimax import Minimax, best_polynomial
+from approxlab.targets.curve import Curve
+
+
+@lru_cache(maxsize=64)
+def best_steps(curve: Curve, count: int) -> tuple[Array, Array, float]:
+    """Where `count` steps go, the levels between them, and an error that so many cannot reach."""
+    x = np.union1d(curve.x, np.clip(curve.jump_gaps, curve.lo, curve.hi))
+    x = x[~curve.beside_jumps(x)]
+    y, unsure = curve(x), curve.spots[~curve.spots.continuous]
+    broken = np.searchsorted(unsure.left, x[1:], "left") > np.searchsorted(unsure.right, x[:-1], "right")
+    cuts = best_cuts(y, broken, count)
+    cell, smooth = cuts.cell, ~np.isnan(cuts.level)
+    places = _on_jumps(curve, x[cell], x[cell + 1])
+    places[smooth] = _crossings(curve, x[cell][smooth], x[cell + 1][smooth], cuts.level[smooth])
+    places = np.unique(places)
+    # Each piece's range is reached on the grid or at its own ends.
+    ends = np.concatenate([np.nextafter(places, -np.inf), places])
+    x = np.union1d(x, ends[~curve.beside_jumps(ends) & (ends >= curve.lo)])
+    y, starts = curve(x), np.minimum(np.append(0, np.searchsorted(x, places)), len(x) - 1)
+    lowest, highest = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
+    # Where g is continuous, a piece also comes as near as one likes to the next piece's first value.
+    joined = np.flatnonzero(~meets_any(places, places, unsure.left, unsure.right) & ~curve.beside_jumps(places))
+    following = y[starts[joined + 1]]
+    lowest[joined], highest[joined] = np.minimum(lowest[joined], following), np.maximum(highest[joined], following)
+    return places, (lowest + highest) / 2, cuts.impossible
+
+
+def step_places(curve: Curve) -> Array:
+    """For each jump, the step that agrees with the curve on the jump itself too."""
+    before, on, after = curve.jump_values
+    return np.where(np.abs(on - after) <= np.abs(on - before), curve.jumps.centre, curve.jumps.right)
+
+
+def _on_jumps(curve: Curve, left: Array, right: Array) -> Array:
+    places = np.append(step_places(curve), np.inf)
+    nearest = places[np.searchsorted(places, left, "right")]
+    return np.where(nearest <= right, nearest, right)
+
+
+def _crossings(curve: Curve, left: Array, right: Array, levels: Array) -> Array:
+    rows, rising = np.arange(len(levels)), np.sign(curve(right) - curve(left))[:, None]
+    for _ in range(6):
+        x = np.linspace(left, right, 17, axis=1)
+        passed = rising * (curve(x.ravel()).reshape(x.shape) - levels[:, None]) > 0
+        first = np.clip((~passed).sum(axis=1), 1, 16)
+        left, right = x[rows, first - 1], x[rows, first]
+    return right
+
+
+@lru_cache(maxsize=64)
+def minimax_of(curve: Curve, degree: int) -> Minimax:
+    """In the unit interval, and for the curve less its first value."""
+    ends = curve.lo + curve.length * np.sin(np.linspace(0, np.pi / 2, 3_000)) ** 2
+    x = np.union1d(curve.outline(curve.tolerance_for(2_000)), np.minimum(ends, curve.hi))
+    scale = curve.span or 1.0
+    found = best_polynomial((x - curve.lo) / curve.length, (curve(x) - curve.y[0]) / scale, degree)
+    return Minimax(found.polynomial * scale, found.levelled * scale)

@@ -1,0 +1,1 @@
+"""Rigorous upper bounds on the worst error."""

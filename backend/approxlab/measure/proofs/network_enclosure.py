@@ -1,0 +1,85 @@
+"""A network's Taylor coefficients on boxes of one variable, as if its weights were used in exact arithmetic."""
+
+import numpy as np
+
+from approxlab.arrays import EPS, Array, ragged_range
+from approxlab.formula.enclosures.balls import Balls
+from approxlab.formula.enclosures.interval import Interval
+from approxlab.model.activations import TAIL_ERROR
+from approxlab.model.network import Network
+from approxlab.model.nodes import Nodes
+
+BLOCK = 20_000  # Pairs of a box and a node, at a time.
+
+
+def enclose_network(network: Network, lo: Array, hi: Array, order: int) -> Balls:
+    """The boxes are sorted. A deep network must be continuous and piecewise linear."""
+    if network.nodes:
+        return _enclose_nodes(network.nodes, lo, hi, order)
+    blocks = np.array_split(np.arange(len(lo)), min(len(lo), len(lo) * network.width // (10 * BLOCK) + 1))
+    return _side_by_side([_enclose_layers(network, lo[part], hi[part], order) for part in blocks])
+
+
+def _side_by_side(parts: list[Balls]) -> Balls:
+    return Balls(np.hstack([part.mid for part in parts]), np.hstack([part.rad for part in parts]))
+
+
+def _enclose_layers(network: Network, lo: Array, hi: Array, order: int) -> Balls:
+    """Carry each node's value at the box's centre, and its slope anywhere in the box, with their errors."""
+    box = Balls.around(Interval(lo, hi))
+    value, radius = box.mid.T, box.rad.T
+    value_error, slope, slope_error = np.zeros_like(value), np.ones_like(value), np.zeros_like(value)
+    bent = np.zeros(len(lo), dtype=bool)
+    for layer in network.layers:
+        sizes, summing = abs(layer.matrix), ((layer.weights != 0).sum(axis=1) + 3) * EPS
+        value_error = value_error @ sizes + summing * ((np.abs(value) + value_error) @ sizes + np.abs(layer.biases))
+        slope_error = slope_error @ sizes + summing * ((np.abs(slope) + slope_error) @ sizes)
+        value, slope = value @ layer.matrix + layer.biases, slope @ layer.matrix
+        if layer.activation.tails:
+            unsure = np.abs(value) <= (value_error + (np.abs(slope) + slope_error) * radius) * (1 + 8 * EPS)
+            gain = np.where(value > 0, 1.0, layer.activation.tails.left[0])
+            slope_error = np.where(unsure, slope_error + np.abs(slope), gain * slope_error)
+            value_error = np.where(unsure, 1.0, gain) * value_error
+            value, slope, bent = gain * value, gain * slope, bent | unsure.any(axis=1)
+    mid, rad = np.zeros((2, order + 1, len(lo)))
+    mid[0], mid[1], rad[1], rad[2:, bent] = value[:, 0], slope[:, 0], slope_error[:, 0], np.inf
+    rad[0] = (value_error + (np.abs(slope) + slope_error) * radius)[:, 0] * (1 + 8 * EPS)
+    return Balls(mid, rad)
+
+
+def _products(lo: Array, hi: Array, w: Array) -> Interval:
+    """w·x, unwidened where it is exact. Otherwise a step that sits on the end of a box would seem to be inside it."""
+    low, high = np.minimum(lo * w, hi * w), np.maximum(lo * w, hi * w)
+    widened, exact = Interval.rounded(low, high), np.abs(np.frexp(w)[0]) == 0.5
+    return Interval(np.where(exact, low, widened.lo), np.where(exact, high, widened.hi))
+
+
+def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
+    first, past = nodes.live(lo, hi)
+    if (past - first).sum() > BLOCK and len(lo) > 1:
+        halves = [_enclose_nodes(nodes, lo[part], hi[part], order) for part in np.array_split(np.arange(len(lo)), 2)]
+        return _side_by_side(halves)
+    boxes, summing = len(lo), (len(nodes.w) + 4) * EPS / 2
+    mid, rad = np.zeros((2, order + 1, boxes))
+
+    (slope, intercept), sizes = (
+        nodes.settled(first, past, boxes),
+        nodes.settled(first, past, boxes, absolute=True),
+    )
+    x = Balls.around(Interval(lo, hi))
+    mid[0], mid[1] = slope * x.mid[0] + intercept + nodes.c, slope
+    rad[1] = summing * sizes[0]
+    rad[0] = np.abs(slope) * x.rad[0] + rad[1] * x.magnitude[0] + summing * sizes[1] + 2 * EPS * abs(nodes.c)
+    if not nodes.activation.straight:
+        rad[0] += TAIL_ERROR * np.abs(nodes.a).sum()
+
+    node, rank = ragged_range(past - first)
+    box, w, b = first[node] + rank, nodes.w[node], nodes.b[node]
+    z = _products(lo[box], hi[box], w) + Interval(b, b)
+    factors = nodes.a[node] * np.cumprod(np.vstack([np.ones(len(w)), np.tile(w, (order, 1))]), axis=0)
+    terms = nodes.activation.enclose(z.lo, z.hi, order).coefficients.scaled(factors)
+    errors = terms.rad + summing * np.abs(terms.mid)
+    for row in range(order + 1):
+        mid[row] += np.bincount(box, terms.mid[row], boxes)
+        rad[row] += np.bincount(box, errors[row], boxes)
+    return Balls(mid, rad * (1 + 2 * summing))

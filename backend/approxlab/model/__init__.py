@@ -1,0 +1,1 @@
+"""The network and its activations: plain objects that know nothing of JSON."""

@@ -1,0 +1,168 @@
+"""The activations. To add one, add it to `NAMED`: the solvers, proofs, exports and page read the rest from there."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import numpy as np
+from numpy.polynomial import Polynomial
+from scipy.special import ndtr
+
+from approxlab.arrays import Array
+from approxlab.formula import Formula, read_formula
+from approxlab.formula.enclosures.series import Series
+from approxlab.formula.polynomials import as_polynomial
+from approxlab.formula.singularities.isolation import FIRST_CELLS, isolate_singularities
+from approxlab.formula.singularities.repair import Repair
+from approxlab.formula.singularities.repaired import Repaired
+from approxlab.formula.singularities.singularity import Singularities
+from approxlab.formula.singularities.soundness import refuse_poles
+from approxlab.refusal import Refusal
+
+LEAK = 0.01
+HOLES_WITHIN = 64.0  # Empirical: few nodes ever see a larger input.
+# The most that an activation differs from its lines, outside the interval where it bends.
+TAIL_ERROR = 1e-17
+
+
+@dataclass(frozen=True)
+class Tails:
+    """Outside lo ≤ z ≤ hi the activation is a line, given as (slope, intercept)."""
+
+    lo: float
+    hi: float
+    left: tuple[float, float]
+    right: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Activation:
+    name: str | None  # None if it was typed.
+    title: str
+    definition: str  # A formula in one variable.
+    derivative: Callable[[Array, Array], Array] | None = None  # σ′ from z and σ(z).
+    tails: Tails | None = None
+    pace: float = 1.0  # The slope at which it bends about as fast as tanh does at slope 1.
+
+    def __call__(self, z: Array) -> Array:
+        if self.name:
+            return self.formula.raw(z)
+        return self.formula.filled(z, self.repaired.values(z) if self.repaired else self.formula.raw(z))
+
+    def enclose(self, lo: Array, hi: Array, order: int) -> Series:
+        return (self.repaired or self.formula).enclose(lo, hi, order)
+
+    @cached_property
+    def repaired(self) -> Repaired | None:
+        """For a typed one with holes, beside which float64 would lose its digits."""
+        if self.name or isolate_singularities(self.formula, -HOLES_WITHIN, HOLES_WITHIN).bounded.all():
+            return None
+        for reach in (HOLES_WITHIN, 16.0, 4.0):
+            with suppress(Refusal):  # It may be too large far out, where no node goes.
+                return Repair(self.formula, np.linspace(-reach, reach, FIRST_CELLS + 1)).function()
+        return None
+
+    def slope(self, z: Array, value: Array) -> Array:
+        if self.derivative:
+            return self.derivative(z, value)
+        step, values = 1e-6 * (1 + np.abs(z)), self.repaired.values if self.repaired else self.formula.raw
+        with np.errstate(all="ignore"):
+            slopes: Array = np.nan_to_num((values(z + step) - values(z - step)) / (2 * step))
+            return slopes
+
+    @cached_property
+    def formula(self) -> Formula:
+        return read_formula(self.definition)
+
+    @cached_property
+    def polynomial(self) -> Polynomial | None:
+        return as_polynomial(self.formula.tree)
+
+    @property
+    def straight(self) -> bool:
+        """Whether it is two lines that meet, or jump, at 0."""
+        return self.tails is not None and self.tails.lo == self.tails.hi
+
+    @cached_property
+    def corners(self) -> Array:
+        """Where it has a kink or a jump."""
+        return np.zeros(1) if self.straight else isolate_singularities(self.formula, -64, 64).centre[:16]
+
+    @cached_property
+    def character(self) -> Literal["local", "wave", "growth"]:
+        """What a node's weights choose: a place and a width, a frequency and a phase, or a rate of growth."""
+        with np.errstate(all="ignore"):
+            near, far = np.abs(self(np.array([[-4.0, 4.0], [-64.0, 64.0]]))).max(axis=1)
+            turns = np.count_nonzero(np.diff(np.sign(np.diff(self(np.linspace(8, 64, 500)), 2).round(4))))
+        if self.polynomial is None and not far < 1e9 * (near + 1):
+            return "growth"
+        return "wave" if turns > 6 and self.polynomial is None else "local"
+
+    @cached_property
+    def symmetric(self) -> bool:
+        """Whether it is even or odd, up to a constant, so that turning a node round gains nothing."""
+        right, left = self(np.outer([1, -1], np.linspace(0, 4, 17)))
+        return bool(min(np.ptp(right - left), np.ptp(right + left)) <= 1e-12 * np.ptp(right))
+
+    @cached_property
+    def continuous(self) -> bool:
+        """True only if it is certain."""
+        edges = np.sinh(np.linspace(-700, 700, 4001))
+        return bool(self.enclose(edges[:-1], edges[1:], 0).continuous.all())
+
+
+def _density(z: Array) -> Array:
+    return np.exp(-z * z / 2) / math.sqrt(math.tau)
+
+
+FLAT, ONE, RISING = (0.0, 0.0), (0.0, 1.0), (1.0, 0.0)
+
+NAMED = {
+    activation.name: activation
+    for activation in (
+        Activation("step", "Step", "step(z)", lambda z, _: 0 * z, Tails(0, 0, FLAT, ONE)),
+        Activation("relu", "ReLU", "max(z, 0)", lambda z, _: (z > 0).astype(float), Tails(0, 0, FLAT, RISING)),
+        Activation(
+            "leaky-relu",
+            "Leaky ReLU",
+            f"max(z, {LEAK}z)",
+            lambda z, _: np.where(z > 0, 1.0, LEAK),
+            Tails(0, 0, (LEAK, 0), RISING),
+        ),
+        Activation("sigmoid", "Sigmoid", "sigmoid(z)", lambda _, s: s * (1 - s), Tails(-40, 40, FLAT, ONE), 2),
+        Activation("tanh", "Tanh", "tanh(z)", lambda _, s: 1 - s * s, Tails(-20, 20, (0, -1), ONE)),
+        Activation("softplus", "Softplus", "softplus(z)", lambda _, s: -np.expm1(-s), Tails(-40, 40, FLAT, RISING), 2),
+        Activation("gelu", "GELU", "gelu(z)", lambda z, _: ndtr(z) + z * _density(z), Tails(-9, 9, FLAT, RISING), 1.2),
+        Activation("gaussian", "Gaussian", "exp(-z^2)", lambda z, s: -2 * z * s, Tails(-6.5, 6.5, FLAT, FLAT), 0.7),
+        Activation("exp", "Exponential", "exp(z)", lambda _, s: s),
+        Activation("cos", "Cosine", "cos(z)", lambda z, _: -np.sin(z)),
+        Activation("square", "Square", "z^2", lambda z, _: 2 * z),
+        Activation("cube", "Cube", "z^3", lambda z, _: 3 * z * z),
+        Activation("identity", "Identity", "z", lambda z, _: np.ones_like(z)),
+    )
+    if activation.name
+}
+STEP, RELU, IDENTITY = NAMED["step"], NAMED["relu"], NAMED["identity"]
+
+
+@lru_cache(maxsize=64)
+def typed_activation(text: str) -> Activation:
+    formula = read_formula(text)
+    if len(formula.variables) > 1:
+        raise Refusal(f"An activation has one variable, but this has {len(formula.variables)}. Use only x.")
+    return Activation(None, "Typed", text)
+
+
+def require_usable(activation: Activation) -> None:
+    """A solver moves its nodes freely, so the activation must have values wherever they go."""
+    if activation.name or activation.polynomial is not None:
+        return
+    z = np.linspace(-16, 16, 641)
+    bad = ~np.isfinite(activation(z))
+    if bad[np.abs(z) <= 4].any() or np.isnan(activation(z)).any():
+        place = z[bad][np.abs(z[bad]).argmin()]
+        raise Refusal(f"The activation has no value at {place:.3g}. Use one that is defined for every number.")
+    refuse_poles(Singularities(activation.formula, -16, 16), "Use an activation without poles.")

@@ -1,0 +1,85 @@
+"""One hidden layer on one variable, evaluated in time linear in points plus nodes.
+
+Most activations are lines away from their bend. At a given x only a few nodes are bending, or "live"; the
+rest add up to one line, which running sums give.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from approxlab.arrays import EPS, Array, Indices, ragged_range
+from approxlab.model.activations import Activation
+
+MOST_PAIRS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """f(x) = c + Σ a_j σ(w_j x + b_j)."""
+
+    activation: Activation
+    w: Array
+    b: Array
+    a: Array
+    c: float
+
+    def places(self, z: Array) -> Array:
+        """Where each node's argument equals each z, one row for each node that depends on x."""
+        moving = self.w != 0
+        with np.errstate(over="ignore"):
+            return (z - self.b[moving, None]) / self.w[moving, None]
+
+    @cached_property
+    def windows(self) -> Array:
+        """Two rows: the interval of x outside which each node is certainly a line."""
+        windows = np.tile([[-np.inf], [np.inf]], len(self.w))
+        if tails := self.activation.tails:
+            ends = np.sort(self.places(np.array([tails.lo, tails.hi])), axis=1).T
+            margin = 4 * EPS * np.minimum(np.abs(ends).max(axis=0, initial=0.0), 1e300) + 1e-300
+            windows[:, self.w != 0] = ends + np.array([-margin, margin])
+        return windows
+
+    def live(self, lo: Array, hi: Array) -> tuple[Indices, Indices]:
+        """For sorted, disjoint boxes: each node's first live box, and the first box past it."""
+        return np.searchsorted(hi, self.windows[0], "left"), np.searchsorted(lo, self.windows[1], "right")
+
+    @cached_property
+    def _lines(self) -> Array:
+        """Each node's slope and intercept, before its window and then after it."""
+        tails = self.activation.tails
+        if not tails:
+            return np.zeros((2, 2, len(self.w)))
+        sides = np.array([tails.left, tails.right])[:, :, None]
+        slope, level = np.where(self.w > 0, sides, sides[::-1]).transpose(1, 0, 2)
+        lines: Array = self.a * np.stack([slope * self.w, slope * self.b + level], axis=1)
+        return lines
+
+    def settled(self, first: Indices, past: Indices, boxes: int, absolute: bool = False) -> Array:
+        """Two rows: the slope and intercept that the nodes which are not live add to each box."""
+        before, after = np.abs(self._lines) if absolute else self._lines
+        to_come = np.array([np.bincount(first, terms, boxes + 1)[:0:-1] for terms in before])
+        passed = np.array([np.bincount(past, terms, boxes + 1)[:-1] for terms in after])
+        line: Array = to_come.cumsum(axis=1, dtype=float)[:, ::-1] + passed.cumsum(axis=1, dtype=float)
+        return line
+
+    def __call__(self, x: Array) -> Array:
+        order = np.argsort(x, kind="stable")
+        values = np.empty(len(x))
+        with np.errstate(all="ignore"):  # Overflow shows in the values, and callers look for it.
+            values[order] = self._at_sorted(x[order])
+        return values
+
+    def _at_sorted(self, x: Array) -> Array:
+        first, past = self.live(x, x)
+        if (past - first).sum() > MOST_PAIRS:
+            return np.concatenate([self._at_sorted(half) for half in np.array_split(x, 2)])
+        if 4 * (past - first).sum() > len(x) * len(self.w):
+            return self.activation(np.outer(x, self.w) + self.b) @ self.a + self.c
+        slope, intercept = self.settled(first, past, len(x))
+        node, rank = ragged_range(past - first)
+        point = first[node] + rank
+        bending = self.a[node] * self.activation(self.w[node] * x[point] + self.b[node])
+        values: Array = slope * x + intercept + np.bincount(point, bending, len(x)) + self.c
+        return values

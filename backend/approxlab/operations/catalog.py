@@ -1,0 +1,169 @@
+"""Everything that a client may choose from, and why a choice cannot work."""
+
+from functools import cache
+from typing import Any, Literal, get_args
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from approxlab.arrays import Array
+from approxlab.formula import read_formula
+from approxlab.limits import LIMITS, Limits
+from approxlab.methods import METHODS
+from approxlab.methods.method import Method, Widths
+from approxlab.model.activations import NAMED, Activation, typed_activation
+from approxlab.targets.build import Kind
+from approxlab.targets.presets import PRESETS, Preset
+
+
+class PresetEntry(BaseModel):
+    name: str
+    title: str
+    teaches: str
+    formula: str
+    domain: list[tuple[float, float]]
+    dimension: int
+    any_dimension: bool
+    thumbnail: list[list[float]] = Field(description="Heights from 0 to 1: one row, or a square of them.")
+
+
+class ActivationEntry(BaseModel):
+    name: str
+    title: str
+    definition: str
+    mathml: str
+    polynomial_degree: int | None
+    thumbnail: list[float]
+
+
+class MethodEntry(BaseModel):
+    name: str
+    title: str
+    summary: str
+    sizes: list[str] = Field(description="Which of width and epsilon it takes.")
+    most_width: dict[str, dict[str, int]] = Field(description="By kind of target, then by activation.")
+    random: bool
+    default_activation: str
+    activations: list[str]
+    refused_activations: dict[str, str] = Field(description="The reason for each; `typed` is any formula.")
+    refused_targets: dict[str, str] = Field(
+        description="The reason for each kind that it refuses: curve, data, plane (two variables), space (more)."
+    )
+    refused_presets: dict[str, str]
+    options: dict[str, Any] = Field(description="The JSON Schema of each option.")
+    norm: Literal["sup", "l2", "l1"] | None = Field(
+        description="The norm that it works in, where no guarantee names one. Null if it minimises the one asked for."
+    )
+    trials: int = Field(description="How many draws each point of an error curve averages, unless told.")
+    widths: dict[str, list[Widths]] = Field(
+        description="By kind of target, then for 1, 2, … variables. The last entry holds for any more variables."
+    )
+    size_option: str | None = Field(description="The option that sets its size, if it takes no width or epsilon.")
+    curve_sizes: list[float] = Field(
+        description="If it takes no width: the values of `size_option`, or else of epsilon, for an error curve."
+    )
+    borrowed_guarantee: str | None = Field(description="If its guarantee is another construction's, a name for it.")
+    trained: bool = Field(description="Whether the train route streams its steps.")
+    stone_weierstrass: bool = Field(description="Whether its proof rests on the Stone–Weierstrass theorem.")
+
+
+class Catalog(BaseModel):
+    presets: list[PresetEntry]
+    activations: list[ActivationEntry]
+    methods: list[MethodEntry]
+    limits: Limits
+
+
+@cache
+def catalog() -> Catalog:
+    presets = [_preset(preset) for preset in PRESETS.values()]
+    return Catalog(
+        presets=presets,
+        activations=[_activation(name, activation) for name, activation in NAMED.items()],
+        methods=[_method(method, presets) for method in METHODS.values()],
+        limits=LIMITS,
+    )
+
+
+def _heights(values: Array) -> Any:
+    return np.round((values - values.min()) / (np.ptp(values) or 1.0), 3).tolist()
+
+
+def _preset(preset: Preset) -> PresetEntry:
+    text, domain = preset.written_out(None)
+    axis = np.linspace(*preset.interval, 161 if len(domain) == 1 else 20)
+    values = read_formula(text)(*(grid.ravel() for grid in np.meshgrid(*[axis] * len(domain))))
+    return PresetEntry(
+        name=preset.name,
+        title=preset.title,
+        teaches=preset.teaches,
+        formula=text,
+        domain=list(domain),
+        dimension=len(domain),
+        any_dimension=callable(preset.formula),
+        thumbnail=_heights(values.reshape(-1, len(axis))),
+    )
+
+
+def _activation(name: str, activation: Activation) -> ActivationEntry:
+    reach = 2 * np.pi if activation.character == "wave" else 3
+    return ActivationEntry(
+        name=name,
+        title=activation.title,
+        definition=activation.definition,
+        mathml=activation.formula.mathml,
+        polynomial_degree=None if activation.polynomial is None else activation.polynomial.degree(),
+        thumbnail=_heights(activation(np.linspace(-reach, reach, 61))),
+    )
+
+
+def _method(method: Method[Any], presets: list[PresetEntry]) -> MethodEntry:
+    activations = NAMED | {"typed": typed_activation("atan(x)")}
+    objections = {name: method.activation_objection(each) for name, each in activations.items()}
+    objection = method.target_objection
+    targets = {
+        "curve": objection("curve", 1, None),
+        "data": objection("data", 1, None),
+        "plane": objection("field", 2, None),
+        "space": objection("field", 3, None),
+    }
+    by_preset = {
+        each.name: objection("curve" if each.dimension == 1 else "field", each.dimension, each.name) for each in presets
+    }
+    return MethodEntry(
+        name=method.name,
+        title=method.title,
+        summary=method.summary,
+        sizes=list(method.sizes),
+        most_width={
+            kind: {name: method.most_width(each, kind) for name, each in activations.items() if not objections[name]}
+            for kind in get_args(Kind)
+        },
+        random=method.is_random,
+        default_activation=method.default_activation,
+        activations=[name for name in NAMED if not objections[name]],
+        refused_activations=_given(objections),
+        refused_targets=_given(targets),
+        refused_presets=_given(by_preset),
+        options=method.options.model_json_schema()["properties"],
+        norm=method.norm,
+        trials=method.default_trials if method.is_random else 1,
+        widths={kind: _widths(method, kind) for kind in get_args(Kind)},
+        size_option=method.size_option,
+        curve_sizes=list(method.curve_sizes),
+        borrowed_guarantee=method.borrowed_guarantee,
+        trained=method.is_trained,
+        stone_weierstrass=method.uses_stone_weierstrass,
+    )
+
+
+def _widths(method: Method[Any], kind: Kind) -> list[Widths]:
+    most_variables = LIMITS.dimension if kind == "field" else 1
+    widths = [method.widths(kind, dimension) for dimension in range(1, most_variables + 1)]
+    while len(widths) > 1 and widths[-1] == widths[-2]:
+        widths.pop()
+    return widths
+
+
+def _given(reasons: dict[str, str | None]) -> dict[str, str]:
+    return {name: reason for name, reason in reasons.items() if reason}

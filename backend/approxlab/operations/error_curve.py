@@ -1,0 +1,99 @@
+"""Error against width."""
+
+from dataclasses import astuple, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from approxlab.contract.replies import CurvePoint, ErrorCurve
+from approxlab.contract.requests import ErrorCurveRequest
+from approxlab.limits import LIMITS
+from approxlab.measure.consistency import Claims, vetted
+from approxlab.measure.errors import Errors
+from approxlab.measure.floors.floors import floor_for
+from approxlab.measure.verdict import score
+from approxlab.methods.method import Method, Task
+from approxlab.methods.scaling import seen_values
+from approxlab.operations.tasks import task_for
+from approxlab.refusal import Notice, Refusal
+from approxlab.runtime.pacing import pause
+from approxlab.solvers.smooth.continuation import SETTLED
+
+SOLVED = 1e-10  # Of the range. Empirical: free weights and exact fits to data level off between this and rounding.
+# Narrower networks have not yet settled into their rate. The page fits its own slope likewise.
+RATE_FROM_WIDTH = 8
+
+
+def trace(request: ErrorCurveRequest) -> ErrorCurve:
+    method, task = task_for(request, max(request.widths), None, "widths")
+    trials = (request.trials or method.default_trials) if method.is_random else 1
+    tasks = {width: replace(task, width=width) for width in request.widths}
+    if (work := trials * sum(map(method.cost, tasks.values()))) > LIMITS.curve_work:
+        raise Refusal(
+            f"That is {work / LIMITS.curve_work:.1f} times the work allowed for one error curve. "
+            "Ask for fewer or smaller widths, or fewer trials.",
+            "widths",
+            kind="too_large",
+        )
+    notices = {notice.code: notice for notice in task.target.notices}
+    by_width = {width: _point(method, each, trials, notices) for width, each in tasks.items()}
+    promised = next((point.guarantee.norm for point in by_width.values() if point.guarantee), None)
+    norm = promised or _own_norm(method, request)
+    for point in by_width.values():
+        point.plateau = getattr(point.errors, norm) <= max(point.rounding_level, _stopping_level(task))
+    points = [by_width[width] for width in request.widths]
+    return ErrorCurve(points=points, rate=_rate(points, norm), norm=norm, warnings=list(notices.values()))
+
+
+def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str, Notice]) -> CurvePoint:
+    """Trial t is the network that `approximate` returns for the seed plus t."""
+    scores = []
+    for trial in range(trials):
+        pause()
+        fit = method.build(replace(task, seed=task.seed + trial))
+        scores.append(score(task.target, fit.network))
+    least = min(scores, key=lambda each: each.errors.sup)
+    claims = vetted(Claims(floor_for(task.target, fit.network, task.width), None, fit.guarantee), least)
+    notices.update({notice.code: notice for notice in (*fit.notices, *claims.notices)})
+    errors, spread = _over_trials([each.errors for each in scores])
+    held_out = [each.held_out for each in scores if each.held_out]
+    return CurvePoint(
+        width=task.width,
+        errors=errors,
+        spread=spread if method.is_random else None,
+        guarantee=claims.guarantee,
+        floor=claims.floor,
+        held_out=_over_trials(held_out)[0] if held_out else None,
+        expected_l2=fit.details.get("expected_l2"),
+        rounding_level=max(each.rounding_level for each in scores),
+        plateau=False,
+    )
+
+
+def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> Literal["sup", "l2", "l1"]:
+    """Where no guarantee names a norm: the one asked for, or else the one that the method works in."""
+    if request.norm == "sup" and "norm" not in request.model_fields_set:
+        return method.norm or request.norm
+    return request.norm
+
+
+def _stopping_level(task: Task[Any]) -> float:
+    """Below this error the solver's own tolerances set the result, and not the width."""
+    restrained = not task.activation.straight and getattr(task.options, "weights", "small") == "small"
+    return (SETTLED if restrained else SOLVED) * float(np.ptp(seen_values(task.target)))
+
+
+def _over_trials(trials: list[Errors]) -> tuple[Errors, Errors]:
+    """The root mean square, and the standard deviation."""
+    table = np.array([astuple(errors) for errors in trials])
+    scale = np.maximum(table.max(axis=0), 1e-300)
+    mean, spread = np.sqrt(np.mean((table / scale) ** 2, axis=0)), np.std(table / scale, axis=0)
+    return Errors(*(scale * mean).tolist()), Errors(*(scale * spread).tolist())
+
+
+def _rate(points: list[CurvePoint], norm: str) -> float | None:
+    errors = {point.width: getattr(point.errors, norm) for point in points if not point.plateau}
+    wide = [width for width in errors if width >= RATE_FROM_WIDTH]
+    if len(widths := wide if len(wide) >= 3 else list(errors)) < 2:
+        return None
+    return float(np.polyfit(np.log(widths), np.log([errors[width] for width in widths]), 1)[0])

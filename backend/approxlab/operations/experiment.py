@@ -1,0 +1,88 @@
+"""One experiment, in the order that data flows: request → target → method → network → measure → reply."""
+
+from typing import Any
+
+from approxlab.contract.networks import NetworkSpec
+from approxlab.contract.replies import Approximation, Measurement, TargetSummary
+from approxlab.contract.requests import ApproximateRequest, MeasureRequest
+from approxlab.formula import Formula
+from approxlab.illustrations import illustrate, offers
+from approxlab.limits import LIMITS
+from approxlab.measure.assessment import Assessment
+from approxlab.measure.consistency import Asked, Claims, vetted
+from approxlab.measure.floors.floors import floor_for
+from approxlab.measure.verdict import assess
+from approxlab.model.network import Network
+from approxlab.operations.tasks import task_for
+from approxlab.present.numbers import counted
+from approxlab.present.typeset import as_html
+from approxlab.refusal import Refusal, blamed_on
+from approxlab.targets.build import Target, build_target, kind_of
+from approxlab.targets.curve import Curve
+from approxlab.targets.field import Field
+
+WITHHELD_EXPLANATION = "The explanation is withheld, because it may quote the number that failed its check."
+
+
+def run(request: ApproximateRequest) -> Approximation:
+    method, task = task_for(request, request.width, request.epsilon)
+    fit = method.build(task)
+    by_width = task.epsilon is None and "width" in method.sizes
+    target = fit.target or task.target
+    found = assess(target, fit.network, request.view)
+    floor = floor_for(target, fit.network, max(task.width if by_width else 0, fit.network.width))
+    asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
+    claims = vetted(Claims(floor, found.proven_sup, fit.guarantee), found.score, asked)
+    fields = _measured(target, fit.network, found, claims)
+    fields["details"] |= fit.details
+    fields["warnings"] = [*fit.notices, *fields["warnings"]]
+    return Approximation(
+        **fields,
+        guarantee=claims.guarantee,
+        explanation=as_html(WITHHELD_EXPLANATION if claims.notices else fit.explanation),
+        illustrations=offers(method.name, task),
+        illustration=illustrate(method.name, task, fit, request.view),
+    )
+
+
+def measure(request: MeasureRequest) -> Measurement:
+    with blamed_on("network"):
+        network = request.network.built
+    if len(network.layers) < 2 or network.layers[-1].activation.name != "identity":
+        raise Refusal("Give the network a hidden layer, and a last layer whose activation is identity.", "network")
+    if (weights := sum(layer.weights.size for layer in network.layers)) > LIMITS.measured_weights:
+        raise Refusal(f"The network has {weights:,} weights. Use at most {LIMITS.measured_weights:,}.", "network")
+    target = build_target(request.target, [layer.activation for layer in network.layers])
+    if network.dimension != target.dimension:
+        raise Refusal(
+            f"The network has {counted(network.dimension, 'input')} but the target has "
+            f"{counted(target.dimension, 'variable')}. Make them agree.",
+            "network",
+        )
+    found = assess(target, network, request.view)
+    claims = vetted(Claims(floor_for(target, network, network.width), found.proven_sup), found.score)
+    return Measurement(**_measured(target, network, found, claims))
+
+
+def _measured(target: Target, network: Network, found: Assessment, claims: Claims) -> dict[str, Any]:
+    return {
+        "network": NetworkSpec.of(network),
+        "errors": found.score.errors,
+        "proven_sup": claims.proven_sup,
+        "floor": claims.floor,
+        "target": _summary(target),
+        "plot": found.plot,
+        "details": found.details | {"rounding_level": found.score.rounding_level},
+        "warnings": [*claims.notices, *target.notices, *found.notices],
+    }
+
+
+def _summary(target: Target) -> TargetSummary:
+    source = target.formula if isinstance(target, Curve | Field) else None
+    variables = source.variables if isinstance(source, Formula) else ("x",)
+    return TargetSummary(
+        kind=kind_of(target),
+        domain=target.domain.tolist(),
+        variables=list(variables),
+        formula=source.text if isinstance(source, Formula) else None,
+    )

@@ -1,0 +1,51 @@
+"""From a request to a task that its method accepts, or to a refusal that says why not."""
+
+from typing import Any
+
+from approxlab.contract.base import validated
+from approxlab.contract.networks import activation_of
+from approxlab.contract.requests import Experiment
+from approxlab.methods import method_named
+from approxlab.methods.method import Method, Task
+from approxlab.model.activations import require_usable
+from approxlab.refusal import Refusal, blamed_on
+from approxlab.targets.build import build_target, kind_of
+
+DEFAULT_WIDTH = 16
+DEFAULT_EPSILON = 0.1
+
+
+def task_for(
+    request: Experiment, width: int | None, epsilon: float | None, width_field: str = "width"
+) -> tuple[Method[Any], Task[Any]]:
+    method = method_named(request.method)
+    _check_size(method, width, epsilon, width_field)
+    if width is None and epsilon is None and method.sizes:
+        width, epsilon = (DEFAULT_WIDTH, None) if "width" in method.sizes else (None, DEFAULT_EPSILON)
+    with blamed_on("options"):
+        options = validated(method.options, request.options)
+    with blamed_on("activation"):
+        activation = activation_of(request.activation or method.default_activation)
+        if objection := method.activation_objection(activation):
+            raise Refusal(objection)
+        require_usable(activation)
+    target = build_target(request.target, [activation])
+    preset = request.target.preset and request.target.preset.strip().lower()
+    if objection := method.target_objection(kind_of(target), target.dimension, preset):
+        raise Refusal(objection, "method")
+    most = method.most_width(activation, kind_of(target))
+    if width is not None and width > most:
+        raise Refusal(
+            f"Here the method {method.name} builds at most {most:,} nodes. Choose a smaller width.",
+            width_field,
+            kind="too_large",
+        )
+    return method, Task(target, activation, width or most, epsilon, request.norm, request.seed, options, preset)
+
+
+def _check_size(method: Method[Any], width: int | None, epsilon: float | None, width_field: str) -> None:
+    instead = f"Give {method.sizes[0]} instead." if method.sizes else "Its size is set in options."
+    if width is not None and "width" not in method.sizes:
+        raise Refusal(f"The method {method.name} takes no width. {instead}", width_field)
+    if epsilon is not None and "epsilon" not in method.sizes:
+        raise Refusal(f"The method {method.name} takes no epsilon. {instead}", "epsilon")

@@ -1,0 +1,55 @@
+"""Training as it happens: one snapshot after another, each measured."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from approxlab.contract.networks import NetworkSpec
+from approxlab.contract.replies import Snapshot
+from approxlab.contract.requests import TrainRequest
+from approxlab.measure.plot import Between, grid_for, with_gaps
+from approxlab.measure.verdict import score
+from approxlab.methods import train
+from approxlab.methods.method import Task
+from approxlab.operations.tasks import task_for
+from approxlab.refusal import Refusal
+
+
+def snapshots(request: TrainRequest) -> Iterator[Snapshot]:
+    """A refusal comes in place of the first snapshot, or not at all."""
+    method, task = task_for(request, request.width, request.epsilon)
+    if method is not train.METHOD:
+        raise Refusal("This route only trains. Set method to train, or leave it out.", "method")
+    last = None
+    for moment in train.moments(task):
+        try:
+            last = _snapshot(task, moment)
+        except Refusal:
+            # It overflows somewhere between the training points.
+            if last is None:
+                raise
+            warnings = [*task.target.notices, train.divergence(task, last.step)]
+            yield last.model_copy(update={"stopped": "diverged", "warnings": warnings})
+            return
+        yield last
+
+
+def _snapshot(task: Task[Any], moment: train.Moment) -> Snapshot:
+    found, curve = score(task.target, moment.network), None
+    if task.target.dimension == 1:
+        lo, hi = task.target.domain[0]
+        x = grid_for(moment.network, lo, hi, 300, 200)
+        with np.errstate(all="ignore"):
+            curve = Between(x.tolist(), with_gaps(moment.network(x)))
+    return Snapshot(
+        step=moment.step,
+        network=NetworkSpec.of(moment.network),
+        errors=found.errors,
+        held_out=found.held_out,
+        loss=moment.loss,
+        dead_nodes=moment.dead_nodes,
+        plot=curve,
+        stopped=moment.stopped,
+        warnings=[*task.target.notices, *moment.notices],
+    )

@@ -1,0 +1,1 @@
+"""Numbers as text, charts and typesetting."""

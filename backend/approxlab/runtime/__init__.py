@@ -1,0 +1,1 @@
+"""How computations share the machine."""

@@ -1,0 +1,1 @@
+"""Piecewise-linear fits, which ReLU networks make."""

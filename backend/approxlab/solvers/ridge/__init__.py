@@ -1,0 +1,1 @@
+"""Fits in several variables, where each node is a ridge."""

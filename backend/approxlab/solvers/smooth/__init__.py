@@ -1,0 +1,1 @@
+"""Fits in one variable by nodes that bend smoothly."""

@@ -1,0 +1,161 @@
+"""What lessons, captions and warnings say, where a lesson's own `claims` cannot reach it."""
+
+import numpy as np
+import pytest
+
+from approxlab import Refusal, approximate, error_curve
+from approxlab.contract.requests import CombineRequest, TrainRequest
+from approxlab.lessons import lessons
+from approxlab.operations.combine import combine
+from approxlab.operations.training import snapshots
+from test_lessons import facts, holds
+from truth import shallow
+
+
+def step_of(name, title):
+    lesson = next(lesson for lesson in lessons().lessons if lesson.name == name)
+    return next(step for step in lesson.steps if step.title == title)
+
+
+def test_the_bumps_overlaps_shrink_but_stay_as_tall():
+    step = step_of("bumps", "The edges add up")
+    assert "about 30% of the box, and carry three quarters of the mean error" in step.html
+    u = np.random.default_rng(0).random((20_000, 2))
+
+    def overlaps(fit):
+        first, second, _ = ((np.array(layer.weights), np.array(layer.biases)) for layer in fit.network.layers)
+        bumps = np.maximum(u @ first[0].T + first[1], 0) @ second[0].T + second[1]
+        return (bumps > 1e-9).sum(axis=1) > 1
+
+    fit, coarse = approximate(step.request), approximate(step.request, width=180)
+    misses = np.abs(fit.network(u) - np.sin(2 * np.pi * u[:, 0]) * np.sin(np.pi * u[:, 1]))
+    inside = overlaps(fit)
+    assert inside.mean() == pytest.approx(0.3, abs=0.03)
+    assert misses[inside].sum() / misses.sum() == pytest.approx(0.75, abs=0.03)
+    assert overlaps(coarse).mean() > 1.2 * inside.mean()
+    assert fit.errors.sup >= 0.95 * coarse.errors.sup
+    assert "proof does not bound the worst error" in fit.guarantee.statement
+
+
+def test_stage_one_fails_on_the_chirp():
+    with pytest.raises(Refusal, match="Stage one failed"):
+        approximate(step_of("any-activation", "A sigmoid's tail is an exponential").request, target={"preset": "chirp"})
+
+
+def test_the_sampling_bound_holds_on_average_but_not_for_every_draw():
+    request = step_of("infinite-width", "Right on average").request | {"view": {}}
+    errors = np.array([approximate(request, width=16, seed=seed).errors.l2 for seed in range(60)])
+    assert np.sqrt(np.mean(errors**2)) < 4 / np.sqrt(16) < errors.max()
+
+
+@pytest.mark.parametrize(("name", "smallest"), [("infinite-width", 400), ("barron", 1440)])
+def test_a_challenge_for_the_smallest_width_takes_no_other(name, smallest):
+    step = step_of(name, "Challenge")
+    for width in (smallest - 1, smallest, smallest + 1):
+        found = facts(step.solution | {"width": width})
+        assert all(holds(found, condition) for condition in step.goal) == (width == smallest)
+
+
+def test_six_cells_a_side_do_as_well_as_barrons_network_in_100_variables():
+    network_error = approximate(step_of("barron", "A hundred variables").request).errors.l2
+    x = np.random.default_rng(0).random((5_000, 100))
+
+    def wave(x):
+        return np.cos(0.6 * (x.sum(axis=1) - 50) + 0.7)
+
+    four, six = (np.sqrt(np.mean((wave((np.floor(k * x) + 0.5) / k) - wave(x)) ** 2)) for k in (4, 6))
+    assert six < network_error < four
+    assert round(np.log10(6.0**100)) == 78
+
+
+def test_the_parabola_is_made_of_composed_teeth():
+    step = step_of("depth", "Teeth make a parabola")
+    x = np.linspace(0, 1, 301)
+    tooth, expected = x, x
+    for j in range(1, 7):
+        tooth = 1 - np.abs(1 - 2 * tooth)
+        expected = expected - tooth / 4**j
+    fit = approximate(step.request)
+    assert fit.network(x) == pytest.approx(expected)
+    assert "not a power" in step.html
+    assert "not a power" in fit.explanation
+
+
+def hidden_layers(request):
+    """Each snapshot's w and b."""
+    layers = [snapshot.network.layers[0] for snapshot in snapshots(TrainRequest(**request))]
+    return np.array([np.ravel(layer.weights) for layer in layers]), np.array([layer.biases for layer in layers])
+
+
+def test_adam_revives_dead_relus_and_plain_descent_does_not():
+    def revived(request):
+        w, b = hidden_layers(request)
+        dead = np.maximum(b, w + b) <= 0
+        assert dead.any()
+        return (dead[:-1] & ~dead[1:]).any(axis=0).sum()
+
+    request = step_of("training", "Dead ReLUs").request
+    assert revived(request) > 16 / 2
+    assert revived(request | {"options": {"optimizer": "sgd", "learning_rate": 0.1, "steps": 300}}) == 0
+    assert "while its momentum lasts" in approximate(request).warnings[0].message
+
+
+def test_training_leaves_most_corners_near_where_they_began():
+    w, b = hidden_layers(step_of("training", "The gap").request)
+    assert np.median(np.abs(b[0] / w[0] - b[-1] / w[-1])) < 0.05
+
+
+@pytest.mark.parametrize(("activation", "impossible"), [("gaussian", 0), ("step", 0), ("relu", 1), ("square", 1)])
+def test_a_product_is_called_impossible_only_where_it_is(activation, impossible):
+    network = shallow(activation, [1], [0], [1])
+    with pytest.raises(Refusal, match="only exp and cos networks multiply") as refusal:
+        combine(CombineRequest(operation="product", left=network, right=network))
+    assert ("cannot be made" in refusal.value.message) == impossible
+
+
+@pytest.mark.parametrize(
+    ("activation", "width", "first"), [("relu", 8, 6), ("relu", 5, 4), ("step", 8, 5), ("step", 7, 5)]
+)
+def test_the_rising_frequency_names_the_first_wave_that_beats_the_network(activation, width, first):
+    chart = approximate("x", activation=activation, width=width, view={"illustration": "frequency"}).illustration
+    assert f"from k = {first}," in chart.caption
+    errors = dict(zip(chart.traces[0].x, chart.traces[0].y, strict=True))
+    assert errors[first - 1] < 0.99
+    assert all(error > 1 - 1e-9 for k, error in errors.items() if k >= first)
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("importance", 400), ("stratified", 3_000)])
+def test_the_dots_fill_the_area_under_the_density_evenly(scheme, width):
+    view = {"illustration": "density"}
+    dots = approximate("x", method="sample", width=width, options={"scheme": scheme}, view=view).illustration.traces[1]
+    counts = np.histogram2d(dots.x, dots.y, 3, [(0, 1), (0, 1)])[0]
+    assert counts.min() > len(dots.x) / 9 / 2
+
+
+def slope(curve, widths):
+    errors = [getattr(point.errors, curve.norm) for point in curve.points if point.width in widths]
+    return np.polyfit(np.log(widths), np.log(errors), 1)[0]
+
+
+@pytest.mark.parametrize("weights", ["small", "free"])
+def test_the_plateau_does_not_change_the_rate(weights):
+    request = {"target": "sin(2πx)", "activation": "tanh", "options": {"weights": weights}}
+    short, long = (error_curve(request, widths=[1, 2, 4, 8, *more]) for more in ([], [16, 32, 64]))
+    assert [point.plateau for point in long.points[4:]] == [True] * 3
+    assert long.rate == short.rate < -6
+    assert error_curve(request, widths=[16, 32, 64]).rate is None
+
+
+def test_the_rate_starts_at_width_eight_and_keeps_small_errors_that_still_fall():
+    curve = error_curve("sin(2πx)", method="grid", activation="relu", widths=[1, 2, 8, 64, 8_192])
+    assert curve.points[-1].errors.sup < 1e-7
+    assert curve.rate == pytest.approx(slope(curve, [8, 64, 8_192]))
+
+
+def test_a_floor_is_no_plateau():
+    assert error_curve("|x - 0.5|", activation="square", widths=[8, 16, 32]).rate == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize(("asked", "norm"), [({}, "l2"), ({"norm": "sup"}, "sup")])
+def test_the_rate_is_in_the_methods_own_norm_unless_one_is_asked_for(asked, norm):
+    assert error_curve("x^2", method="random", widths=[2, 4], **asked).norm == norm
