@@ -8,7 +8,7 @@ from approxlab.contract.requests import CombineRequest, TrainRequest
 from approxlab.lessons import lessons
 from approxlab.operations.combine import combine
 from approxlab.operations.training import snapshots
-from test_lessons import facts, holds
+from claims import facts, holds
 from truth import shallow
 
 
