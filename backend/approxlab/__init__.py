@@ -7,13 +7,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from approxlab.contract.base import validated
 from approxlab.contract.replies import Approximation, ErrorCurve
 from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest
 from approxlab.operations import error_curve as curves
 from approxlab.operations import experiment
 from approxlab.refusal import Refusal
 from approxlab.runtime.threads import one_thread
+from approxlab.runtime.validation import validated
 
 __all__ = ["Approximation", "ErrorCurve", "Refusal", "approximate", "error_curve"]
 

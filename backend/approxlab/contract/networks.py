@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field
 
 from approxlab.arrays import Array
-from approxlab.contract.base import Input, Numbers
 from approxlab.limits import LIMITS
 from approxlab.model.activations import NAMED, Activation, typed_activation
 from approxlab.model.network import Layer, Network
 from approxlab.refusal import Refusal, blamed_on
+from approxlab.runtime.validation import Input, Numbers
 
 
 class TypedActivation(Input):

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from approxlab.contract.base import Input, Norm, Numbers
 from approxlab.contract.networks import ActivationSpec, NetworkSpec
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
+from approxlab.runtime.validation import Input, Norm, Numbers
 
 
 class Points(Input):

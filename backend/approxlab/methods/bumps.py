@@ -30,9 +30,9 @@ from approxlab.model.activations import IDENTITY, RELU
 from approxlab.model.network import Layer, Network
 from approxlab.present.numbers import at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
-from approxlab.targets.build import Kind
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
+from approxlab.targets.target import Kind
 
 # In one variable the second layer only passes each t on. Past this many cells, its k × 4k weights are left out.
 MOST_CELLS_IN_DEPTH = 128

@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from approxlab.contract.base import Input
 from approxlab.measure.assessment import Guarantee
 from approxlab.measure.errors import survey
 from approxlab.measure.floors.floors import floor_of
@@ -15,9 +14,10 @@ from approxlab.methods.method import Fit, Method, Task, only_activations
 from approxlab.model.activations import IDENTITY, RELU
 from approxlab.model.network import Layer, Network
 from approxlab.present.numbers import about, at_least, at_most, counted
-from approxlab.targets.build import Kind
+from approxlab.runtime.validation import Input
 from approxlab.targets.polyline import curve_through
 from approxlab.targets.presets import folded
+from approxlab.targets.target import Kind
 
 TOOTH, CORNERS = np.array([2.0, -4.0, 2.0]), np.array([0.0, -0.5, -1.0])
 

@@ -6,14 +6,14 @@ from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 
-from approxlab.contract.base import Input, Norm
 from approxlab.measure.assessment import Guarantee
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
 from approxlab.refusal import Notice
-from approxlab.targets.build import Kind, Target
+from approxlab.runtime.validation import Input, Norm
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
+from approxlab.targets.target import Kind, Target
 
 
 class NoOptions(Input):

@@ -12,7 +12,6 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from approxlab.contract.base import Input
 from approxlab.measure.assessment import Guarantee
 from approxlab.methods.method import Fit, Method, Task, only_activations, only_functions, widths_for_slow_rates
 from approxlab.methods.variation import Variation, expected_l2, variation_of
@@ -21,6 +20,7 @@ from approxlab.model.activations import RELU, STEP
 from approxlab.model.network import Network
 from approxlab.present.numbers import about, at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
+from approxlab.runtime.validation import Input
 from approxlab.targets.curve import Curve
 
 Scheme = Literal["importance", "uniform", "stratified"]

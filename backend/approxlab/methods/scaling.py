@@ -9,8 +9,8 @@ from approxlab.model.activations import Activation
 from approxlab.model.network import Network
 from approxlab.solvers.units import Units
 from approxlab.solvers.variable_projection import Solution
-from approxlab.targets.build import Target
 from approxlab.targets.data import Data
+from approxlab.targets.target import Target
 
 
 def seen_values(target: Target) -> Array:

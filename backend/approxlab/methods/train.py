@@ -9,7 +9,6 @@ import numpy as np
 from pydantic import Field
 
 from approxlab.arrays import Array
-from approxlab.contract.base import Input
 from approxlab.limits import LIMITS
 from approxlab.methods.method import Fit, Method, Task, Widths
 from approxlab.methods.scaling import Scaling, seen_values
@@ -18,6 +17,7 @@ from approxlab.model.network import Network
 from approxlab.present.numbers import about, counted
 from approxlab.refusal import Notice, Refusal
 from approxlab.runtime.pacing import pause
+from approxlab.runtime.validation import Input
 from approxlab.solvers.gradient import Trainee, optimizer
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data

@@ -12,8 +12,8 @@ from approxlab.limits import LIMITS, Limits
 from approxlab.methods import METHODS
 from approxlab.methods.method import Method, Widths
 from approxlab.model.activations import NAMED, Activation, typed_activation
-from approxlab.targets.build import Kind
 from approxlab.targets.presets import PRESETS, Preset
+from approxlab.targets.target import Kind
 
 
 class PresetEntry(BaseModel):

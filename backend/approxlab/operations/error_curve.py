@@ -13,7 +13,6 @@ from approxlab.measure.errors import Errors
 from approxlab.measure.floors.floors import floor_for
 from approxlab.measure.verdict import score
 from approxlab.methods.method import Method, Task
-from approxlab.methods.scaling import seen_values
 from approxlab.operations.tasks import task_for
 from approxlab.refusal import Notice, Refusal
 from approxlab.runtime.pacing import pause
@@ -80,7 +79,7 @@ def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> Literal["sup",
 def _stopping_level(task: Task[Any]) -> float:
     """Below this error the solver's own tolerances set the result, and not the width."""
     restrained = not task.activation.straight and getattr(task.options, "weights", "small") == "small"
-    return (SETTLED if restrained else SOLVED) * float(np.ptp(seen_values(task.target)))
+    return (SETTLED if restrained else SOLVED) * float(np.ptp(task.target.seen_values))
 
 
 def _over_trials(trials: list[Errors]) -> tuple[Errors, Errors]:

@@ -5,7 +5,6 @@ from typing import Any
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.replies import Approximation, Measurement, TargetSummary
 from approxlab.contract.requests import ApproximateRequest, MeasureRequest
-from approxlab.formula import Formula
 from approxlab.illustrations import illustrate, offers
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
@@ -17,9 +16,8 @@ from approxlab.operations.tasks import task_for
 from approxlab.present.numbers import counted
 from approxlab.present.typeset import as_html
 from approxlab.refusal import Refusal, blamed_on
-from approxlab.targets.build import Target, build_target, kind_of
-from approxlab.targets.curve import Curve
-from approxlab.targets.field import Field
+from approxlab.targets.build import build_target
+from approxlab.targets.target import Target
 
 WITHHELD_EXPLANATION = "The explanation is withheld, because it may quote the number that failed its check."
 
@@ -78,11 +76,9 @@ def _measured(target: Target, network: Network, found: Assessment, claims: Claim
 
 
 def _summary(target: Target) -> TargetSummary:
-    source = target.formula if isinstance(target, Curve | Field) else None
-    variables = source.variables if isinstance(source, Formula) else ("x",)
     return TargetSummary(
-        kind=kind_of(target),
+        kind=target.kind,
         domain=target.domain.tolist(),
-        variables=list(variables),
-        formula=source.text if isinstance(source, Formula) else None,
+        variables=list(target.variables),
+        formula=target.formula.text if target.formula else None,
     )

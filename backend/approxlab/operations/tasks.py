@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from approxlab.contract.base import validated
 from approxlab.contract.networks import activation_of
 from approxlab.contract.requests import Experiment
 from approxlab.methods import method_named
 from approxlab.methods.method import Method, Task
 from approxlab.model.activations import require_usable
 from approxlab.refusal import Refusal, blamed_on
-from approxlab.targets.build import build_target, kind_of
+from approxlab.runtime.validation import validated
+from approxlab.targets.build import build_target
 
 DEFAULT_WIDTH = 16
 DEFAULT_EPSILON = 0.1
@@ -31,9 +31,9 @@ def task_for(
         require_usable(activation)
     target = build_target(request.target, [activation])
     preset = request.target.preset and request.target.preset.strip().lower()
-    if objection := method.target_objection(kind_of(target), target.dimension, preset):
+    if objection := method.target_objection(target.kind, target.dimension, preset):
         raise Refusal(objection, "method")
-    most = method.most_width(activation, kind_of(target))
+    most = method.most_width(activation, target.kind)
     if width is not None and width > most:
         raise Refusal(
             f"Here the method {method.name} builds at most {most:,} nodes. Choose a smaller width.",

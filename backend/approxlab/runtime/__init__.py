@@ -1,1 +1,1 @@
-"""How computations share the machine."""
+"""Plumbing that any layer may use: checking input, and sharing the machine between computations."""

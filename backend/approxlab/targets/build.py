@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 
@@ -19,14 +18,9 @@ from approxlab.targets.field import Field, field_of
 from approxlab.targets.polyline import curve_through
 from approxlab.targets.presets import preset_named
 from approxlab.targets.resolve import resolve
+from approxlab.targets.target import Target
 
-Target = Curve | Field | Data
-Kind = Literal["curve", "field", "data"]
 Box = tuple[tuple[float, float], ...]
-
-
-def kind_of(target: Target) -> Kind:
-    return "curve" if isinstance(target, Curve) else "field" if isinstance(target, Field) else "data"
 
 
 def build_target(spec: TargetSpec, activations: Iterable[Activation] = ()) -> Target:
@@ -37,12 +31,12 @@ def build_target(spec: TargetSpec, activations: Iterable[Activation] = ()) -> Ta
 
 
 @lru_cache(maxsize=6)
-def _with_notices(target: Target, notices: tuple[Notice, ...]) -> Target:
+def _with_notices(target: Curve | Field | Data, notices: tuple[Notice, ...]) -> Target:
     """Cached, because the work that is kept for a target is found by the target's identity."""
     return replace(target, notices=(*notices, *target.notices))
 
 
-def _as_given(spec: TargetSpec) -> Target:
+def _as_given(spec: TargetSpec) -> Curve | Field | Data:
     with blamed_on("target"):
         if spec.points is not None:
             with blamed_on("points"):

@@ -14,6 +14,7 @@ from approxlab.formula.singularities.soundness import require_defined
 from approxlab.refusal import Notice
 from approxlab.targets.prominence import prominence
 from approxlab.targets.regularity import Regularity
+from approxlab.targets.target import FunctionTarget
 
 # A float cannot put a step exactly on a jump, so step networks are excused this much of the interval beside one.
 JUMP_GAP = 1e-12
@@ -32,7 +33,7 @@ class Function(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class Curve(FunctionTarget):
     function: Function
     x: Array  # Sorted, with both sides of every spot. g is monotone between neighbours, unless `doubt` > 0.
     y: Array
@@ -46,12 +47,15 @@ class Curve:
     notices: tuple[Notice, ...] = ()
     formula: Formula | None = None  # None for a line through points.
 
-    dimension = 1
+    kind = "curve"
 
     def __call__(self, x: Array) -> Array:
         """Values on the interval. A point that rounding put just outside it counts as the end."""
         values = self.function.values(np.clip(x, self.lo, self.hi))
         return require_defined(self.formula, x, values) if self.formula else values
+
+    def values_at(self, points: Array) -> Array:
+        return self(points[:, 0])
 
     def beyond(self, x: Array) -> Array:
         """Values anywhere, with NaN where there is none."""
@@ -72,6 +76,18 @@ class Curve:
     @property
     def domain(self) -> Array:
         return np.array([[self.lo, self.hi]])
+
+    @property
+    def seen_points(self) -> Array:
+        return self.x[:, None]
+
+    @property
+    def seen_values(self) -> Array:
+        return self.y
+
+    @property
+    def largest_jump(self) -> float:
+        return float(np.ptp(self.jump_values, axis=0).max(initial=0.0))
 
     @cached_property
     def span(self) -> float:

@@ -9,20 +9,30 @@ from approxlab.arrays import Array, Mask
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
 from approxlab.targets.domain import check_interval
+from approxlab.targets.target import Target
 
 
 @dataclass(frozen=True, eq=False)
-class Data:
+class Data(Target):
     x: Array  # Sorted. It may repeat.
     y: Array
     held_out: Mask
     notices: tuple[Notice, ...] = ()
 
-    dimension = 1
+    kind = "data"
+    formula = None
 
     @property
     def domain(self) -> Array:
         return np.array([[self.x[0], self.x[-1]]])
+
+    @property
+    def seen_points(self) -> Array:
+        return self.fitted[0][:, None]
+
+    @property
+    def seen_values(self) -> Array:
+        return self.fitted[1]
 
     @cached_property
     def fitted(self) -> tuple[Array, Array]:

@@ -11,9 +11,11 @@ from approxlab.formula import Formula
 from approxlab.formula.enclosures.interval import Interval
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
+from approxlab.targets.target import FunctionTarget
 
 LOOSER_THAN_CURVES = 30  # Empirical: fits in several variables are far less exact, so values may be too.
-MOST_BOXES = 256
+MOST_BOXES = 256  # Empirical: the boxes on which rounding error is bounded.
+SEEN_POINTS = 4_096  # Empirical: the Sobol points that stand for the field when it is scaled or trained on.
 FITTING, TESTING, SELECTING = range(3)  # Independent scramblings of the Sobol sequence.
 
 
@@ -30,28 +32,29 @@ def sobol(dimension: int, count: int, stream: int) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class Field(FunctionTarget):
     formula: Formula
-    domain: Array  # [low, high] for each variable.
+    box: Array  # [low, high] for each variable.
     value_error: float  # A bound on the error of any value.
     unsure: bool  # Whether float64 may miss that bound somewhere, so that each value must be checked.
     notices: tuple[Notice, ...] = ()
 
-    @property
-    def dimension(self) -> int:
-        return len(self.domain)
+    kind = "field"
 
     @property
-    def lengths(self) -> Array:
-        return self.domain[:, 1] - self.domain[:, 0]
+    def domain(self) -> Array:
+        return self.box
 
     @property
-    def centre(self) -> Array:
-        return self.domain[:, 0] + self.lengths / 2
+    def seen_points(self) -> Array:
+        return self.place(sobol(self.dimension, SEEN_POINTS, FITTING))
 
-    def place(self, u: Array) -> Array:
-        """From the unit box to the domain."""
-        return np.clip(self.domain[:, 0] + u * self.lengths, self.domain[:, 0], self.domain[:, 1])
+    @property
+    def seen_values(self) -> Array:
+        return self.y
+
+    def values_at(self, points: Array) -> Array:
+        return self(points)
 
     def __call__(self, x: Array) -> Array:
         """Values at points, one row each."""
@@ -72,7 +75,7 @@ class Field:
 
     @cached_property
     def y(self) -> Array:
-        return self(self.place(sobol(self.dimension, 4_096, FITTING)))
+        return self(self.seen_points)
 
     def gradients(self, u: Array) -> Array:
         """With respect to the unit box, one row for each point."""
@@ -82,7 +85,7 @@ class Field:
 
 
 def field_of(formula: Formula, domain: Array) -> Field:
-    u = sobol(len(domain), 4_096, FITTING)
+    u = sobol(len(domain), SEEN_POINTS, FITTING)
     some = formula.checked(*(domain[:, :1] + u[:128].T * np.ptp(domain, axis=1, keepdims=True)))
     tolerance = LOOSER_THAN_CURVES * formula.tolerance_for(some[np.isfinite(some)])
     error = _rounding_error(formula, domain)

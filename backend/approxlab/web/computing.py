@@ -8,9 +8,9 @@ from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
-from approxlab.contract.base import as_refusal
 from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest
 from approxlab.limits import LIMITS
+from approxlab.runtime.validation import as_refusal
 from approxlab.web.cache import Packed, Replies
 from approxlab.web.errors import TooLarge
 from approxlab.web.priority import Job

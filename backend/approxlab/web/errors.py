@@ -9,8 +9,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from approxlab.contract.base import as_refusal
 from approxlab.refusal import Refusal
+from approxlab.runtime.validation import as_refusal
 from approxlab.web.queues import Full
 
 log = logging.getLogger("approxlab")

@@ -1,7 +1,5 @@
 """What no single hidden layer of a given width can beat, in one variable."""
 
-import numpy as np
-
 from approxlab.arrays import EPS
 from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.lines import line_floor
@@ -9,14 +7,14 @@ from approxlab.measure.floors.optima import best_steps, minimax_of
 from approxlab.model.activations import STEP, Activation
 from approxlab.model.network import Network
 from approxlab.present.numbers import at_least, counted
-from approxlab.targets.build import Target
 from approxlab.targets.curve import Curve
+from approxlab.targets.kinds import ByKind
+from approxlab.targets.target import Target
 
 
 def floor_for(target: Target, network: Network, width: int) -> Floor | None:
-    if not isinstance(target, Curve) or not network.is_shallow:
-        return None
-    return floor_of(target, network.layers[0].activation, width)
+    """The floor for networks like this one with `width` nodes, or None if none is known."""
+    return _floor(target, network.layers[0].activation, width) if network.is_shallow else None
 
 
 def floor_of(curve: Curve, activation: Activation, width: int) -> Floor | None:
@@ -36,12 +34,14 @@ def floor_of(curve: Curve, activation: Activation, width: int) -> Floor | None:
     return Floor("sup", value, f"No single hidden layer of {nodes} can get below {at_least(value)}.")
 
 
+_floor = ByKind(curve=floor_of, otherwise=lambda _target, _activation, _width: None)
+
+
 def lasting_floor(curve: Curve, activation: Activation) -> Floor | None:
     """A floor that no width overcomes."""
     floors = []
     if len(curve.jumps) and activation.continuous:
-        half = float(np.ptp(curve.jump_values, axis=0).max()) / 2
-        value = _less_rounding(curve, half)
+        value = _less_rounding(curve, curve.largest_jump / 2)
         floors.append((value, "continuous nodes", "half the target's largest jump"))
     if activation.polynomial is not None:
         degree = activation.polynomial.degree()

@@ -5,7 +5,6 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from approxlab.contract.base import Input
 from approxlab.measure.errors import rounding_level, survey
 from approxlab.methods import grid
 from approxlab.methods.best.corners import corner_fit
@@ -19,9 +18,10 @@ from approxlab.methods.method import Fit, Method, Task, Widths
 from approxlab.methods.widths import whole_width
 from approxlab.model.activations import RELU, STEP, Activation
 from approxlab.model.network import Network
-from approxlab.targets.build import Kind, Target, kind_of
+from approxlab.runtime.validation import Input
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field as Several
+from approxlab.targets.target import Kind, Target
 
 
 class Options(Input):
@@ -89,8 +89,8 @@ def build(task: Task[Options]) -> Fit:
 
 
 def _cost(task: Task[Options]) -> float:
-    if task.activation.straight and kind_of(task.target) != "field":
-        return 3_000 + 30 * task.width * (1 + 9 * (kind_of(task.target) == "data"))
+    if task.activation.straight and task.target.kind != "field":
+        return 3_000 + 30 * task.width * (1 + 9 * (task.target.kind == "data"))
     return 10_000 + 2 * task.width**2
 
 

@@ -1,4 +1,7 @@
-"""What every request has in common: unknown fields are refused, and a number must be finite and not true or false."""
+"""Checking what a user sends, be it a request or a method's options.
+
+Unknown fields are refused, and a number must be finite and not true or false.
+"""
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
@@ -61,6 +64,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
+    """The fields as an instance of the model, or a `Refusal` that names the first bad one."""
     try:
         return model.model_validate(fields)
     except ValidationError as invalid:

@@ -1,0 +1,49 @@
+"""Choosing code by the kind of target, for work that belongs to a higher layer than the targets themselves."""
+
+from collections.abc import Callable
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+from approxlab.targets.curve import Curve
+from approxlab.targets.data import Data
+from approxlab.targets.field import Field
+from approxlab.targets.target import Kind, Target
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class ByKind(Generic[Arguments, Result]):
+    """A function of a target, with one implementation for each kind. Each receives the target as its own class.
+
+        score = ByKind(curve=score_curve, field=score_field, data=score_data)
+        score(target, network)
+
+    `otherwise` serves the kinds that are left out. Without it, leave out only kinds that the caller has refused.
+    """
+
+    def __init__(
+        self,
+        *,
+        curve: Callable[Concatenate[Curve, Arguments], Result] | None = None,
+        field: Callable[Concatenate[Field, Arguments], Result] | None = None,
+        data: Callable[Concatenate[Data, Arguments], Result] | None = None,
+        otherwise: Callable[Concatenate[Target, Arguments], Result] | None = None,
+    ) -> None:
+        self._table: dict[Kind, Callable[Concatenate[Any, Arguments], Result] | None] = {
+            "curve": curve or otherwise,
+            "field": field or otherwise,
+            "data": data or otherwise,
+        }
+
+    def __call__(self, target: Target, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if (implementation := self._table[target.kind]) is None:
+            raise TypeError(f"This table has no entry for a target of the kind {target.kind}.")
+        return implementation(target, *args, **kwargs)
+
+
+# The target if it is a curve, and otherwise None: for an extra step that only a curve allows.
+as_curve: ByKind[[], Curve | None] = ByKind(curve=lambda curve: curve, otherwise=lambda _: None)
+# The target if it has a value everywhere, and None for data.
+as_function: ByKind[[], Curve | Field | None] = ByKind(
+    curve=lambda curve: curve, field=lambda field: field, data=lambda _: None
+)

@@ -1,0 +1,79 @@
+"""What every target can be asked, whether it is a curve, a field or data.
+
+Ask the target, and do not test its class. Work that differs by kind and belongs to a higher layer, such as measuring
+or fitting, goes in a `ByKind` table (see kinds.py).
+"""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.formula import Formula
+from approxlab.refusal import Notice
+
+Kind = Literal["curve", "field", "data"]
+
+
+class Target(ABC):
+    """Something to approximate on a box. Here points are always rows, with one column for each variable."""
+
+    kind: ClassVar[Kind]
+    formula: Formula | None  # None if the target was given as points.
+    notices: tuple[Notice, ...]  # Warnings that go with every reply about this target.
+
+    @property
+    @abstractmethod
+    def domain(self) -> Array:
+        """One row [low, high] for each variable."""
+
+    @property
+    @abstractmethod
+    def seen_points(self) -> Array:
+        """Points that a fit may see: a curve's grid, a field's Sobol points, or the data that are not held out."""
+
+    @property
+    @abstractmethod
+    def seen_values(self) -> Array:
+        """The target's value at each of `seen_points`."""
+
+    @property
+    def largest_jump(self) -> float:
+        """The height of the tallest jump that is known, or 0. Only a curve is searched for jumps."""
+        return 0.0
+
+    @property
+    def dimension(self) -> int:
+        return len(self.domain)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.formula.variables if self.formula else ("x",)
+
+    @property
+    def lengths(self) -> Array:
+        """The length of each variable's interval."""
+        return self.domain[:, 1] - self.domain[:, 0]
+
+    @property
+    def centre(self) -> Array:
+        return self.domain[:, 0] + self.lengths / 2
+
+    def place(self, u: Array) -> Array:
+        """The points of the domain that correspond to the points u of the unit box."""
+        return np.clip(self.domain[:, 0] + u * self.lengths, self.domain[:, 0], self.domain[:, 1])
+
+
+class FunctionTarget(Target):
+    """A target with a value at every point of its domain: a curve or a field, but not data."""
+
+    value_error: float  # A bound on the error of any value.
+
+    @abstractmethod
+    def values_at(self, points: Array) -> Array:
+        """One value for each row."""
+
+    def values_in_unit_box(self, u: Array) -> Array:
+        """The values at `place(u)`."""
+        return self.values_at(self.place(u))
