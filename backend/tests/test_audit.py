@@ -72,6 +72,26 @@ def test_the_truth_survives_cancellation():
     assert Target("exp(x^2)*(1-erf(x))", 0, 26)(x) == pytest.approx(special.erfcx(x), abs=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("formula", "limit"),
+    [("(sin(x)/x)^(1/x^2)", math.exp(-1 / 6)), ("1/x-1/(exp(x)-1)", 0.5), ("(sin(x)-x+x^3/6)/x^5", 1 / 120)],
+)
+def test_the_truth_holds_however_near_to_a_hole(formula, limit):
+    target = Target(formula, 0, 1, ("0",))
+    for x in ("1e-30", "1e-300", "1e-400"):
+        assert target.exactly(np.longdouble(x)) == pytest.approx([limit], rel=1e-14)
+
+
+# The float 0.3 is below 3/10, and the float 0.1 is above 1/10.
+@pytest.mark.parametrize("place", ["0.3", "0.1"])
+@pytest.mark.parametrize("way", [-1, 1])
+def test_an_end_stands_for_the_place_that_rounds_to_it(place, way):
+    ends = sorted([float(place), float(place) + way])
+    target = Target(f"({way}*(x-{place}))^0.1", *ends, (place,))
+    assert [spot.values for spot in target.places][::way] == [pytest.approx([0, 0]), pytest.approx([1, 1])]
+    assert target.constants == pytest.approx({"total_variation": 1, "lipschitz": INF, "curvature": INF})
+
+
 def test_the_true_error_includes_a_tip_between_two_floats():
     one = shallow("relu", [1], [0], [0], 1.0)
     assert true_errors(Target("abs(x^2-2)^0.1", 1, 2, ("sqrt(2)",)), one).sup == pytest.approx(1, abs=1e-15)

@@ -13,6 +13,7 @@ Compiled = Callable[[Real], Real]
 
 NOISE_BITS = 16  # Empirical: a result this near to the rounding error of its operands may be an exact zero.
 PATIENT_BITS = 2_500  # Derived: enough for 1 + exp(−1700). What is still zero at this precision is zero.
+CANCELLED_ORDERS = 6  # Empirical: at a distance d from a hole, the audited formulas cancel down to d⁵ at most.
 PLACE_BITS = 6_000  # Derived: a place must be known far better than the least distance taken from it.
 
 
@@ -75,7 +76,9 @@ class Exact:
         """g(place + offset), to so many bits. The precision rises until the value holds still."""
         closeness = max(0, -mp.mag(offset)) if offset else 0
         precision = bits + 32 + (max(0, mp.mag(place) + closeness) if place else 0)
-        most, previous = max(PATIENT_BITS, 6 * closeness, 4 * precision), None
+        # A tiny x is as near to a hole at 0 as a tiny offset is to its place, and cancels as many bits.
+        depth = max(closeness, -mp.mag(place)) if place else closeness
+        most, previous = max(PATIENT_BITS, CANCELLED_ORDERS * depth, 4 * precision), None
         while True:
             value = self._once(place, offset, precision)
             if precision >= most:

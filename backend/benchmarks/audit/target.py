@@ -20,11 +20,9 @@ class Target:
     def __init__(self, formula: str, lo: float, hi: float, singular: tuple[str, ...] = ()) -> None:
         self.g, self.lo, self.hi, self.length = Exact(formula), lo, hi, hi - lo
         listed = [place for place in map(constant, singular) if lo <= float(place) <= hi]
-        # A place may round to an end. If it is just outside, the end stands for it, as for sqrt(x-0.3) from 0.3.
-        ends = [mp.mpf(lo)] * all(place > lo for place in listed) + [mp.mpf(hi)] * all(place < hi for place in listed)
+        # An end that is the float nearest to a place stands for it: sqrt(x-0.3) from 0.3 starts at 3/10 exactly.
+        ends = [mp.mpf(end) for end in (lo, hi) if end not in map(float, listed)]
         spots = sorted(listed + ends)
-        # Whether a kink within such a sliver of the end counts is a matter of reading, so it is not judged.
-        self._sliver = max((abs(p - float(p)) for p in listed if float(p) in (lo, hi)), default=0)
         self.places = []
         for i, spot in enumerate(spots):
             sides = tuple(
@@ -54,6 +52,7 @@ class Target:
 
     def exactly(self, x: float | np.longdouble) -> list[float]:
         """g(x) from mpmath; or, on a place, its value and limits."""
+        x = np.clip(np.longdouble(x), self.places[0].x, self.places[-1].x)  # An end may stand for a place.
         for place in self.places:
             if place.x == x:
                 return place.values
@@ -83,15 +82,13 @@ class Target:
         if not self.resolved:
             return {}
         found = {"total_variation": float(np.abs(np.diff(self.table[1])).sum())}
-        steep, bent = ([s for s in self.sides if s.diverges(k, self.height / self.length**k)] for k in (1, 2))
-        if self.jumps or any(side.reach > self._sliver for side in steep):
+        steep, bent = (any(s.diverges(k, self.height / self.length**k) for s in self.sides) for k in (1, 2))
+        if self.jumps or steep:
             return found | {"lipschitz": math.inf, "curvature": math.inf}
-        if steep:
-            return found
         found["lipschitz"] = slope = self._largest_derivative(1)
-        if any(side.reach > self._sliver for side in bent):
+        if bent:
             found["curvature"] = math.inf
-        elif not self._sliver:
+        else:
             kinked = any(place.kink > 1e-9 * slope for place in self.places)
             curvature = math.inf if kinked else self._largest_derivative(2)
             if kinked or curvature < 1e300:
