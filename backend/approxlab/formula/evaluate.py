@@ -72,7 +72,7 @@ def _series(node: Node, variables: Mapping[str, Series], afterwards: Afterwards 
     if isinstance(node, Variable):
         return variables[node.name]
     if isinstance(node, Number):
-        constant = next(iter(variables.values())).constant(node.value, node.rounded)
+        constant = next(iter(variables.values())).constant(*node.bounds)
         return afterwards(node, constant, ()) if afterwards and node.rounded else constant
     match node:
         case Apply("^", (base, Number(exponent))):
@@ -84,6 +84,9 @@ def _series(node: Node, variables: Mapping[str, Series], afterwards: Afterwards 
         case Apply("*", (Number(factor), other) | (other, Number(factor))) if abs(factor) > TINY:
             arguments = [_series(other, variables, afterwards)]
             result = arguments[0] * factor
+        case Apply("+", (Number() as term, other) | (other, Number() as term)) if not afterwards:
+            arguments = [_series(other, variables, afterwards)]
+            result = arguments[0].shifted(*term.bounds)
         case _:
             arguments = [_series(each, variables, afterwards) for each in node.arguments]
             result = OPERATIONS[node.operation].series(*arguments)

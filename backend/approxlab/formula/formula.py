@@ -64,15 +64,21 @@ class Formula:
         """Values within a tolerance of the truth, with a hole at its limit. NaN where there is neither."""
         return self._with_limits(self.checked(*coordinates, tolerance=tolerance), coordinates)
 
+    def at_enclosed(self, x: Array, enclosure: Series) -> Array:
+        """The same in one variable, for a caller that already has the enclosures at these points."""
+        return self._with_limits(self._checked([x], enclosure, None), (x,))
+
     def checked(self, *coordinates: Array, tolerance: float | None = None) -> Array:
         """Float64's value where its enclosure is within the tolerance, and Arb's elsewhere. A hole is NaN.
 
         Without a tolerance, it is the one that suits the values themselves.
         """
         flat = [np.ravel(axis).astype(float, copy=False) for axis in coordinates]
-        result = self.raw(*flat)
         boxes = {name: Series.variable(axis, axis, 0) for name, axis in zip(self.variables, flat, strict=True)}
-        enclosure = evaluate.series(self.tree, boxes)
+        return self._checked(flat, evaluate.series(self.tree, boxes), tolerance).reshape(np.shape(coordinates[0]))
+
+    def _checked(self, flat: list[Array], enclosure: Series, tolerance: float | None) -> Array:
+        result = self.raw(*flat)
         with np.errstate(invalid="ignore", over="ignore"):
             widths = np.maximum(enclosure.range.hi, result) - np.minimum(enclosure.range.lo, result)
             widths = np.where(enclosure.continuous & np.isfinite(result), widths, np.inf)
@@ -81,7 +87,7 @@ class Formula:
         self._recompute(
             result, flat, ~(widths <= tolerance) & np.isfinite(flat).all(axis=0), max(tolerance * EPS, SMALLEST_FLOAT)
         )
-        return result.reshape(np.shape(coordinates[0]))
+        return result
 
     def filled(self, z: Array, result: Array) -> Array:
         """These values at z, with those that are not finite computed again, if they are few."""

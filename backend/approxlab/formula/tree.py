@@ -1,5 +1,6 @@
 """The one tree that a formula is read into. Operators and functions are both an `Apply`."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -9,6 +10,12 @@ class Number:
     value: float
     symbol: str | None = field(default=None, compare=False)
     rounded: bool = field(default=False, compare=False)  # In a computed tree: it is only the nearest float.
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        if not self.rounded:
+            return self.value, self.value
+        return math.nextafter(self.value, -math.inf), math.nextafter(self.value, math.inf)
 
 
 @dataclass(frozen=True)

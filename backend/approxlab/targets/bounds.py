@@ -1,4 +1,7 @@
-"""Rigorous bounds on the sizes of g′ and g″: from enclosures on the cells, and from germs at the singular points."""
+"""Rigorous bounds on the sizes of g′ and g″: from enclosures on the cells, and from germs at the singular points.
+
+Throughout, h is the derivative of the given order, and the "level" is the function whose derivative h is.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,13 +10,14 @@ from functools import cached_property
 
 import numpy as np
 
-from approxlab.arrays import EPS, Array, Indices, Mask, meets_any
+from approxlab.arrays import EPS, Array, Mask, meets_any
 from approxlab.formula.singularities.growth import Approaches
 from approxlab.formula.singularities.isolation import SingularIntervals
 from approxlab.formula.singularities.repaired import Repaired
 from approxlab.formula.singularities.singularity import Singularity
 from approxlab.targets.cells import Cells
 from approxlab.targets.regularity import ENDLESS, Sizes
+from approxlab.targets.zone_bounds import ZoneBounds, is_unbounded, zone_bounds
 
 # These are all empirical.
 # Cells are split until a bound is this close to a value that is attained. The fine aim is only for a few cells.
@@ -21,187 +25,185 @@ FINE_AIM, FEW_CELLS, COARSE_AIM = 1e-8, 64, 1e-3
 LOOSEST = 0.02  # A bound that stays looser than this is reported as unknown.
 NEGLIGIBLE = 1e-7  # Of the range, over the interval: a derivative this small needs no tight bound.
 ROUNDS = 8
-PARTS = 4
+PARTS = 4  # Into which a cell is split.
 MOST_WORK = 400_000  # Cells × operations that splitting may add.
-EQUAL_SLOPE_ULPS = 8
+
+
+@dataclass(frozen=True)
+class _Ranges:
+    """Bounds on h over each cell. They are 0 on the cells of zones, which do not `count`."""
+
+    cells: Cells
+    counts: Mask
+    lo: Array
+    hi: Array
+
+    @property
+    def sizes(self) -> Array:
+        return np.maximum(self.hi, -self.lo)
+
+    @property
+    def backtracking(self) -> Array:
+        """How much ∫|h| may exceed the level's own rise or fall: twice the integral of h's lesser sign."""
+        return 2 * np.diff(self.cells.x) * np.maximum(np.minimum(self.hi, -self.lo), 0)
 
 
 @dataclass(frozen=True, eq=False)
 class DerivativeBounds:
     function: Repaired
-    x: Array  # It holds the ends of every spot, and nearly every extremum of g, g′ and g″.
+    x: Array  # It holds the ends of every singular interval, and nearly every extremum of g, g′ and g″.
     y: Array
     value_error: float
-    spots: SingularIntervals
+    singular: SingularIntervals
     point_in: Callable[[float, float], Singularity | None]
 
     @cached_property
     def typical_rounding(self) -> float:
-        """The radius of the enclosure at most points."""
-        radii = np.sort(np.nan_to_num(self._grid.at_points.rad[0], posinf=0))
-        return min(float(radii[len(radii) * 9 // 10]), self.value_error)
+        """The radius of the enclosure at nine points in ten."""
+        radii = np.sort(np.fmin(self._grid.at_points.rad[0], self.value_error))
+        return float(radii[len(radii) * 9 // 10])
 
     @cached_property
     def slope(self) -> Sizes:
-        # Float64 bounds the slope at a plain kink, so only the other spots need their germs.
-        with np.errstate(all="ignore"):
-            bounded = np.isfinite(self._grid.on_cells.magnitude[1])
-        steep = meets_any(self.spots.left, self.spots.right, self.x[:-1][~bounded], self.x[1:][~bounded])
-        return self._sizes(1, self.spots[steep])
+        # Float64 bounds the slope at a plain kink, so only the other singular points need their germs.
+        steep = self.singular
+        if len(steep):
+            unbounded = ~np.isfinite(self._grid.on_cells.rad[1]) | ~np.isfinite(self._grid.on_cells.mid[1])
+            steep = steep[meets_any(steep.left, steep.right, self.x[:-1][unbounded], self.x[1:][unbounded])]
+        return self._sizes(1, steep)
 
     @cached_property
     def bend(self) -> Sizes:
-        return ENDLESS if math.isinf(self.slope.peak) else self._sizes(2, self.spots)
+        return ENDLESS if math.isinf(self.slope.peak) else self._sizes(2, self.singular)
 
     @cached_property
     def curvature(self) -> float:
-        if math.isinf(self.slope.peak) or any(point and _breaks(point, 2) for point in self._points(self.spots)):
+        if math.isinf(self.slope.peak):
             return math.inf
-        return self.bend.peak
+        if any(point and is_unbounded(point, 2) for point in self._points(self.singular)):
+            return math.inf
+        if len(self.singular):
+            return self.bend.peak
+        with np.errstate(all="ignore"):  # A bound that is infinite or NaN is no bound, and is reported as unknown.
+            return self._peak(2, self._ranges(2, self.singular, self._grid), self.singular, zone_bounds([], 2))
 
     @cached_property
     def _grid(self) -> Cells:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"):  # An enclosure that is not finite is a fair answer.
             return Cells.of(self.function, self.x)
 
-    def _points(self, spots: SingularIntervals) -> Iterator[Singularity | None]:
-        return map(self.point_in, spots.left.tolist(), spots.right.tolist())
-
-    def _sizes(self, order: int, spots: SingularIntervals) -> Sizes:
-        """Of the derivative of that order, with germs for these spots and enclosures everywhere else."""
-        points, least_jump = list(self._points(spots)), self.function.zones.negligible if order == 1 else None
-        if not all(points):
-            broken = any(point and _breaks(point, order, least_jump) for point in points)
-            endless = self._oscillates_without_bound(order, spots) | [broken, False, False]
-            return Sizes(*np.where(endless, math.inf, math.nan).tolist())
-        zones = np.array([_in_zone(point, order, least_jump) for point in points if point]).reshape(-1, 5)
-        with np.errstate(all="ignore"):  # A bound that is infinite or NaN is no bound, and is reported as unknown.
-            highest, attained, total, least_total, energy = self._on_cells(order, spots, zones)
-        highest, attained = np.append(zones[:, 0], highest).max(), np.append(zones[:, 1], attained).max()
-        total, least_total = total + zones[:, 2].sum(), least_total + np.nansum(zones[:, 3])
-        negligible = self._negligible(order)
-        sizes = Sizes(
-            float(highest) if highest <= (1 + LOOSEST) * attained + negligible else math.nan,
-            float(total) if total <= (1 + LOOSEST) * least_total + negligible * np.ptp(self.x) else math.nan,
-            float(energy + zones[:, 4].sum()),
-        )
-        infinite = np.isinf(zones[:, [0, 2, 4]]).any(axis=0)
-        if math.isnan(sizes.peak):
-            infinite |= self._oscillates_without_bound(order, spots)
-        return Sizes(
-            *(math.inf if endless else size for endless, size in zip(infinite, vars(sizes).values(), strict=True))
-        )
+    @cached_property
+    def _least_height(self) -> float:
+        return NEGLIGIBLE * float(np.ptp(self.y)) + 8 * self.value_error + 1e-200
 
     def _negligible(self, order: int) -> float:
-        return (NEGLIGIBLE * float(np.ptp(self.y)) + 8 * self.value_error + 1e-200) / float(np.ptp(self.x)) ** order
+        return self._least_height / float(self.x[-1] - self.x[0]) ** order
 
-    def _on_cells(
-        self, order: int, zones: SingularIntervals, in_zones: Array
-    ) -> tuple[float, float, float, float, float]:
-        """Outside the zones: a bound on |h| and a size that it attains, bounds on ∫|h| from above and below, and
-        one on ∫h². A bound that could not be had is NaN."""
-        cells, work = self._grid, MOST_WORK
-        while True:
-            widths = np.diff(cells.x)
-            counts = np.searchsorted(zones.left, cells.x[:-1], "right") <= np.searchsorted(zones.right, cells.x[1:])
-            lo, hi = (np.where(counts, bound, 0.0) for bound in cells.derivative_range(order))
-            level, level_error = self._levels(cells, order)
-            rises, sizes = np.where(counts, np.diff(level), 0.0), np.maximum(hi, -lo)
-            # ∫|h| = s·(rise) + 2∫(the part of h whose sign is not s), for either sign s.
-            signs, excess = np.where(hi >= -lo, 1.0, -1.0) * counts, 2 * widths * np.maximum(np.minimum(hi, -lo), 0)
-            attained, rise = float(np.append(in_zones[:, 1], cells.attained(order)).max()), np.nansum(np.abs(rises))
-            negligible = self._negligible(order)
-            too_high = (sizes - attained) / (attained + negligible) * np.isfinite(in_zones[:, 0]).all()
-            looseness = np.maximum(too_high, 10 * excess / (rise + negligible * np.ptp(self.x)))
-            if not len(loose := _worth_splitting(cells, looseness, work // (self.function.size * PARTS))):
+    def _points(self, zones: SingularIntervals) -> Iterator[Singularity | None]:
+        return map(self.point_in, zones.left.tolist(), zones.right.tolist())
+
+    def _sizes(self, order: int, zones: SingularIntervals) -> Sizes:
+        """With germs in these zones, and enclosures everywhere else."""
+        points = [point for point in self._points(zones) if point]
+        least_jump = self.function.zones.negligible if order == 1 else None
+        if len(points) < len(zones):
+            unbounded = any(is_unbounded(point, order, least_jump) for point in points)
+            sizes = [math.inf if unbounded else math.nan, math.nan, math.nan]
+        else:
+            inside = zone_bounds(points, order, least_jump)
+            with np.errstate(all="ignore"):  # A bound that is infinite or NaN is no bound, and is reported as unknown.
+                ranges = self._ranges(order, zones, self._grid)
+                sizes = [self._peak(order, ranges, zones, inside), *self._integrals(order, ranges, zones, inside)]
+        if len(zones) and math.isnan(sizes[0]):
+            sizes = np.where(self._oscillates_without_bound(order, zones), math.inf, sizes).tolist()
+        return Sizes(*sizes)
+
+    def _peak(self, order: int, ranges: _Ranges, zones: SingularIntervals, inside: ZoneBounds) -> float:
+        if not math.isfinite(inside.peak):
+            return inside.peak
+        negligible = self._negligible(order)
+
+        def attained(ranges: _Ranges) -> float:
+            return max(inside.attained, ranges.cells.attained(order))
+
+        def looseness(ranges: _Ranges) -> Array:
+            least = attained(ranges)
+            return (ranges.sizes - least) / (least + negligible)
+
+        ranges = self._tightened(order, ranges, zones, looseness)
+        peak = max(float(ranges.sizes.max()) * (1 + 2 * EPS), inside.peak)
+        return peak if peak <= (1 + LOOSEST) * attained(ranges) + negligible else math.nan
+
+    def _integrals(self, order: int, ranges: _Ranges, zones: SingularIntervals, inside: ZoneBounds) -> list[float]:
+        """Bounds on ∫|h| and ∫h²."""
+        level, error = self._levels(ranges.cells, order)
+        # The rises on the first grid add up to at most the total, and nearly all of it.
+        least = float(np.nansum(np.abs(np.diff(level))[ranges.counts])) + self._negligible(order - 1)
+        finer = self._tightened(order, ranges, zones, lambda ranges: 10 * ranges.backtracking / least)
+        if finer is not ranges:
+            ranges, (level, error) = finer, self._levels(finer.cells, order)
+        widths, sizes, rises = np.diff(ranges.cells.x), ranges.sizes, np.abs(np.diff(level))
+        least = max(least, float(np.nansum(rises[ranges.counts])))
+        # Each cell's rise is taken in h's main direction. These telescope, so errors count only where that turns.
+        directions = np.concatenate([[0], np.where(ranges.hi >= -ranges.lo, 1, -1) * ranges.counts, [0]])
+        turns = directions[:-1] - directions[1:]
+        at = np.flatnonzero(turns)
+        rounding = np.abs(turns[at]) @ (error[at] + 2 * EPS * np.abs(level[at]))
+        total = math.fsum(turns[at] * level[at]) + ranges.backtracking.sum() + rounding if rounding < np.inf else np.inf
+        total = float(min(total, widths @ sizes * (1 + len(widths) * EPS)))
+        # On a cell, the mean of h² is the square of h's mean, plus a variance that h's range bounds.
+        means = np.fmin((rises + error[:-1] + error[1:]) / widths, sizes)
+        squares = np.minimum(means**2 + (ranges.hi - ranges.lo) ** 2 / 4, sizes**2)
+        energy = float(widths @ squares) * (1 + (len(widths) + 8) * EPS)
+        tight = total <= (1 + LOOSEST) * least + LOOSEST * inside.total
+        return [_sum(inside.total, total if tight else math.nan), _sum(inside.energy, energy)]
+
+    @staticmethod
+    def _ranges(order: int, zones: SingularIntervals, cells: Cells) -> _Ranges:
+        counts = np.searchsorted(zones.left, cells.x[:-1], "right") <= np.searchsorted(zones.right, cells.x[1:])
+        lo, hi = cells.derivative_range(order)
+        return _Ranges(cells, counts, np.where(counts, lo, 0.0), np.where(counts, hi, 0.0))
+
+    def _tightened(
+        self, order: int, ranges: _Ranges, zones: SingularIntervals, looseness: Callable[[_Ranges], Array]
+    ) -> _Ranges:
+        """Split the cells that keep a bound from the finest aim that can be afforded."""
+        affordable = MOST_WORK // (self.function.size * PARTS)
+        for _ in range(ROUNDS):
+            excess, x = looseness(ranges), ranges.cells.x
+            if excess.max() <= FINE_AIM:
                 break
-            work -= len(loose) * PARTS * self.function.size + MOST_WORK // ROUNDS
-            cells = cells.split(self.function, loose, PARTS)
-        # The signed rises telescope, so a level's error counts only where the sign changes.
-        turns = -np.diff(signs, prepend=0.0, append=0.0)
-        used = turns != 0
-        rounding = np.abs(turns[used]) @ (level_error[used] + 2 * EPS * np.abs(level[used]))
-        total = math.fsum(np.nan_to_num(turns[used] * level[used], posinf=0, neginf=0)) + excess.sum() + rounding
-        # On a cell, the mean of h² is the square of h's mean, plus a variance that its range bounds.
-        means = np.fmin((np.abs(rises) + level_error[:-1] + level_error[1:]) / widths, sizes)
-        energy = widths @ np.minimum(means**2 + (hi - lo) ** 2 / 4, sizes**2) * (1 + 1e-12)
-        bounds = np.array([sizes.max() * (1 + 2 * EPS), min(total, widths @ sizes * (1 + 1e-12)), energy])
-        peak, total, energy = np.where(np.isfinite(bounds), bounds, np.nan).tolist()
-        return peak, attained, total, float(rise), energy
+            splittable = ranges.cells.smooth & (np.diff(x) > 2 * PARTS * np.spacing(np.abs(x[1:])))
+            loose = np.flatnonzero(~(excess <= FINE_AIM) & splittable)
+            if len(loose) > min(FEW_CELLS, affordable):
+                loose = loose[~(excess[loose] <= COARSE_AIM)]
+            if not 0 < len(loose) <= affordable:
+                break
+            affordable -= len(loose)
+            ranges = self._ranges(order, zones, ranges.cells.split(self.function, loose, PARTS))
+        return ranges
 
     def _levels(self, cells: Cells, order: int) -> tuple[Array, Array]:
-        """The function whose derivative h is, at the points, and its error."""
+        """The level at the points, and its error."""
         mid, rad = cells.at_points.mid[order - 1], cells.at_points.rad[order - 1]
-        if order == 2 or (rad <= self.value_error).all():
+        if order == 2 or (sharp := rad <= self.value_error).all():
             return mid, rad
-        sharp = rad <= self.value_error
         values = self.y if cells is self._grid else self.function.values(cells.x)
         return np.where(sharp, mid, values), np.where(sharp, rad, self.value_error)
 
-    def _oscillates_without_bound(self, order: int, spots: SingularIntervals) -> Mask:
+    def _oscillates_without_bound(self, order: int, zones: SingularIntervals) -> Mask:
         """Whether max|h|, ∫|h| and ∫h² are infinite, where h swings too wildly for its germ to show it.
 
         This alone is judged from samples. It chooses between "infinite" and "unknown", and neither gives a guarantee.
         """
-        if not len(spots):
-            return np.zeros(3, dtype=bool)
-        shells = Approaches(self.spots, self.x[0], self.x[-1], np.isin(self.spots.centre, spots.centre))
-        with np.errstate(all="ignore"):
-            h = self.function.derivatives(shells.x.ravel(), order)[order]
-            wild = shells.peak_diverges(h) & shells.changes_sign(h)
-            kinds = wild, wild & shells.integral_diverges(h), wild & shells.integral_diverges(h**2)
+        near = Approaches(self.singular, self.x[0], self.x[-1], np.isin(self.singular.centre, zones.centre))
+        with np.errstate(all="ignore"):  # The derivative may overflow so near the point.
+            h = self.function.derivatives(near.x.ravel(), order)[order]
+            wild = near.peak_diverges(h) & near.changes_sign(h)
+            kinds = wild, wild & near.integral_diverges(h), wild & near.integral_diverges(h**2)
         return np.array([kind.any() for kind in kinds])
 
 
-def _worth_splitting(cells: Cells, looseness: Array, affordable: int) -> Indices:
-    """The cells that keep the bounds from the finest aim that can be afforded."""
-    splittable = cells.smooth & (np.diff(cells.x) > 2 * PARTS * np.spacing(np.abs(cells.x[1:])))
-    for aim, most in ((FINE_AIM, FEW_CELLS), (COARSE_AIM, affordable)):
-        loose = np.flatnonzero(~(looseness <= aim) & splittable)
-        if len(loose) <= min(most, affordable):
-            return loose
-    return loose[:0]
-
-
-def _step_at(point: Singularity, order: int, least_jump: float | None = None) -> float:
-    """How far the derivative of that order moves at the point itself. NaN if it has no limits there."""
-    limits = point.limits(order)
-    path = np.array(limits if order else [*limits[:1], point.value, *limits[1:]])
-    step = float(np.abs(np.diff(path)).sum()) if not np.isnan(path).any() else math.nan
-    least = EQUAL_SLOPE_ULPS * EPS * float(np.abs(path).max()) if least_jump is None else least_jump
-    return 0.0 if np.ptp(path) <= least else step * (1 + 4 * EPS)
-
-
-def _breaks(point: Singularity, order: int, least_jump: float | None = None) -> bool:
-    """Whether the derivative of that order is shown to have no bound at the point."""
-    return _step_at(point, order - 1, least_jump) > 0 or any(side and side.diverges for side in point.sides(order))
-
-
-def _in_zone(point: Singularity, order: int, least_jump: float | None) -> list[float]:
-    """The same five numbers as on the cells. Each is infinite if it is shown to be, and NaN if it is not known."""
-    step = _step_at(point, order - 1, least_jump)
-    rows = np.array([_on_side(point, order, index) for index in range(len(point.edges))])
-    peak, energy = (
-        (math.inf, math.inf) if step > 0 else (_worst(rows[:, 0], np.max) + step, _worst(rows[:, 3], np.sum) + step)
-    )
-    if np.isinf(rows[:, 0]).any():
-        peak = math.inf
-    total = _worst(np.append(rows[:, 2], step), np.sum)
-    return [peak, float(rows[:, 1].max()), total, total, energy]
-
-
-def _worst(bounds: Array, combine: Callable[[Array], np.floating]) -> float:
-    return math.inf if np.isinf(bounds).any() else float(combine(bounds))
-
-
-def _on_side(point: Singularity, order: int, index: int) -> list[float]:
-    """A bound on |h|, a size that it comes to, and bounds on ∫|h| and ∫h², on one side of the point."""
-    h, level = point.sides(order)[index], point.sides(order - 1)[index]
-    if not (h and level):
-        return [math.nan, 0.0, math.nan, math.nan]
-    peak = math.inf if h.diverges else max(map(abs, h.values)) if h.bounded else math.nan
-    moves = h.integral(1)
-    if h.sign and level.bounded and not h.bounded:
-        # Where h keeps its sign, ∫|h| is just how far the function below it moves.
-        moves = float(np.ptp(point.range_towards(order - 1, point.edges[index], 0.0)))
-    return [peak, 0.0 if math.isnan(h.limit) else abs(h.limit), moves, h.integral(2)]
+def _sum(in_zones: float, on_cells: float) -> float:
+    """Only a germ can show that an integral is infinite. An enclosure that is not finite shows nothing."""
+    return math.inf if math.isinf(in_zones) else in_zones + on_cells if math.isfinite(on_cells) else math.nan

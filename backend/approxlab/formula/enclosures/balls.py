@@ -15,7 +15,7 @@ from approxlab.formula.enclosures.interval import Interval
 ROUNDING = 16 * EPS
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Never changed once made, but a frozen one is much slower to make.
 class Balls:
     mid: Array
     rad: Array
@@ -59,15 +59,16 @@ class Balls:
         return Balls(-self.mid, self.rad)
 
     def __add__(self, other: "Balls") -> "Balls":
-        if not len(self) or not len(other):
-            return self if len(self) else other
-        rows = max(len(self), len(other))
+        rows, other_rows = len(self.mid), len(other.mid)
+        if not rows or not other_rows:
+            return self if rows else other
+        rows = max(rows, other_rows)
         a, b = self.padded(rows), other.padded(rows)
         mid = a.mid + b.mid
         return Balls(mid, (a.rad + b.rad) * (1 + ROUNDING) + EPS * np.abs(mid))
 
     def padded(self, rows: int, radius: float = 0.0) -> "Balls":
-        if rows <= len(self):
+        if rows <= len(self.mid):
             return self
         zeros = np.zeros((rows - len(self), self.mid.shape[1]))
         return Balls.stack(self, Balls(zeros, zeros + radius))

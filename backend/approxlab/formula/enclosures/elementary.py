@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from scipy import special
@@ -16,6 +17,7 @@ from approxlab.formula.enclosures.series import Series, either
 COMPOUND_ULPS = 4 * LIBRARY_ULPS
 
 
+@cache
 def _over_factorials(order: int) -> Array:
     return np.array([[1 / math.factorial(k)] for k in range(1, order + 1)])
 

@@ -18,7 +18,7 @@ HUGE = 1e300  # All that is known of a result that overflowed is that it exceeds
 LARGEST_LOGARITHM = 745  # Of any positive float, in size.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Never changed once made, but a frozen one is much slower to make.
 class Interval:
     lo: Array
     hi: Array
@@ -70,6 +70,8 @@ class Interval:
 
     def power(self, exponent: float) -> "Interval":
         """A fractional power covers only the part of the interval where it is defined."""
+        if exponent in (0, 1):
+            return self if exponent else Interval(np.ones_like(self.lo), np.ones_like(self.lo))
         if exponent % 2 == 1:
             if exponent > 0:
                 return self.rising(lambda v: np.copysign(np.abs(v) ** exponent, v))

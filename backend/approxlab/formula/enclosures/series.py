@@ -4,7 +4,7 @@ On a box that is a single point, the same arithmetic is automatic differentiatio
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from approxlab.formula.enclosures.balls import Balls
 from approxlab.formula.enclosures.interval import TINY, Interval
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Never changed once made, but a frozen one is much slower to make.
 class Series:
     range: Interval
     tail: Balls  # Row k−1 encloses the k-th derivative over k!, everywhere on the box.
@@ -27,11 +27,10 @@ class Series:
         sure = np.ones(len(lo), dtype=bool)
         return Series(Interval(lo, hi), Balls(slope, 0 * slope), order, sure, sure)
 
-    def constant(self, value: float, rounded: bool = False) -> "Series":
-        """A constant on the same boxes. One that is `rounded` lies between the floats on either side of `value`."""
-        low = high = np.full(len(self.smooth), float(value))
-        if rounded:
-            low, high = np.nextafter(low, -np.inf), np.nextafter(high, np.inf)
+    def constant(self, least: float, most: float | None = None) -> "Series":
+        """A constant on the same boxes. With `most`, it is only known to lie between the two."""
+        low = np.full(len(self.smooth), float(least))
+        high = low if most is None or most == least else np.full(len(self.smooth), most)
         sure = np.ones_like(self.smooth)
         return Series(Interval(low, high), self.tail[:0], self.order, sure, sure)
 
@@ -49,19 +48,23 @@ class Series:
         return self._stored().padded(self.order + 1)
 
     def _stored(self) -> Balls:
-        return Balls.stack(Balls.around(self.range), self.tail)
+        return Balls.stack(Balls.between(self.range.lo[None], self.range.hi[None]), self.tail)
 
     def joined(self, other: "Series", values: Interval, tail: Balls) -> "Series":
         return Series(values, tail, self.order, self.smooth & other.smooth, self.continuous & other.continuous)
 
     def __neg__(self) -> "Series":
-        return replace(self, range=-self.range, tail=-self.tail)
+        return Series(-self.range, -self.tail, self.order, self.smooth, self.continuous)
 
     def __add__(self, other: "Series | float") -> "Series":
         if not isinstance(other, Series):
-            shifted = Interval.rounded(self.range.lo + other, self.range.hi + other)
-            return Series(shifted, self.tail, self.order, self.smooth, self.continuous)
+            return self.shifted(other, other)
         return self.joined(other, self.range + other.range, self.tail + other.tail)
+
+    def shifted(self, least: float, most: float) -> "Series":
+        """Plus a constant that lies between these two."""
+        values = Interval.rounded(self.range.lo + least, self.range.hi + most)
+        return Series(values, self.tail, self.order, self.smooth, self.continuous)
 
     def __sub__(self, other: "Series | float") -> "Series":
         return self + -other
@@ -92,7 +95,7 @@ class Series:
 
         def derivatives(order: int) -> Balls:
             orders = np.arange(1, int(min(order, exponent) if whole else order) + 1)
-            powers = Balls.around(*(self.range.power(exponent - k) for k in orders))
+            powers = Balls.around(*(self.range.power(exponent - k) for k in orders.tolist()))
             return powers.scaled(np.cumprod((exponent - orders + 1) / orders)[:, None])
 
         result = self.through(self.range.power(exponent), derivatives)

@@ -7,6 +7,7 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, meets_any, merged, outside
 from approxlab.formula.enclosures.interval import Interval
+from approxlab.formula.enclosures.series import Series
 from approxlab.formula.exact.precision import precision
 from approxlab.formula.exact.values import SINGULAR_BITS
 from approxlab.formula.formula import Formula
@@ -35,7 +36,8 @@ class Repair:
 
     def __init__(self, formula: Formula, x: Array) -> None:
         self.formula, self.lo, self.hi, self.length = formula, float(x[0]), float(x[-1]), float(x[-1] - x[0])
-        y = require_defined(formula, x, formula(x))
+        on_grid = formula.enclose(x, x, 3)
+        y = require_defined(formula, x, formula.at_enclosed(x, on_grid))
         self.heights = np.array([y.min(), y.max()])
         self.size = float(np.abs(y).max()) or FLAT_SPAN
         self.span = max(float(np.ptp(y)), FLAT_SPAN * self.size)
@@ -48,12 +50,15 @@ class Repair:
         refuse_poles(self.singularities, is_patched=self._patch_around)
         self._points = self._points_that_matter()
 
-        spots = self.singularities.spots
+        if not len(spots := self.singularities.spots):
+            self._mend(self._losing_digits(x, on_grid))
+            return
         centres = spots.centre[np.argsort(spots.bounded, kind="stable")[:MOST_LADDERS]]
         ladders = (centres[:, None, None] + np.outer([-1, 1], self.length * LADDER)).ravel()
         wide = spots[~(self.singularities.narrow | self.singularities.crowded)]
         probes = np.union1d(x, ladders[(ladders > self.lo) & (ladders < self.hi)])
-        self._mend(np.hstack([self._losing_digits(probes), [wide.left, wide.right]]))
+        losing = self._losing_digits(probes, formula.enclose(probes, probes, 3))
+        self._mend(np.hstack([losing, [wide.left, wide.right]]))
 
     def function(self) -> Repaired:
         kept = [point for point in self._points if point.centre not in self._removed]
@@ -64,7 +69,7 @@ class Repair:
         middles = (edges[:-1] + edges[1:]) / 2
         enclosures = function.enclose(edges[:-1], edges[1:], 4), function.enclose(middles, middles, 4)
         runs = overestimated_runs(edges, *enclosures, self.tolerance, self.span)
-        self._mend(np.hstack([self._losing_digits(edges), runs]))
+        self._mend(np.hstack([self._losing_digits(edges, self.formula.enclose(edges, edges, 3)), runs]))
 
     def certified(self, function: Repaired, x: Array, heights: Array) -> tuple[Repaired, float]:
         """The function, trusting float64 only on the cells of x where that is shown safe; and its largest error."""
@@ -106,15 +111,17 @@ class Repair:
         spots = self.singularities.spots
         if not len(spots):
             return []
-        values = self.formula.enclose(spots.left, spots.right, 0).range
-        plain = spots.continuous & self.singularities.narrow & (values.hi / 2 - values.lo / 2 <= self.tolerance / 2)
+        series = self.formula.enclose(spots.left, spots.right, 1)
+        with np.errstate(all="ignore"):  # A bound that is not finite is no bound.
+            level = series.range.hi - series.range.lo <= self.tolerance
+            plain = spots.continuous & self.singularities.narrow & level & np.isfinite(series.coefficients.magnitude[1])
         found = filter(None, map(self.singularities.at, np.flatnonzero(~plain)))
         remaining = (point.deepened for point in found if point.centre not in self._removed)
         return [point for point in remaining if not math.isnan(point.value) or any(point.sides(0))]
 
-    def _losing_digits(self, x: Array) -> Array:
+    def _losing_digits(self, x: Array, at_points: Series) -> Array:
         """Two rows: the cells of the sorted points x, beside each point where float64 loses digits."""
-        losing, self.tolerance = losing_digits(x, self.formula.enclose(x, x, 3), self.tolerance, self.span)
+        losing, self.tolerance = losing_digits(x, at_points, self.tolerance, self.span)
         if losing.any():
             spots = self.singularities.spots[self.singularities.narrow | self.singularities.crowded]
             losing &= ~meets_any(x, x, spots.left, spots.right) & (Patches(self._patches).holding_boxes(x, x) < 0)

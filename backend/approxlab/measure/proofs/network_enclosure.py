@@ -5,7 +5,7 @@ import numpy as np
 from approxlab.arrays import EPS, Array, ragged_range
 from approxlab.formula.enclosures.balls import Balls
 from approxlab.formula.enclosures.interval import Interval
-from approxlab.model.activations import TAIL_ERROR
+from approxlab.model.activations import TAIL_ERROR, Activation
 from approxlab.model.network import Network
 from approxlab.model.nodes import Nodes
 
@@ -54,6 +54,20 @@ def _products(lo: Array, hi: Array, w: Array) -> Interval:
     return Interval(np.where(exact, low, widened.lo), np.where(exact, high, widened.hi))
 
 
+def _activation_on(activation: Activation, z: Interval, order: int) -> Balls:
+    """The Taylor coefficients of σ. Two lines that meet at 0 need none of the general machinery."""
+    if not (activation.tails and activation.straight and activation.continuous):
+        return activation.enclose(z.lo, z.hi, order).coefficients
+    leak = activation.tails.left[0]
+    lo, hi = np.zeros((2, order + 1, len(z.lo)))
+    values = Interval.rounded(np.maximum(z.lo, leak * z.lo), np.maximum(z.hi, leak * z.hi), 2)
+    lo[0], hi[0] = values.lo, values.hi
+    lo[1], hi[1] = np.where(z.lo > 0, 1.0, leak), np.where(z.hi < 0, leak, 1.0)
+    coefficients = Balls.between(lo, hi)
+    coefficients.rad[2:, lo[1] != hi[1]] = np.inf
+    return coefficients
+
+
 def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
     first, past = nodes.live(lo, hi)
     if (past - first).sum() > BLOCK and len(lo) > 1:
@@ -77,7 +91,7 @@ def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
     box, w, b = first[node] + rank, nodes.w[node], nodes.b[node]
     z = _products(lo[box], hi[box], w) + Interval(b, b)
     factors = nodes.a[node] * np.cumprod(np.vstack([np.ones(len(w)), np.tile(w, (order, 1))]), axis=0)
-    terms = nodes.activation.enclose(z.lo, z.hi, order).coefficients.scaled(factors)
+    terms = _activation_on(nodes.activation, z, order).scaled(factors)
     errors = terms.rad + summing * np.abs(terms.mid)
     for row in range(order + 1):
         mid[row] += np.bincount(box, terms.mid[row], boxes)
