@@ -6,7 +6,7 @@ import numpy as np
 
 import approxlab
 from approxlab.measure.errors import survey
-from approxlab.measure.floors.floors import floor_of
+from approxlab.measure.floors.single_layer import floor_of
 from approxlab.measure.proofs.branch_and_bound import prove
 from approxlab.methods.best import best_network
 from approxlab.model.activations import NAMED

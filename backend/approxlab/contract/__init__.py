@@ -1,1 +1,1 @@
-"""What a request may hold, shared by the Python API and the JSON API."""
+"""The wire format: requests and replies, and their conversion to and from the plain objects that are computed on."""

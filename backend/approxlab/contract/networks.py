@@ -72,8 +72,13 @@ class NetworkSpec(Input):
         """Values at points, one row each. A flat array is many points in one variable, and one point in several."""
         return self.built(points)
 
+    def __getstate__(self) -> dict[Any, Any]:
+        """A pickle leaves out the cached `built`, which holds every weight a second time."""
+        return super().__getstate__() | {"__dict__": {name: getattr(self, name) for name in type(self).model_fields}}
+
     @cached_property
     def built(self) -> Network:
+        """The plain network that this describes. It is refused if its layers do not fit together."""
         inputs = len(self.layers[0].weights[0])
         if not 1 <= inputs <= LIMITS.dimension:
             raise Refusal(f"The network has {inputs:,} inputs. Give it 1 to {LIMITS.dimension}.", "layers", 0)

@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 from approxlab.contract.networks import NetworkSpec
 from approxlab.measure.assessment import Floor, Guarantee
 from approxlab.measure.errors import Errors
-from approxlab.measure.field_plot import FieldPlot
-from approxlab.measure.plot import Between, Plot
 from approxlab.present.charts import Chart, Offer
+from approxlab.present.field_plot import FieldPlot
+from approxlab.present.plot import Between, Plot
 from approxlab.refusal import Notice
 
 

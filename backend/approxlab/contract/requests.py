@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from approxlab.contract.networks import ActivationSpec, NetworkSpec
 from approxlab.limits import LIMITS
+from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal
 from approxlab.runtime.validation import Input, Norm, Numbers
 
@@ -62,6 +63,10 @@ class View(Input):
     through: list[float] | None = Field(
         None, max_length=LIMITS.dimension, description="A point on that slice; the centre by default."
     )
+
+    def for_plot(self) -> PlotView:
+        through = None if self.through is None else tuple(self.through)
+        return PlotView(self.nodes, self.all_points, self.window, self.axes, through)
 
 
 class Experiment(Input):

@@ -3,8 +3,7 @@
 from typing import Any
 
 from approxlab.illustrations.illustration import Illustration, network_trace, target_trace
-from approxlab.measure.errors import survey
-from approxlab.measure.plot import points_to_plot
+from approxlab.measure.errors import points_to_plot, survey
 from approxlab.methods.deep import parabola, sawtooth
 from approxlab.methods.method import Fit, Task
 from approxlab.present.charts import Chart, Role, trace

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from approxlab.measure.plot import grid_for
 from approxlab.methods.method import Fit, Task
 from approxlab.model.network import Network
 from approxlab.present.charts import Chart, Role, Style, Trace, trace
+from approxlab.present.plot import grid_for
 from approxlab.targets.curve import Curve
 
 

@@ -1,12 +1,14 @@
 """What is known about a network's error: measured, promised, proven and impossible."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+import math
+from dataclasses import dataclass
+from typing import Literal
 
+from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors import Errors
-from approxlab.measure.field_plot import FieldPlot
-from approxlab.measure.plot import Plot
-from approxlab.refusal import Notice
+from approxlab.present.field_plot import FieldPlot
+from approxlab.present.plot import Plot
+from approxlab.refusal import Notice, Refusal
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,23 @@ class Score:
 
 @dataclass(frozen=True)
 class Assessment:
+    """All that measuring gives a reply: the errors, the picture, the proof and the facts about both functions."""
+
     score: Score
     plot: Plot | FieldPlot
-    proven_sup: float | None = None
-    details: dict[str, Any] = field(default_factory=dict)
-    notices: tuple[Notice, ...] = ()
+    proven_sup: float | None  # A rigorous upper bound on |f − g|, where there is one.
+    details: MeasuredDetails
+    notices: tuple[Notice, ...]
+
+
+def overflow() -> Refusal:
+    return Refusal(
+        "The network overflows float64, or has no value somewhere on the domain. "
+        "Rescale the target, or choose another activation.",
+        kind="overflow",
+    )
+
+
+def require_finite(errors: Errors) -> None:
+    if not math.isfinite(errors.sup):
+        raise overflow()

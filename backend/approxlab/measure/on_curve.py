@@ -2,16 +2,15 @@
 
 import math
 
-import numpy as np
-
-from approxlab.contract.requests import View
-from approxlab.measure import plot
-from approxlab.measure.assessment import Assessment, Score
-from approxlab.measure.errors import Survey, rounding_level, survey
-from approxlab.measure.precision import precision_of
+from approxlab.measure.assessment import Assessment, Score, require_finite
+from approxlab.measure.details import CurveDetails, PrecisionDetails
+from approxlab.measure.errors import Survey, points_to_plot, rounding_level, survey
+from approxlab.measure.errors.float32 import precision_of
 from approxlab.measure.proofs.branch_and_bound import Proof, prove
 from approxlab.model.activations import STEP
 from approxlab.model.network import Network
+from approxlab.present import plot
+from approxlab.present.view import PlotView
 from approxlab.refusal import Notice
 from approxlab.targets.curve import JUMP_GAP, Curve
 
@@ -26,18 +25,18 @@ def score(curve: Curve, network: Network) -> Score:
     return Score(survey(curve, network).errors, rounding_level(curve, network))
 
 
-def assess(curve: Curve, network: Network, view: View) -> Assessment:
+def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
     found, level = survey(curve, network), rounding_level(curve, network)
-    if not math.isfinite(found.errors.sup):
-        return Assessment(Score(found.errors, level), plot.Plot([], [], []))
+    require_finite(found.errors)
     proof = prove(curve, network, found.errors.sup)
     if proof.witness is not None:
         found = survey(curve, network, (proof.witness,))
+        require_finite(found.errors)
 
-    shown = plot.points_to_plot(found, level)
-    details, notices = precision_of(network, found.x[shown], found.target[shown], curve.span)
+    shown = points_to_plot(found, level)
+    precision, notices = precision_of(network, found.x[shown], found.target[shown], curve.span)
     notices += _notices_of(proof)
-    notices += (EXCUSED,) * (network.layers[0].activation is STEP and len(curve.jumps) > 0)
+    notices += (EXCUSED,) * (network.layers[0].activation == STEP and len(curve.jumps) > 0)
     picture = plot.Plot(
         found.x[shown].tolist(),
         found.target[shown].tolist(),
@@ -45,7 +44,8 @@ def assess(curve: Curve, network: Network, view: View) -> Assessment:
         plot.shares_of(network, curve.lo, curve.hi) if view.nodes else None,
         _beyond(curve, network, view.window) if view.window else None,
     )
-    return Assessment(Score(found.errors, level), picture, proof.bound, _facts(curve, found) | details, notices)
+    details = _details(curve, found, precision, level)
+    return Assessment(Score(found.errors, level), picture, proof.bound, details, notices)
 
 
 def _notices_of(proof: Proof) -> tuple[Notice, ...]:
@@ -61,13 +61,21 @@ def _beyond(curve: Curve, network: Network, window: tuple[float, float]) -> plot
     return plot.Beyond(x.tolist(), plot.with_gaps(curve.beyond(x)), plot.with_gaps(network(x)))
 
 
-def _facts(curve: Curve, found: Survey) -> dict[str, object]:
-    """The target's constants. One that is infinite or unknown is null, and `infinite` names the former."""
-    slope = curve.regularity.slope
-    constants = {"lipschitz": slope.peak, "total_variation": slope.total, "curvature": curve.regularity.curvature}
-    return {name: value if math.isfinite(value) else None for name, value in constants.items()} | {
+def _details(curve: Curve, found: Survey, precision: PrecisionDetails, level: float) -> CurveDetails:
+    slope, curvature = curve.regularity.slope, curve.regularity.curvature
+    constants = {"lipschitz": slope.peak, "total_variation": slope.total, "curvature": curvature}
+    return {
+        "lipschitz": _if_finite(slope.peak),
+        "total_variation": _if_finite(slope.total),
+        "curvature": _if_finite(curvature),
         "infinite": [name for name, value in constants.items() if math.isinf(value)],
-        "largest_jump": float(np.ptp(curve.jump_values, axis=0).max(initial=0.0)),
+        "largest_jump": curve.largest_jump,
         "range": curve.span,
         "worst_at": found.worst,
+        **precision,
+        "rounding_level": level,
     }
+
+
+def _if_finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None

@@ -1,19 +1,20 @@
 """The final, independent pass over a network at data points."""
 
-from dataclasses import asdict
-
 import numpy as np
 
 from approxlab.arrays import Array, Indices
-from approxlab.contract.requests import View
-from approxlab.measure import plot
-from approxlab.measure.assessment import Assessment, Score
-from approxlab.measure.errors import Errors, rounding_in
-from approxlab.measure.precision import precision_of
+from approxlab.measure.assessment import Assessment, Score, require_finite
+from approxlab.measure.details import DataDetails
+from approxlab.measure.errors import Errors
+from approxlab.measure.errors.float32 import precision_of
+from approxlab.measure.errors.rounding import PROBES, rounding_in
 from approxlab.model.network import Network
+from approxlab.present import plot
+from approxlab.present.view import PlotView
 from approxlab.targets.data import Data
 
-MOST_SHOWN = 3_000
+MOST_SHOWN = 3_000  # Empirical: more data points than this make the page slow.
+EVEN_POINTS, MOST_MARKS = 600, 1_000  # Empirical: for drawing the network between the data points.
 
 
 def score(data: Data, network: Network) -> Score:
@@ -24,18 +25,17 @@ def _score(data: Data, network: Network, values: Array) -> Score:
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         residuals, held = values - data.y, data.held_out
         errors = Errors.of(np.where(np.isfinite(residuals).all(), residuals[~held], np.inf))
-        level = rounding_in(network, np.linspace(data.x[0], data.x[-1], 9)[:, None], data.y)
+        level = rounding_in(network, np.linspace(data.x[0], data.x[-1], PROBES)[:, None], data.y)
         return Score(errors, level, Errors.of(residuals[held]) if held.any() else None)
 
 
-def assess(data: Data, network: Network, view: View) -> Assessment:
+def assess(data: Data, network: Network, view: PlotView) -> Assessment:
     values = network(data.x)
     result, (lo, hi) = _score(data, network, values), data.domain[0]
-    if not np.isfinite(result.errors.sup):
-        return Assessment(result, plot.Plot([], [], []))
+    require_finite(result.errors)
     shown = np.arange(len(values)) if view.all_points else _worth_showing(data.y, values - data.y)
     x, y = data.x[shown], data.y[shown]
-    fine = plot.grid_for(network, lo, hi, 600, 1_000)
+    fine = plot.grid_for(network, lo, hi, EVEN_POINTS, MOST_MARKS)
     wide = plot.window_grid(network, view.window) if view.window else None
     picture = plot.Plot(
         x.tolist(),
@@ -46,12 +46,15 @@ def assess(data: Data, network: Network, view: View) -> Assessment:
         plot.Between(fine.tolist(), plot.with_gaps(network(fine))),
         data.held_out[shown].tolist(),
     )
-    details, notices = precision_of(network, x, y, float(np.ptp(data.y)))
-    details |= {
+    span, held = float(np.ptp(data.y)), result.held_out
+    precision, notices = precision_of(network, x, y, span)
+    details: DataDetails = {
+        **precision,
         "points": len(data.x),
-        "fitted_points": len(data.fitted[0]),
-        "held_out_errors": result.held_out and asdict(result.held_out),
-        "range": float(np.ptp(data.y)),
+        "fitted_points": len(data.seen_values),
+        "held_out_errors": {"sup": held.sup, "l2": held.l2, "l1": held.l1} if held else None,
+        "range": span,
+        "rounding_level": result.rounding_level,
     }
     return Assessment(result, picture, None, details, notices)
 

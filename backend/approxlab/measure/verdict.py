@@ -1,12 +1,9 @@
-"""Measuring a network against any kind of target."""
+"""The way in: measuring a network against any kind of target."""
 
-import math
-
-from approxlab.contract.requests import View
 from approxlab.measure import on_curve, on_data, on_field
-from approxlab.measure.assessment import Assessment, Score
+from approxlab.measure.assessment import Assessment, Score, overflow, require_finite
 from approxlab.model.network import Network
-from approxlab.refusal import Refusal
+from approxlab.present.view import PlotView
 from approxlab.targets.kinds import ByKind
 from approxlab.targets.target import Target
 
@@ -15,23 +12,16 @@ _assess = ByKind(curve=on_curve.assess, field=on_field.assess, data=on_data.asse
 
 
 def score(target: Target, network: Network) -> Score:
-    _require(network.is_finite)
+    """The errors alone, with no proof or plot. A network that overflows is refused."""
+    if not network.is_finite:
+        raise overflow()
     result = _score(target, network)
-    _require(math.isfinite(result.errors.sup))
+    require_finite(result.errors)
     return result
 
 
-def assess(target: Target, network: Network, view: View) -> Assessment:
-    _require(network.is_finite)
-    result = _assess(target, network, view)
-    _require(math.isfinite(result.score.errors.sup))
-    return result
-
-
-def _require(finite: bool) -> None:
-    if not finite:
-        raise Refusal(
-            "The network overflows float64, or has no value somewhere on the domain. "
-            "Rescale the target, or choose another activation.",
-            kind="overflow",
-        )
+def assess(target: Target, network: Network, view: PlotView) -> Assessment:
+    """The errors, with their proof, plot and details. A network that overflows is refused."""
+    if not network.is_finite:
+        raise overflow()
+    return _assess(target, network, view)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from approxlab.measure.assessment import Guarantee
 from approxlab.measure.errors import survey
-from approxlab.measure.floors.floors import floor_of
+from approxlab.measure.floors.single_layer import floor_of
 from approxlab.methods.best import best_network
 from approxlab.methods.method import Fit, Method, Task, only_activations
 from approxlab.model.activations import IDENTITY, RELU

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.polynomial import Polynomial
@@ -38,14 +38,22 @@ class Tails:
     right: tuple[float, float]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Activation:
+    """The function σ that a node applies. Two with the same description are equal."""
+
     name: str | None  # None if it was typed.
     title: str
     definition: str  # A formula in one variable.
-    derivative: Callable[[Array, Array], Array] | None = None  # σ′ from z and σ(z).
+    derivative: Callable[[Array, Array], Array] | None = field(default=None, compare=False)  # σ′ from z and σ(z).
     tails: Tails | None = None
     pace: float = 1.0  # The slope at which it bends about as fast as tanh does at slope 1.
+
+    def __reduce__(self) -> tuple[Callable[..., "Activation"], tuple[Any, ...]]:
+        """Pickle and copy only the description: the cached properties hold Arb's numbers, which cannot be pickled."""
+        if self.name and NAMED.get(self.name) == self:
+            return _named, (self.name,)
+        return Activation, tuple(getattr(self, each.name) for each in fields(self))
 
     def __call__(self, z: Array) -> Array:
         if self.name:
@@ -146,6 +154,10 @@ NAMED = {
     if activation.name
 }
 STEP, RELU, IDENTITY = NAMED["step"], NAMED["relu"], NAMED["identity"]
+
+
+def _named(name: str) -> Activation:
+    return NAMED[name]
 
 
 @lru_cache(maxsize=64)

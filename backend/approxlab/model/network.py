@@ -11,7 +11,6 @@ from scipy.sparse import csr_array
 from approxlab.arrays import Array
 from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.nodes import Nodes
-from approxlab.present.numbers import counted
 from approxlab.refusal import Refusal
 
 BLOCK = 60_000  # Numbers in one intermediate array: it bounds memory and suits the cache.
@@ -55,7 +54,7 @@ class Network:
 
     @property
     def is_shallow(self) -> bool:
-        return len(self.layers) == 2 and self.layers[1].activation is IDENTITY
+        return len(self.layers) == 2 and self.layers[1].activation == IDENTITY
 
     @property
     def is_finite(self) -> bool:
@@ -80,9 +79,9 @@ class Network:
         d = self.dimension
         is_flat = x.ndim <= 1 and (d == 1 or x.size in (0, d))
         if not is_flat and x.shape[1:] != (d,):
-            flat = "a flat array" if d == 1 else f"{d} numbers for one point"
+            inputs, flat = ("1 input", "a flat array") if d == 1 else (f"{d} inputs", f"{d} numbers for one point")
             raise Refusal(
-                f"The network has {counted(d, 'input')}, but the points have the shape {x.shape}. "
+                f"The network has {inputs}, but the points have the shape {x.shape}. "
                 f"Give one row for each point, in the shape (n, {d}), or {flat}.",
                 "points",
             )

@@ -10,7 +10,7 @@ from approxlab.contract.requests import ErrorCurveRequest
 from approxlab.limits import LIMITS
 from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.errors import Errors
-from approxlab.measure.floors.floors import floor_for
+from approxlab.measure.floors.single_layer import floor_for
 from approxlab.measure.verdict import score
 from approxlab.methods.method import Method, Task
 from approxlab.operations.tasks import task_for

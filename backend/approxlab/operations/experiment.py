@@ -5,18 +5,18 @@ from typing import Any
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.replies import Approximation, Measurement, TargetSummary
 from approxlab.contract.requests import ApproximateRequest, MeasureRequest
+from approxlab.contract.targets import target_of
 from approxlab.illustrations import illustrate, offers
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
 from approxlab.measure.consistency import Asked, Claims, vetted
-from approxlab.measure.floors.floors import floor_for
+from approxlab.measure.floors.single_layer import floor_for
 from approxlab.measure.verdict import assess
 from approxlab.model.network import Network
 from approxlab.operations.tasks import task_for
 from approxlab.present.numbers import counted
 from approxlab.present.typeset import as_html
 from approxlab.refusal import Refusal, blamed_on
-from approxlab.targets.build import build_target
 from approxlab.targets.target import Target
 
 WITHHELD_EXPLANATION = "The explanation is withheld, because it may quote the number that failed its check."
@@ -27,7 +27,7 @@ def run(request: ApproximateRequest) -> Approximation:
     fit = method.build(task)
     by_width = task.epsilon is None and "width" in method.sizes
     target = fit.target or task.target
-    found = assess(target, fit.network, request.view)
+    found = assess(target, fit.network, request.view.for_plot())
     floor = floor_for(target, fit.network, max(task.width if by_width else 0, fit.network.width))
     asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
     claims = vetted(Claims(floor, found.proven_sup, fit.guarantee), found.score, asked)
@@ -50,14 +50,14 @@ def measure(request: MeasureRequest) -> Measurement:
         raise Refusal("Give the network a hidden layer, and a last layer whose activation is identity.", "network")
     if (weights := sum(layer.weights.size for layer in network.layers)) > LIMITS.measured_weights:
         raise Refusal(f"The network has {weights:,} weights. Use at most {LIMITS.measured_weights:,}.", "network")
-    target = build_target(request.target, [layer.activation for layer in network.layers])
+    target = target_of(request.target, [layer.activation for layer in network.layers])
     if network.dimension != target.dimension:
         raise Refusal(
             f"The network has {counted(network.dimension, 'input')} but the target has "
             f"{counted(target.dimension, 'variable')}. Make them agree.",
             "network",
         )
-    found = assess(target, network, request.view)
+    found = assess(target, network, request.view.for_plot())
     claims = vetted(Claims(floor_for(target, network, network.width), found.proven_sup), found.score)
     return Measurement(**_measured(target, network, found, claims))
 
@@ -70,7 +70,7 @@ def _measured(target: Target, network: Network, found: Assessment, claims: Claim
         "floor": claims.floor,
         "target": _summary(target),
         "plot": found.plot,
-        "details": found.details | {"rounding_level": found.score.rounding_level},
+        "details": dict(found.details),
         "warnings": [*claims.notices, *target.notices, *found.notices],
     }
 

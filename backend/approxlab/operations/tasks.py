@@ -4,12 +4,12 @@ from typing import Any
 
 from approxlab.contract.networks import activation_of
 from approxlab.contract.requests import Experiment
+from approxlab.contract.targets import target_of
 from approxlab.methods import method_named
 from approxlab.methods.method import Method, Task
 from approxlab.model.activations import require_usable
 from approxlab.refusal import Refusal, blamed_on
 from approxlab.runtime.validation import validated
-from approxlab.targets.build import build_target
 
 DEFAULT_WIDTH = 16
 DEFAULT_EPSILON = 0.1
@@ -29,7 +29,7 @@ def task_for(
         if objection := method.activation_objection(activation):
             raise Refusal(objection)
         require_usable(activation)
-    target = build_target(request.target, [activation])
+    target = target_of(request.target, [activation])
     preset = request.target.preset and request.target.preset.strip().lower()
     if objection := method.target_objection(target.kind, target.dimension, preset):
         raise Refusal(objection, "method")

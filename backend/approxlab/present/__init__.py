@@ -1,1 +1,1 @@
-"""Numbers as text, charts and typesetting."""
+"""Results made ready to show: plots, small charts, typeset text, and numbers as words."""

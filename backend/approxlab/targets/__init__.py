@@ -1,1 +1,1 @@
-"""What gets approximated: curves, fields and data."""
+"""What gets approximated: curves, fields and data. target.py is their one interface, and build.py makes them."""

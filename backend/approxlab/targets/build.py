@@ -1,14 +1,12 @@
 """From what a user gave to a target that is checked and ready to fit."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from approxlab.contract.requests import Points, TargetSpec
-from approxlab.formula import Formula, ambiguity, read_formula
-from approxlab.model.activations import Activation
+from approxlab.formula import Formula, read_formula
 from approxlab.present.numbers import counted
 from approxlab.refusal import Notice, Refusal, blamed_on
 from approxlab.targets.curve import Curve
@@ -18,48 +16,42 @@ from approxlab.targets.field import Field, field_of
 from approxlab.targets.polyline import curve_through
 from approxlab.targets.presets import preset_named
 from approxlab.targets.resolve import resolve
-from approxlab.targets.target import Target
 
 Box = tuple[tuple[float, float], ...]
 
 
-def build_target(spec: TargetSpec, activations: Iterable[Activation] = ()) -> Target:
-    """It carries the warning if its formula, or a typed one among the `activations`, is ambiguous."""
-    target = _as_given(spec)
-    doubts = ambiguity(spec.formula, [each.definition for each in activations if not each.name])
-    return _with_notices(target, doubts) if doubts else target
+def from_preset(name: str, dimension: int | None = None) -> Curve | Field:
+    """`dimension` is for the presets that exist in any number of variables."""
+    return from_formula(*preset_named(name).written_out(dimension))
+
+
+def from_points(x: Sequence[float], y: Sequence[float], as_curve: bool = False, holdout: float = 0) -> Curve | Data:
+    """The polyline through the points; or else data, of which a fit does not see the share `holdout`."""
+    if len(x) != len(y):
+        raise Refusal(f"There are {len(x):,} values of x but {len(y):,} of y. Give one y for each x.")
+    return _from_arrays(np.array([x, y], dtype=float).tobytes(), as_curve, holdout)
+
+
+def with_notices(target: Curve | Field | Data, notices: tuple[Notice, ...]) -> Curve | Field | Data:
+    """The same target, with these warnings ahead of its own."""
+    return _with_notices(target, notices) if notices else target
 
 
 @lru_cache(maxsize=6)
-def _with_notices(target: Curve | Field | Data, notices: tuple[Notice, ...]) -> Target:
+def _with_notices(target: Curve | Field | Data, notices: tuple[Notice, ...]) -> Curve | Field | Data:
     """Cached, because the work that is kept for a target is found by the target's identity."""
     return replace(target, notices=(*notices, *target.notices))
 
 
-def _as_given(spec: TargetSpec) -> Curve | Field | Data:
-    with blamed_on("target"):
-        if spec.points is not None:
-            with blamed_on("points"):
-                return _from_points(spec.points, spec)
-        if spec.preset is not None:
-            return from_formula(*preset_named(spec.preset).written_out(spec.dimension))
-        return from_formula(spec.formula or "", None if spec.domain is None else tuple(spec.domain))
-
-
-def _from_points(points: Points, spec: TargetSpec) -> Curve | Data:
-    if len(points.x) != len(points.y):
-        raise Refusal(f"There are {len(points.x):,} values of x but {len(points.y):,} of y. Give one y for each x.")
-    return _from_arrays(np.array([points.x, points.y]).tobytes(), spec.role, spec.holdout)
-
-
 @lru_cache(maxsize=6)
-def _from_arrays(packed: bytes, role: str, holdout: float) -> Curve | Data:
+def _from_arrays(packed: bytes, as_curve: bool, holdout: float) -> Curve | Data:
     x, y = np.frombuffer(packed).reshape(2, len(packed) // 16)
-    return curve_through(x, y) if role == "curve" else data_of(x, y, holdout)
+    return curve_through(x, y) if as_curve else data_of(x, y, holdout)
 
 
 @lru_cache(maxsize=32)
 def from_formula(text: str, domain: Box | None = None) -> Curve | Field:
+    """`domain` has one (low, high) for each variable, and is [0, 1] for each by default."""
     with blamed_on("formula"):
         formula = read_formula(text)
     with blamed_on("domain"):

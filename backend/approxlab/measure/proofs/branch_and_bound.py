@@ -16,9 +16,9 @@ import numpy as np
 from approxlab.arrays import EPS, Array, meets_any, split_cells, subdivide
 from approxlab.formula.enclosures.balls import Balls
 from approxlab.measure.errors import largest_rounding
-from approxlab.measure.knots import knots_of
 from approxlab.measure.proofs.network_enclosure import enclose_network
 from approxlab.model.activations import STEP
+from approxlab.model.knots import knots_of
 from approxlab.model.network import Network
 from approxlab.runtime.pacing import pause
 from approxlab.targets.curve import Curve

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from approxlab.measure.floors.floors import floor_of
+from approxlab.measure.floors.single_layer import floor_of
 from approxlab.measure.verdict import score
 from approxlab.methods.best.polynomial import least_error
 from approxlab.methods.best.smooth import ENOUGH

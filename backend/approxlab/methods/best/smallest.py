@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from approxlab.measure.floors.floors import lasting_floor
+from approxlab.measure.floors.single_layer import lasting_floor
 from approxlab.measure.proofs.branch_and_bound import prove
 from approxlab.measure.verdict import score
 from approxlab.methods.method import Task

@@ -20,7 +20,7 @@ def floor_for(target: Target, network: Network, width: int) -> Floor | None:
 def floor_of(curve: Curve, activation: Activation, width: int) -> Floor | None:
     """The higher of the floor for this width and the one for every width."""
     lasting = lasting_floor(curve, activation)
-    if activation is STEP:
+    if activation == STEP:
         value, nodes = best_steps(curve, width)[2], counted(width, "step")
     elif activation.straight:
         value, nodes = line_floor(curve, width), counted(width, activation.title.replace("Leaky", "leaky"))

@@ -1,20 +1,18 @@
-"""The picture in one variable: a survey thinned to the points that a plot needs, and the extras on demand."""
+"""The picture in one variable: the two curves, and the extras that a view can ask for."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.arrays import Array, Indices
-from approxlab.measure.errors import Survey
-from approxlab.measure.knots import knots_of
+from approxlab.arrays import Array
+from approxlab.model.knots import knots_of
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal
-from approxlab.targets.prominence import prominence
 
-EVEN_POINTS = 400
-MOST_POINTS = 30_000
-TOLERANCE = 4e-4  # Of the plot's height: under a pixel on any screen.
+# All of these are empirical: enough to look smooth, and few enough to send quickly.
 MOST_SHARES = 64
+SHARE_POINTS, SHARE_MARKS = 100, 300  # For one node's term: even points, and the most points along its bend.
+WINDOW_POINTS, WINDOW_MARKS = 1_200, 2_000  # The same for the network on a wider interval.
 
 
 @dataclass(frozen=True)
@@ -54,18 +52,6 @@ class Plot:
     held_out: list[bool] | None = None
 
 
-def points_to_plot(survey: Survey, rounding_level: float) -> Indices:
-    x, error = survey.x, survey.network - survey.target
-    height = max(float(np.ptp(survey.target)), 1e3 * rounding_level, 1e-300)
-    error_height = max(8 * survey.errors.sup, 1e4 * rounding_level, 1e-300)
-    curves = np.array([survey.target / height, survey.network / height, error / error_height])
-    even = np.minimum(np.searchsorted(x, np.linspace(x[0], x[-1], EVEN_POINTS)), len(x) - 1)
-    extremes = np.array([0, len(x) - 1, np.abs(error).argmax(), survey.target.argmin(), survey.target.argmax()])
-    scores = prominence(x, curves, np.union1d(even, extremes))
-    cutoff = np.sort(scores)[-MOST_POINTS] if len(x) > MOST_POINTS else 0.0
-    return np.flatnonzero(scores > max(TOLERANCE, cutoff))
-
-
 def shares_of(network: Network, lo: float, hi: float) -> list[Share]:
     """The terms of one hidden layer; an even selection of them, if there are many."""
     if not (nodes := network.nodes):
@@ -73,20 +59,21 @@ def shares_of(network: Network, lo: float, hi: float) -> list[Share]:
     shares = []
     for j in np.unique(np.linspace(0, network.width - 1, MOST_SHARES).round().astype(int)):
         alone = Network.shallow(nodes.activation, nodes.w[[j]], nodes.b[[j]], nodes.a[[j]], 0.0)
-        x = grid_for(alone, lo, hi, 2 if nodes.activation.straight else 100, 300)
+        x = grid_for(alone, lo, hi, 2 if nodes.activation.straight else SHARE_POINTS, SHARE_MARKS)
         shares.append(Share(int(j), x.tolist(), with_gaps(alone(x))))
     return shares
 
 
 def window_grid(network: Network, window: tuple[float, float]) -> Array:
+    """Where to draw the network on the interval that a view asks for."""
     lo, hi = window
     if not (lo < hi and max(-lo, hi) <= 1e18):
         raise Refusal("The window must be [low, high], with both within ±1e18.", "view", "window")
-    return grid_for(network, lo, hi, 1_200, 2_000)
+    return grid_for(network, lo, hi, WINDOW_POINTS, WINDOW_MARKS)
 
 
 def grid_for(network: Network, lo: float, hi: float, even: int, most_marks: int) -> Array:
-    """Even points, both sides of each corner, and points along the bends."""
+    """Where to draw the network: `even` even points, both sides of each corner, and points along the bends."""
     corners, marks = knots_of(network, lo, hi)
     nudge = 4 * np.spacing(np.abs(corners)) + 1e-12 * (hi - lo)
     marks = marks[:: len(marks) // most_marks + 1]
@@ -95,4 +82,5 @@ def grid_for(network: Network, lo: float, hi: float, even: int, most_marks: int)
 
 
 def with_gaps(values: Array) -> list[float | None]:
+    """The values as a list, with None for each that is undefined or too large to draw."""
     return [value if abs(value) < 1e300 else None for value in values.tolist()]

@@ -5,20 +5,21 @@ import math
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.measure.details import PrecisionDetails
 from approxlab.model.activations import STEP
 from approxlab.model.network import Network
 from approxlab.present.numbers import about
 from approxlab.refusal import Notice
 
-TOLERATED = 0.005  # Of the target's range.
-MOST_WORK = 4_000_000  # points × nodes
+TOLERATED = 0.005  # Of the target's range. Empirical: a smaller shift does not show on a plot.
+MOST_WORK = 4_000_000  # Points × nodes. Empirical.
 
 
-def precision_of(
-    network: Network, x: Array, target: Array, span: float
-) -> tuple[dict[str, object], tuple[Notice, ...]]:
-    """‖a‖₁, the worst error in float32 at the points x, and how much of it is float32's doing."""
-    details: dict[str, object] = {"weight_norm": float(np.abs(network.layers[-1].weights).sum())}
+def precision_of(network: Network, x: Array, target: Array, span: float) -> tuple[PrecisionDetails, tuple[Notice, ...]]:
+    """How the network fares in float32 at the points x, and a warning if that is much worse than in float64.
+
+    `target` holds the target's values at x, and `span` is the height of its range.
+    """
     stride = len(x) * network.width // MOST_WORK + 1
     x, target = x[::stride].reshape(-1, network.dimension), target[::stride]
     with np.errstate(all="ignore"):
@@ -26,9 +27,13 @@ def precision_of(
         error = float(np.abs(single - target).max())
         # A step that moves by one float32 changes the value between its two places, and nowhere else.
         shifts = np.abs(single - double)
-        added = float(np.median(shifts) if network.layers[0].activation is STEP else shifts.max())
+        added = float(np.median(shifts) if network.layers[0].activation == STEP else shifts.max())
     finite = math.isfinite(error + added)
-    details |= {"float32_error": error if finite else None, "float32_added": added if finite else None}
+    details: PrecisionDetails = {
+        "weight_norm": float(np.abs(network.layers[-1].weights).sum()),
+        "float32_error": error if finite else None,
+        "float32_added": added if finite else None,
+    }
     if added <= TOLERATED * (span or float(np.abs(target).max())):
         return details, ()
     effect = f"its values move by up to {about(added, 2)}" if finite else "it overflows"

@@ -5,29 +5,21 @@ from functools import lru_cache
 
 import numpy as np
 
-from approxlab.arrays import EPS, Array, Mask, meets_any, subdivide
-from approxlab.measure.knots import knots_of
+from approxlab.arrays import Array, Mask, meets_any, subdivide
+from approxlab.measure.errors.norms import Errors
 from approxlab.model.activations import STEP
+from approxlab.model.knots import knots_of
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 
-PEAKS = 48
-MOST_WORK = 30_000_000  # points × nodes, for a network whose nodes are all live everywhere
-
-
-@dataclass(frozen=True)
-class Errors:
-    sup: float
-    l2: float
-    l1: float
-
-    @staticmethod
-    def of(residuals: Array, weights: Array | None = None) -> "Errors":
-        sizes = np.abs(residuals)
-        sup = float(sizes.max())
-        relative = sizes / (sup or 1.0)  # Squares of the sizes themselves could overflow or vanish.
-        l2, l1 = np.sqrt(np.average(relative**2, weights=weights)), np.average(relative, weights=weights)
-        return Errors(sup, sup * float(l2), sup * float(l1))
+# All of these are empirical. The proof, which is independent, finds any peak that they miss.
+GRID_POINTS = 20_000  # Shared out among the pieces of a piecewise-linear network,
+PARTS_OF_A_PIECE = (6, 12)  # with at least and at most this many for each piece.
+MOST_WORK = 30_000_000  # Points × nodes, for an activation that has no straight tails to skip.
+PEAKS = 48  # The most local maxima of the error that are refined,
+PEAK_SHARE = 0.8  # among those that reach this share of the tallest.
+ZOOMS = 2  # Rounds of refinement for each peak,
+ZOOM_CELLS = 16  # each of which cuts its bracket into this many cells.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,17 +33,20 @@ class Survey:
 
     @property
     def worst(self) -> float:
+        """The x at which the error is largest."""
         return float(self.x[np.abs(self.network - self.target).argmax()])
 
 
 def excused(curve: Curve, network: Network, x: Array) -> Mask:
-    if network.layers[0].activation is STEP and len(curve.jumps):
+    """The points that do not count: for a network of steps, those within `JUMP_GAP` of one of the curve's jumps."""
+    if network.layers[0].activation == STEP and len(curve.jumps):
         return curve.beside_jumps(x)
     return np.zeros(len(x), dtype=bool)
 
 
 @lru_cache(maxsize=2)  # A method that chose between networks has often measured the winner already.
 def survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) -> Survey:
+    """Measure the network against the curve. `suspects` are further points to try, such as one that a proof found."""
     x = subdivide(np.union1d(_grid(curve, network), suspects), 2)
     target, values = curve(x), network(x)
     counts = ~excused(curve, network, x)
@@ -66,15 +61,15 @@ def survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) -> 
 
 
 def _across_jumps(curve: Curve, network: Network) -> float:
-    """A continuous network has one value at a jump, and must answer to both sides with it."""
+    """The worst error at the jumps, where a continuous network's one value is compared with both of g's limits."""
     if not len(curve.jumps) or not network.layers[0].activation.continuous:
         return 0.0
     return float(np.abs(network(curve.jumps.centre) - curve.jump_values).max())
 
 
 def _up_to_steps(curve: Curve, network: Network) -> float:
-    """A step's old level lasts right up to its place. Beside a cusp, g may move far within that last float."""
-    if not (len(curve.spots) and network.nodes and network.nodes.activation is STEP):
+    """The worst error just before each of the network's steps. Beside a cusp, g may move far within one float."""
+    if not (len(curve.spots) and network.nodes and network.nodes.activation == STEP):
         return 0.0
     places, w = network.nodes.places(np.zeros(1)).ravel(), network.nodes.w[network.nodes.w != 0]
     before, broken = np.nextafter(places, -np.sign(w) * np.inf), curve.spots[~curve.spots.continuous]
@@ -83,34 +78,10 @@ def _up_to_steps(curve: Curve, network: Network) -> float:
     return float(np.abs(network(before[counts]) - curve(places[counts])).max(initial=0.0))
 
 
-@lru_cache(maxsize=2)
-def rounding_level(curve: Curve, network: Network) -> float:
-    """About how far float64 may put f − g from its exact value. An error below this means "exact"."""
-    return rounding_in(network, np.linspace(curve.lo, curve.hi, 9)[:, None], curve.y) + max(
-        4 * curve.noise, curve.value_error
-    )
-
-
-def largest_rounding(heights: Array) -> float:
-    """The most that may be put down to rounding. Without it, huge weights would excuse a poor fit as exact."""
-    return 1e-9 * float(np.ptp(heights)) + 1e-13 * float(np.abs(heights).max())
-
-
-def rounding_in(network: Network, x: Array, heights: Array) -> float:
-    level = 4 * EPS * np.abs(x)
-    with np.errstate(all="ignore"):
-        for layer in network.layers:
-            z = x @ layer.matrix + layer.biases
-            level = (level + EPS * np.abs(x)) @ abs(layer.matrix) + EPS * np.abs(layer.biases)
-            x = layer.activation(z)
-            level = level * np.abs(layer.activation.slope(z, x)) + EPS * np.abs(x)
-    return min(float(np.nan_to_num(level.max(), posinf=0)), largest_rounding(heights))
-
-
 def _grid(curve: Curve, network: Network) -> Array:
     corners, marks = knots_of(network, curve.lo, curve.hi)
     edges = np.unique(np.concatenate([[curve.lo, curve.hi], corners, marks]))
-    parts = int(np.clip(20_000 // len(edges), 6, 12)) if not len(marks) else 2
+    parts = int(np.clip(GRID_POINTS // len(edges), *PARTS_OF_A_PIECE)) if not len(marks) else 2
     if network.nodes and not network.nodes.activation.tails:
         parts = int(np.clip(MOST_WORK // (network.width * len(edges)), 1, parts))
     # Rounding may move a step by a few floats, so look on both sides of it.
@@ -129,14 +100,14 @@ def _simpson_weights(x: Array) -> Array:
 def _peaks(curve: Curve, network: Network, x: Array, sizes: Array) -> Array:
     """Where the tallest local maxima of the error really are, by zooming in on each."""
     padded = np.pad(sizes, 1)
-    tops = np.flatnonzero((sizes >= padded[:-2]) & (sizes > padded[2:]) & (sizes >= 0.8 * sizes.max()))
+    tops = np.flatnonzero((sizes >= padded[:-2]) & (sizes > padded[2:]) & (sizes >= PEAK_SHARE * sizes.max()))
     tops = tops[np.argsort(-sizes[tops], kind="stable")[:PEAKS]]
     left, right = x[np.maximum(tops - 1, 0)], x[np.minimum(tops + 1, len(x) - 1)]
     rows, best = np.arange(len(tops)), x[tops]
-    for _ in range(2):
-        near = np.clip(np.linspace(left, right, 17, axis=1), curve.lo, curve.hi)
+    for _ in range(ZOOMS):
+        near = np.clip(np.linspace(left, right, ZOOM_CELLS + 1, axis=1), curve.lo, curve.hi)
         flat = near.ravel()
         found = np.abs(network(flat) - curve(flat)) * ~excused(curve, network, flat)
         top = found.reshape(near.shape).argmax(axis=1)
-        left, best, right = (near[rows, np.clip(top + shift, 0, 16)] for shift in (-1, 0, 1))
+        left, best, right = (near[rows, np.clip(top + shift, 0, ZOOM_CELLS)] for shift in (-1, 0, 1))
     return best[~excused(curve, network, best)]

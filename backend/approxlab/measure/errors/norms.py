@@ -1,0 +1,23 @@
+"""The three sizes of an error."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import Array
+
+
+@dataclass(frozen=True)
+class Errors:
+    sup: float  # The worst.
+    l2: float  # The root mean square.
+    l1: float  # The mean.
+
+    @staticmethod
+    def of(residuals: Array, weights: Array | None = None) -> "Errors":
+        """From f − g at some points. The weights apply to the two means, and need not add up to 1."""
+        sizes = np.abs(residuals)
+        sup = float(sizes.max())
+        relative = sizes / (sup or 1.0)  # Squares of the sizes themselves could overflow or vanish.
+        l2, l1 = np.sqrt(np.average(relative**2, weights=weights)), np.average(relative, weights=weights)
+        return Errors(sup, sup * float(l2), sup * float(l1))

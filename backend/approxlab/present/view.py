@@ -1,0 +1,12 @@
+"""What a plot should show besides the target and the network."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PlotView:
+    nodes: bool = False  # Each node's own share of the fit.
+    all_points: bool = False  # For data: every point, however many.
+    window: tuple[float, float] | None = None  # A further interval to plot, past the domain.
+    axes: tuple[int, int] = (0, 1)  # With many variables: the two that the slice spans.
+    through: tuple[float, ...] | None = None  # A point on that slice; None for the centre.
