@@ -4,6 +4,7 @@ import math
 from collections import deque
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 from flint import arb
@@ -26,7 +27,8 @@ FEWEST_ATTEMPTS = 100  # Even a very long formula gets this many.
 # What a patch may add to g, g′ and g″, as shares of their sizes.
 TOLERANCES = np.array([EPS, 1e-11, 1e-9])
 MOST_CANCELLATION = 8  # The sum of a patch's terms, over the target's size.
-MOST_PATCHES_FOR_A_CELL = 2_000  # A cell that would need more is left to float64 at once.
+# A cell is given up when, so many halvings in a row, only this share of it would do: it oscillates throughout.
+HOPELESS_SHARE, MOST_STRIKES = 1 / 32, 3
 SHORTEST_FROM_A_POINT = 1e-9  # Of the interval's length. From there, plain cells do as well.
 
 
@@ -64,9 +66,9 @@ class Tiler:
 
     def cover(self, starts: Array, ends: Array) -> list[Patch]:
         """By bisection, the longest cells first. What cannot be covered within the budget is left out."""
-        patches, waiting = [], deque(zip(starts.tolist(), ends.tolist(), strict=True))
+        patches, waiting = [], deque(zip(starts.tolist(), ends.tolist(), repeat(0)))
         while waiting and self.budget > 0:
-            left, right = waiting.popleft()
+            left, right, strikes = waiting.popleft()
             middle = (left + right) / 2
             if right - left < 4 * math.ulp(middle):
                 continue
@@ -79,8 +81,11 @@ class Tiler:
             if attempt and attempt.patch:
                 patch = attempt.patch
                 patches.append(Patch(left, right, middle, 0.0, radius, patch.coefficients, patch.errors))
-            elif not attempt or attempt.converged or attempt.shrink * MOST_PATCHES_FOR_A_CELL > 1:
-                waiting += [(left, middle), (middle, right)]
+                continue
+            if attempt and not attempt.converged:
+                strikes = strikes + 1 if attempt.shrink < HOPELESS_SHARE else 0
+            if strikes < MOST_STRIKES:
+                waiting += [(left, middle, strikes), (middle, right, strikes)]
         return patches
 
     def _attempt(self, origin: arb, scale: float, terms: int, bits: int, one_sided: bool = False) -> Attempt | None:
@@ -100,12 +105,15 @@ class Tiler:
             remainder = float(series.cell[count].abs_upper())
             centre = float(origin)
             offset = float(origin - centre)
-        if count <= HIGHEST_ORDER or not np.isfinite([*mid, *rad, remainder]).all():
+        if count <= HIGHEST_ORDER or np.isnan(mid).any():
             return None
+        if not np.isfinite([*mid, *rad]).all():
+            return Attempt(shrink=0.0)
+        remainder = math.inf if math.isnan(remainder) else remainder
         coefficients = np.append(mid, np.zeros(DEGREE))[: DEGREE + 1]
         dropped = np.abs(mid) * (np.arange(count) > DEGREE)
         binomials = _binomials(count)
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore", invalid="ignore"):  # An infinite error just fails.
             errors = (binomials @ np.append(rad + dropped, remainder)) * (1 + count * EPS)
         # The far end stays a few floats short, so that |s| ≤ 1 wherever the point lies between two floats.
         left, right = sorted((centre, centre + scale - math.copysign(4 * math.ulp(abs(centre) + abs(scale)), scale)))
@@ -115,16 +123,16 @@ class Tiler:
     def _judged(self, patch: Patch, mid: Array, rad: Array, remainder: float) -> Attempt:
         sizes, share = np.abs(patch.coefficients), abs(patch.scale) / self.length
         size = max(self.size, sizes[0])
-        allowed = TOLERANCES * [size, sizes[1:3].sum() + self.span * share, sizes[2:4].sum() + self.span * share**2]
         count, binomials = len(mid), _binomials(len(mid))[:3]
         with np.errstate(all="ignore"):  # A ratio of 0 or ∞ is a fair answer.
+            allowed = TOLERANCES * [size, sizes[1:3].sum() + self.span * share, sizes[2:4].sum() + self.span * share**2]
             tail = np.arange(DEGREE + 1, count)
             truncation = (binomials[:, tail] * np.abs(mid[tail])).T * len(tail)
             by_terms = float(np.fmin((allowed / truncation) ** (1 / tail[:, None]), np.inf).min(initial=np.inf))
             by_growth = float(((2 * size / sizes[1:]) ** (1 / POWERS[1:])).min())
             by_remainder = float((allowed / (binomials[:, -1] * remainder)).min() ** (1 / count))
-        tame = sizes.sum() <= MOST_CANCELLATION * size
-        rounding = binomials[:, :-1] @ np.maximum(rad - EPS * np.abs(mid), 0)
+            tame = sizes.sum() <= MOST_CANCELLATION * size
+            rounding = binomials[:, :-1] @ np.maximum(rad - EPS * np.abs(mid), 0)
         if tame and (patch.errors[:3] <= 2 * allowed).all():
             return Attempt(patch)
         converged = tame and by_terms >= 1
