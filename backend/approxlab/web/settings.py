@@ -1,7 +1,8 @@
 """What whoever runs the server may change, through the environment."""
 
-import os
 from dataclasses import dataclass
+
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
 @dataclass(frozen=True)
@@ -14,10 +15,11 @@ class Settings:
 
     @staticmethod
     def from_environment() -> "Settings":
-        defaults = vars(Settings())
-        return Settings(
-            **{
-                name: type(value)(os.environ.get(f"APPROXLAB_{name.upper()}", value))
-                for name, value in defaults.items()
-            }
-        )
+        """The defaults, overridden by variables such as APPROXLAB_QUEUE. A malformed one raises `ValueError`."""
+        return Settings(**_Environment().model_dump())
+
+
+class _Environment(BaseSettings, Settings):
+    """The same fields, read from the environment."""
+
+    model_config = SettingsConfigDict(env_prefix="APPROXLAB_")
