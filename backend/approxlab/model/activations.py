@@ -22,9 +22,15 @@ from approxlab.formula.singularities.singularity import Singularities
 from approxlab.formula.singularities.soundness import refuse_poles
 from approxlab.refusal import Refusal
 
-LEAK = 0.01
-HOLES_WITHIN = 64.0  # Empirical: few nodes ever see a larger input.
-# The most that an activation differs from its lines, outside the interval where it bends.
+LEAK = 0.01  # The leaky ReLU's slope left of 0, by the usual convention.
+# An activation is examined for |z| up to these three distances. Empirical: every node sees inputs as large as the
+# first, many see the second, and few ever see more than the third.
+NEAR, MIDDLE, FAR = 4.0, 16.0, 64.0
+MOST_CORNERS = 16  # Empirical: a typed staircase has many more, and a grid need not follow them all.
+GROWTH = 1e9  # Empirical: an activation that is this much larger at FAR than at NEAR counts as growing.
+WAVE_INFLECTIONS = 6  # Empirical: one with more inflections than this, away from 0, counts as a wave.
+DIFFERENCE_STEP = 1e-6  # Derived: a central difference is most accurate near the cube root of float64's epsilon.
+# Derived from the intervals in `NAMED`: the most that an activation differs from its lines outside them.
 TAIL_ERROR = 1e-17
 
 
@@ -47,7 +53,7 @@ class Activation:
     definition: str  # A formula in one variable.
     derivative: Callable[[Array, Array], Array] | None = field(default=None, compare=False)  # σ′ from z and σ(z).
     tails: Tails | None = None
-    pace: float = 1.0  # The slope at which it bends about as fast as tanh does at slope 1.
+    pace: float = 1.0  # Empirical: the slope at which it bends about as fast as tanh does at slope 1.
 
     def __reduce__(self) -> tuple[Callable[..., "Activation"], tuple[Any, ...]]:
         """Pickle and copy only the description: the cached properties hold Arb's numbers, which cannot be pickled."""
@@ -61,22 +67,24 @@ class Activation:
         return self.formula.filled(z, self.repaired.values(z) if self.repaired else self.formula.raw(z))
 
     def enclose(self, lo: Array, hi: Array, order: int) -> Series:
+        """Rigorous bounds on σ and its Taylor coefficients up to `order`, on each interval [lo, hi]."""
         return (self.repaired or self.formula).enclose(lo, hi, order)
 
     @cached_property
     def repaired(self) -> Repaired | None:
-        """For a typed one with holes, beside which float64 would lose its digits."""
-        if self.name or isolate_singularities(self.formula, -HOLES_WITHIN, HOLES_WITHIN).bounded.all():
+        """For a typed activation with a hole, such as sin(x)/x at 0: a version that stays accurate beside the hole."""
+        if self.name or isolate_singularities(self.formula, -FAR, FAR).bounded.all():
             return None
-        for reach in (HOLES_WITHIN, 16.0, 4.0):
+        for reach in (FAR, MIDDLE, NEAR):
             with suppress(Refusal):  # It may be too large far out, where no node goes.
                 return Repair(self.formula, np.linspace(-reach, reach, FIRST_CELLS + 1)).function()
         return None
 
     def slope(self, z: Array, value: Array) -> Array:
+        """σ′(z), given `value` = σ(z). Without a `derivative`, it is a central difference."""
         if self.derivative:
             return self.derivative(z, value)
-        step, values = 1e-6 * (1 + np.abs(z)), self.repaired.values if self.repaired else self.formula.raw
+        step, values = DIFFERENCE_STEP * (1 + np.abs(z)), self.repaired.values if self.repaired else self.formula.raw
         with np.errstate(all="ignore"):
             slopes: Array = np.nan_to_num((values(z + step) - values(z - step)) / (2 * step))
             return slopes
@@ -97,27 +105,28 @@ class Activation:
     @cached_property
     def corners(self) -> Array:
         """Where it has a kink or a jump."""
-        return np.zeros(1) if self.straight else isolate_singularities(self.formula, -64, 64).centre[:16]
+        return np.zeros(1) if self.straight else isolate_singularities(self.formula, -FAR, FAR).centre[:MOST_CORNERS]
 
     @cached_property
     def character(self) -> Literal["local", "wave", "growth"]:
         """What a node's weights choose: a place and a width, a frequency and a phase, or a rate of growth."""
         with np.errstate(all="ignore"):
-            near, far = np.abs(self(np.array([[-4.0, 4.0], [-64.0, 64.0]]))).max(axis=1)
-            turns = np.count_nonzero(np.diff(np.sign(np.diff(self(np.linspace(8, 64, 500)), 2).round(4))))
-        if self.polynomial is None and not far < 1e9 * (near + 1):
+            near, far = np.abs(self(np.array([[-NEAR, NEAR], [-FAR, FAR]]))).max(axis=1)
+            bending = np.sign(np.diff(self(np.linspace(2 * NEAR, FAR, 500)), 2).round(4))
+            inflections = np.count_nonzero(np.diff(bending))
+        if self.polynomial is None and not far < GROWTH * (near + 1):
             return "growth"
-        return "wave" if turns > 6 and self.polynomial is None else "local"
+        return "wave" if inflections > WAVE_INFLECTIONS and self.polynomial is None else "local"
 
     @cached_property
     def symmetric(self) -> bool:
-        """Whether it is even or odd, up to a constant, so that turning a node round gains nothing."""
-        right, left = self(np.outer([1, -1], np.linspace(0, 4, 17)))
+        """Whether it is even or odd, up to a constant, so that negating a node's w and b gains nothing."""
+        right, left = self(np.outer([1, -1], np.linspace(0, NEAR, 17)))
         return bool(min(np.ptp(right - left), np.ptp(right + left)) <= 1e-12 * np.ptp(right))
 
     @cached_property
     def continuous(self) -> bool:
-        """True only if it is certain."""
+        """True only if interval arithmetic proves it."""
         edges = np.sinh(np.linspace(-700, 700, 4001))
         return bool(self.enclose(edges[:-1], edges[1:], 0).continuous.all())
 
@@ -172,9 +181,9 @@ def require_usable(activation: Activation) -> None:
     """A solver moves its nodes freely, so the activation must have values wherever they go."""
     if activation.name or activation.polynomial is not None:
         return
-    z = np.linspace(-16, 16, 641)
+    z = np.linspace(-MIDDLE, MIDDLE, 641)
     bad = ~np.isfinite(activation(z))
-    if bad[np.abs(z) <= 4].any() or np.isnan(activation(z)).any():
+    if bad[np.abs(z) <= NEAR].any() or np.isnan(activation(z)).any():
         place = z[bad][np.abs(z[bad]).argmin()]
         raise Refusal(f"The activation has no value at {place:.3g}. Use one that is defined for every number.")
-    refuse_poles(Singularities(activation.formula, -16, 16), "Use an activation without poles.")
+    refuse_poles(Singularities(activation.formula, -MIDDLE, MIDDLE), "Use an activation without poles.")

@@ -6,8 +6,12 @@ from approxlab.arrays import Array
 from approxlab.model.network import Network
 from approxlab.model.nodes import Nodes
 
+# Empirical: the arguments z at which a smooth activation's bend is marked, closest where it curves most.
 BEND = np.array([-8, -5, -3, -2, -1.25, -0.6, 0, 0.6, 1.25, 2, 3, 5, 8])
-MOST_MARKS = 40_000
+# Empirical: the marks spread over the whole interval, for each node and besides.
+MARKS_PER_NODE, SPARE_MARKS = 6, 64
+# Empirical, for an activation without straight tails: the most marks that the width may call for, and that speed may.
+MOST_FOR_WIDTH, MOST_MARKS = 1_000, 40_000
 
 
 def knots_of(network: Network, lo: float, hi: float) -> tuple[Array, Array]:
@@ -20,12 +24,12 @@ def knots_of(network: Network, lo: float, hi: float) -> tuple[Array, Array]:
 
 
 def _marks(nodes: Nodes, lo: float, hi: float) -> Array:
-    count = 6 * len(nodes.w)
+    count = MARKS_PER_NODE * len(nodes.w)
     if not nodes.activation.tails:
         # It may wave or grow anywhere, so the fastest node sets the spacing everywhere.
-        count = int(min(max(min(count, 1_000), 2 * np.abs(nodes.w).max() * (hi - lo)), MOST_MARKS))
+        count = int(min(max(min(count, MOST_FOR_WIDTH), 2 * np.abs(nodes.w).max() * (hi - lo)), MOST_MARKS))
     # Chebyshev spacing, as the error of a smooth fit crowds towards the ends.
-    everywhere = lo + (hi - lo) * np.sin(np.linspace(0, np.pi / 2, count + 64)) ** 2
+    everywhere = lo + (hi - lo) * np.sin(np.linspace(0, np.pi / 2, count + SPARE_MARKS)) ** 2
     bends = nodes.places(BEND)
     narrow = np.ptp(bends, axis=1) < hi - lo
     return np.append(everywhere, bends[narrow])
@@ -46,7 +50,7 @@ def _corners_in_depth(network: Network, lo: float, hi: float) -> Array:
 
 
 def grid_lines(network: Network, axis: int, lo: float, hi: float) -> Array:
-    """In several variables: where the nodes that see only this one have their corners."""
+    """In several variables: the corners in (lo, hi) of the first layer's nodes that depend on `axis` alone."""
     first = network.layers[0]
     alone = (np.count_nonzero(first.weights, axis=1) == 1) & (first.weights[:, axis] != 0)
     with np.errstate(over="ignore"):

@@ -13,7 +13,10 @@ from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.nodes import Nodes
 from approxlab.refusal import Refusal
 
-BLOCK = 60_000  # Numbers in one intermediate array: it bounds memory and suits the cache.
+BLOCK = 60_000  # Empirical: the numbers in one intermediate array. It bounds memory and suits the processor's cache.
+# Empirical: a sparse matrix is quicker for more than this many weights, if fewer than one in SPARSITY is not 0.
+SPARSE_FROM, SPARSITY = 4_000, 10
+RUNNING_SUMS_FROM = 30_000  # Empirical: past this many points × nodes, `Nodes` is quicker than a matrix product.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class Layer:
 
     @cached_property
     def is_sparse(self) -> bool:
-        return self.weights.size > 4_000 and 10 * int(np.count_nonzero(self.weights)) < self.weights.size
+        return self.weights.size > SPARSE_FROM and SPARSITY * int(np.count_nonzero(self.weights)) < self.weights.size
 
     @cached_property
     def matrix(self) -> Any:
@@ -46,6 +49,7 @@ class Network:
 
     @property
     def width(self) -> int:
+        """The number of hidden nodes, over all layers."""
         return sum(len(layer.biases) for layer in self.layers[:-1])
 
     @property
@@ -54,6 +58,7 @@ class Network:
 
     @property
     def is_shallow(self) -> bool:
+        """Whether it has exactly one hidden layer, and a linear output."""
         return len(self.layers) == 2 and self.layers[1].activation == IDENTITY
 
     @property
@@ -71,7 +76,7 @@ class Network:
     def __call__(self, points: ArrayLike) -> Array:
         """Values at points, one row each. A flat array is many points in one variable, and one point in several."""
         x = self._rows(np.asarray(points, dtype=float))
-        if self.nodes and self.nodes.activation.tails and len(x) * self.width > 30_000:
+        if self.nodes and self.nodes.activation.tails and len(x) * self.width > RUNNING_SUMS_FROM:
             return self.nodes(x[:, 0])
         return self.layer_by_layer(x)
 
@@ -88,6 +93,7 @@ class Network:
         return x.reshape(-1, d)
 
     def layer_by_layer(self, x: Array, precision: type[np.floating] = np.float64) -> Array:
+        """Values at the rows x by plain matrix products in the given precision, as an exported network computes."""
         rows = max(1, BLOCK // max(len(layer.biases) for layer in self.layers))
         values = np.empty(len(x))
         with np.errstate(all="ignore"):  # Overflow shows in the values, and callers look for it.
@@ -96,13 +102,8 @@ class Network:
                 h: Array = x[start : start + rows]
                 for layer, (weights, biases) in zip(self.layers, cast, strict=True):
                     h = h.astype(precision, copy=False)
-                    h = layer.activation(
-                        (
-                            h * weights
-                            if layer is self.layers[0] and x.shape[1] == 1 and not layer.is_sparse
-                            else h @ weights
-                        )
-                        + biases
-                    )
+                    # With one input the matrix product is an outer product, which broadcasting does faster.
+                    is_outer = layer is self.layers[0] and x.shape[1] == 1 and not layer.is_sparse
+                    h = layer.activation((h * weights if is_outer else h @ weights) + biases)
                 values[start : start + rows] = h[:, 0]
         return values

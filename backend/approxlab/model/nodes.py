@@ -12,7 +12,8 @@ import numpy as np
 from approxlab.arrays import EPS, Array, Indices, ragged_range
 from approxlab.model.activations import Activation
 
-MOST_PAIRS = 1_000_000
+MOST_PAIRS = 1_000_000  # Empirical: pairs of a point and a live node that are held in memory at once.
+DENSE_RATIO = 4  # Empirical: if over one pair in this many is live, a plain matrix product is quicker.
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,10 @@ class Nodes:
         return lines
 
     def settled(self, first: Indices, past: Indices, boxes: int, absolute: bool = False) -> Array:
-        """Two rows: the slope and intercept that the nodes which are not live add to each box."""
+        """Two rows: the slope and intercept that the nodes which are not live add to each box.
+
+        `first` and `past` come from `live`. With `absolute`, the terms' sizes are summed, to bound rounding error.
+        """
         before, after = np.abs(self._lines) if absolute else self._lines
         to_come = np.array([np.bincount(first, terms, boxes + 1)[:0:-1] for terms in before])
         passed = np.array([np.bincount(past, terms, boxes + 1)[:-1] for terms in after])
@@ -75,7 +79,7 @@ class Nodes:
         first, past = self.live(x, x)
         if (past - first).sum() > MOST_PAIRS:
             return np.concatenate([self._at_sorted(half) for half in np.array_split(x, 2)])
-        if 4 * (past - first).sum() > len(x) * len(self.w):
+        if DENSE_RATIO * (past - first).sum() > len(x) * len(self.w):
             return self.activation(np.outer(x, self.w) + self.b) @ self.a + self.c
         slope, intercept = self.settled(first, past, len(x))
         node, rank = ragged_range(past - first)

@@ -16,13 +16,17 @@ from approxlab.targets.prominence import prominence
 from approxlab.targets.regularity import Regularity
 from approxlab.targets.target import FunctionTarget
 
-# A float cannot put a step exactly on a jump, so step networks are excused this much of the interval beside one.
+# A float cannot put a step exactly on a jump, so a step network's error is not counted within this share of the
+# interval beside one. Empirical: thousands of floats wide on a usual interval, and far too narrow to see.
 JUMP_GAP = 1e-12
 # Empirical: a ramp over fewer floats than this is so steep that rounding moves it by over 0.1% of its height.
 CORNER_FLOATS = 4_096
+FINEST_OUTLINE = 1e-13  # Of the range. Empirical: an outline any finer would follow rounding error.
 
 
 class Function(Protocol):
+    """What computes a curve's values and bounds: a formula, or a polyline."""
+
     @property
     def size(self) -> int:
         """The cost of one evaluation, in operations."""
@@ -34,6 +38,8 @@ class Function(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Curve(FunctionTarget):
+    """A function g on an interval. A "spot" is a tiny interval around a singularity: a kink, cusp, hole or jump."""
+
     function: Function
     x: Array  # Sorted, with both sides of every spot. g is monotone between neighbours, unless `doubt` > 0.
     y: Array
@@ -96,7 +102,7 @@ class Curve(FunctionTarget):
 
     @cached_property
     def jump_gaps(self) -> Array:
-        """Two rows: the ends of the open intervals that step networks are excused."""
+        """Two rows: the ends of the open intervals beside the jumps, where a step network's error is not counted."""
         gap = JUMP_GAP * self.length
         jumps = self.jumps
         return np.array([np.minimum(jumps.centre - gap, jumps.left), np.maximum(jumps.centre + gap, jumps.right)])
@@ -112,7 +118,7 @@ class Curve(FunctionTarget):
         return np.array([centres, blur, values.min(axis=0), values.max(axis=0)])
 
     def beside_jumps(self, x: Array) -> Mask:
-        """The points in those intervals. The domain's ends always count: a step can sit exactly on them."""
+        """Which points lie in `jump_gaps`. The domain's ends never do, as a step can sit exactly on them."""
         starts, ends = self.jump_gaps
         inside = np.searchsorted(starts, x, "left") > np.searchsorted(ends, x, "right")
         return inside & (x > self.lo) & (x < self.hi)
@@ -141,7 +147,7 @@ class Curve(FunctionTarget):
 
     @cached_property
     def _finest_tolerance(self) -> float:
-        return max(1e-13 * self.span, 4 * self.noise, 1e-290)
+        return max(FINEST_OUTLINE * self.span, 4 * self.noise, 1e-290)
 
     @cached_property
     def _sag(self) -> Array:

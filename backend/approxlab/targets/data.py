@@ -36,18 +36,19 @@ class Data(Target):
 
     @cached_property
     def fitted(self) -> tuple[Array, Array]:
-        """The points that a fit may see."""
+        """The x and the y of the points that a fit may see."""
         return self.x[~self.held_out], self.y[~self.held_out]
 
     @cached_property
     def envelope(self) -> tuple[Array, Array, Array]:
-        """Each distinct x of those, with its least and its greatest y."""
+        """Each distinct x that a fit may see, with its least and its greatest y."""
         x, y = self.fitted
         distinct, starts = np.unique(x, return_index=True)
         return distinct, np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
 
 
 def check_points(x: Array, y: Array) -> None:
+    """Refuse points that span no usable interval, or whose values are too large."""
     if len(x) < 2 or x.min() == x.max():
         raise Refusal("The points need at least two different values of x. Add some.")
     check_interval(float(x.min()), float(x.max()))
@@ -56,7 +57,7 @@ def check_points(x: Array, y: Array) -> None:
 
 
 def data_of(x: Array, y: Array, holdout: float) -> Data:
-    """The order of the points makes no difference, and the same ones are always held out."""
+    """Data with about the share `holdout` held out. The same points always are, in whatever order they come."""
     check_points(x, y)
     order = np.lexsort((y, x))
     wanted = int(np.ceil(holdout * len(x) - 1e-9))
@@ -66,7 +67,7 @@ def data_of(x: Array, y: Array, holdout: float) -> Data:
 
 
 def _held_out(x: Array, wanted: int) -> Mask:
-    """About so many of the sorted points. Those at one x go together, or their y would decide which is held out."""
+    """About `wanted` of the sorted points. Those at one x go together, or their y would decide which is held out."""
     _, place, counts = np.unique(x, return_inverse=True, return_counts=True)
     # The two ends stay, so that a held-out point tests interpolation.
     inner = 1 + np.random.default_rng(0).permutation(len(counts) - 2)

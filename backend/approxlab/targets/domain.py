@@ -5,6 +5,7 @@ from approxlab.refusal import Refusal
 
 
 def check_interval(lo: float, hi: float) -> None:
+    """Refuse an interval that is empty, too far out, or too short to hold enough floats."""
     if lo == hi:
         raise Refusal(f"The interval [{lo:g}, {hi:g}] is empty. Make its right end larger than its left.")
     if lo > hi:

@@ -16,6 +16,14 @@ from approxlab.targets.target import FunctionTarget
 LOOSER_THAN_CURVES = 30  # Empirical: fits in several variables are far less exact, so values may be too.
 MOST_BOXES = 256  # Empirical: the boxes on which rounding error is bounded.
 SEEN_POINTS = 4_096  # Empirical: the Sobol points that stand for the field when it is scaled or trained on.
+SCALE_POINTS = 128  # Empirical: the values that set the tolerance for all others.
+BOUNDARY_POINTS = 512  # Empirical: the points that are snapped to corners, edges and faces, to look for undefined ones.
+GRADIENT_STEP = 1e-5  # Derived: a central difference is most accurate near the cube root of float64's epsilon.
+# The search for a pole, all empirical. It tries POLE_TRIES points at each radius, in up to POLE_DIMENSION variables.
+# It reports a pole if the value grew by POLE_GROWTH over each of the last two runs of POLE_RUN radii.
+POLE_RADII = np.geomspace(0.1, 1e-11, 32)
+POLE_TRIES, POLE_DIMENSION = 63, 10
+POLE_GROWTH, POLE_RUN = 1.2, 8
 FITTING, TESTING, SELECTING = range(3)  # Independent scramblings of the Sobol sequence.
 
 
@@ -27,7 +35,7 @@ def _sobol(dimension: int, power: int, stream: int) -> Array:
 
 
 def sobol(dimension: int, count: int, stream: int) -> Array:
-    """Points spread evenly in the unit box."""
+    """`count` rows spread evenly in the unit box. `stream` is FITTING, TESTING or SELECTING."""
     return _sobol(dimension, max(12, math.ceil(math.log2(count))), stream)[:count]
 
 
@@ -75,22 +83,26 @@ class Field(FunctionTarget):
 
     @cached_property
     def y(self) -> Array:
+        """The values at `seen_points`."""
         return self(self.seen_points)
 
     def gradients(self, u: Array) -> Array:
-        """With respect to the unit box, one row for each point."""
-        steps = 1e-5 * np.eye(self.dimension)
+        """The gradient at each point u of the unit box, with respect to u, by central differences."""
+        steps = GRADIENT_STEP * np.eye(self.dimension)
         ahead, behind = (self(self.place((u[:, None] + sign * steps).reshape(-1, self.dimension))) for sign in (1, -1))
-        return (ahead - behind).reshape(u.shape) / 2e-5
+        return (ahead - behind).reshape(u.shape) / (2 * GRADIENT_STEP)
 
 
 def field_of(formula: Formula, domain: Array) -> Field:
+    """The formula on a box. It is refused if sampling finds it undefined or unbounded there."""
     u = sobol(len(domain), SEEN_POINTS, FITTING)
-    some = formula.checked(*(domain[:, :1] + u[:128].T * np.ptp(domain, axis=1, keepdims=True)))
+    some = formula.checked(*(domain[:, :1] + u[:SCALE_POINTS].T * np.ptp(domain, axis=1, keepdims=True)))
     tolerance = LOOSER_THAN_CURVES * formula.tolerance_for(some[np.isfinite(some)])
     error = _rounding_error(formula, domain)
     field = Field(formula, domain, error, False) if error <= tolerance else Field(formula, domain, tolerance, True)
-    field(field.place(np.round(2 * u[:512]) / 2))  # Corners, the centre, and the middles of edges and faces.
+    field(
+        field.place(np.round(2 * u[:BOUNDARY_POINTS]) / 2)
+    )  # Corners, the centre, and the middles of edges and faces.
     _refuse_poles(field, u[np.abs(field.y - np.median(field.y)).argmax()])
     return field
 
@@ -107,12 +119,15 @@ def _rounding_error(formula: Formula, domain: Array) -> float:
 
 def _refuse_poles(field: Field, u: Array) -> None:
     """Climb from the most extreme sample in ever smaller steps. At a pole the values never level off."""
+    if field.dimension > POLE_DIMENSION:
+        return
     middle, heights = np.median(field.y), []
-    offsets = np.vstack([np.zeros(field.dimension), 2 * sobol(field.dimension, 63, SELECTING) - 1])
-    for radius in np.geomspace(0.1, 1e-11, 32 if field.dimension <= 10 else 0):
+    offsets = np.vstack([np.zeros(field.dimension), 2 * sobol(field.dimension, POLE_TRIES, SELECTING) - 1])
+    for radius in POLE_RADII:
         near = np.clip(u + radius * offsets, 0, 1)
         sizes = np.abs(field(field.place(near)) - middle)
         u = near[sizes.argmax()]
         heights.append(sizes.max())
-    if heights and heights[-1] > 1.2 * heights[-9] > 1.44 * heights[-17]:
+    last, earlier, earliest = heights[::-POLE_RUN][:3]
+    if last > POLE_GROWTH * earlier > POLE_GROWTH**2 * earliest:
         raise field.refusal("unbounded", field.place(u))

@@ -16,6 +16,11 @@ from approxlab.targets.curve import Curve
 from approxlab.targets.data import check_points
 from approxlab.targets.regularity import KnownSizes, Sizes
 
+# All of these are empirical.
+STEEPEST = 1e120  # The square of a slope must stay well within float64.
+LEAST_KINK = 1e-13  # Of the steepest slope: a smaller change of slope is rounding error.
+EVEN_POINTS = 258  # Added to the curve's grid, so that a long straight piece is sampled too.
+
 
 @dataclass(frozen=True, eq=False)
 class Polyline:
@@ -59,6 +64,7 @@ def _extremes(values: Array, first: Indices, last: Indices) -> tuple[Array, Arra
 
 
 def curve_through(x: Array, y: Array) -> Curve:
+    """The curve that joins the points, in order of x, by straight pieces."""
     check_points(x, y)
     if len(x) > LIMITS.curve_points:
         raise Refusal(f"A curve has at most {LIMITS.curve_points:,} points. Thin them, or take them as data.")
@@ -73,16 +79,16 @@ def curve_through(x: Array, y: Array) -> Curve:
         )
     with np.errstate(over="ignore"):
         widths, slopes = np.diff(x), np.diff(y) / np.diff(x)
-    if not np.abs(slopes).max() < 1e120:
+    if not np.abs(slopes).max() < STEEPEST:
         raise Refusal("Two of the points are too close together for their heights. Remove one.")
     bends = np.abs(np.diff(slopes))
-    kinks = x[1:-1][bends > 1e-13 * np.abs(slopes).max()]
+    kinks = x[1:-1][bends > LEAST_KINK * np.abs(slopes).max()]
     sure = np.ones(len(kinks), dtype=bool)
     spots = SingularIntervals(kinks, kinks, kinks, sure, sure)
     slope = Sizes(float(np.abs(slopes).max()), float(np.abs(np.diff(y)).sum()), float(widths @ slopes**2))
     bend = Sizes(math.inf, float(bends.sum()), math.inf) if len(kinks) else Sizes(0.0, 0.0, 0.0)
     line = Polyline(x, y, slopes)
-    grid = np.union1d(x, np.linspace(x[0], x[-1], 258))
+    grid = np.union1d(x, np.linspace(x[0], x[-1], EVEN_POINTS))
     noise = 2 * EPS * float(np.abs(y).max())
     no_jumps = spots[~sure], np.empty((3, 0))
     return Curve(line, grid, line.values(grid), spots, *no_jumps, KnownSizes(slope, bend), noise, 4 * noise)

@@ -9,6 +9,10 @@ from approxlab.solvers.constant.minimax_steps import best_cuts
 from approxlab.solvers.minimax import Minimax, best_polynomial
 from approxlab.targets.curve import Curve
 
+# All of these are empirical.
+ZOOMS, ZOOM_CELLS = 6, 16  # A step is placed by cutting its cell this many times, each time into this many parts.
+CHEBYSHEV_POINTS, OUTLINE_POINTS = 3_000, 2_000  # The two sets of points on which the best polynomial is found.
+
 
 @lru_cache(maxsize=64)
 def best_steps(curve: Curve, count: int) -> tuple[Array, Array, float]:
@@ -47,20 +51,21 @@ def _on_jumps(curve: Curve, left: Array, right: Array) -> Array:
 
 
 def _crossings(curve: Curve, left: Array, right: Array, levels: Array) -> Array:
+    """Where the curve crosses each level, within the cell from `left` to `right`."""
     rows, rising = np.arange(len(levels)), np.sign(curve(right) - curve(left))[:, None]
-    for _ in range(6):
-        x = np.linspace(left, right, 17, axis=1)
+    for _ in range(ZOOMS):
+        x = np.linspace(left, right, ZOOM_CELLS + 1, axis=1)
         passed = rising * (curve(x.ravel()).reshape(x.shape) - levels[:, None]) > 0
-        first = np.clip((~passed).sum(axis=1), 1, 16)
+        first = np.clip((~passed).sum(axis=1), 1, ZOOM_CELLS)
         left, right = x[rows, first - 1], x[rows, first]
     return right
 
 
 @lru_cache(maxsize=64)
 def minimax_of(curve: Curve, degree: int) -> Minimax:
-    """In the unit interval, and for the curve less its first value."""
-    ends = curve.lo + curve.length * np.sin(np.linspace(0, np.pi / 2, 3_000)) ** 2
-    x = np.union1d(curve.outline(curve.tolerance_for(2_000)), np.minimum(ends, curve.hi))
+    """The best polynomial of this degree, as a function on the unit interval, for the curve less its first value."""
+    ends = curve.lo + curve.length * np.sin(np.linspace(0, np.pi / 2, CHEBYSHEV_POINTS)) ** 2
+    x = np.union1d(curve.outline(curve.tolerance_for(OUTLINE_POINTS)), np.minimum(ends, curve.hi))
     scale = curve.span or 1.0
     found = best_polynomial((x - curve.lo) / curve.length, (curve(x) - curve.y[0]) / scale, degree)
     return Minimax(found.polynomial * scale, found.levelled * scale)

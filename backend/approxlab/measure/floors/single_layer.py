@@ -18,7 +18,10 @@ def floor_for(target: Target, network: Network, width: int) -> Floor | None:
 
 
 def floor_of(curve: Curve, activation: Activation, width: int) -> Floor | None:
-    """The higher of the floor for this width and the one for every width."""
+    """An error that no hidden layer of `width` such nodes can get below, or None if none is known.
+
+    It is the higher of the floor for this width and `lasting_floor`, which holds for every width.
+    """
     lasting = lasting_floor(curve, activation)
     if activation == STEP:
         value, nodes = best_steps(curve, width)[2], counted(width, "step")
@@ -58,4 +61,5 @@ def lasting_floor(curve: Curve, activation: Activation) -> Floor | None:
 
 
 def _less_rounding(curve: Curve, value: float) -> float:
+    """A floor rests on differences of the curve's values, so it is lowered by twice the error of one."""
     return max(0.0, value - 2 * curve.value_error - 4 * EPS * curve.span)
