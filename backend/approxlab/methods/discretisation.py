@@ -1,23 +1,32 @@
-"""Any target as weighted points for least squares."""
+"""Any target as scaled, weighted points for a solver."""
 
 import numpy as np
 
 from approxlab.arrays import Array, subdivide
 from approxlab.methods.scaling import Scaling
-from approxlab.solvers.weighted_points import WeightedPoints
+from approxlab.solvers.weighted_points import LEAST_KNOT_GAP, WeightedPoints
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 from approxlab.targets.field import FITTING, Field, sobol
 
-GAUSS = np.array([0.5 - 0.5 / np.sqrt(3), 0.5 + 0.5 / np.sqrt(3)])
+GAUSS = np.array([0.5 - 0.5 / np.sqrt(3), 0.5 + 0.5 / np.sqrt(3)])  # Derived: Gauss–Legendre's two points in [0, 1].
+MOST_SUBDIVISIONS = 32  # Empirical: an outline with too few cells has each cut into at most this many.
+CELLS_PER_EVEN_CELL = 4  # Empirical: even cells are added, so that straight stretches have points too.
+# Empirical: this many knots may share the shortest cell of a curve, or the usual gap between data.
+KNOTS_PER_CELL, KNOTS_PER_DATA_GAP = 4, 10
+
+
+def chebyshev_points(count: int) -> Array:
+    """Points from 0 to 1 that crowd towards both ends, where a fit's error tends to peak."""
+    return np.sin(np.linspace(0, np.pi / 2, count)) ** 2
 
 
 def cells_of(curve: Curve, count: int) -> Array:
-    """About this many cells that follow the curve, and a quarter as many even ones."""
+    """The edges, in x, of about `count` cells that are shortest where the curve bends most, and of some even ones."""
     outline = curve.outline(curve.tolerance_for(count))
     if len(outline) < count / 2:
-        outline = subdivide(outline, min(count // len(outline), 32))
-    return np.union1d(outline, np.linspace(curve.lo, curve.hi, count // 4 + 2))
+        outline = subdivide(outline, min(count // len(outline), MOST_SUBDIVISIONS))
+    return np.union1d(outline, np.linspace(curve.lo, curve.hi, count // CELLS_PER_EVEN_CELL + 2))
 
 
 def quadrature(curve: Curve, scaling: Scaling, edges: Array) -> WeightedPoints:
@@ -28,8 +37,14 @@ def quadrature(curve: Curve, scaling: Scaling, edges: Array) -> WeightedPoints:
         scaling.u(x),
         scaling.level(curve(x)),
         weights / weights.sum(),
-        max(weights.min() / curve.length / 4, 1e-13),
+        max(weights.min() / curve.length / KNOTS_PER_CELL, LEAST_KNOT_GAP),
     )
+
+
+def every_point(data: Data, scaling: Scaling) -> WeightedPoints:
+    """The points that the fit may see, each on its own, as the sup norm needs them."""
+    x, y = data.fitted
+    return WeightedPoints.even(scaling.u(x), scaling.level(y))
 
 
 def observed(data: Data, scaling: Scaling) -> WeightedPoints:
@@ -37,10 +52,14 @@ def observed(data: Data, scaling: Scaling) -> WeightedPoints:
     x, y = data.fitted
     u, group, counts = np.unique(scaling.u(x), return_inverse=True, return_counts=True)
     return WeightedPoints(
-        u, np.bincount(group, scaling.level(y)) / counts, counts / len(x), float(np.median(np.diff(u))) / 10
+        u,
+        np.bincount(group, scaling.level(y)) / counts,
+        counts / len(x),
+        float(np.median(np.diff(u))) / KNOTS_PER_DATA_GAP,
     )
 
 
 def scattered(field: Field, scaling: Scaling, count: int) -> WeightedPoints:
+    """The field at `count` Sobol points."""
     u = sobol(field.dimension, count, FITTING)
-    return WeightedPoints.even(u, scaling.level(field(field.place(u))))
+    return WeightedPoints.even(u, scaling.level(field.values_in_unit_box(u)))

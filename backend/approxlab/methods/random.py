@@ -7,7 +7,7 @@ from approxlab.methods.discretisation import cells_of, observed, quadrature, sca
 from approxlab.methods.method import Fit, Method, NoOptions, Task, Widths
 from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import Activation
-from approxlab.solvers.ridge.greedy import Planes
+from approxlab.solvers.ridge.nodes import RidgeNodes
 from approxlab.solvers.variable_projection import solve
 from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.curve import Curve
@@ -52,7 +52,7 @@ def build(task: Task[NoOptions]) -> Fit:
     else:
         samples = scattered(target, scaling, 1_024 + 6 * task.width)
     samples = WeightedPoints(samples.u.reshape(len(samples.y), -1), samples.y, samples.weights)
-    solution = solve(Planes(activation, w, b), samples, RIDGE)
+    solution = solve(RidgeNodes(activation, w, b), samples, RIDGE)
     return Fit(scaling.network(activation, w, b, solution.a, solution.c), EXPLANATION % task.width)
 
 

@@ -7,18 +7,21 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
-from approxlab.solvers.units import Units
+from approxlab.solvers.hidden_nodes import HiddenNodes
 from approxlab.solvers.variable_projection import Solution
-from approxlab.targets.data import Data
 from approxlab.targets.target import Target
+
+LEAST_SPAN = 1e-290  # Derived: a little above where float64 underflows. A smaller range counts as a constant's.
 
 
 def seen_values(target: Target) -> Array:
-    return target.fitted[1] if isinstance(target, Data) else target.y
+    return target.seen_values
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
+    """x = origin + u·lengths maps the unit box to the domain, and y = middle + level·span maps ±½ to the range."""
+
     origin: Array
     lengths: Array
     middle: float
@@ -26,15 +29,16 @@ class Scaling:
 
     @staticmethod
     def around(domain: Array, y: Array) -> "Scaling":
+        """For a domain with one row [low, high] for each variable, and the values `y`."""
         span = float(np.ptp(y))
         return Scaling(
-            domain[:, 0], np.ptp(domain, axis=1), float(y.max() + y.min()) / 2, span if span > 1e-290 else 1.0
+            domain[:, 0], np.ptp(domain, axis=1), float(y.max() + y.min()) / 2, span if span > LEAST_SPAN else 1.0
         )
 
     @staticmethod
     def of(target: Target) -> "Scaling":
         """Around what a fit may see, which leaves out the held-out points of data."""
-        return Scaling.around(target.domain, seen_values(target))
+        return Scaling.around(target.domain, target.seen_values)
 
     def u(self, x: Array) -> Array:
         return (x - self.origin) / self.lengths
@@ -49,12 +53,13 @@ class Scaling:
         return self.middle + level * self.span
 
     def network(self, activation: Activation, w: Array, b: Array, a: Array, c: float) -> Network:
-        """From σ(w·u + b), with one row of w for each node."""
+        """The network in x and y for the scaled function c + Σ a·σ(w·u + b). `w` has one row for each node."""
         w = w / self.lengths
         return Network.shallow(activation, w, b - w @ self.origin, a * self.span, self.middle + c * self.span)
 
-    def network_of(self, solution: Solution[Units]) -> Network:
-        units = solution.basis
-        w = units.w / self.lengths
+    def network_of(self, solution: Solution[HiddenNodes]) -> Network:
+        """The network in x and y for a solver's result in one variable."""
+        nodes = solution.basis
+        w = nodes.w / self.lengths
         c = self.middle + solution.c * self.span
-        return Network.shallow(units.activation, w, -w * self.x(units.t), solution.a * self.span, c)
+        return Network.shallow(nodes.activation, w, -w * self.x(nodes.t), solution.a * self.span, c)

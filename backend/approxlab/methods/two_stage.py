@@ -20,7 +20,8 @@ from approxlab.model.activations import STEP, Activation
 from approxlab.model.network import Network
 from approxlab.present.numbers import about, at_most, counted
 from approxlab.refusal import unreachable
-from approxlab.solvers.linear.orientation import BrokenLine, with_spare_node
+from approxlab.solvers.linear.broken_line import BrokenLine
+from approxlab.solvers.linear.orientation import with_spare_node
 from approxlab.targets.build import from_formula
 from approxlab.targets.curve import Curve
 

@@ -67,7 +67,7 @@ def test_a_width_that_levels_well_is_not_forgotten_by_the_next():
 
 def test_the_answer_does_not_depend_on_what_was_asked_before():
     def networks(widths):
-        smooth._chain.cache_clear()
+        smooth._continuation.cache_clear()
         from_formula.cache_clear()
         return {m: approximate("|sin(5x)|", activation="tanh", width=m).network.layers for m in widths}
 

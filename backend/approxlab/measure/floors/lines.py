@@ -10,7 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import Array, equidistribute
-from approxlab.solvers.linear.minimum_link import Passage, narrowest, thread
+from approxlab.solvers.linear.minimax import least_tolerance
+from approxlab.solvers.linear.minimum_link import LinkPath, minimum_link_path
 from approxlab.targets.curve import Curve
 
 
@@ -25,15 +26,15 @@ def line_floor(curve: Curve, corners: int) -> float:
     u, distinct = np.unique(u, return_index=True)
     along, y = u.tolist(), y[distinct]
 
-    def attempt(radius: float) -> Passage:
-        return thread(along, (y - radius).tolist(), (y + radius).tolist(), False, corners + 1)
+    def attempt(radius: float) -> LinkPath:
+        return minimum_link_path(along, (y - radius).tolist(), (y + radius).tolist(), False, corners + 1)
 
     least = max(1e-14, 4 * curve.noise / curve.span)
-    _, failed, _ = narrowest(attempt, corners + 1, guess / curve.span, least, 0.001 if corners <= 32 else 0.005)
+    _, failed, _ = least_tolerance(attempt, corners + 1, guess / curve.span, least, 0.001 if corners <= 32 else 0.005)
     if failed is None:
         return 0.0
     # Each row holds three points that force a piece to end.
-    witnesses = np.clip(curve.lo + curve.length * np.array(failed.exits[: corners + 1]), curve.lo, curve.hi)
+    witnesses = np.clip(curve.lo + curve.length * np.array(failed.witnesses[: corners + 1]), curve.lo, curve.hi)
     edges, floor = np.concatenate([[curve.lo], witnesses[:-1, 2], [curve.hi]]), 0.0
     for _ in range(4):
         points = np.linspace(edges[:-1], edges[1:], 33, axis=1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from approxlab.arrays import Array, meets_any
 from approxlab.solvers.constant.minimax_steps import best_cuts
-from approxlab.solvers.minimax import Minimax, best_polynomial
+from approxlab.solvers.polynomial.remez import Minimax, best_polynomial
 from approxlab.targets.curve import Curve
 
 # All of these are empirical.

@@ -1,4 +1,7 @@
-"""The best fit in one variable with nodes that bend smoothly: posing the problem for the chain."""
+"""The best fit in one variable with nodes that bend smoothly: posing the problem for solvers/smooth.
+
+All the numbers here are empirical, unless they say otherwise.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -6,78 +9,129 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import EPS, Array, subdivide, trapezoid_weights
-from approxlab.methods.discretisation import observed
+from approxlab.methods.discretisation import chebyshev_points, observed
 from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
+from approxlab.solvers.guards import ROUNDING
 from approxlab.solvers.smooth.continuation import Continuation
 from approxlab.solvers.smooth.problem import Problem
 from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
+from approxlab.targets.kinds import ByKind
+from approxlab.targets.target import Target
 
-ENOUGH = 1e-7  # Of the range: about all that float32 can hold, so `small` weights stop there in sup norm.
-SOFTENING = {"sup": 1e-5, "l2": 1e-10}  # The width of the rise that stands in for a jump.
+ENOUGH = 1e-7  # Derived: about float32's precision, so `small` weights stop at this share of the range in sup norm.
+SMALL_WEIGHTS_RIDGE, FREE_WEIGHTS_RIDGE = 3e-4, 1e-8  # As multiples of the error.
+NOISE_MARGIN = 4  # The search stops at this many times the rounding error in the target's values.
+
+# Data.
+MOST_DATA_POINTS = 600
+# The steepest slope × the usual gap between points. Where points were left out, a steep node could hide among them.
+STEEPEST_PER_GAP, STEEPEST_PER_THINNED_GAP = 4, 0.3
+
+# A curve. Lengths are shares of its interval.
+SOFTENING = {"sup": 1e-5, "l2": 1e-10}  # The length of the rise that stands in for a jump.
+SNAP_DIVISOR = 100  # Nearer to a jump than its rise's length over this, the curve's one-sided limits are used.
+OUTLINE_TOLERANCE, MOST_OUTLINE_POINTS = 1e-3, 1_500  # The tolerance is a share of the range.
+CURVE_POINTS, CHEBYSHEV_POINTS = 300, 200
+# Points at every scale on each side of a jump, and of any singular point: for how many, how far, and how many a side.
+MOST_JUMPS, JUMP_REACH, JUMP_POINTS = 32, 0.01, 24
+MOST_SINGULAR, SINGULAR_REACH, SINGULAR_POINTS = 8, 0.05, 80
+NEAREST_TO_JUMP = 0.25  # As a share of its rise's length.
+NEAREST_TO_SINGULAR = 1e-15
+MOST_ARGUMENT_ROUNDING = 0.01  # A node may be so steep that rounding x moves its argument by this.
+STEEPEST_WAVE, STEEPEST_NODE = 2_000, 1e14
 
 
-def smooth_fit(target: Curve | Data, activation: Activation, norm: str, free: bool, width: int) -> Network:
-    scaling, chain = _chain(target, activation, norm, free)
-    return scaling.network_of(chain.best_within(width).solution)
+def smooth_fit(target: Target, activation: Activation, norm: str, free: bool, width: int) -> Network:
+    """At most `width` nodes, for a curve or for data. `free` allows weights too large for float32."""
+    scaling, continuation = _continuation(target, activation, norm, free)
+    return scaling.network_of(continuation.best_within(width).solution)
 
 
 @lru_cache(maxsize=12)
-def _chain(target: Curve | Data, activation: Activation, norm: str, free: bool) -> tuple[Scaling, Continuation]:
-    scaling, restraint = Scaling.of(target), 1e-8 if free else 3e-4
-    goal = ENOUGH if norm == "sup" and not free else 1e-14
-    if isinstance(target, Data):
-        points = observed(target, scaling).pooled(600) if norm == "l2" else _extremes(target, scaling)
-        # Where points were left out, a steep node could hide among those that were kept.
-        thinned = len(points.u) < len(target.envelope[0])
-        steepest = (0.3 if thinned else 4) / float(np.median(np.diff(np.unique(points.u))))
-        return scaling, Continuation(
-            Problem(points, points.between, None, None, activation, norm, steepest, goal, restraint)
-        )
-    values = _softened(target, scaling, SOFTENING[norm])
-    jumps = scaling.u(target.jumps.centre)
-    around = np.ravel(jumps[:32, None] + np.outer([-1, 1], np.geomspace(SOFTENING[norm] / 4, 0.01, 24)).ravel())
-    outline = np.union1d(scaling.u(target.outline(max(1e-3 * target.span, target.tolerance_for(1_500)))), jumps)
-    fine = scaling.u(target.outline(target.tolerance_for(300)))
-    ends = np.sin(np.linspace(0, np.pi / 2, 200)) ** 2
-    u = np.concatenate([fine, subdivide(outline, 2), ends, around, _towards_spots(target, scaling)])
-    u = np.unique(np.clip(u, 0, 1))
-    limits = WeightedPoints.even(np.tile(jumps, 3), scaling.level(target.jump_values.ravel())) if len(jumps) else None
-    resolution = EPS * np.abs(target.domain).max() / target.length
-    problem = Problem(
-        WeightedPoints(u, values(u), trapezoid_weights(u)),
-        values,
-        outline,
-        limits if norm == "sup" else None,
-        activation,
-        norm,
-        min(0.01 / resolution, 2_000 if activation.character == "wave" else 1e14),
-        max(goal, 4 * target.noise / scaling.span),
-        restraint,
+def _continuation(target: Target, activation: Activation, norm: str, free: bool) -> tuple[Scaling, Continuation]:
+    """It is kept, as a fit at one width does most of the work for the next."""
+    scaling, ridge = Scaling.of(target), FREE_WEIGHTS_RIDGE if free else SMALL_WEIGHTS_RIDGE
+    goal = ENOUGH if norm == "sup" and not free else ROUNDING
+    return scaling, Continuation(_problem(target, scaling, activation, norm, goal, ridge))
+
+
+_chain = _continuation  # A released name.
+
+
+def _data_problem(
+    data: Data, scaling: Scaling, activation: Activation, norm: str, goal: float, ridge: float
+) -> Problem:
+    points = observed(data, scaling).pooled(MOST_DATA_POINTS) if norm == "l2" else _extremes(data, scaling)
+    thinned, gap = len(points.u) < len(data.envelope[0]), float(np.median(np.diff(np.unique(points.u))))
+    return Problem(
+        base=points,
+        values=points.interpolate,
+        outline=None,
+        jump_limits=None,
+        activation=activation,
+        norm=norm,
+        steepest=(STEEPEST_PER_THINNED_GAP if thinned else STEEPEST_PER_GAP) / gap,
+        goal=goal,
+        relative_ridge=ridge,
     )
-    return scaling, Continuation(problem)
+
+
+def _curve_problem(
+    curve: Curve, scaling: Scaling, activation: Activation, norm: str, goal: float, ridge: float
+) -> Problem:
+    values, jumps = _softened(curve, scaling, SOFTENING[norm]), scaling.u(curve.jumps.centre)
+    tolerance = max(OUTLINE_TOLERANCE * curve.span, curve.tolerance_for(MOST_OUTLINE_POINTS))
+    outline = np.union1d(scaling.u(curve.outline(tolerance)), jumps)
+    parts = [
+        scaling.u(curve.outline(curve.tolerance_for(CURVE_POINTS))),
+        subdivide(outline, 2),
+        chebyshev_points(CHEBYSHEV_POINTS),
+        _graded(jumps[:MOST_JUMPS], NEAREST_TO_JUMP * SOFTENING[norm], JUMP_REACH, JUMP_POINTS),
+        _graded(scaling.u(curve.spots.centre[:MOST_SINGULAR]), NEAREST_TO_SINGULAR, SINGULAR_REACH, SINGULAR_POINTS),
+    ]
+    u = np.unique(np.clip(np.concatenate(parts), 0, 1))
+    limits = WeightedPoints.even(np.tile(jumps, 3), scaling.level(curve.jump_values.ravel())) if len(jumps) else None
+    resolution = EPS * np.abs(curve.domain).max() / curve.length
+    steepest = STEEPEST_WAVE if activation.character == "wave" else STEEPEST_NODE
+    return Problem(
+        base=WeightedPoints(u, values(u), trapezoid_weights(u)),
+        values=values,
+        outline=outline,
+        jump_limits=limits if norm == "sup" else None,
+        activation=activation,
+        norm=norm,
+        steepest=min(MOST_ARGUMENT_ROUNDING / resolution, steepest),
+        goal=max(goal, NOISE_MARGIN * curve.noise / scaling.span),
+        relative_ridge=ridge,
+    )
+
+
+_problem = ByKind(curve=_curve_problem, data=_data_problem)
 
 
 def _extremes(data: Data, scaling: Scaling) -> WeightedPoints:
     """The points; or if they are very many, the lowest and the highest of each run of neighbours."""
     x, y = data.fitted
-    runs = np.array_split(np.arange(len(x)), min(len(x), 300))
+    runs = np.array_split(np.arange(len(x)), min(len(x), MOST_DATA_POINTS // 2))
     kept = np.unique([0, len(x) - 1, *(run[pick(y[run])] for run in runs for pick in (np.argmin, np.argmax))])
     return WeightedPoints.even(scaling.u(x[kept]), scaling.level(y[kept]))
 
 
-def _towards_spots(curve: Curve, scaling: Scaling) -> Array:
-    """A singular point needs nodes at every scale around it, so it gets points at every scale."""
-    centres = scaling.u(curve.spots.centre[:8])
-    return np.ravel(centres[:, None] + np.outer([-1, 1], np.geomspace(1e-15, 0.05, 80)).ravel())
+def _graded(centres: Array, nearest: float, farthest: float, count: int) -> Array:
+    """`count` points on each side of each centre, at distances in geometric progression."""
+    return np.ravel(centres[:, None] + np.outer([-1, 1], np.geomspace(nearest, farthest, count)).ravel())
 
 
-def _softened(curve: Curve, scaling: Scaling, width: float) -> Callable[[Array], Array]:
-    """The target with a steep rise in place of each jump. A fit then passes through the middle of the jump,
-    which is the best it can do there, and goes on improving elsewhere."""
+def _softened(curve: Curve, scaling: Scaling, length: float) -> Callable[[Array], Array]:
+    """The scaled curve, with a steep rise of this length in place of each jump.
+
+    A fit then passes through the middle of the jump, which is the best it can do there, and goes on improving
+    elsewhere.
+    """
     centres, (before, _, after) = scaling.u(curve.jumps.centre), curve.jump_values
 
     def values(u: Array) -> Array:
@@ -86,8 +140,8 @@ def _softened(curve: Curve, scaling: Scaling, width: float) -> Callable[[Array],
             nearest = np.searchsorted((centres[:-1] + centres[1:]) / 2, u)
             offset, low, high = u - centres[nearest], before[nearest], after[nearest]
             side = np.where(offset < 0, low, high)
-            y = np.where(np.abs(offset) < width / 100, side, y)
-            y = y - side + (low + high) / 2 + (high - low) / 2 * np.tanh(offset / width)
+            y = np.where(np.abs(offset) < length / SNAP_DIVISOR, side, y)
+            y = y - side + (low + high) / 2 + (high - low) / 2 * np.tanh(offset / length)
         return scaling.level(y)
 
     return values

@@ -1,87 +1,83 @@
-"""From a broken line to ReLU nodes.
+"""From a broken line to ReLU or leaky ReLU nodes.
 
-Each corner takes one node, and the first piece's slope takes one more. But a node may face left instead of right,
-which changes the first slope by its own bend. If some choice of facings gives the right slope, that node is saved.
+Each corner takes one node, and the first piece's slope takes one more, the spare node. But a corner at t can be made
+by relu(u − t) or by its mirror image relu(t − u), and the mirror image also adds a slope to the whole line. If
+mirroring some of the nodes adds just the slope that is needed, the spare node is saved. Choosing them is a subset-sum
+problem, solved here by meeting in the middle (Horowitz and Sahni 1974).
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 
 from approxlab.arrays import Array, Mask
 from approxlab.model.activations import Activation
-from approxlab.solvers.units import Units
+from approxlab.solvers.guards import ROUNDING
+from approxlab.solvers.hidden_nodes import HiddenNodes
+from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.variable_projection import Solution
 
-SEARCHED = 20  # Corners whose facings are searched exhaustively, by meeting in the middle.
-TRIED = 24
+MOST_SEARCHED_CORNERS = 20  # Empirical: each half then has 1,024 subsets, which takes under a millisecond.
+SUBSETS_COMPARED = 24  # Empirical: the nearest sum is not always the one that changes the line least.
 
 
-@dataclass(frozen=True, eq=False)
-class BrokenLine:
-    u: Array  # 0, the corners, and 1.
-    y: Array
-
-    @property
-    def slopes(self) -> Array:
-        return np.diff(self.y) / np.diff(self.u)
-
-    def __call__(self, u: Array) -> Array:
-        return np.interp(u, self.u, self.y)
-
-
-def _leak(activation: Activation) -> float:
-    return activation.tails.left[0] if activation.tails else 0.0
-
-
-def with_spare_node(line: BrokenLine, activation: Activation) -> Solution[Units]:
-    """Exactly the line. Its corners face away from its flattest piece, which keeps the sums small."""
-    left = np.arange(len(line.u) - 2) < np.abs(line.slopes).argmin()
-    solution, missing = _faced(line, activation, left)
-    if abs(missing) < 1e-14:
+def with_spare_node(line: BrokenLine, activation: Activation) -> Solution[HiddenNodes]:
+    """Nodes that make the line exactly: one for each corner, and a spare one unless no slope is left for it."""
+    # Nodes that rise away from the flattest piece keep the sums small.
+    mirrored = np.arange(len(line.u) - 2) < np.abs(line.slopes).argmin()
+    solution, missing = _corner_nodes(line, activation, mirrored)
+    if abs(missing) < ROUNDING:
         return solution
-    units = solution.basis
+    nodes = solution.basis
     return Solution(
-        units.at(np.append(1.0, units.w), np.append(0.0, units.t)),
+        nodes.at(np.append(1.0, nodes.w), np.append(0.0, nodes.t)),
         np.append(missing, solution.a),
         solution.c,
         0.0,
     )
 
 
-def without_spare_node(line: BrokenLine, activation: Activation, count: int) -> list[tuple[Solution[Units], float]]:
-    """The facings that come nearest, each with the most that it differs from the line."""
+def without_spare_node(
+    line: BrokenLine, activation: Activation, count: int
+) -> list[tuple[Solution[HiddenNodes], float]]:
+    """Up to `count` networks with one node for each corner, nearest first, each with its distance from the line."""
     bends, leak = np.diff(line.slopes), _leak(activation)
-    facings = np.array(_nearest_subsets(bends, leak / (1 - leak) * bends.sum() - line.slopes[0], TRIED))
-    # The slope that a facing lacks is linear in the corners' heights. Moving them all equally far is the least
-    # change that makes it 0.
-    turns = np.where(facings, -1.0, leak) / (1 - leak)
-    by_slope = np.diff(turns, prepend=-1.0, append=0.0)
+    mirrored = np.array(_nearest_subsets(bends, leak / (1 - leak) * bends.sum() - line.slopes[0], SUBSETS_COMPARED))
+    # The slope that a choice lacks is linear in the knots' heights. Moving them all equally far, each up or down,
+    # is the least change that makes it 0.
+    by_bend = np.where(mirrored, -1.0, leak) / (1 - leak)
+    by_slope = np.diff(by_bend, prepend=-1.0, append=0.0)
     by_height = -np.diff(by_slope / np.diff(line.u), prepend=0.0, append=0.0)
     shifts = by_slope @ line.slopes / np.abs(by_height).sum(axis=1)
     found = []
     for row in np.argsort(np.abs(shifts), kind="stable")[:count]:
         moved = BrokenLine(line.u, line.y - shifts[row] * np.sign(by_height[row]))
-        solution, missing = _faced(moved, activation, facings[row])
+        solution, missing = _corner_nodes(moved, activation, mirrored[row])
         found.append((solution, abs(float(shifts[row])) + abs(missing)))
     return found
 
 
-def _faced(line: BrokenLine, activation: Activation, left: Mask) -> tuple[Solution[Units], float]:
+def _leak(activation: Activation) -> float:
+    """The activation's slope left of 0."""
+    return activation.tails.left[0] if activation.tails else 0.0
+
+
+def _corner_nodes(line: BrokenLine, activation: Activation, mirrored: Mask) -> tuple[Solution[HiddenNodes], float]:
     """Nodes that agree with the line at 0 and bend as it does, and the slope that they lack."""
     leak = _leak(activation)
-    units = Units(activation, np.where(left, -1.0, 1.0), line.u[1:-1], 1.0)
+    nodes = HiddenNodes(activation, np.where(mirrored, -1.0, 1.0), line.u[1:-1], 1.0)
     a = np.diff(line.slopes) / (1 - leak)
-    c = line.y[0] - a @ units.values(np.zeros(1))[:, 0]
-    # The lack is the same on every piece. On the flattest it is not lost beside much steeper slopes.
+    c = line.y[0] - a @ nodes.values(np.zeros(1))[:, 0]
+    # The same slope is lacking on every piece. On the flattest, rounding hides it least.
     flattest = np.abs(line.slopes).argmin()
-    gains = np.where((np.arange(len(a)) < flattest) != left, 1.0, leak) * units.w
-    return Solution(units, a, float(c), 0.0), float(line.slopes[flattest] - a @ gains)
+    node_slopes = np.where((np.arange(len(a)) < flattest) != mirrored, 1.0, leak) * nodes.w
+    return Solution(nodes, a, float(c), 0.0), float(line.slopes[flattest] - a @ node_slopes)
 
 
 def _nearest_subsets(terms: Array, wanted: float, count: int) -> list[Mask]:
-    """Subsets whose sums are near `wanted`. With many terms, an even spread is searched and the rest are a prefix."""
-    searched = np.unique(np.linspace(0, len(terms) - 1, min(SEARCHED, len(terms))).round().astype(int))
+    """Up to `count` subsets whose sums are near `wanted`.
+
+    Of many terms, only an evenly spread few are searched. Of the others, a subset takes the first so many.
+    """
+    searched = np.unique(np.linspace(0, len(terms) - 1, min(MOST_SEARCHED_CORNERS, len(terms))).round().astype(int))
     rest = np.delete(np.arange(len(terms)), searched)
     prefix = np.abs(np.append(0.0, np.cumsum(terms[rest])) + terms[searched].sum() / 2 - wanted).argmin()
     halves = np.array_split(searched, 2)
@@ -93,10 +89,7 @@ def _nearest_subsets(terms: Array, wanted: float, count: int) -> list[Mask]:
     subsets = []
     for row in np.argsort(np.abs(lacking - second[partner]), kind="stable")[:count]:
         subset = np.zeros(len(terms), dtype=bool)
-        subset[rest[:prefix]], subset[halves[0]], subset[halves[1]] = (
-            True,
-            bits[0][row],
-            bits[1][partner[row]],
-        )
+        subset[rest[:prefix]] = True
+        subset[halves[0]], subset[halves[1]] = bits[0][row], bits[1][partner[row]]
         subsets.append(subset)
     return subsets

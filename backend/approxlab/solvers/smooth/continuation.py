@@ -1,153 +1,118 @@
-"""Smooth nodes in one variable, such that a wider network is never worse.
+"""Continuation in the width: the best smooth fit found at any width up to the one asked for.
 
-Two searches work together. On a fixed ladder of widths, all nodes are placed at once; that is quick, and best at
-high accuracy. Until a rung has settled, a chain supplies every width: each link is the one before with one node
-more, or the rung's own placement if that is better. The answer is the best so far. All of it is a function of
-the problem alone, so keeping the results only saves time.
+Two searches work together. At a few milestone widths all the nodes are placed at once, which is quick, and best at
+high accuracy. Until a milestone's error is negligible, a greedy sequence supplies every width: each of its fits is
+the one before with one more node, or a fresh start if that is better. Every result depends on the problem alone,
+never on what was asked before, so keeping results only saves time. All the numbers here are empirical.
 """
 
 import math
 import threading
 from dataclasses import dataclass, field
 from functools import cached_property
-from operator import attrgetter
 
-import numpy as np
+from approxlab.solvers.smooth import local_search
+from approxlab.solvers.smooth.local_search import MOST_THOROUGH_WIDTH, RESTART_WIDTHS, THOROUGH_ITERATIONS
+from approxlab.solvers.smooth.placement import NodeDensity, node_density, place
+from approxlab.solvers.smooth.problem import CheckedFit, Problem, by_error
+from approxlab.solvers.variable_projection import solve
 
-from approxlab.arrays import Array, equidistribute
-from approxlab.solvers.smooth.placement import detail_of, place
-from approxlab.solvers.smooth.problem import Attempt, Problem
-from approxlab.solvers.units import candidates_for
-from approxlab.solvers.variable_projection import Solution, descend, gains, level, solve
-
-RUNGS = (1, 3, 5, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512)
-LONGEST_CHAIN = 64
-SHORTCUT = 48  # From this width, a settled rung answers without the chain.
-SETTLED = 6e-7  # Of the range. Below this the error falls only from rung to rung.
-PREFER_WIDER = 1.02  # Between fits this close at a jump, the error elsewhere decides.
-
-by_error = attrgetter("error")
+MILESTONES = (1, 3, 5, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512)
+MOST_GREEDY_WIDTH = 64
+SETTLED = 6e-7  # A fit with a smaller error has settled: from there on, the error falls only at the milestones.
+SKIP_GREEDY_FROM = 48  # From this width, a milestone that has settled answers without the greedy sequence.
+JUMP_TIE = 1.02  # Between fits whose errors at a jump are within this factor, the error elsewhere decides.
+CLEAR_GAIN = 2  # A fit is clearly better than another if it divides the error by this.
+PROMISING = 3  # A placement within this factor of the greedy fit's error is worth refining.
+MOST_LEVELLING_GAIN = 2  # Levelling hardly ever brings the sup error below the root mean square over this.
+# After a milestone that is far from settled, the next one tried is at least this share of the width at which it
+# should settle, or this multiple of its own width if that is less.
+SKIP_SHARE, MOST_SKIP = 0.75, 3
+MOST_EXTRAPOLATED_ERROR = 0.5
 
 
 @dataclass(eq=False)
 class Continuation:
     problem: Problem
-    placed: dict[int, Attempt] = field(default_factory=dict)
-    links: list[Attempt] = field(default_factory=list)
-    levelled: dict[int, Attempt] = field(default_factory=dict)
+    placed: dict[int, CheckedFit] = field(default_factory=dict)  # Each of these three is indexed by the width.
+    greedy: list[CheckedFit] = field(default_factory=list)
+    levelled: dict[int, CheckedFit] = field(default_factory=dict)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def best_within(self, width: int) -> Attempt:
+    def best_within(self, width: int) -> CheckedFit:
+        """The best fit found with at most `width` nodes. Threads may share one continuation."""
         with self.lock:
-            attempts = self._settled_rungs(width)
-            if not attempts or width < SHORTCUT:
-                attempts += self._chained(min(width, LONGEST_CHAIN))
-            if width > LONGEST_CHAIN and min(attempts, key=by_error).error > max(SETTLED, self.problem.goal):
-                rung = max(rung for rung in RUNGS if rung <= width)
-                attempts += [self._placed(rung), self._placed(width) if width == rung else self._fresh(width)]
-        least = min(attempt.score for attempt in attempts)
-        return min((attempt for attempt in attempts if attempt.score <= PREFER_WIDER * least), key=by_error)
+            fits = self._settled_milestones(width)
+            if not fits or width < SKIP_GREEDY_FROM:
+                fits += self._greedy_fits(min(width, MOST_GREEDY_WIDTH))
+            if width > MOST_GREEDY_WIDTH and min(fits, key=by_error).error > self._negligible:
+                milestone = max(milestone for milestone in MILESTONES if milestone <= width)
+                fits.append(self._placed(milestone))
+                if width > milestone:
+                    fits.append(place(self.problem, self._density, width))
+        least = min(fit.error_with_jumps for fit in fits)
+        return min((fit for fit in fits if fit.error_with_jumps <= JUMP_TIE * least), key=by_error)
+
+    @property
+    def _negligible(self) -> float:
+        return max(SETTLED, self.problem.goal)
 
     @cached_property
-    def _detail(self) -> tuple[Array, Array]:
-        return detail_of(self.problem)
+    def _density(self) -> NodeDensity:
+        return node_density(self.problem)
 
-    def _fresh(self, width: int) -> Attempt:
-        return place(self.problem, self._detail, width)
+    def _placed(self, width: int) -> CheckedFit:
+        if width not in self.placed:
+            self.placed[width] = place(self.problem, self._density, width)
+        return self.placed[width]
 
-    def _placed(self, rung: int) -> Attempt:
-        if rung not in self.placed:
-            self.placed[rung] = self._fresh(rung)
-        return self.placed[rung]
-
-    def _settled_rungs(self, width: int) -> list[Attempt]:
-        settled: list[Attempt] = []
+    def _settled_milestones(self, width: int) -> list[CheckedFit]:
+        """The placements at milestones up to `width` whose error is negligible."""
+        settled: list[CheckedFit] = []
         resume = 0
-        for rung in RUNGS:
-            if rung > (width if settled else min(width, LONGEST_CHAIN)):
+        for milestone in MILESTONES:
+            if milestone > (width if settled else min(width, MOST_GREEDY_WIDTH)):
                 break
-            if rung < min(resume, LONGEST_CHAIN):
+            if milestone < min(resume, MOST_GREEDY_WIDTH):
                 continue
-            attempt = self._placed(rung)
-            stalled = bool(settled) and rung > LONGEST_CHAIN and attempt.error > settled[-1].error / 2
-            if attempt.error <= max(SETTLED, self.problem.goal):
-                settled.append(attempt)
-            if attempt.error <= self.problem.goal or stalled:
+            fit = self._placed(milestone)
+            stalled = bool(settled) and milestone > MOST_GREEDY_WIDTH and fit.error > settled[-1].error / CLEAR_GAIN
+            if fit.error <= self._negligible:
+                settled.append(fit)
+            if fit.error <= self.problem.goal or stalled:
                 break
-            # Digits come about in proportion to nodes, so a rung that is far off rules out the next few.
-            digits = math.log(min(attempt.error, 0.5)) / math.log(SETTLED)
-            resume = int(min(0.75 * rung / digits, 3 * rung))
+            # Correct digits grow about in proportion to the nodes, which predicts the width that will settle.
+            progress = math.log(min(fit.error, MOST_EXTRAPOLATED_ERROR)) / math.log(SETTLED)
+            resume = int(min(SKIP_SHARE * milestone / progress, MOST_SKIP * milestone))
         return settled
 
-    def _chained(self, width: int) -> list[Attempt]:
-        enough = max(SETTLED, self.problem.goal)
-        while len(self.links) <= width and not (self.links and self.links[-1].error <= enough):
-            self.links.append(self._next_link())
-        links = self.links[: width + 1]
-        attempts = list(links)
-        if self.problem.norm == "sup" and links[-1].error > enough:
-            for index in reversed(range(len(links))):
-                # Levelling hardly gets below half the typical error, so the rest need not be tried.
-                if links[index].typical / 2 < min(attempts, key=by_error).error:
+    def _greedy_fits(self, width: int) -> list[CheckedFit]:
+        """The greedy sequence up to `width`. In sup norm, also the levelled form of each fit that might then win."""
+        while len(self.greedy) <= width and not (self.greedy and self.greedy[-1].error <= self._negligible):
+            self.greedy.append(self._next_greedy_fit())
+        sequence = self.greedy[: width + 1]
+        fits = list(sequence)
+        if self.problem.norm == "sup" and sequence[-1].error > self._negligible:
+            for index in reversed(range(len(sequence))):
+                if sequence[index].rms / MOST_LEVELLING_GAIN < min(fits, key=by_error).error:
                     if index not in self.levelled:
-                        self.levelled[index] = self._level(links[index])
-                    attempts.append(self.levelled[index])
-        return attempts
+                        self.levelled[index] = local_search.levelled(self.problem, sequence[index])
+                    fits.append(self.levelled[index])
+        return fits
 
-    def _next_link(self) -> Attempt:
-        problem, width = self.problem, len(self.links)
+    def _next_greedy_fit(self) -> CheckedFit:
+        problem, width = self.problem, len(self.greedy)
         if not width:
-            return problem.check(solve(problem.no_units, problem.base, 1.0))
-        last = self.links[-1]
-        if width > 16 and width in RUNGS and self._placed(width).error < last.error / 2:
+            return problem.check(solve(problem.no_nodes, problem.base, 1.0))
+        last, thorough = self.greedy[-1], width <= MOST_THOROUGH_WIDTH
+        if not thorough and width in MILESTONES and self._placed(width).error < last.error / CLEAR_GAIN:
             return self._placed(width)
-        tries = self._grown(last, width) + self._scattered(last, width)
-        if width <= 16 or width in RUNGS:
+        fits = local_search.with_one_more_node(problem, last, width)
+        if width in RESTART_WIDTHS:
+            fits.append(local_search.restarted(problem, self._density, last, width))
+        if thorough or width in MILESTONES:
             placed = self._placed(width)
-            promising = width <= 16 and placed.error < 3 * min(tries, key=by_error).error
-            tries += [placed, self._refined(placed, 12)] if promising else [placed]
-        return min(tries, key=lambda attempt: attempt.error * attempt.typical)
-
-    def _grown(self, last: Attempt, width: int) -> list[Attempt]:
-        problem = self.problem
-        fresh = candidates_for(last.units, last.checks.u, last.residuals, problem.norm)
-        samples, ridge = problem.samples_for(last.units, last), problem.ridge_after(last.solution)
-        ranked = np.argsort(-gains(last.units, fresh.values(samples.u), samples, ridge), kind="stable")
-        tries = []
-        for choice in ranked[[0, 2, 5] if width <= 4 else [0]]:
-            units = last.units.joined(fresh, np.array([choice]))
-            iterations = 12 if width <= 16 else 2
-            attempt = problem.check(descend(units, problem.samples_for(units, last), ridge, iterations))
-            # If it slipped between the fitted points, points chosen from the slip will hold it.
-            tries.append(attempt if attempt.error <= 1.5 * last.error else self._refined(attempt, 2))
-        return [attempt for attempt in tries if attempt.error <= 10 * last.error] or [last]
-
-    def _scattered(self, last: Attempt, width: int) -> list[Attempt]:
-        """The narrowest networks have the most local minima, and cost least to start afresh."""
-        if not 2 <= width <= 6:
-            return []
-        problem, random, tries = self.problem, np.random.default_rng(width), []
-        for _ in range(4):
-            edges = equidistribute(*self._detail, 8 * width)
-            centres = random.integers(1, 8 * width, width)
-            spread = (edges[centres + 1] - edges[centres - 1]) * random.choice([-8, -3, 3, 8], width)
-            units = last.units.at(problem.activation.pace / (spread + 1e-300), edges[centres])
-            tries.append(descend(units, problem.samples_for(units, last), problem.ridge_after(last.solution), 8))
-        return [self._refined(problem.check(min(tries, key=lambda solution: solution.loss)), 12)]
-
-    def _refined(self, attempt: Attempt, iterations: int) -> Attempt:
-        problem, units = self.problem, attempt.units
-        return problem.check(
-            descend(units, problem.samples_for(units, attempt), problem.ridge_after(attempt.solution), iterations)
-        )
-
-    def _level(self, best: Attempt) -> Attempt:
-        problem = self.problem
-        if not len(best.units):
-            middle = float(problem.base.y.max() + problem.base.y.min()) / 2
-            return problem.check(Solution(best.units, np.empty(0), middle, 0.0))
-        ridge = problem.ridge_after(best.solution)
-        for iterations in (10, 14) if len(best.units) <= 16 else (4,):
-            samples = problem.samples_for(best.units, best, 1.5)
-            best = min(best, problem.check(level(best.solution, samples, ridge, iterations)), key=by_error)
-        return best
+            promising = thorough and placed.error < PROMISING * min(fits, key=by_error).error
+            fits += [placed, problem.refined(placed, THOROUGH_ITERATIONS)] if promising else [placed]
+        # The next fit starts from this one by least squares, so the root mean square counts too.
+        return min(fits, key=lambda fit: fit.error * fit.rms)

@@ -1,88 +1,118 @@
-"""Placing all the nodes at once, closest together where the target has its finest detail."""
+"""Placing all the nodes at once, by equidistribution: closest together where the target has its finest detail.
+
+Variable projection then refines the best of a few such layouts. All the numbers here are empirical.
+"""
 
 import math
 
 import numpy as np
 
 from approxlab.arrays import Array, equidistribute
-from approxlab.solvers.smooth.problem import Attempt, Problem
-from approxlab.solvers.units import Units
-from approxlab.solvers.variable_projection import descend, solve
+from approxlab.solvers.guards import ROUNDING, TINY
+from approxlab.solvers.hidden_nodes import HiddenNodes
+from approxlab.solvers.smooth.problem import CheckedFit, Problem, by_error
+from approxlab.solvers.variable_projection import solve
 
-ORDER = 6
-# Empirical: a node's slope times its spacing, and the number of nodes beyond each end.
-OVERLAPS = ((0.2, 2), (0.28, 0), (0.45, 0), (0.7, 0))
+NodeDensity = tuple[Array, Array]  # The edges of cells, and how many nodes each cell deserves, up to a factor.
+
+# Measuring the target's detail.
+ORDER = 6  # Of the finite differences.
+STEPS_PER_CELL = 4  # Their shortest step is the shortest cell over this,
+LONGEST_FIRST_STEP = 0.01  # and at most this.
+LEAST_STEP_COUNT, STEPS_PER_DECADE = 8, 2.5
+NOISE, GOAL_MARGIN = 1e-10, 50  # A difference below the noise, or below the goal over this margin, is ignored.
+LEAST_DENSITY = 0.3  # Even a straight stretch gets some nodes.
+
+# The layouts that are compared.
+OVERLAPS = ((0.2, 2), (0.28, 0), (0.45, 0), (0.7, 0))  # A node's slope × its spacing; the nodes beyond each end.
+NARROW_OVERLAP = 2  # This over width² is added to the overlap, as very few nodes must be steeper.
+NODES_PER_OUTSIDE_NODE = 4
+PERIODS = (1.0, 1.12, 1.4, 2.2)  # For waves: the period of the lowest harmonic.
+RATE_POWERS = (1.0, 1.5, 2.2)  # For exponentials: the kth rate is ±k to this power.
+
+# The first ridges, as shares of the problem's relative ridge. Each is a guess at the error.
+NARROW_WIDTH, NARROW_RIDGE, WIDE_RIDGE, HARMONICS_RIDGE = 8, 1e-2, 1e-6, 1e-3
+
+# Refining the best layout.
+MOST_REFINED_WIDTH = 256
+ROUNDS = 5
+MOST_ITERATIONS, NODE_ITERATIONS = 4, 300  # In a round: the most steps, and the most steps × nodes.
+LEAST_ROUND_GAIN = 30  # A later round that does not divide the error by this is the last.
+MOST_EXACT_WIDTH = 3  # So few nodes that meet the goal are probably exact, so they are refined down to rounding.
 
 
-def detail_of(problem: Problem) -> tuple[Array, Array]:
-    """Edges, and how many nodes each cell between them deserves.
+def node_density(problem: Problem) -> NodeDensity:
+    """Where the target needs nodes.
 
     A difference of order k over a step d has size A, and asks for A^(1/k)/d nodes for each unit of length; the
-    most demanding step wins. That gives |g⁽ᵏ⁾|^(1/k) where g is smooth. Near a kink or a cusp it gives the
-    tapered geometric clustering that is best there, with no need to be told where that is.
+    most demanding step wins. That gives |g⁽ᵏ⁾|^(1/k) where g is smooth. Near a kink or a cusp it gives nodes that
+    cluster geometrically, which suits such a point, with no need to be told where it is.
     """
     edges = np.union1d(problem.base.u[::2], [0.0, 1.0])
     middles = (edges[:-1] + edges[1:]) / 2
-    finest = max(np.diff(edges).min() / 4, 1e-14, 1 / problem.steepest)
-    steps = np.geomspace(min(finest, 0.01), 1 / ORDER, 8 + int(-2.5 * math.log10(finest)))[:, None]
+    finest = max(np.diff(edges).min() / STEPS_PER_CELL, ROUNDING, 1 / problem.steepest)
+    count = LEAST_STEP_COUNT + int(-STEPS_PER_DECADE * math.log10(finest))
+    steps = np.geomspace(min(finest, LONGEST_FIRST_STEP), 1 / ORDER, count)[:, None]
     starts = np.clip(middles - ORDER / 2 * steps, 0, 1 - ORDER * steps)
     stencil = (starts + steps * np.arange(ORDER + 1)[:, None, None]).ravel()
     signs = [(-1) ** j * math.comb(ORDER, j) / 2**ORDER for j in range(ORDER + 1)]
     sizes = np.abs(signs @ problem.values(stencil).reshape(ORDER + 1, -1)).reshape(starts.shape)
-    sizes = np.where(sizes > max(1e-10, problem.goal / 50), sizes, 0.0)
+    sizes = np.where(sizes > max(NOISE, problem.goal / GOAL_MARGIN), sizes, 0.0)
     if problem.norm == "l2":
         sizes *= np.sqrt(steps)
-    return edges, np.diff(edges) * ((sizes ** (1 / ORDER) / steps).max(axis=0) + 0.3)
+    return edges, np.diff(edges) * ((sizes ** (1 / ORDER) / steps).max(axis=0) + LEAST_DENSITY)
 
 
-def place(problem: Problem, detail: tuple[Array, Array], width: int) -> Attempt:
-    """The best of a few placements, then refined."""
+def place(problem: Problem, density: NodeDensity, width: int) -> CheckedFit:
+    """A fit with `width` nodes that owes nothing to any narrower one."""
     match problem.activation.character:
         case "wave":
-            layouts = [_harmonics(problem, width, period) for period in (1.0, 1.12, 1.4, 2.2)]
+            layouts = [_harmonics(problem, width, period) for period in PERIODS]
         case "growth":
-            layouts = [_rates(problem, width, growth) for growth in (1.0, 1.5, 2.2)]
+            layouts = [_exponentials(problem, width, power) for power in RATE_POWERS]
         case _:
-            layouts = [_bends(problem, detail, width, *overlap) for overlap in OVERLAPS]
-    samples = problem.samples_for(layouts[-1])
-    ridge = problem.restraint * (1e-2 if width < 8 else 1e-6)
-    start = min((solve(units, samples, ridge) for units in layouts), key=lambda solution: solution.loss)
-    # The first ridge was a guess, so the first result may owe its error to huge weights.
-    best = current = problem.check(solve(start.basis, samples, problem.ridge_after(start)))
-    for round_ in range(5 if width <= 256 else 0):
-        # Very few nodes that fit this well are probably exact, and a few more steps will show it.
-        if best.error <= (problem.goal / 2 if width > 3 else 1e-14):
+            layouts = [_equidistributed(problem, density, width, *overlap) for overlap in OVERLAPS]
+    points = problem.fitting_points(layouts[-1])
+    ridge = problem.relative_ridge * (NARROW_RIDGE if width < NARROW_WIDTH else WIDE_RIDGE)
+    start = min((solve(nodes, points, ridge) for nodes in layouts), key=lambda solution: solution.loss)
+    # The first ridge was a guess, so the first result may owe its small error to huge weights.
+    best = current = problem.check(solve(start.basis, points, problem.ridge_after(start)))
+    for round_ in range(ROUNDS if width <= MOST_REFINED_WIDTH else 0):
+        if best.error <= (problem.goal / 2 if width > MOST_EXACT_WIDTH else ROUNDING):
             break
-        samples = problem.samples_for(current.units, current)
         before = best.error
-        iterations = min(4, 300 // width)
-        current = problem.check(descend(current.units, samples, problem.ridge_after(current.solution), iterations))
-        best = min(best, current, key=lambda attempt: attempt.error)
-        if round_ and best.error > before / 30:
+        current = problem.refined(current, min(MOST_ITERATIONS, NODE_ITERATIONS // width))
+        best = min(best, current, key=by_error)
+        if round_ and best.error > before / LEAST_ROUND_GAIN:
             break
     return best
 
 
-def _bends(problem: Problem, detail: tuple[Array, Array], width: int, overlap: float, outside: int) -> Units:
-    outside = min(outside, (width - 1) // 4)
-    points = equidistribute(*detail, 2 * (width - 2 * outside))
-    centres, spacing = points[1::2], np.maximum(np.diff(points[::2]), 1e-300)
+def _equidistributed(problem: Problem, density: NodeDensity, width: int, overlap: float, outside: int) -> HiddenNodes:
+    """Nodes that share the density equally, each as steep as its spacing allows, with some beyond each end."""
+    outside = min(outside, (width - 1) // NODES_PER_OUTSIDE_NODE)
+    points = equidistribute(*density, 2 * (width - 2 * outside))
+    centres, spacing = points[1::2], np.maximum(np.diff(points[::2]), TINY)
     beyond = np.arange(1, outside + 1)
     centres = np.concatenate([centres[0] - spacing[0] * beyond[::-1], centres, centres[-1] + spacing[-1] * beyond])
-    slopes = (overlap + 2 / width**2) * problem.activation.pace / np.pad(spacing, outside, "edge")
-    # A node that grows on one side faces away from the middle, so that it stays small.
-    return problem.no_units.at(slopes * np.where(centres < 0.5, -1, 1), centres)
+    slopes = (overlap + NARROW_OVERLAP / width**2) * problem.activation.pace / np.pad(spacing, outside, "edge")
+    # A node that grows on one side, such as softplus, grows towards the nearer end, so that it stays small.
+    return problem.no_nodes.at(slopes * np.where(centres < 0.5, -1, 1), centres)
 
 
-def _harmonics(problem: Problem, width: int, period: float) -> Units:
-    """The harmonics of a longer interval, so that the target need not be periodic. A cosine and a sine of one
-    frequency are fitted apart, and then merged into one node by its phase."""
+def _harmonics(problem: Problem, width: int, period: float) -> HiddenNodes:
+    """A Fourier extension: the harmonics of a longer interval, so that the target need not be periodic.
+
+    A cosine and a sine of one frequency are fitted apart, and then merged into one node by its phase.
+    """
     w = np.arange(1, width + 1) * (2 * np.pi / period)
-    pairs = problem.no_units.at(np.tile(w, 2), np.append(0 * w, np.pi / 2 / w))
-    cosines, sines = solve(pairs, problem.samples_for(pairs), 1e-3 * problem.restraint).a.reshape(2, -1)
-    return problem.no_units.at(w, np.arctan2(sines, cosines) / w)
+    pairs = problem.no_nodes.at(np.tile(w, 2), np.append(0 * w, np.pi / 2 / w))
+    ridge = HARMONICS_RIDGE * problem.relative_ridge
+    cosines, sines = solve(pairs, problem.fitting_points(pairs), ridge).a.reshape(2, -1)
+    return problem.no_nodes.at(w, np.arctan2(sines, cosines) / w)
 
 
-def _rates(problem: Problem, width: int, growth: float) -> Units:
-    w = (np.arange(width) // 2 + 1.0) ** growth * np.resize([1.0, -1.0], width)
-    return problem.no_units.at(w, (w > 0) * 1.0)
+def _exponentials(problem: Problem, width: int, power: float) -> HiddenNodes:
+    """Pairs of a rising and a falling node, each centred on the end where it is largest."""
+    w = (np.arange(width) // 2 + 1.0) ** power * np.resize([1.0, -1.0], width)
+    return problem.no_nodes.at(w, (w > 0) * 1.0)

@@ -1,56 +1,18 @@
-"""The best polynomial in sup norm: by Remez's exchange for a function, and by a linear program for data."""
-
-from dataclasses import dataclass
+"""The best polynomial for data, where one u may have several values: by least squares, or by a linear program."""
 
 import numpy as np
-from numpy.polynomial import Chebyshev
-from numpy.polynomial.chebyshev import chebvander
 
 from approxlab.arrays import Array
 
 MOST_ROUNDS = 30  # Empirical: 100,000 noisy points take under ten.
 ADDED_EACH_ROUND = 200  # Empirical: a program with this many more constraints still takes milliseconds.
-
-
-@dataclass(frozen=True)
-class Minimax:
-    polynomial: Chebyshev  # On [0, 1].
-    # An error that it makes with alternating signs at degree + 2 points. No polynomial of its degree can do
-    # better at all of them (de la Vallée Poussin).
-    levelled: float
-
-
-def best_polynomial(u: Array, y: Array, degree: int) -> Minimax:
-    """`u` is sorted, in [0, 1], and has at least degree + 2 distinct points."""
-    basis, count = chebvander(2 * u - 1, degree), degree + 2
-    signs = (-1.0) ** np.arange(count)
-    # Not symmetric, or an even or odd target would be interpolated and the first level would be 0.
-    first = np.searchsorted(u, np.sin(np.linspace(0, np.pi / 2, count + 1)[:-1]) ** 2)
-    reference = np.maximum.accumulate(np.minimum(first - np.arange(count), len(u) - count)) + np.arange(count)
-    best, least, levelled = np.zeros(degree + 1), np.inf, 0.0
-    for _ in range(40 * count):
-        solution = np.linalg.lstsq(np.column_stack([basis[reference], signs]), y[reference], rcond=1e-15)[0]
-        residuals = y - basis @ solution[:-1]
-        alternating = signs * np.copysign(1, solution[-1])
-        levelled = max(levelled, float((alternating * residuals[reference]).min()))
-        worst = int(np.abs(residuals).argmax())
-        if abs(residuals[worst]) < least:
-            best, least = solution[:-1], abs(residuals[worst])
-        if least <= levelled * (1 + 1e-7) + 1e-15 or worst in reference:
-            break
-        place, sign = int(np.searchsorted(reference, worst)), np.sign(residuals[worst])
-        if place == 0 and sign != alternating[0]:
-            reference = np.append(worst, reference[:-1])
-        elif place == count and sign != alternating[-1]:
-            reference = np.append(reference[1:], worst)
-        else:
-            reference[place if place < count and sign == alternating[place] else place - 1] = worst
-    return Minimax(Chebyshev(best, [0, 1]), levelled)
+CONSTRAINT_SLACK = 1e-9  # Empirical: a point that exceeds the program's error by less than this counts as met.
 
 
 def polynomials_at(u: Array, degree: int) -> Array:
     """Orthonormal columns that span the polynomials at these points of [0, 1], by Arnoldi's iteration.
 
+    This is "Vandermonde with Arnoldi" (Brubeck, Nakatsukasa and Trefethen 2021).
     Any fixed basis, Chebyshev's included, loses its rank in float64 where the points cluster.
     """
     columns = np.empty((min(degree + 1, len(np.unique(u))), len(u)))
@@ -73,12 +35,12 @@ def best_values(u: Array, y: Array, degree: int, norm: str) -> Array:
     values: Array = basis @ (basis.T @ y)
     # The program corrects that least-squares fit, in units of its error, so its tolerance is relative to the error.
     if norm == "sup" and (scale := float(np.abs(y - values).max())):
-        values += scale * basis @ _least_worst(basis, (y - values) / scale)
+        values += scale * basis @ _minimax_weights(basis, (y - values) / scale)
     return values
 
 
-def _least_worst(basis: Array, y: Array) -> Array:
-    """The weights that minimise the greatest |basis·weights − y|."""
+def _minimax_weights(basis: Array, y: Array) -> Array:
+    """The weights that minimise the greatest |basis·weights − y|, by constraint generation."""
     from scipy.optimize import linprog  # It is slow to import, and few requests need it.
 
     n, k = basis.shape
@@ -96,7 +58,7 @@ def _least_worst(basis: Array, y: Array) -> Array:
             break
         tries.append(result.x[:k])
         misses = np.abs(basis @ result.x[:k] - y)
-        missed = np.setdiff1d(np.flatnonzero(misses > result.x[k] + 1e-9), active)
+        missed = np.setdiff1d(np.flatnonzero(misses > result.x[k] + CONSTRAINT_SLACK), active)
         if not len(missed):
             break
         active = np.union1d(active, [*missed[:: len(missed) // ADDED_EACH_ROUND + 1], misses.argmax()])

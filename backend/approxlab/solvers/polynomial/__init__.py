@@ -1,0 +1,1 @@
+"""Fits by a polynomial, which is all that a polynomial activation can make."""
