@@ -2,17 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 SYSTEM := apt-get update -qq && apt-get install -y -qq --no-install-recommends
+OPENAPI := $(BIN)/python -c "import json; from approxlab.web.app import create_app; print(json.dumps(create_app().openapi()))"
 
 # Development packages are compiled only as they are used, so that must be kept.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint benchmark fuzz lock system
+.PHONY: run test lint types benchmark fuzz lock system
 
 # Pass flags to the server as in: make run FLAGS="--host 0.0.0.0 --workers 2"
 run: .venv/runtime
 	$(BIN)/approxlab $(FLAGS)
 
 test: system .venv/dev node_modules
+	npm test --silent
 	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile $(FLAGS)
 
 lint: system .venv/dev node_modules
@@ -20,7 +22,12 @@ lint: system .venv/dev node_modules
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(OPENAPI) | npm run --silent types -- --check
 	npm run --silent check
+
+# The page's types for the API's messages. Run it after changing a request or a reply.
+types: .venv/dev node_modules
+	$(OPENAPI) | npm run --silent types
 
 # As in: make benchmark NAME=tables FLAGS=titanium.csv
 NAME ?= peers

@@ -9,7 +9,8 @@ def settle(page):
     """Wait until the page has no request under way, and has drawn the replies."""
     expect(page.locator("#verdict strong")).to_be_attached()
     page.evaluate("""async () => {
-        const {fitting} = await import(new URL("experiment.js", document.querySelector("script[type=module]").src));
+        const main = document.querySelector("script[type=module]").src;
+        const {fitting} = await import(new URL("experiment/fitting.js", main));
         const curve = document.getElementById("curve");
         for (let calm = 0; calm < 3; calm++) {
             await new Promise((resolve) => setTimeout(resolve, 50));

@@ -1,37 +1,44 @@
-/** Starts each part of the page. They meet only through the state, and through the reply on show. */
+/**
+ * Starts each part of the page. A control updates the state (state/store.js), the state becomes a request
+ * (experiment/fitting.js), and the views draw the reply. Listeners run in the order in which they are started here.
+ */
 
-import { loadCatalog } from "./catalog.js";
+import { call } from "./api/client.js";
+import { startKeys } from "./controls/keys.js";
 import { startMethodControls } from "./controls/method.js";
-import { startSizeControls } from "./controls/size.js";
-import { startTargetControls } from "./controls/target.js";
-import { startExportDialog } from "./dialogs/export.js";
-import { startTableDialog } from "./dialogs/table.js";
-import { byId } from "./dom.js";
-import { startErrorCurve } from "./error-curve.js";
-import { startExperiment } from "./experiment.js";
-import { startKeys } from "./keys.js";
-import { loadLessons, startLessons } from "./lessons.js";
-import { withProgress } from "./messages.js";
-import { openLink, startOpening } from "./opening.js";
-import { startStage } from "./stage.js";
-import { linkFor, onChange, state } from "./state.js";
-import { startTheme } from "./theme.js";
-import { startVerdict } from "./verdict.js";
+import { startSizeControls } from "./controls/size/controls.js";
+import { startTargetControls } from "./controls/target/controls.js";
+import { ErrorCurvePanel } from "./error-curve/panel.js";
+import { setCatalog } from "./experiment/catalog.js";
+import { fitting } from "./experiment/fitting.js";
+import { loadLessons } from "./lessons/library.js";
+import { startLessons } from "./lessons/player.js";
+import { appearance } from "./page/appearance.js";
+import { watchTyping } from "./page/inputs.js";
+import { startMessages } from "./page/messages.js";
+import { withProgress } from "./page/progress.js";
+import { startAddressBar } from "./sharing/address-bar.js";
+import { startExportDialog } from "./sharing/export-dialog.js";
+import { opener } from "./sharing/opening.js";
+import { Stage } from "./stage/stage.js";
+import { tableDialog } from "./tables/dialog.js";
+import { startVerdict } from "./verdict/verdict.js";
 
-document.body.classList.toggle("embedded", location.pathname.endsWith("/embed"));
-startTheme();
-await withProgress(Promise.all([loadCatalog(), loadLessons()]));
-startExperiment();
-startOpening();
+appearance.start();
+startMessages();
+watchTyping();
+await withProgress(Promise.all([call("catalog").then(setCatalog), loadLessons()]));
+startAddressBar();
+fitting.start();
+opener.start();
 startLessons();
 startTargetControls();
 startMethodControls();
 startSizeControls();
 startVerdict();
-startStage();
-startErrorCurve();
-startTableDialog();
+new Stage().start();
+new ErrorCurvePanel().start();
+tableDialog.start();
 startExportDialog();
 startKeys();
-onChange(() => byId("open-full").setAttribute("href", `./${linkFor(state)}`));
-openLink();
+opener.openLink();

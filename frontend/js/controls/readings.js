@@ -1,7 +1,7 @@
 /** The natural readings of an ambiguous formula, as buttons: one click takes another. */
 
-/** @import {Alternative} from "../types.js" */
-import { make, rebuild } from "../dom.js";
+/** @import {Alternative} from "../api/types.js" */
+import { make, rebuild } from "../page/dom.js";
 
 /** "C2 is x, A2 is y". @param {Record<string, string>} names */
 export function namesInWords(names) {
@@ -10,14 +10,16 @@ export function namesInWords(names) {
     .join(", ");
 }
 
-/** The first reading is the one in use. A click types a reading into the box.
- * @param {HTMLElement} place @param {Alternative[]} readings @param {HTMLInputElement} box */
+/**
+ * The first reading is the one in use. A click types a reading into the box.
+ * @param {HTMLElement} place @param {Alternative[]} readings @param {HTMLInputElement} box
+ */
 export function offerReadings(place, readings, box) {
   /** @param {Alternative} reading @param {number} index */
   const choice = ({ text, mathml, manner, names }, index) => {
     const onclick = () => {
       box.value = text;
-      // The buttons are about to go, and the keyboard's place must not go with them.
+      // These buttons are about to be removed, so the focus must move first.
       box.focus({ preventScroll: true });
       box.dispatchEvent(new Event("input", { bubbles: true }));
     };

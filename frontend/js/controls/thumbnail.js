@@ -1,6 +1,12 @@
 /** Small pictures of presets and activations. */
 
-import { shape } from "../dom.js";
+import { svg } from "../page/dom.js";
+
+// A surface is drawn as translucent layers, one path for each, which keeps the page light. All three are empirical.
+const SHADES = 8;
+const SHADE_OPACITY = 0.2;
+/** How far into a shade's range a height must reach to get that shade. */
+const SHADE_THRESHOLD = 0.3;
 
 /** @param {number[][]} rows Heights from 0 to 1: one row for a curve, or a square of them. */
 export function thumbnail(rows) {
@@ -14,15 +20,16 @@ export function thumbnail(rows) {
       "stroke-linejoin": "round",
       "vector-effect": "non-scaling-stroke",
     };
-    return shape("svg", frame, shape("polyline", { ...look, points }));
+    return svg("svg", frame, svg("polyline", { ...look, points }));
   }
-  // One path for each of a few shades keeps the page light.
-  const [size, shades] = [1 / rows.length, 8];
-  const paths = Array.from({ length: shades }, (_, shade) => {
+  const size = 1 / rows.length;
+  const paths = Array.from({ length: SHADES }, (_, shade) => {
     const cells = rows.flatMap((row, i) =>
-      row.map((z, j) => (z * shades > shade + 0.3 ? `M${j * size} ${1 - i * size}h${size}v${-size}h${-size}z` : "")),
+      row.map((z, j) =>
+        z * SHADES > shade + SHADE_THRESHOLD ? `M${j * size} ${1 - i * size}h${size}v${-size}h${-size}z` : "",
+      ),
     );
-    return shape("path", { d: cells.join(""), fill: "currentColor", opacity: 0.2 });
+    return svg("path", { d: cells.join(""), fill: "currentColor", opacity: SHADE_OPACITY });
   });
-  return shape("svg", frame, ...paths);
+  return svg("svg", frame, ...paths);
 }

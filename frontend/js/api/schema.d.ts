@@ -1,0 +1,468 @@
+// Generated from the API's OpenAPI schema by `make types`. Do not edit.
+export type paths = Record<string, never>;
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        ActivationEntry: {
+            name: string;
+            title: string;
+            definition: string;
+            mathml: string;
+            polynomial_degree: number | null;
+            thumbnail: number[];
+        };
+        Alternative: {
+            text: string;
+            mathml: string;
+            manner: string;
+            names: {
+                [key: string]: string;
+            };
+        };
+        ApproximateRequest: {
+            target: components["schemas"]["TargetSpec"];
+            method?: string;
+            activation?: string | components["schemas"]["TypedActivation"] | null;
+            norm?: "sup" | "l2";
+            seed?: number;
+            options?: {
+                [key: string]: unknown;
+            };
+            width?: number | null;
+            epsilon?: number | null;
+            view?: components["schemas"]["View"];
+        };
+        Approximation: {
+            network: components["schemas"]["NetworkSpec"];
+            errors: components["schemas"]["Errors"];
+            proven_sup: number | null;
+            floor: components["schemas"]["Floor"] | null;
+            target: components["schemas"]["TargetSummary"];
+            plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"];
+            details: {
+                [key: string]: unknown;
+            };
+            warnings: components["schemas"]["Notice"][];
+            guarantee: components["schemas"]["Guarantee"] | null;
+            explanation: string;
+            illustrations: components["schemas"]["Offer"][];
+            illustration: components["schemas"]["Chart"] | null;
+        };
+        Between: {
+            x: number[];
+            network: (number | null)[];
+        };
+        Beyond: {
+            x: number[];
+            target: (number | null)[];
+            network: (number | null)[];
+        };
+        Catalog: {
+            presets: components["schemas"]["PresetEntry"][];
+            activations: components["schemas"]["ActivationEntry"][];
+            methods: components["schemas"]["MethodEntry"][];
+            limits: components["schemas"]["Limits"];
+        };
+        Chart: {
+            caption: string;
+            traces: components["schemas"]["Trace"][];
+            x_title: string;
+            y_title: string;
+            log_x: boolean;
+            log_y: boolean;
+        };
+        Combination: {
+            network: components["schemas"]["NetworkSpec"];
+        };
+        CombineRequest: {
+            operation: "sum" | "product";
+            left: components["schemas"]["NetworkSpec"];
+            right: components["schemas"]["NetworkSpec"];
+            coefficients?: [
+                number,
+                number
+            ];
+            merge?: boolean;
+        };
+        CurvePoint: {
+            width: number;
+            errors: components["schemas"]["Errors"];
+            spread: components["schemas"]["Errors"] | null;
+            guarantee: components["schemas"]["Guarantee"] | null;
+            floor: components["schemas"]["Floor"] | null;
+            held_out: components["schemas"]["Errors"] | null;
+            expected_l2: number | null;
+            rounding_level: number;
+            plateau: boolean;
+        };
+        ErrorCurve: {
+            points: components["schemas"]["CurvePoint"][];
+            rate: number | null;
+            norm: "sup" | "l2" | "l1";
+            warnings: components["schemas"]["Notice"][];
+        };
+        ErrorCurveRequest: {
+            target: components["schemas"]["TargetSpec"];
+            method?: string;
+            activation?: string | components["schemas"]["TypedActivation"] | null;
+            norm?: "sup" | "l2";
+            seed?: number;
+            options?: {
+                [key: string]: unknown;
+            };
+            widths?: number[];
+            trials?: number | null;
+        };
+        Errors: {
+            sup: number;
+            l2: number;
+            l1: number;
+        };
+        EvaluateRequest: {
+            network: components["schemas"]["NetworkSpec"];
+            points: number[][];
+        };
+        ExportRequest: {
+            network: components["schemas"]["NetworkSpec"];
+            format: "json" | "numpy" | "torch" | "onnx" | "latex" | "desmos" | "csv";
+        };
+        FieldPlot: {
+            x: number[];
+            y: number[];
+            target: (number | null)[][];
+            network: (number | null)[][];
+            axes: [
+                number,
+                number
+            ];
+            through: number[];
+            true: number[];
+            predicted: number[];
+        };
+        Floor: {
+            norm: "sup";
+            value: number;
+            statement: string;
+        };
+        FormulaRequest: {
+            formula: string;
+        };
+        Guarantee: {
+            norm: "sup" | "l2" | "l1";
+            value: number;
+            kind: "worst-case" | "expected";
+            statement: string;
+        };
+        Health: {
+            status: "ok";
+        };
+        LayerSpec: {
+            weights: number[][];
+            biases: number[];
+            activation: string | components["schemas"]["TypedActivation"];
+        };
+        Lesson: {
+            name: string;
+            title: string;
+            summary: string;
+            steps: components["schemas"]["Step"][];
+        };
+        Lessons: {
+            lessons: components["schemas"]["Lesson"][];
+        };
+        Limits: {
+            body_bytes: number;
+            table_bytes: number;
+            workbook_bytes: number;
+            table_rows: number;
+            table_columns: number;
+            table_cells: number;
+            formula_length: number;
+            formula_size: number;
+            formula_depth: number;
+            network_nodes: number;
+            width: number;
+            measured_weights: number;
+            dimension: number;
+            layers: number;
+            points: number;
+            curve_points: number;
+            evaluation_work: number;
+            curve_widths: number;
+            curve_work: number;
+            trials: number;
+            training_steps: number;
+            training_work: number;
+            magnitude: number;
+            domain_magnitude: number;
+            domain_length: number;
+            domain_resolution: number;
+        };
+        MeasureRequest: {
+            target: components["schemas"]["TargetSpec"];
+            network: components["schemas"]["NetworkSpec"];
+            view?: components["schemas"]["View"];
+        };
+        Measurement: {
+            network: components["schemas"]["NetworkSpec"];
+            errors: components["schemas"]["Errors"];
+            proven_sup: number | null;
+            floor: components["schemas"]["Floor"] | null;
+            target: components["schemas"]["TargetSummary"];
+            plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"];
+            details: {
+                [key: string]: unknown;
+            };
+            warnings: components["schemas"]["Notice"][];
+        };
+        MethodEntry: {
+            name: string;
+            title: string;
+            summary: string;
+            sizes: string[];
+            most_width: {
+                [key: string]: {
+                    [key: string]: number;
+                };
+            };
+            random: boolean;
+            default_activation: string;
+            activations: string[];
+            refused_activations: {
+                [key: string]: string;
+            };
+            refused_targets: {
+                [key: string]: string;
+            };
+            refused_presets: {
+                [key: string]: string;
+            };
+            options: {
+                [key: string]: unknown;
+            };
+            norm: ("sup" | "l2" | "l1") | null;
+            trials: number;
+            widths: {
+                [key: string]: components["schemas"]["Widths"][];
+            };
+            size_option: string | null;
+            curve_sizes: number[];
+            borrowed_guarantee: string | null;
+            trained: boolean;
+            stone_weierstrass: boolean;
+        };
+        NamedValues: {
+            name: string;
+            values: (number | null)[];
+        };
+        NetworkSpec: {
+            version?: 1;
+            width?: number | null;
+            layers: components["schemas"]["LayerSpec"][];
+        };
+        Notice: {
+            code: string;
+            message: string;
+        };
+        Offer: {
+            name: string;
+            title: string;
+            sweep: string | null;
+        };
+        Plot: {
+            x: number[];
+            target: number[];
+            network: number[];
+            nodes?: components["schemas"]["Share"][] | null;
+            beyond?: components["schemas"]["Beyond"] | null;
+            between?: components["schemas"]["Between"] | null;
+            held_out?: boolean[] | null;
+        };
+        Points: {
+            x: number[];
+            y: number[];
+        };
+        PresetEntry: {
+            name: string;
+            title: string;
+            teaches: string;
+            formula: string;
+            domain: [
+                number,
+                number
+            ][];
+            dimension: number;
+            any_dimension: boolean;
+            thumbnail: number[][];
+        };
+        Problem: {
+            loc: (string | number)[];
+            msg: string;
+            type: string;
+            span?: [
+                number,
+                number
+            ] | null;
+        };
+        Reading: {
+            text: string;
+            mathml: string;
+            variables: string[];
+            names: {
+                [key: string]: string;
+            };
+            readings: components["schemas"]["Alternative"][];
+            warnings: components["schemas"]["Notice"][];
+        };
+        Refused: {
+            detail: components["schemas"]["Problem"][];
+        };
+        Share: {
+            node: number;
+            x: number[];
+            y: (number | null)[];
+        };
+        Snapshot: {
+            step: number;
+            network: components["schemas"]["NetworkSpec"];
+            errors: components["schemas"]["Errors"];
+            held_out: components["schemas"]["Errors"] | null;
+            loss: number;
+            dead_nodes: number;
+            plot: components["schemas"]["Between"] | null;
+            stopped: ("finished" | "diverged" | "dead") | null;
+            warnings: components["schemas"]["Notice"][];
+        };
+        Step: {
+            title: string;
+            html: string;
+            request: {
+                [key: string]: unknown;
+            };
+            page: {
+                [key: string]: unknown;
+            };
+            curve: boolean;
+            claims: [
+                string,
+                "<" | ">" | "=",
+                string | number
+            ][];
+            choices: string[];
+            answer?: number | null;
+            goal: [
+                string,
+                "<" | ">" | "=",
+                string | number
+            ][];
+            solution?: {
+                [key: string]: unknown;
+            } | null;
+        };
+        Table: {
+            columns: components["schemas"]["NamedValues"][];
+            x: number;
+            y: number;
+            warnings: components["schemas"]["Notice"][];
+            sheets?: string[];
+            sheet?: string | null;
+        };
+        TableProblem: {
+            loc: (string | number)[];
+            msg: string;
+            type: string;
+            span?: [
+                number,
+                number
+            ] | null;
+            sheets: string[];
+            sheet?: string | null;
+        };
+        TableRefused: {
+            detail: components["schemas"]["TableProblem"][];
+        };
+        TargetSpec: {
+            formula?: string | null;
+            domain?: [
+                number,
+                number
+            ][] | null;
+            preset?: string | null;
+            dimension?: number | null;
+            points?: components["schemas"]["Points"] | null;
+            as?: "data" | "curve";
+            holdout?: number;
+        };
+        TargetSummary: {
+            kind: "curve" | "field" | "data";
+            domain: number[][];
+            variables: string[];
+            formula: string | null;
+        };
+        Trace: {
+            name: string;
+            role: "target" | "network" | "error" | "theory" | "other" | "another";
+            style: "line" | "faint" | "dots" | "marked" | "bars" | "area" | "band" | "heat";
+            x: number[] | string[];
+            y: number[];
+            z?: number[][] | null;
+        };
+        TypedActivation: {
+            formula: string;
+        };
+        Values: {
+            values: number[];
+        };
+        View: {
+            nodes?: boolean;
+            all_points?: boolean;
+            window?: [
+                number,
+                number
+            ] | null;
+            illustration?: string | null;
+            sweep?: number;
+            axes?: [
+                number,
+                number
+            ];
+            through?: number[] | null;
+        };
+        Widths: {
+            curve: number[][];
+            least: number;
+            opening: number;
+            slider_ends: number[];
+        };
+        RequestByRoute: {
+            approximate: components["schemas"]["ApproximateRequest"];
+            "error-curve": components["schemas"]["ErrorCurveRequest"];
+            measure: components["schemas"]["MeasureRequest"];
+            formula: components["schemas"]["FormulaRequest"];
+            combine: components["schemas"]["CombineRequest"];
+            evaluate: components["schemas"]["EvaluateRequest"];
+            export: components["schemas"]["ExportRequest"];
+            train: components["schemas"]["ApproximateRequest"];
+        };
+        ReplyByRoute: {
+            approximate: components["schemas"]["Approximation"];
+            "error-curve": components["schemas"]["ErrorCurve"];
+            measure: components["schemas"]["Measurement"];
+            formula: components["schemas"]["Reading"];
+            combine: components["schemas"]["Combination"];
+            evaluate: components["schemas"]["Values"];
+            train: components["schemas"]["Snapshot"];
+            table: components["schemas"]["Table"];
+            catalog: components["schemas"]["Catalog"];
+            lessons: components["schemas"]["Lessons"];
+            health: components["schemas"]["Health"];
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export type operations = Record<string, never>;

@@ -1,0 +1,57 @@
+/** The row beneath the plot: the width, the error that may stand in for it, Play, and New draw. */
+
+import { methodOf, takesWidth, widthLimits, widthsOf } from "../../experiment/catalog.js";
+import { fitting } from "../../experiment/fitting.js";
+import { typedNumber } from "../../numbers/parse.js";
+import { byId } from "../../page/dom.js";
+import { showValue } from "../../page/inputs.js";
+import { store } from "../../state/store.js";
+import { currentWidth, redraw, setWidth } from "./actions.js";
+import { widthSweep } from "./sweep.js";
+
+const [slider, count, epsilon] = ["width", "count", "epsilon"].map((id) => byId(id, HTMLInputElement));
+
+function render() {
+  const { state } = store;
+  const { sizes, random } = methodOf(state);
+  const [[least, most], width] = [widthLimits(state), currentWidth()];
+  // The slider's range follows the width, but holds still during a drag.
+  const reach = widthsOf(state).slider_ends.find((end) => width <= end);
+  if (!store.moving || width > Number(slider.max))
+    Object.assign(slider, { min: least, max: Math.max(Math.min(reach ?? most, most), width) });
+  slider.value = String(width);
+  Object.assign(count, { min: least, max: most });
+  showValue(count, width);
+  for (const control of [slider, count, byId("play", HTMLButtonElement)]) control.disabled = !takesWidth(state);
+  byId("epsilon-row").hidden = !sizes.includes("epsilon");
+  byId("epsilon-row").classList.toggle("in-use", state.epsilon !== null);
+  byId("epsilon-name").textContent = takesWidth(state) ? "or error ε" : "Error ε";
+  showValue(epsilon, state.epsilon);
+  byId("redraw").hidden = !random;
+}
+
+export function startSizeControls() {
+  slider.oninput = () => {
+    widthSweep.stop();
+    setWidth(slider.valueAsNumber, "moving");
+  };
+  slider.onchange = () => store.settle();
+  count.oninput = () => count.value && count.reportValidity() && setWidth(count.valueAsNumber, "moving");
+  epsilon.onchange = () => {
+    const value = typedNumber(epsilon.value);
+    epsilon.setCustomValidity(
+      value > 0 || (!epsilon.value && takesWidth(store.state)) ? "" : "Type an error above 0, such as 0.01.",
+    );
+    if (!epsilon.reportValidity()) return;
+    if (epsilon.value) store.update({ epsilon: value, hand: null });
+    else setWidth(currentWidth());
+  };
+  byId("play").onclick = () => widthSweep.toggle();
+  byId("redraw").onclick = redraw;
+  fitting.onFailure(() => {
+    widthSweep.stop();
+    return false;
+  });
+  store.onChange(render);
+  fitting.onReply(render);
+}

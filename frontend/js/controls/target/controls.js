@@ -1,0 +1,81 @@
+/** Choosing the target: the presets, the formula box, and the settings that only some targets have. */
+
+/** @import {State} from "../../state/settings.js" */
+import { catalog, presetOf } from "../../experiment/catalog.js";
+import { fitting } from "../../experiment/fitting.js";
+import { counted } from "../../numbers/format.js";
+import { byId, make } from "../../page/dom.js";
+import { showValue } from "../../page/inputs.js";
+import { store } from "../../state/store.js";
+import { choose, viewForNewTarget } from "../choose.js";
+import { thumbnail } from "../thumbnail.js";
+import { FormulaBox } from "./formula-box.js";
+
+const [dimension, holdout] = ["dimension", "holdout"].map((id) => byId(id, HTMLInputElement));
+
+/** The hint beneath the presets. @param {State} state */
+function describe(state) {
+  const preset = presetOf(state);
+  if (preset) return [make("strong", {}, `${preset.title}. `), preset.teaches];
+  if (!state.points)
+    return ["Type a formula, or paste one from Python, MATLAB, LaTeX or a spreadsheet. Use x and y for a surface."];
+  const count = counted(state.points.x.length, "point");
+  return [
+    state.as === "curve"
+      ? `Your curve, through ${count}.`
+      : `Your data: ${count} of ${state.names[1]} against ${state.names[0]}.`,
+  ];
+}
+
+/** A preset's formula may depend on the dimension or on an option, and then it comes with the reply. */
+function presetFormula() {
+  const [preset, { shown }] = [presetOf(store.state), fitting];
+  const reply = shown && presetOf(shown.asked) === preset ? shown.reply : null;
+  return reply?.details.formula ?? ((preset?.any_dimension && reply?.target.formula) || preset?.formula) ?? "";
+}
+
+/** @param {FormulaBox} formulaBox */
+function render(formulaBox) {
+  const { state } = store;
+  const preset = presetOf(state);
+  for (const [index, { name }] of catalog.presets.entries())
+    byId("presets").children[index].ariaPressed = String(name === preset?.name);
+  byId("teaches").replaceChildren(...describe(state));
+  formulaBox.show(state.points ? "" : (state.formula ?? presetFormula()));
+  byId("dimension-row").hidden = !preset?.any_dimension;
+  showValue(dimension, state.dimension);
+  byId("holdout-row").hidden = !state.points || state.as !== "data";
+  showValue(holdout, state.holdout);
+  byId("holdout-share").textContent = `${Math.round(100 * state.holdout)}%`;
+}
+
+/** @param {FormulaBox} formulaBox */
+function presetButtons(formulaBox) {
+  return catalog.presets.map(({ name, title, thumbnail: rows, any_dimension }) => {
+    const onclick = () => {
+      formulaBox.discardTyping();
+      choose({ preset: name, formula: null, domain: null, points: null, view: viewForNewTarget() });
+    };
+    const hint = any_dimension ? `${title}, in 1 to ${catalog.limits.dimension} variables` : title;
+    return make("button", { type: "button", ariaLabel: title, title: hint, onclick }, thumbnail(rows));
+  });
+}
+
+export function startTargetControls() {
+  const formulaBox = new FormulaBox();
+  byId("presets").append(...presetButtons(formulaBox));
+  dimension.max = String(catalog.limits.dimension);
+  dimension.oninput = () =>
+    dimension.value && dimension.reportValidity() && choose({ dimension: dimension.valueAsNumber }, "moving");
+  holdout.oninput = () => store.update({ holdout: holdout.valueAsNumber }, "moving");
+  byId("draw").onclick = () => {
+    store.update({ view: "draw" });
+    byId("stage").scrollIntoView({ block: "nearest" });
+  };
+  fitting.onFailure((error) => formulaBox.showRefusal(error));
+  fitting.onReply(() => {
+    formulaBox.clearRefusal();
+    render(formulaBox);
+  });
+  store.onChange(() => render(formulaBox));
+}

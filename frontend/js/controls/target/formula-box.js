@@ -1,0 +1,143 @@
+/** The box for the target's formula, with its typeset reading and its problem beneath it. */
+
+/** @import {Interval, Reading} from "../../api/types.js" */
+import { call, Refusal } from "../../api/client.js";
+import { Latest } from "../../api/latest.js";
+import { domainOf } from "../../experiment/catalog.js";
+import { byId, make } from "../../page/dom.js";
+import { store } from "../../state/store.js";
+import { debounced } from "../../timing.js";
+import { choose, viewForNewTarget } from "../choose.js";
+import { namesInWords, offerReadings } from "../readings.js";
+import { showDomain } from "./domain.js";
+
+// Both are empirical.
+const END_OF_TYPING_MS = 140;
+/** How many characters are quoted on each side of a formula's fault. */
+const QUOTED = { before: 18, after: 12 };
+
+const box = byId("formula", HTMLInputElement);
+
+/** Show what is wrong with the formula, and mark the place. Null clears it. @param {Error | null} error */
+function showProblem(error) {
+  const problem = byId("formula-problem");
+  problem.textContent = error?.message ?? "";
+  box.ariaInvalid = String(Boolean(error) && !(error instanceof Refusal && error.field.includes("domain")));
+  if (!(error instanceof Refusal && error.span && box.value)) return;
+  const [characters, [start, end]] = [[...box.value], error.span];
+  const part = (/** @type {number} */ from, /** @type {number} */ to) =>
+    characters.slice(Math.max(0, from), to).join("");
+  problem.prepend(
+    make(
+      "code",
+      {},
+      part(start - QUOTED.before, start),
+      make("mark", {}, part(start, end) || " "),
+      part(end, end + QUOTED.after),
+    ),
+  );
+}
+
+/** An ambiguous formula shows its readings in place of the one. @param {Reading | null} result */
+function showReading(result) {
+  const readings = result?.readings ?? [];
+  // The server builds this from the parsed tree, never from the text.
+  byId("reading").innerHTML = result && !readings.length ? result.mathml : "";
+  byId("reading-names").textContent = result && !readings.length ? namesInWords(result.names) : "";
+  offerReadings(byId("readings"), readings, box);
+}
+
+export class FormulaBox {
+  /** The variables of the last formula that was read. */
+  #variables = ["x"];
+  /** Whether the box holds typing that has not yet become the target. */
+  #edited = false;
+  /** The target's formula, as the box last showed it. */
+  #targetText = "";
+  /** Whether the problem on show came from a refused fit. */
+  #refused = false;
+  /**
+   * Pasted lines become one line, which has lost their names and their other readings, so those are kept here.
+   * @type {{text: string, reading: Reading} | null}
+   */
+  #pasted = null;
+  #requests = new Latest((error) => {
+    offerReadings(byId("readings"), [], box);
+    showProblem(error);
+  }, 0);
+
+  constructor() {
+    const readSoon = debounced(END_OF_TYPING_MS, () => this.#read());
+    box.oninput = () => {
+      this.#edited = true;
+      this.#requests.cancel();
+      readSoon();
+    };
+    box.onpaste = (event) => this.#paste(event);
+  }
+
+  /** Show the target's formula and domain, unless the user is typing another. @param {string} text */
+  show(text) {
+    if (text !== this.#targetText && !(this.#edited && document.activeElement === box)) {
+      if (box.value !== text) box.value = text;
+      this.#edited = false;
+      showProblem(null);
+      if (text) this.#read();
+      else showReading(null);
+    }
+    this.#targetText = text;
+    showDomain(this.#variables);
+  }
+
+  /** Make the next `show` replace whatever was typed, even if the target stays the same. */
+  discardTyping() {
+    this.#edited = false;
+    this.#targetText = "";
+  }
+
+  /** Show a fit's failure if the formula or the domain caused it. True if the user can see it. @param {Error} error */
+  showRefusal(error) {
+    this.#refused = error instanceof Refusal && /^target\.(formula|domain)/.test(error.field);
+    if (this.#refused) showProblem(error);
+    return this.#refused && box.offsetHeight > 0;
+  }
+
+  clearRefusal() {
+    if (this.#refused) showProblem(null);
+    this.#refused = false;
+  }
+
+  /** Typeset the box's text. If the user typed it, it also becomes the target. */
+  #read() {
+    const [formula, edited] = [box.value, this.#edited];
+    this.#requests.run(`${edited} ${formula}`, async (signal) => {
+      const reading = await call("formula", { formula }, signal);
+      showReading(this.#pasted?.text === formula ? this.#pasted.reading : reading);
+      this.#variables = reading.variables;
+      if (!edited) return showDomain(this.#variables);
+      showProblem(null);
+      this.#edited = false;
+      this.#targetText = formula;
+      /** @type {Interval[]} */
+      const before = store.state.points ? [[0, 1]] : domainOf(store.state);
+      const domain = reading.variables.map((_, index) => before[index] ?? before[0]);
+      choose({ formula, points: null, domain, view: viewForNewTarget() }, "moving");
+    });
+  }
+
+  /**
+   * A one-line box would join the lines of pasted code, and a comment would then swallow the rest.
+   * So the server reads several lines first, and the box gets them as one formula.
+   * @param {ClipboardEvent} event
+   */
+  #paste(event) {
+    const text = event.clipboardData?.getData("text") ?? "";
+    if (!text.trim().includes("\n")) return;
+    event.preventDefault();
+    call("formula", { formula: text }).then((reading) => {
+      box.value = reading.readings[0]?.text ?? reading.text;
+      this.#pasted = { text: box.value, reading };
+      box.dispatchEvent(new Event("input"));
+    }, showProblem);
+  }
+}

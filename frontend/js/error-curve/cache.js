@@ -1,0 +1,50 @@
+/** The error curves that have been fetched, whole or in part. */
+
+/** @import {State} from "../state/settings.js" */
+/** @import {Point} from "./points.js" */
+import { curveKey, fetchPoints } from "./points.js";
+
+/** Empirical. */
+const MOST_KEPT = 40;
+
+/** @param {Point[]} points */
+const byWidth = (points) => points.toSorted((a, b) => a.width - b.width);
+
+export class CurveCache {
+  /** By `curveKey`, oldest first. @type {Map<string, {points: Point[], complete: boolean}>} */
+  #curves = new Map();
+
+  /** The points that have come so far, from narrow to wide. @param {State} state */
+  pointsOf(state) {
+    return this.#curves.get(curveKey(state))?.points ?? [];
+  }
+
+  /** @param {State} state */
+  isComplete(state) {
+    return this.#curves.get(curveKey(state))?.complete ?? false;
+  }
+
+  /** Fetch these curves in turn. @param {State[]} wanted @param {AbortSignal} signal @param {() => void} onPoints */
+  async fill(wanted, signal, onPoints) {
+    for (const state of wanted) {
+      if (this.isComplete(state)) continue;
+      const curve = { points: /** @type {Point[]} */ ([]), complete: false };
+      this.#curves.set(curveKey(state), curve);
+      for await (const points of fetchPoints(state, signal)) {
+        curve.points = byWidth([...curve.points, ...points]);
+        onPoints();
+      }
+      curve.complete = true;
+    }
+    const inUse = wanted.map(curveKey);
+    for (const key of [...this.#curves.keys()].slice(0, -MOST_KEPT)) if (!inUse.includes(key)) this.#curves.delete(key);
+  }
+
+  /** Every point, fetched now if the curve is hidden or still coming in. @param {State} state */
+  async allPointsOf(state) {
+    if (this.isComplete(state)) return this.pointsOf(state);
+    const points = [];
+    for await (const batch of fetchPoints(state, new AbortController().signal)) points.push(...batch);
+    return byWidth(points);
+  }
+}

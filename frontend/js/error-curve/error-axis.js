@@ -1,0 +1,50 @@
+/** The error curve's vertical axis. It is logarithmic, so exact fits get a row of their own beneath the rest. */
+
+/** @import {Contents} from "./contents.js" */
+import { NORM_NAMES } from "../numbers/format.js";
+import { extent } from "../numbers/ranges.js";
+import { logAxis } from "../plotting/axes.js";
+
+// All of these are empirical.
+/** A guarantee over this many times the largest error may leave the picture, or it would flatten the rest. */
+const LOOSEST_GUARANTEE = 300;
+/** A gap on the axis is a ratio of at least `least`, and at least a `share` of the height that the errors span. */
+const GAP_ABOVE_EXACT_ROW = { least: 5, share: 0.15 };
+const GAP_AT_BOTTOM = { least: 2, share: 0.06 };
+const GAP_AT_TOP = 2;
+/** A label further than this ratio below the least error would crowd the row of exact fits. */
+const LOWEST_LABEL = 1.5;
+
+/** @param {ReturnType<typeof logAxis>} axis @param {number} least @param {number} row */
+function withExactRow(axis, least, row) {
+  const kept = axis.tickvals.flatMap((value, index) => (value >= least / LOWEST_LABEL ? [index] : []));
+  return {
+    ...axis,
+    tickvals: [row, ...kept.map((index) => axis.tickvals[index])],
+    ticktext: ["exact", ...kept.map((index) => axis.ticktext[index])],
+  };
+}
+
+/** The axis, its `bottom`, and `heightOf`, which gives the place on it for an error. @param {Contents} contents */
+export function errorAxisFor({ norm, points, pinned, present }) {
+  const networks = [...points, ...pinned.flatMap((curve) => curve.points), present];
+  const inexact = networks.filter(({ errors, rounding_level }) => errors[norm] > rounding_level);
+  const errors = inexact.map(({ errors }) => errors[norm]);
+  const compared = points.flatMap(({ guarantee, held_out, shallow = 0, rounding_level }) => [
+    guarantee?.norm === norm ? Math.min(guarantee.value, LOOSEST_GUARANTEE * Math.max(...errors, 0)) : 0,
+    held_out?.[norm] ?? 0,
+    shallow > rounding_level ? shallow : 0,
+  ]);
+  const sizes = [...errors, ...compared.filter((value) => value > 0)];
+  const [least, greatest] = sizes.length ? extent(sizes) : [0.1, 1];
+  const ratio = (/** @type {{least: number, share: number}} */ gap) =>
+    Math.max(gap.least, (greatest / least) ** gap.share);
+  const exactRow = inexact.length < networks.length ? least / ratio(GAP_ABOVE_EXACT_ROW) : null;
+  const bottom = (exactRow ?? least) / ratio(GAP_AT_BOTTOM);
+  const axis = logAxis(NORM_NAMES[norm], [bottom, greatest * GAP_AT_TOP]);
+  return {
+    axis: exactRow === null ? axis : withExactRow(axis, least, exactRow),
+    bottom,
+    heightOf: (/** @type {number} */ error) => Math.max(error, exactRow ?? bottom),
+  };
+}

@@ -1,0 +1,96 @@
+/** The card "Error against width". It fetches the curves for the reply on show, and handles pins and clicks. */
+
+/** @import {State} from "../state/settings.js" */
+/** @import {Point} from "./points.js" */
+import { Latest } from "../api/latest.js";
+import { fitting } from "../experiment/fitting.js";
+import { appearance } from "../page/appearance.js";
+import { byId } from "../page/dom.js";
+import { offerSeries } from "../plotting/csv.js";
+import { onClick } from "../plotting/plotly.js";
+import { store } from "../state/store.js";
+import { CurveCache } from "./cache.js";
+import { contentsOf, seriesOf } from "./contents.js";
+import { matches, pinnedStates, withOwnPin } from "./pins.js";
+import { drawErrorCurve } from "./plot.js";
+import { curveKey } from "./points.js";
+
+const element = byId("curve");
+
+/** The pinned states whose curves are not the same as this one's. @param {State} asked */
+const otherPins = (asked) => pinnedStates(asked, store.state.pins).filter((pin) => !matches(pin, asked));
+
+export class ErrorCurvePanel {
+  #cache = new CurveCache();
+  /** Why the last curve could not be finished, if it could not. */
+  #problem = "";
+  #requests = new Latest((error) => {
+    this.#problem = error.message;
+    this.#render();
+  }, 0);
+  /** The pins as last seen, to tell when they change. */
+  #pins = store.state.pins;
+  /** Plotly takes listeners only once it has drawn a plot. */
+  #listensForClicks = false;
+
+  start() {
+    byId("pin").onclick = () => store.update({ pins: withOwnPin(store.state) });
+    byId("unpin").onclick = () => store.update({ pins: [] });
+    offerSeries("curve", () => this.#series());
+    store.onChange(() => this.#showPins(store.state));
+    fitting.onReply(() => this.#refresh());
+    appearance.onChange(() => this.#render());
+    new ResizeObserver(() => this.#refresh()).observe(element);
+  }
+
+  /** @param {State} state */
+  #showPins(state) {
+    byId("unpin").hidden = !state.pins.length;
+    byId("pin").textContent = state.pins.some((pin) => matches(pin, state)) ? "Pinned" : "Pin";
+    if (this.#pins !== state.pins) this.#refresh();
+    this.#pins = state.pins;
+  }
+
+  /** Fetch what is missing, and draw. While the card is hidden, nothing is fetched. */
+  #refresh() {
+    const { shown } = fitting;
+    if (!shown || !element.offsetHeight) return;
+    const wanted = [shown.asked, ...pinnedStates(shown.asked, store.state.pins)];
+    this.#requests.run(String(wanted.map(curveKey)), async (signal) => {
+      this.#problem = "";
+      await this.#cache.fill(wanted, signal, () => this.#render());
+      this.#render();
+    });
+    this.#render();
+  }
+
+  #render() {
+    const [{ shown }, cache, problem] = [fitting, this.#cache, this.#problem];
+    if (!shown || !element.offsetHeight) return;
+    const pins = otherPins(shown.asked);
+    const pinned = pins.map((state) => ({ state, points: cache.pointsOf(state) }));
+    const contents = contentsOf(shown, cache.pointsOf(shown.asked), pinned);
+    const drawing = drawErrorCurve(element, contents, { complete: cache.isComplete(shown.asked), problem });
+    element.ariaBusy = String(!problem && ![shown.asked, ...pins].every((state) => cache.isComplete(state)));
+    if (!this.#listensForClicks) drawing.then(() => onClick(element, (width) => this.#chooseNearest(width)));
+    this.#listensForClicks = true;
+  }
+
+  async #series() {
+    const { shown } = fitting;
+    if (!shown) return [];
+    const points = await this.#cache.allPointsOf(shown.asked);
+    const pinned = otherPins(shown.asked).map(async (state) => ({
+      state,
+      points: await this.#cache.allPointsOf(state),
+    }));
+    return seriesOf(contentsOf(shown, points, await Promise.all(pinned)));
+  }
+
+  /** @param {number} width */
+  #chooseNearest(width) {
+    const distance = (/** @type {Point} */ point) => Math.abs(Math.log(point.width / width));
+    const [nearest] = this.#cache.pointsOf(store.state).toSorted((a, b) => distance(a) - distance(b));
+    if (nearest) store.update({ ...nearest.settings, hand: null, challenge: false });
+  }
+}

@@ -1,0 +1,75 @@
+/** Fetching an error curve a few points at a time, so that the first ones show at once. */
+
+/** @import {CurvePoint, Reply} from "../api/types.js" */
+/** @import {State} from "../state/settings.js" */
+import { call, Refusal } from "../api/client.js";
+import { methodOf, takesWidth, widthLimits, widthsOf } from "../experiment/catalog.js";
+import { keyOf } from "../experiment/request-key.js";
+import { experimentOf } from "../experiment/requests.js";
+
+/**
+ * `settings` are what a click on the point sets. `shallow` is the error of one hidden layer with as many nodes.
+ * @typedef {CurvePoint & {settings: Partial<State>, shallow?: number}} Point
+ */
+
+/** Where each point averages several draws, a new draw need not move the curve. @param {State} state */
+function seedOf(state) {
+  const { random, trials } = methodOf(state);
+  return random && trials === 1 ? state.seed : 0;
+}
+
+/** States that differ only in their size have the same curve, and the same key. @param {State} state */
+export function curveKey(state) {
+  const { size_option } = methodOf(state);
+  const options = Object.fromEntries(Object.entries(state.options).filter(([name]) => name !== size_option));
+  return keyOf(experimentOf({ ...state, options, seed: seedOf(state) }));
+}
+
+/** @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Point[]>} */
+async function* pointsByWidth(state, signal) {
+  const [least, most] = widthLimits(state);
+  for (const batch of widthsOf(state).curve) {
+    const widths = batch.filter((width) => width >= least && width <= most);
+    if (!widths.length) continue;
+    const { points } = await call("error-curve", { ...experimentOf(state), seed: seedOf(state), widths }, signal);
+    yield points.map((point) => ({ ...point, settings: { width: point.width, epsilon: null } }));
+  }
+}
+
+/** @param {Reply} reply @param {Partial<State>} settings @returns {Point} */
+function pointOf({ network, errors, guarantee = null, details }, settings) {
+  return {
+    width: network.width ?? 1,
+    errors,
+    guarantee,
+    floor: null,
+    spread: null,
+    held_out: null,
+    expected_l2: null,
+    rounding_level: details.rounding_level,
+    plateau: errors[guarantee?.norm ?? "sup"] <= details.rounding_level,
+    shallow: details.shallow_sup,
+    settings,
+  };
+}
+
+/**
+ * A method that takes no width is run at growing sizes of its own, until one is refused.
+ * @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Point[]>}
+ */
+async function* pointsByOwnSize(state, signal) {
+  const { size_option, curve_sizes } = methodOf(state);
+  for (const size of curve_sizes) {
+    const settings = size_option ? { options: { ...state.options, [size_option]: size } } : { epsilon: size };
+    try {
+      yield [pointOf(await call("approximate", { ...experimentOf(state), ...settings }, signal), settings)];
+    } catch (error) {
+      if (error instanceof Refusal) return;
+      throw error;
+    }
+  }
+}
+
+/** The curve's points, in batches and in no particular order. @param {State} state @param {AbortSignal} signal */
+export const fetchPoints = (state, signal) =>
+  takesWidth(state) ? pointsByWidth(state, signal) : pointsByOwnSize(state, signal);

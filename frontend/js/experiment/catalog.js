@@ -1,0 +1,55 @@
+/** What the server offers, and what that means for a state. The page knows methods only through their entries here. */
+
+/** @import {Catalog, Interval, Method} from "../api/types.js" */
+/** @import {State} from "../state/settings.js" */
+import { extent } from "../numbers/ranges.js";
+
+/** It is filled once, before any other part of the page starts. */
+export const catalog = /** @type {Catalog} */ ({});
+
+/** @param {Catalog} offered */
+export function setCatalog(offered) {
+  Object.assign(catalog, offered);
+}
+
+/** @param {{method: string}} state */
+export const methodOf = (state) => catalog.methods.find(({ name }) => name === state.method) ?? catalog.methods[0];
+
+/** Undefined if the target is a formula or points. @param {State} state */
+export const presetOf = (state) =>
+  state.points || state.formula !== null ? undefined : catalog.presets.find(({ name }) => name === state.preset);
+
+/** @param {State} state @returns {Interval[]} */
+export function domainOf(state) {
+  const preset = presetOf(state);
+  if (state.points) return [/** @type {Interval} */ (extent(state.points.x))];
+  if (!preset) return state.domain ?? [[0, 1]];
+  return preset.any_dimension ? Array(state.dimension).fill(preset.domain[0]) : preset.domain;
+}
+
+/** A curve is a function of one variable, and a field one of several. @param {State} state */
+export function kindOf(state) {
+  if (state.points) return state.as;
+  return domainOf(state).length === 1 ? "curve" : "field";
+}
+
+/** @param {State} state */
+export const takesWidth = (state) => methodOf(state).sizes.includes("width");
+
+/** Whether the state's `width` sets the size, and not an epsilon, an option or a hand. @param {State} state */
+export const sizedByWidth = (state) => state.epsilon === null && !state.hand && takesWidth(state);
+
+/** Whether the method minimises a norm of the user's choice. @param {Method} method */
+export const takesNorm = (method) => method.norm === null;
+
+/** The widths to offer for the state's method and target. @param {State} state */
+export function widthsOf(state) {
+  const byDimension = methodOf(state).widths[kindOf(state)];
+  return byDimension[Math.min(domainOf(state).length, byDimension.length) - 1];
+}
+
+/** The least and the greatest width that can be asked for. @param {State} state */
+export function widthLimits(state) {
+  const { least } = widthsOf(state);
+  return [least, methodOf(state).most_width[kindOf(state)][state.activation] ?? least];
+}

@@ -1,0 +1,38 @@
+/** Which choices go together, and what must give way when they do not. */
+
+/** @import {Method} from "../api/types.js" */
+/** @import {State} from "../state/settings.js" */
+import { clamp } from "../numbers/ranges.js";
+import { DEFAULTS } from "../state/settings.js";
+import { domainOf, kindOf, methodOf, presetOf, takesWidth, widthLimits, widthsOf } from "./catalog.js";
+
+/** The error first asked of a method that takes no width. */
+export const FIRST_EPSILON = 0.1;
+
+/** Why a method cannot take the state's target, if it cannot. @param {Method} method @param {State} state */
+export function objectionTo(method, state) {
+  const [preset, dimension] = [presetOf(state), domainOf(state).length];
+  if (preset && !preset.any_dimension) return method.refused_presets[preset.name];
+  return method.refused_targets[dimension === 1 ? kindOf(state) : dimension === 2 ? "plane" : "space"];
+}
+
+/**
+ * The state after these changes, with whatever else must change for the experiment to work.
+ * @param {State} state @param {Partial<State>} changes @returns {State}
+ */
+export function reconciled(state, changes) {
+  const next = { ...state, hand: null, challenge: false, ...changes };
+  // The default method accepts every target.
+  if (objectionTo(methodOf(next), next)) next.method = DEFAULTS.method;
+  const [method, isNewMethod] = [methodOf(next), next.method !== state.method];
+  if (isNewMethod) {
+    Object.assign(next, { options: {}, view: "", epsilon: method.sizes[0] === "epsilon" ? FIRST_EPSILON : null });
+  }
+  if (method.refused_activations[next.activation]) next.activation = method.default_activation;
+  if (domainOf(next).length !== domainOf(state).length) next.axes = [0, 1];
+  if (takesWidth(next)) {
+    const [least, most] = widthLimits(next);
+    next.width = clamp(next.width, isNewMethod ? Math.max(least, widthsOf(next).opening) : least, most);
+  }
+  return next;
+}

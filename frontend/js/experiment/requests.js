@@ -1,0 +1,89 @@
+/** From the page's state to the API's requests, and back. */
+
+/** @import {Network, Request, RequestByRoute, Target, View} from "../api/types.js" */
+/** @import {HandBuilt, State} from "../state/settings.js" */
+import { DEFAULTS } from "../state/settings.js";
+import { domainOf, kindOf, methodOf, presetOf, takesNorm } from "./catalog.js";
+
+/** @param {State} state @returns {Target} */
+export function targetOf(state) {
+  if (state.points)
+    return { points: state.points, as: state.as, ...(state.as === "data" && { holdout: state.holdout }) };
+  if (state.formula !== null) return { formula: state.formula, ...(state.domain && { domain: state.domain }) };
+  return { preset: state.preset, ...(presetOf(state)?.any_dimension && { dimension: state.dimension }) };
+}
+
+/**
+ * A request without its size. It leaves out what the method ignores, so that the server's cache answers more often.
+ * @param {State} state @returns {Request}
+ */
+export function experimentOf(state) {
+  return {
+    target: targetOf(state),
+    method: state.method,
+    activation: state.activation === "typed" ? { formula: state.typed } : state.activation,
+    ...(takesNorm(methodOf(state)) && { norm: state.norm }),
+    ...(methodOf(state).random && { seed: state.seed }),
+    ...(Object.keys(state.options).length > 0 && { options: state.options }),
+  };
+}
+
+/** @param {State} state @returns {Request} */
+export function requestOf(state) {
+  const { sizes } = methodOf(state);
+  if (state.epsilon !== null && sizes.includes("epsilon")) return { ...experimentOf(state), epsilon: state.epsilon };
+  return { ...experimentOf(state), ...(sizes.includes("width") && { width: state.width }) };
+}
+
+/** The views that the page draws from a plain reply. Any other name is one of the server's illustrations. */
+const OWN_VIEWS = ["", "fit", "build", "training", "algebra", "draw"];
+
+/** @param {State} state @returns {View} */
+export function viewOf(state) {
+  const domain = domainOf(state);
+  const [low, high] = domain[0];
+  const illustration = !OWN_VIEWS.includes(state.view) &&
+    !state.hand && { illustration: state.view, sweep: state.sweep };
+  if (kindOf(state) === "field") {
+    const through = domain.map(([start, end]) => start + state.slice * (end - start));
+    return { ...illustration, ...(domain.length > 2 && { axes: state.axes, through }) };
+  }
+  return {
+    ...illustration,
+    ...((state.nodes || state.view === "build") && { nodes: true }),
+    ...(state.beyond && state.view !== "build" && { window: [2 * low - high, 2 * high - low] }),
+  };
+}
+
+/** @param {HandBuilt} hand @returns {Network} */
+export function networkOf({ activation, w, b, a, c }) {
+  return {
+    layers: [
+      { weights: w.map((weight) => [weight]), biases: b, activation },
+      { weights: [a], biases: [c], activation: "identity" },
+    ],
+  };
+}
+
+/**
+ * The route and the body that give the state's picture.
+ * @param {State} state @returns {["approximate", Request] | ["measure", RequestByRoute["measure"]]}
+ */
+export function callFor(state) {
+  if (state.hand) return ["measure", { target: targetOf(state), network: networkOf(state.hand), view: viewOf(state) }];
+  return ["approximate", { ...requestOf(state), view: viewOf(state) }];
+}
+
+/** The state that would make this request, such as a lesson's. @param {Request} request @returns {State} */
+export function stateOf({ target, activation, view, ...rest }) {
+  const chosen = activation ?? methodOf({ method: rest.method ?? DEFAULTS.method }).default_activation;
+  return {
+    ...DEFAULTS,
+    .../** @type {Partial<State>} */ ({ ...target, ...rest }),
+    ...(typeof chosen === "string" ? { activation: chosen } : { activation: "typed", typed: chosen.formula }),
+    view: view?.illustration ?? "",
+    sweep: view?.sweep ?? DEFAULTS.sweep,
+    nodes: view?.nodes ?? false,
+    beyond: Boolean(view?.window),
+  };
+}

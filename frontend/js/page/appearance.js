@@ -1,0 +1,77 @@
+/** How the page looks: light or dark, and presenting or not. Neither is part of the experiment. */
+
+import { debounced } from "../timing.js";
+import { byId } from "./dom.js";
+
+const STORAGE_KEY = "approxlab-theme";
+/** Empirical. */
+const END_OF_RESIZE_MS = 150;
+
+/** A framed page may be denied storage. @param {(storage: Storage) => void} action */
+function withStorage(action) {
+  try {
+    action(localStorage);
+  } catch {
+    // The choice then lasts until the page is closed.
+  }
+}
+
+class Appearance {
+  #systemDark = matchMedia("(prefers-color-scheme: dark)");
+  /** The user's choice, or null to follow the system. @type {string | null} */
+  #chosenTheme = null;
+  /** @type {(() => void)[]} */
+  #listeners = [];
+
+  get presenting() {
+    return document.body.classList.contains("presenting");
+  }
+
+  /** Changes whenever the plots must be drawn again for the page's look. */
+  get key() {
+    return `${document.documentElement.dataset.theme} ${this.presenting} ${innerWidth} ${innerHeight}`;
+  }
+
+  /** @param {() => void} listener */
+  onChange(listener) {
+    this.#listeners.push(listener);
+  }
+
+  toggleTheme() {
+    this.#chosenTheme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+    this.#apply();
+    withStorage((storage) => storage.setItem(STORAGE_KEY, String(this.#chosenTheme)));
+  }
+
+  setPresenting(on = !this.presenting) {
+    document.body.classList.toggle("presenting", on);
+    // A browser may refuse the full screen; the large type still helps.
+    if (on) document.documentElement.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+    this.#apply();
+  }
+
+  start() {
+    document.body.classList.toggle("embedded", location.pathname.endsWith("/embed"));
+    withStorage((storage) => {
+      this.#chosenTheme = storage.getItem(STORAGE_KEY);
+    });
+    const apply = () => this.#apply();
+    this.#systemDark.onchange = apply;
+    byId("theme").onclick = () => this.toggleTheme();
+    byId("present").onclick = () => this.setPresenting();
+    document.onfullscreenchange = () => document.fullscreenElement || this.setPresenting(false);
+    addEventListener("resize", debounced(END_OF_RESIZE_MS, apply));
+    apply();
+  }
+
+  #apply() {
+    const theme = this.#chosenTheme ?? (this.#systemDark.matches ? "dark" : "light");
+    document.documentElement.dataset.theme = theme;
+    byId("theme").textContent = theme === "dark" ? "Light" : "Dark";
+    byId("present").textContent = this.presenting ? "Stop presenting" : "Present";
+    for (const listener of this.#listeners) listener();
+  }
+}
+
+export const appearance = new Appearance();

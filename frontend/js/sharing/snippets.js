@@ -1,0 +1,39 @@
+/** An experiment as text to paste elsewhere: a curl command, Python, or an iframe. */
+
+/** @import {State} from "../state/settings.js" */
+import { addressOf } from "../api/client.js";
+import { networkOf, requestOf, targetOf } from "../experiment/requests.js";
+import { fitsInLink, linkFor } from "../state/links.js";
+
+export const TOO_LARGE_FOR_LINK =
+  "These data are too many for a link. Save the experiment from Export, and share that file.";
+
+/** The address and the body of the request, without the page's view. @param {State} state */
+function plainCall(state) {
+  const body = state.hand ? { target: targetOf(state), network: networkOf(state.hand) } : requestOf(state);
+  return [addressOf(state.hand ? "measure" : "approximate"), JSON.stringify(body)];
+}
+
+/** @param {State} state */
+export function asCurl(state) {
+  const [address, body] = plainCall(state);
+  // On standard input, the body needs no quoting and may be of any length.
+  return `curl -sS '${address}' -H 'Content-Type: application/json' --data-binary @- <<'JSON'\n${body}\nJSON\n`;
+}
+
+/** @param {State} state */
+export function asPython(state) {
+  const [address, body] = plainCall(state);
+  if (!state.hand) return `import approxlab\n\nfit = approxlab.approximate(${body})\nprint(fit.errors)\n`;
+  return `import httpx\n\nreply = httpx.post("${address}", json=${body})\nprint(reply.json()["errors"])\n`;
+}
+
+/** @param {State} state */
+export function asFrame(state) {
+  if (!fitsInLink(state)) throw new Error(TOO_LARGE_FOR_LINK);
+  const address = new URL(`embed${linkFor({ ...state, lesson: "", step: 1 })}`, location.href).href.replaceAll(
+    "&",
+    "&amp;",
+  );
+  return `<iframe src="${address}" title="approxlab" width="800" height="600"></iframe>`;
+}

@@ -1,0 +1,151 @@
+/** One variable: the fit, the error beneath it on the same axis, and where the nodes sit. */
+
+/** @import {OneVariableReply} from "../../api/types.js" */
+/** @import {State} from "../../state/settings.js" */
+import { methodOf } from "../../experiment/catalog.js";
+import { keyOf } from "../../experiment/request-key.js";
+import { targetOf } from "../../experiment/requests.js";
+import { about, counted } from "../../numbers/format.js";
+import { padded } from "../../numbers/ranges.js";
+import { byId } from "../../page/dom.js";
+import { axis, rangeAround } from "../../plotting/axes.js";
+import { offerSeries } from "../../plotting/csv.js";
+import { draw } from "../../plotting/plotly.js";
+import { colour } from "../../plotting/style.js";
+import { dots, line, region } from "../../plotting/traces.js";
+import { store } from "../../state/store.js";
+import { fitSeries, toggledSeries } from "./series.js";
+import { axisNames, nodeAxis, nodeTicks, targetTraces } from "./traces.js";
+
+// All of these are empirical.
+/** The room above and below the target, as a share of its range. */
+const MARGINS = { usual: 0.13, withNodes: 0.45, zoomedOut: 1 };
+/** The error axis reaches this many times the worst error. A drag gets more room, so that the axis moves less. */
+const ERROR_HEADROOM = { still: 1.25, moving: 1.8 };
+/** During a drag, the error axis shrinks only when the error has become this many times smaller than it. */
+const MOST_SHRINKAGE = 25;
+/** The error axis reaches at least this many times the rounding level, so that rounding looks flat. */
+const LEAST_ROUNDING_LEVELS = 20;
+
+const ON_ERROR_AXIS = { yaxis: "y2" };
+
+/**
+ * The band's half height: the error asked for, or else the best bound known.
+ * @param {OneVariableReply} reply @param {State} asked
+ */
+function epsilonOf({ guarantee, proven_sup, errors }, asked) {
+  const promised = guarantee?.norm === "sup" && !methodOf(asked).borrowed_guarantee;
+  return asked.epsilon ?? (promised ? guarantee.value : (proven_sup ?? errors.sup));
+}
+
+/** @param {OneVariableReply} reply @param {number} epsilon */
+function bandTraces({ plot, target }, epsilon) {
+  const [low, high] = target.domain[0];
+  const outline = [...plot.target.map((y) => y + epsilon), ...plot.target.map((y) => y - epsilon).reverse()];
+  return [
+    region(`g ± ${about(epsilon)}`, "theory", [...plot.x, ...[...plot.x].reverse()], outline),
+    region("", "theory", [low, high, high, low], [epsilon, epsilon, -epsilon, -epsilon], ON_ERROR_AXIS),
+  ];
+}
+
+/** What each node adds to the network, as one trace with gaps. @param {OneVariableReply} reply */
+function singleNodeTraces({ plot: { nodes }, network }) {
+  if (!nodes?.length) return [];
+  const [allX, allY] = [nodes.flatMap(({ x }) => [...x, null]), nodes.flatMap(({ y }) => [...y, null])];
+  const name = nodes.length < (network.width ?? 0) ? `${nodes.length} of the nodes` : "Single nodes";
+  return [line(name, "other", allX, allY, { width: 1, hoverinfo: "skip" })];
+}
+
+/** @param {OneVariableReply} reply */
+function networkAndTargetTraces(reply) {
+  const { plot } = reply;
+  const curve = plot.beyond ?? plot.between ?? plot;
+  const network = line("Network f", "network", curve.x, curve.network);
+  // A dashed target shows on top of the network; a cloud of points would hide it.
+  return plot.between ? [...targetTraces(reply), network] : [network, ...targetTraces(reply)];
+}
+
+/** @param {OneVariableReply} reply @param {number | null} highlighted */
+function highlightTraces({ plot }, highlighted) {
+  const own = plot.nodes?.find(({ node }) => node === highlighted);
+  return own ? [line(`Node ${own.node + 1}`, "another", own.x, own.y, { width: 3.2, dash: "solid" })] : [];
+}
+
+/** @param {OneVariableReply} reply */
+function errorTrace({ plot }) {
+  const errors = plot.network.map((value, i) => value - plot.target[i]);
+  if (plot.between) return dots("Error f − y", "error", plot.x, errors, { ...ON_ERROR_AXIS, size: 3.5 });
+  const fill = { fill: "tozeroy", fillcolor: colour("error", 0.13) };
+  return line("Error f − g", "error", plot.x, errors, { ...ON_ERROR_AXIS, width: 1.5, ...fill });
+}
+
+/** Grey over a stretch that lies outside the domain. @param {number} x0 @param {number} x1 */
+function shading(x0, x1) {
+  const look = { fillcolor: colour("other", 0.13), line: { width: 0 }, layer: "below" };
+  return { type: "rect", x0, x1, yref: "paper", y0: 0, y1: 1, ...look };
+}
+
+/** @param {OneVariableReply} reply @param {State} asked @param {number} errorReach */
+function layoutFor(reply, asked, errorReach) {
+  const { beyond, nodes, target } = reply.plot;
+  const [[low, high], withNodes] = [reply.target.domain[0], Boolean(nodes?.length)];
+  const range = beyond ? [beyond.x[0], beyond.x[beyond.x.length - 1]] : rangeAround([low, high]);
+  const margin = beyond ? MARGINS.zoomedOut : withNodes ? MARGINS.withNodes : MARGINS.usual;
+  const [xName, yName] = axisNames(reply, asked);
+  return {
+    // Plotly keeps the user's zoom for as long as this stays the same.
+    uirevision: keyOf([targetOf(asked), Boolean(beyond), withNodes]),
+    xaxis: axis(xName, { range, anchor: "y2", zeroline: false, nticks: 9 }),
+    yaxis: axis(yName, { domain: [0.33, 1], range: padded(withNodes ? [...target, 0] : target, margin) }),
+    yaxis2: axis("", {
+      domain: [0, 0.24],
+      range: [-errorReach, errorReach],
+      nticks: 4,
+      fixedrange: true,
+      tickformat: errorReach < 1e-3 || errorReach > 1e5 ? ".1~e" : "",
+      labelalias: { "0e+0": "0" },
+    }),
+    yaxis3: nodeAxis([0.26, 0.31]),
+    shapes: beyond ? [shading(range[0], low), shading(high, range[1])] : [],
+  };
+}
+
+export class FitPlot {
+  /** How far the error axis reaches on each side of 0. */
+  #errorReach = 0;
+
+  /** @param {OneVariableReply} reply @param {State} asked @param {number | null} highlighted A node's index. */
+  draw(reply, asked, highlighted = null) {
+    const { errors, details, network } = reply;
+    const [low, high] = reply.target.domain[0];
+    const epsilon = store.state.band ? epsilonOf(reply, asked) : null;
+    const traces = [
+      ...(epsilon === null ? [] : bandTraces(reply, epsilon)),
+      ...singleNodeTraces(reply),
+      ...networkAndTargetTraces(reply),
+      ...highlightTraces(reply, highlighted),
+      errorTrace(reply),
+      nodeTicks(network, [low, high]),
+    ];
+    const rounding = LEAST_ROUNDING_LEVELS * details.rounding_level;
+    this.#keepInSight(Math.max(errors.sup, details.held_out_errors?.sup ?? 0, epsilon ?? 0, rounding) || 1);
+    const summary =
+      `The target, and a network of ${counted(network.width ?? 0, "node")}, from ${about(low)} to ${about(high)}. ` +
+      `Their largest difference is ${about(errors.sup)}.`;
+    offerSeries("plot", async () => [
+      ...(await fitSeries(reply, asked)),
+      ...toggledSeries(reply, reply.plot.between ? null : epsilon),
+    ]);
+    return draw(byId("plot"), summary, traces, layoutFor(reply, asked, this.#errorReach));
+  }
+
+  /**
+   * During a drag the error axis holds still while it can, so that the error is seen to shrink.
+   * @param {number} worst
+   */
+  #keepInSight(worst) {
+    const { moving } = store;
+    if (!moving || worst > this.#errorReach || worst < this.#errorReach / MOST_SHRINKAGE)
+      this.#errorReach = worst * (moving ? ERROR_HEADROOM.moving : ERROR_HEADROOM.still);
+  }
+}

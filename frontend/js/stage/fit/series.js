@@ -1,0 +1,41 @@
+/** The numbers that a plot in one variable exports. */
+
+/** @import {OneVariableReply} from "../../api/types.js" */
+/** @import {Series} from "../../plotting/csv.js" */
+/** @import {State} from "../../state/settings.js" */
+import { call } from "../../api/client.js";
+import { targetOf } from "../../experiment/requests.js";
+import { dataPoints } from "./traces.js";
+
+/**
+ * The target and the network at the same points. For data that is every point, though the plot may show fewer.
+ * @param {OneVariableReply} reply @param {State} asked @returns {Promise<Series[]>}
+ */
+export async function fitSeries(reply, asked) {
+  const isData = reply.target.kind === "data";
+  const request = { target: targetOf(asked), network: reply.network, view: { all_points: true } };
+  const whole = isData ? /** @type {OneVariableReply} */ (await call("measure", request)) : reply;
+  const { plot } = whole;
+  const observed = [dataPoints(whole, false), dataPoints(whole, true)];
+  return [
+    ...(isData ? observed : [{ name: "Target g", x: plot.x, y: plot.target }]),
+    { name: isData ? "Network f at the points" : "Network f", x: plot.x, y: plot.network },
+    { name: isData ? "Error f − y" : "Error f − g", x: plot.x, y: plot.network.map((f, i) => f - plot.target[i]) },
+    ...(plot.between ? [{ name: "Network f", x: plot.between.x, y: plot.between.network }] : []),
+  ];
+}
+
+/**
+ * What the toggles add to the plot.
+ * @param {OneVariableReply} reply @param {number | null} epsilon @returns {Series[]}
+ */
+export function toggledSeries({ plot: { x, target, beyond, nodes, between } }, epsilon) {
+  const series = (nodes ?? []).map(({ node, x, y }) => ({ name: `Node ${node + 1}`, x, y }));
+  if (epsilon !== null) {
+    series.push({ name: "g + ε", x, y: target.map((g) => g + epsilon) });
+    series.push({ name: "g − ε", x, y: target.map((g) => g - epsilon) });
+  }
+  if (beyond && !between) series.push({ name: "Target g, zoomed out", x: beyond.x, y: beyond.target });
+  if (beyond) series.push({ name: "Network f, zoomed out", x: beyond.x, y: beyond.network });
+  return series;
+}

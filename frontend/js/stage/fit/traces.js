@@ -1,0 +1,62 @@
+/** The parts of a plot in one variable that the Fit and the Training views share. */
+
+/** @import {Network, OneVariableReply} from "../../api/types.js" */
+/** @import {Trace} from "../../plotting/plotly.js" */
+/** @import {State} from "../../state/settings.js" */
+import { axis } from "../../plotting/axes.js";
+import { asText } from "../../plotting/style.js";
+import { dots, line } from "../../plotting/traces.js";
+
+/** A node with one of these activations has no one place where it bends. */
+const WITHOUT_A_BEND = ["exp", "cos", "square", "cube", "identity"];
+// Both are empirical.
+/** More ticks than this would merge, so only some are drawn. */
+const MOST_TICKS = 600;
+/** More data points than this get smaller dots. */
+const MOST_LARGE_DOTS = 500;
+
+/** Where each first-layer node bends, as a row of ticks. @param {Network} network @param {number[]} domain */
+export function nodeTicks({ layers: [first] }, [low, high]) {
+  const places = WITHOUT_A_BEND.includes(String(first.activation))
+    ? []
+    : first.biases.map((b, j) => -b / first.weights[j][0]);
+  const x = places.filter((place) => place >= low && place <= high);
+  const some = x.filter((_, j) => j % Math.ceil(x.length / MOST_TICKS) === 0);
+  return dots("", "network", some, Array(some.length).fill(0), {
+    yaxis: "y3",
+    symbol: "line-ns-open",
+    size: 9,
+    hoverinfo: "x",
+  });
+}
+
+/** The axis `y3`, which holds the ticks. @param {number[]} domain Its share of the plot's height, as from and to. */
+export const nodeAxis = (domain) =>
+  axis("", { domain, range: [-1, 1], tickvals: [0], ticktext: ["nodes"], zeroline: false, fixedrange: true });
+
+/**
+ * The data points that were held out, or else those that were fitted.
+ * @param {OneVariableReply} reply @param {boolean} held
+ */
+export function dataPoints({ plot }, held) {
+  const [x, y] = [plot.x, plot.target].map((values) => values.filter((_, i) => plot.held_out?.[i] === held));
+  return { name: held ? "Held out" : "Data", x, y };
+}
+
+/** The target as a line, or data as dots. @param {OneVariableReply} reply @returns {Trace[]} */
+export function targetTraces(reply) {
+  const { plot, target } = reply;
+  if (target.kind !== "data")
+    return [line("Target g", "target", (plot.beyond ?? plot).x, (plot.beyond ?? plot).target, { width: 2.6 })];
+  const size = plot.x.length > MOST_LARGE_DOTS ? 3.5 : 6;
+  return [false, true].flatMap((held) => {
+    const { name, x, y } = dataPoints(reply, held);
+    if (!x.length) return [];
+    return held
+      ? dots(name, "another", x, y, { size, symbol: "diamond-open" })
+      : dots(name, "target", x, y, { size, opacity: 0.75 });
+  });
+}
+
+/** The titles of the two axes. @param {OneVariableReply} reply @param {State} asked */
+export const axisNames = (reply, asked) => (asked.points ? asked.names.map(asText) : [reply.target.variables[0], ""]);

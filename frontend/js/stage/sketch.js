@@ -1,0 +1,77 @@
+/** Drawing a target with mouse, finger or pen. Going over a stretch again replaces it. */
+
+import { choose } from "../controls/choose.js";
+import { clamp } from "../numbers/ranges.js";
+import { button, byId, rebuild, svg } from "../page/dom.js";
+import { store } from "../state/store.js";
+
+/** The pad is divided into this many steps across, and the curve has one height at each. */
+const COLUMNS = 100;
+/** A shorter stroke is taken for a stray click. Empirical. */
+const FEWEST_COLUMNS = 3;
+const pad = byId("sketch", SVGSVGElement);
+
+export class SketchPad {
+  /** The height in each column, from −1 to 1. @type {Map<number, number>} */
+  #heights = new Map();
+  /** The pointer's last column and height, while it is down. @type {number[] | null} */
+  #last = null;
+
+  constructor() {
+    pad.setAttribute("viewBox", `0 -1 ${COLUMNS} 2`);
+    pad.setAttribute("preserveAspectRatio", "none");
+    pad.onpointerdown = (event) => {
+      pad.setPointerCapture(event.pointerId);
+      this.#follow(event);
+    };
+    pad.onpointermove = (event) => this.#last && this.#follow(event);
+    pad.onpointerup = pad.onpointercancel = () => this.#finish();
+  }
+
+  show() {
+    byId("caption").textContent =
+      "Draw a curve from left to right. It is fitted when you let go. Without a pointer, load points as a curve instead.";
+    rebuild(byId("view-controls"), "drawing", () => {
+      this.#heights.clear();
+      this.#paint();
+      return [button("Cancel", () => store.update({ view: "" }))];
+    });
+  }
+
+  #paint() {
+    const points = [...this.#heights].sort(([a], [b]) => a - b).map(([column, y]) => `${column},${-y}`);
+    const stroke = { fill: "none", "vector-effect": "non-scaling-stroke", "stroke-linejoin": "round" };
+    pad.replaceChildren(
+      svg("path", { ...stroke, d: `M0 0H${COLUMNS}`, stroke: "var(--line)" }),
+      svg("polyline", { ...stroke, points: points.join(" "), stroke: "var(--ink)", "stroke-width": 3 }),
+    );
+  }
+
+  /** Extend the curve to the pointer, in a straight line across any columns it skipped. @param {PointerEvent} event */
+  #follow(event) {
+    const box = pad.getBoundingClientRect();
+    const column = Math.round(COLUMNS * clamp((event.clientX - box.left) / box.width, 0, 1));
+    const y = 1 - 2 * clamp((event.clientY - box.top) / box.height, 0, 1);
+    const [fromColumn, fromY] = this.#last ?? [column, y];
+    const span = Math.abs(column - fromColumn);
+    for (let step = 0; step <= span; step++) {
+      this.#heights.set(
+        fromColumn + Math.sign(column - fromColumn) * step,
+        span ? fromY + ((y - fromY) * step) / span : y,
+      );
+    }
+    this.#last = [column, y];
+    this.#paint();
+  }
+
+  #finish() {
+    this.#last = null;
+    if (this.#heights.size < FEWEST_COLUMNS) return;
+    const columns = [...this.#heights.keys()].sort((a, b) => a - b);
+    const points = {
+      x: columns.map((column) => column / COLUMNS),
+      y: columns.map((column) => Number(this.#heights.get(column)?.toFixed(3))),
+    };
+    choose({ points, as: "curve", names: ["x", ""], view: "" });
+  }
+}

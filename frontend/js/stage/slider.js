@@ -1,0 +1,26 @@
+/** A view's own slider, for a setting that runs from 0 to 1. */
+
+import { make } from "../page/dom.js";
+import { store } from "../state/store.js";
+
+/** @param {string} label @param {"sweep" | "slice"} setting */
+export function slider(label, setting) {
+  const input = make("input", {
+    type: "range",
+    min: "0",
+    max: "1",
+    step: "0.01",
+    value: String(store.state[setting]),
+    name: setting,
+  });
+  input.oninput = () => store.update({ [setting]: input.valueAsNumber }, "moving");
+  input.onchange = () => store.settle();
+  return make("label", { className: "grow" }, label, input);
+}
+
+export function showSliderValues() {
+  for (const setting of /** @type {const} */ (["sweep", "slice"])) {
+    const input = document.querySelector(`input[name="${setting}"]`);
+    if (input instanceof HTMLInputElement) input.value = String(store.state[setting]);
+  }
+}

@@ -1,0 +1,26 @@
+/** Which views a reply has. */
+
+/** @import {Offer, Reply} from "../api/types.js" */
+/** @import {State} from "../state/settings.js" */
+import { methodOf } from "../experiment/catalog.js";
+
+/** With these activations, a product of networks is a network again. */
+const CLOSED_UNDER_PRODUCTS = ["exp", "cos"];
+
+/** @param {string} name @param {string} title @returns {Offer} */
+const tab = (name, title) => ({ name, title, sweep: null });
+
+/** The first is the default. @param {Reply} reply @param {State} asked */
+export function tabsFor(reply, asked) {
+  const method = methodOf(asked);
+  const training = method.trained && !asked.hand;
+  const algebra = method.stone_weierstrass || CLOSED_UNDER_PRODUCTS.includes(asked.activation);
+  const buildable = reply.target.kind !== "field" && reply.network.layers.length === 2;
+  return [
+    ...(training ? [tab("training", "Training")] : []),
+    tab("fit", training ? "Result" : "Fit"),
+    ...(reply.illustrations ?? []),
+    ...(algebra ? [tab("algebra", "Stone–Weierstrass")] : []),
+    ...(buildable ? [tab("build", "Build")] : []),
+  ];
+}

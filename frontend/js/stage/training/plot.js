@@ -1,0 +1,98 @@
+/** One moment of training: the network beside the best of its width, and the error so far beneath them. */
+
+/** @import {OneVariableReply, Reply, Snapshot} from "../../api/types.js" */
+/** @import {State} from "../../state/settings.js" */
+import { methodOf } from "../../experiment/catalog.js";
+import { keyOf } from "../../experiment/request-key.js";
+import { requestOf } from "../../experiment/requests.js";
+import { about, counted } from "../../numbers/format.js";
+import { extent, LEAST_POSITIVE, padded } from "../../numbers/ranges.js";
+import { byId } from "../../page/dom.js";
+import { axis, logAxis, rangeAround } from "../../plotting/axes.js";
+import { offerSeries } from "../../plotting/csv.js";
+import { draw } from "../../plotting/plotly.js";
+import { dots, line } from "../../plotting/traces.js";
+import { fitSeries } from "../fit/series.js";
+import { axisNames, nodeAxis, nodeTicks, targetTraces } from "../fit/traces.js";
+
+/** The best error is drawn no lower than this share of the first, or an exact fit would flatten the rest. Empirical. */
+const LOWEST_SHARE = 1e-9;
+const ENDINGS = { finished: " Finished.", diverged: " Training diverged here.", dead: " So the run stops here." };
+
+/** @param {Snapshot} now @param {Reply} best */
+function captionFor(now, best) {
+  const [own, least] = [now.errors.l2, best.errors.l2];
+  const gap =
+    least <= best.details.rounding_level
+      ? "The best network of this width is exact."
+      : `That is ${about(own / least, 2)} times the error of the best network found at this width, ${about(least)}.`;
+  const dead = now.dead_nodes ? ` ${counted(now.dead_nodes, "ReLU")} ${now.dead_nodes === 1 ? "is" : "are"} dead.` : "";
+  const ending = now.stopped ? ENDINGS[now.stopped] : "";
+  return `Step ${now.step.toLocaleString("en")}: RMS error ${about(own)}. ${gap}${dead}${ending}`;
+}
+
+/** @param {State} asked @param {Reply} best @param {Snapshot[]} past Up to the one on show. */
+async function seriesOf(asked, best, past) {
+  const [steps, { plot }] = [past.map(({ step }) => step), past[past.length - 1]];
+  const errors = [
+    { name: "Training's error", x: steps, y: past.map(({ errors }) => errors.l2) },
+    { name: "Best's error", x: steps, y: steps.map(() => best.errors.l2) },
+  ];
+  if (!plot) return errors;
+  const reply = /** @type {OneVariableReply} */ (best);
+  const fitted = await fitSeries(reply, asked);
+  const bestCurve = reply.plot.between ?? reply.plot;
+  return [
+    ...fitted.filter(({ name }) => ["Target g", "Data", "Held out"].includes(name)),
+    { name: "Best", x: bestCurve.x, y: bestCurve.network },
+    { name: "Trained", x: plot.x, y: plot.network },
+    ...errors,
+  ];
+}
+
+/** The lower plot: error against step. @param {State} asked @param {Reply} best @param {Snapshot[]} past */
+function errorPanel(asked, best, past) {
+  const now = past[past.length - 1];
+  const [steps, errors] = [past.map(({ step }) => step), past.map(({ errors }) => errors.l2)];
+  const lastStep = Number(asked.options.steps ?? methodOf(asked).options.steps.default);
+  const lowest = Math.max(best.errors.l2, errors[0] * LOWEST_SHARE, LEAST_POSITIVE);
+  const [low, high] = extent([lowest, errors[0], ...errors.map((error) => error || lowest)]);
+  const axes = { xaxis: "x2", yaxis: "y2" };
+  // In several variables there is no upper plot, and this one takes the whole height.
+  const [top, labels] = now.plot ? [0.29, 3] : [1, 6];
+  return {
+    traces: [
+      line("Training's error", "error", steps, errors, axes),
+      line("", "theory", [0, lastStep], [lowest, lowest], axes),
+      dots("", "error", [now.step], [now.errors.l2], { ...axes, size: 9 }),
+    ],
+    layout: {
+      xaxis2: axis("Step", { range: rangeAround([0, lastStep]), anchor: "y2", zeroline: false }),
+      yaxis2: logAxis("RMS error", [low / 2, high * 2], { domain: [0, top], anchor: "x2" }, labels),
+    },
+  };
+}
+
+/** @param {State} asked @param {Reply} bestReply @param {Snapshot[]} past Up to the one to show. */
+export function drawTraining(asked, bestReply, past) {
+  const now = past[past.length - 1];
+  const [caption, { traces, layout }] = [captionFor(now, bestReply), errorPanel(asked, bestReply, past)];
+  byId("caption").textContent = caption;
+  offerSeries("plot", () => seriesOf(asked, bestReply, past));
+  if (!now.plot) return draw(byId("plot"), caption, traces, layout);
+  const best = /** @type {OneVariableReply} */ (bestReply);
+  const [domain, bestCurve] = [best.target.domain[0], best.plot.between ?? best.plot];
+  const curves = [
+    ...targetTraces(best),
+    line("Best", "theory", bestCurve.x, bestCurve.network, { width: 1.6 }),
+    line("Trained", "network", now.plot.x, now.plot.network),
+    nodeTicks(now.network, domain),
+  ];
+  return draw(byId("plot"), caption, [...curves, ...traces], {
+    ...layout,
+    uirevision: keyOf(requestOf(asked)),
+    xaxis: axis("", { range: rangeAround(domain), anchor: "y3", zeroline: false }),
+    yaxis: axis(axisNames(best, asked)[1], { domain: [0.44, 1], range: padded(best.plot.target, 0.2) }),
+    yaxis3: nodeAxis([0.38, 0.43]),
+  });
+}

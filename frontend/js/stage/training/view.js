@@ -1,0 +1,94 @@
+/** Training as it happens. Snapshots stream in as fast as they are computed, and are played back at a steady pace. */
+
+/** @import {Reply, Snapshot} from "../../api/types.js" */
+/** @import {State} from "../../state/settings.js" */
+import { call, stream } from "../../api/client.js";
+import { Latest } from "../../api/latest.js";
+import { keyOf } from "../../experiment/request-key.js";
+import { requestOf } from "../../experiment/requests.js";
+import { button, byId, prefersReducedMotion, rebuild } from "../../page/dom.js";
+import { report } from "../../page/messages.js";
+import { withProgress } from "../../page/progress.js";
+import { drawTraining } from "./plot.js";
+
+/** Empirical. */
+const FRAME_MS = 90;
+
+export class TrainingView {
+  #requests = new Latest((error) => report("training", error.message), 0);
+  /**
+   * `best` is the solver's network of the same width.
+   * @type {{asked: State, best: Reply, snapshots: Snapshot[]} | null}
+   */
+  #run = null;
+  /** The index of the snapshot on show. */
+  #position = 0;
+  /** 0 while paused. */
+  #timer = 0;
+
+  #pauseButton = button("Pause", () => this.#setPlaying(!this.#timer));
+  #stepButton = button("Step", () => {
+    this.#setPlaying(false);
+    this.#advance();
+  });
+  #restartButton = button("Restart", () => {
+    this.#position = 0;
+    this.#paint();
+    this.#setPlaying(true);
+  });
+
+  /** @param {State} asked */
+  show(asked) {
+    rebuild(byId("view-controls"), "training", () => [this.#pauseButton, this.#stepButton, this.#restartButton]);
+    this.#requests.run(keyOf(requestOf(asked)), (signal) => this.#train(asked, signal));
+    this.#paint();
+  }
+
+  stop() {
+    this.#requests.cancel();
+    this.#setPlaying(false);
+    report("training", "");
+    this.#run = null;
+  }
+
+  /** @param {State} asked @param {AbortSignal} signal */
+  async #train(asked, signal) {
+    const request = requestOf(asked);
+    const { target, activation, width } = request;
+    const best = await withProgress(call("approximate", { target, activation, width, norm: "l2" }, signal));
+    /** @type {Snapshot[]} */
+    const snapshots = [];
+    this.#run = { asked, best, snapshots };
+    this.#position = 0;
+    report("training", "");
+    const animated = !prefersReducedMotion();
+    this.#setPlaying(animated);
+    for await (const snapshot of stream("train", request, signal)) {
+      snapshots.push(snapshot);
+      const jumpToEnd = !animated && snapshot.stopped;
+      if (jumpToEnd) this.#position = snapshots.length - 1;
+      if (snapshots.length === 1 || jumpToEnd) this.#paint();
+    }
+  }
+
+  /** @param {boolean} playing */
+  #setPlaying(playing) {
+    clearInterval(this.#timer);
+    this.#timer = playing ? setInterval(() => this.#advance(), FRAME_MS) : 0;
+    this.#pauseButton.textContent = playing ? "Pause" : "Resume";
+  }
+
+  #advance() {
+    if (this.#run?.snapshots[this.#position]?.stopped) return this.#setPlaying(false);
+    if (this.#run?.snapshots[this.#position + 1]) this.#position++;
+    this.#paint();
+  }
+
+  #paint() {
+    const now = this.#run?.snapshots[this.#position];
+    if (!this.#run || !now) return;
+    const { asked, best, snapshots } = this.#run;
+    this.#pauseButton.disabled = this.#stepButton.disabled = Boolean(now.stopped);
+    drawTraining(asked, best, snapshots.slice(0, this.#position + 1));
+  }
+}

@@ -1,0 +1,64 @@
+/** A state as a link, and back. The link is a URL's fragment, so it never reaches the server. */
+
+/** @import {Points} from "../api/types.js" */
+/** @import {State} from "./settings.js" */
+import { checkVersion, DEFAULTS, differences, quoted, restored, VERSION } from "./settings.js";
+
+const MOST_LINKED_POINTS = 1000;
+const IN_THIS_TAB = "tab:";
+/** Data too large for a link, by the key that stands for them in it. @type {Map<string, Points>} */
+const kept = new Map();
+
+/** Text is stored as typed, and every other value as JSON. @param {string} name */
+const isText = (name) => typeof Reflect.get(DEFAULTS, name) === "string" || name === "formula";
+
+/** @param {State} state */
+export const fitsInLink = (state) => !state.points || state.points.x.length <= MOST_LINKED_POINTS;
+
+/** The fragment, from its `#` on. It always holds the seed. @param {State} state */
+export function linkFor(state) {
+  const fields = new URLSearchParams({ v: String(VERSION) });
+  for (const [name, value] of Object.entries({ ...differences(state), seed: state.seed })) {
+    if (name === "points" && state.points && !fitsInLink(state)) fields.set(name, keptInTab(state.points));
+    else fields.set(name, isText(name) ? String(value) : JSON.stringify(value));
+  }
+  return `#${String(fields).replaceAll("%2C", ",")}`;
+}
+
+/** Data too large for a link stay with the tab, so that reload and Back still work. @param {Points} points */
+function keptInTab(points) {
+  for (const [key, each] of kept) if (each === points) return key;
+  const key = `${IN_THIS_TAB}${Date.now()}`;
+  kept.set(key, points);
+  try {
+    sessionStorage.clear();
+    sessionStorage.setItem(key, JSON.stringify(points));
+  } catch {
+    // Storage is full or forbidden. A reload will then say that the data are gone.
+  }
+  return key;
+}
+
+/** @param {string} name @param {string} text */
+function decoded(name, text) {
+  if (name === "points" && text.startsWith(IN_THIS_TAB)) {
+    const points = kept.get(text) ?? JSON.parse(sessionStorage.getItem(text) ?? "null");
+    if (!points) throw new Error("its data were too large for a link, and must be shared as a saved experiment");
+    kept.set(text, points);
+    return points;
+  }
+  try {
+    return isText(name) ? text : JSON.parse(text);
+  } catch {
+    throw new Error(`its setting ${quoted(name)} is cut short or garbled`);
+  }
+}
+
+/** It throws, with the reason, if the link is damaged. @param {string} hash */
+export function fromLink(hash) {
+  const fields = new URLSearchParams(hash.slice(1));
+  if (!fields.size) return DEFAULTS;
+  checkVersion(fields.get("v"));
+  fields.delete("v");
+  return restored(Object.fromEntries([...fields].map(([name, text]) => [name, decoded(name, text)])));
+}

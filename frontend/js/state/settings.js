@@ -1,0 +1,142 @@
+/**
+ * Every setting of an experiment: its default, and the values that a link or a saved file may hold for it.
+ * Links store these names and leave out these defaults, so changing either would change what old links mean.
+ */
+
+/** @import {Activation, Interval, Options, Points} from "../api/types.js" */
+/**
+ * A network of one hidden layer, f(x) = c + Σ a·σ(wx + b).
+ * @typedef {{activation: Activation, w: number[], b: number[], a: number[], c: number}} HandBuilt
+ */
+/**
+ * The settings that a pinned error curve keeps. It takes the target from the present experiment.
+ * @typedef {{method: string, activation: string, typed: string, norm: "sup" | "l2", options: Options}} Pin
+ */
+/** @typedef {(value: unknown) => boolean} Check */
+
+/** The version of links and saved files. */
+export const VERSION = 1;
+export const MOST_PINS = 3;
+export const MOST_OPERATIONS = 12;
+
+/** @type {Check} */
+const text = (value) => typeof value === "string" && value.length <= 4000;
+/** @type {Check} */
+const number = (value) => Number.isFinite(value);
+/** @type {Check} */
+const flag = (value) => typeof value === "boolean";
+/** @type {(low: number, high: number) => Check} */
+const within = (low, high) => (value) => number(value) && Number(value) >= low && Number(value) <= high;
+/** @type {(low: number, high: number) => Check} */
+const whole = (low, high) => (value) => Number.isInteger(value) && within(low, high)(value);
+/** @type {(...values: string[]) => Check} */
+const oneOf =
+  (...values) =>
+  (value) =>
+    values.includes(/** @type {string} */ (value));
+/** @type {(item: Check, least: number, most: number) => Check} */
+const list = (item, least, most) => (value) =>
+  Array.isArray(value) && within(least, most)(value.length) && value.every(item);
+/** @type {(fields: Record<string, Check>) => Check} */
+const record = (fields) => (value) =>
+  value instanceof Object && Object.entries(fields).every(([name, check]) => check(Reflect.get(value, name)));
+/** @type {Check} */
+const options = (value) =>
+  value instanceof Object && !Array.isArray(value) && Object.values(value).every((each) => text(each) || number(each));
+/** @type {Check} */
+const activation = (value) => text(value) || record({ formula: text })(value);
+
+const norm = oneOf("sup", "l2");
+const numbers = list(number, 2, 100_000);
+const weights = list(number, 1, 64);
+
+/** @template T @param {T} initial @param {Check} check */
+const setting = (initial, check) => ({ initial, check });
+
+const SETTINGS = {
+  // The target: points if there are any, or else the formula, or else the preset.
+  preset: setting("sine", text),
+  formula: setting(/** @type {string | null} */ (null), text),
+  domain: setting(/** @type {Interval[] | null} */ (null), list(list(number, 2, 2), 1, 100)),
+  dimension: setting(2, whole(1, 100)),
+  points: setting(/** @type {Points | null} */ (null), record({ x: numbers, y: numbers })),
+  as: setting(/** @type {"data" | "curve"} */ ("data"), oneOf("data", "curve")),
+  holdout: setting(0, within(0, 0.9)),
+  /** The names of the data's two columns. */
+  names: setting(["x", "y"], list(text, 2, 2)),
+
+  // The network.
+  method: setting("best", text),
+  activation: setting("relu", text),
+  /** The activation's formula, used when `activation` is "typed". */
+  typed: setting("x^10", text),
+  width: setting(8, whole(1, 100_000)),
+  /** The error to reach. If it is set, it stands in for the width. */
+  epsilon: setting(/** @type {number | null} */ (null), within(Number.MIN_VALUE, Number.MAX_VALUE)),
+  norm: setting(/** @type {Pin["norm"]} */ ("sup"), norm),
+  seed: setting(0, whole(0, Number.MAX_SAFE_INTEGER)),
+  options: setting(/** @type {Options} */ ({}), options),
+  /** A network built by hand. If it is set, it is measured and the method builds nothing. */
+  hand: setting(
+    /** @type {HandBuilt | null} */ (null),
+    record({ activation, w: weights, b: weights, a: weights, c: number }),
+  ),
+  challenge: setting(false, flag),
+
+  // What is drawn.
+  /** The tab above the plot. An empty name means the first. */
+  view: setting("", text),
+  /** The position of an illustration's own slider. */
+  sweep: setting(0.6, within(0, 1)),
+  band: setting(false, flag),
+  nodes: setting(false, flag),
+  /** Whether the plot is zoomed out past the domain. */
+  beyond: setting(false, flag),
+  surface: setting(false, flag),
+  /** The two variables that a slice spans. The others are held at the share `slice` of their intervals. */
+  axes: setting(/** @type {[number, number]} */ ([0, 1]), list(whole(0, 99), 2, 2)),
+  slice: setting(0.5, within(0, 1)),
+  pins: setting(
+    /** @type {Pin[]} */ ([]),
+    list(record({ method: text, activation: text, typed: text, norm, options }), 0, MOST_PINS),
+  ),
+
+  // The Stone–Weierstrass view: the two points to separate, the nodes' activation, and what has been done with them.
+  pair: setting([0.25, 0.7], list(within(-1, 1), 2, 2)),
+  family: setting("exp", text),
+  operations: setting(/** @type {("sum" | "product")[]} */ ([]), list(oneOf("sum", "product"), 0, MOST_OPERATIONS)),
+
+  lesson: setting("", text),
+  step: setting(1, whole(1, 99)),
+};
+
+/** @typedef {{[Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]["initial"]}} State */
+
+export const DEFAULTS = /** @type {State} */ (
+  Object.fromEntries(Object.entries(SETTINGS).map(([name, { initial }]) => [name, initial]))
+);
+
+/** The settings that differ from their defaults. @param {State} state */
+export function differences(state) {
+  const differs = (/** @type {[string, unknown]} */ [name, value]) =>
+    name === "points" ? value !== null : JSON.stringify(value) !== JSON.stringify(Reflect.get(DEFAULTS, name));
+  return Object.fromEntries(Object.entries(state).filter(differs));
+}
+
+/** A whole state from stored settings. It throws, with the reason, if one is damaged. @param {object} stored */
+export function restored(stored) {
+  for (const [name, value] of Object.entries(stored)) {
+    if (!Object.hasOwn(SETTINGS, name)) throw new Error(`it has an unknown setting, ${quoted(name)}`);
+    if (!Reflect.get(SETTINGS, name).check(value)) throw new Error(`its setting “${name}” is not valid`);
+  }
+  return /** @type {State} */ ({ ...DEFAULTS, ...stored });
+}
+
+/** It throws, with the reason, unless this release can read that stored version. @param {unknown} version */
+export function checkVersion(version) {
+  if (Number(version) > VERSION) throw new Error("it was made by a newer release of approxlab");
+  if (Number(version) !== VERSION) throw new Error("it has no version");
+}
+
+/** A name from a link or a file, cut short enough to quote in a message. @param {string} name */
+export const quoted = (name) => `“${name.slice(0, 30)}”`;

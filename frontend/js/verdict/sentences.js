@@ -1,0 +1,35 @@
+/** The result in words. Each sentence says whether its number is proven, measured or estimated. */
+
+/** @import {Reply} from "../api/types.js" */
+/** @import {State} from "../state/settings.js" */
+import { methodOf } from "../experiment/catalog.js";
+import { about, atMost, counted, NORM_NAMES } from "../numbers/format.js";
+
+/** The claim, and what to set beside it. @param {Reply} reply @param {State} asked */
+export function sentences({ errors, proven_sup, floor, guarantee, details, target, network }, asked) {
+  const nodes = counted(network.width ?? 0, "node");
+  if (target.kind === "field") {
+    const beside = `Estimated at points that the fit never saw. The target's standard deviation is ${about(details.standard_deviation ?? 0)}.`;
+    const norm = guarantee?.norm ?? "l2";
+    return [`${NORM_NAMES[norm]} about ${about(errors[norm])}.`, beside];
+  }
+  if (target.kind === "data") {
+    const held = details.held_out_errors;
+    return [
+      `RMS error ${about(errors.l2)} at the fitted points.`,
+      held ? `At the points held out it is ${about(held.l2)}.` : "Hold some out to see whether it overfits.",
+    ];
+  }
+  if (errors.sup <= details.rounding_level) return [`Exact with ${nodes}, to within rounding.`, ""];
+  const method = methodOf(asked);
+  const whose = asked.hand ? "Your network's" : method.trained ? "The trained network's" : "This network's";
+  const claim =
+    proven_sup === null
+      ? `${whose} worst error is about ${about(errors.sup)}, not proven.`
+      : `${whose} worst error is at most ${atMost(proven_sup)}, proven.`;
+  if (asked.epsilon !== null && details.theorem_width) {
+    return [claim, `It takes ${nodes}; the grid theorem asks for ${about(details.theorem_width, 12)}.`];
+  }
+  if (guarantee && !method.borrowed_guarantee) return [claim, guarantee.statement];
+  return [claim, floor?.value ? floor.statement : ""];
+}

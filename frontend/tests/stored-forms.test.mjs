@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { fitsInLink, fromLink, linkFor } from "../js/state/links.js";
+import { fileFor, fromFile } from "../js/state/saved-file.js";
+import { DEFAULTS } from "../js/state/settings.js";
+import { stateWith } from "./made-up-catalog.mjs";
+
+const fixture = (name) => readFileSync(new URL(`../../api_tests/fixtures/${name}`, import.meta.url), "utf8").trim();
+const pointsOf = (count) => ({ x: Array.from({ length: count }, (_, i) => i), y: Array(count).fill(0.5) });
+
+test("what a version-1 link leaves out keeps its meaning", () => {
+  // biome-ignore format: one line for each group of settings
+  const meant = {
+    preset: "sine", formula: null, domain: null, dimension: 2, points: null, as: "data", holdout: 0, names: ["x", "y"],
+    method: "best", activation: "relu", typed: "x^10", width: 8, epsilon: null, norm: "sup", seed: 0, options: {},
+    hand: null, challenge: false, view: "", sweep: 0.6, band: false, nodes: false, beyond: false, surface: false,
+    axes: [0, 1], slice: 0.5, pins: [], pair: [0.25, 0.7], family: "exp", operations: [], lesson: "", step: 1,
+  };
+  const opened = fromLink("#v=1");
+  for (const [name, value] of Object.entries(meant)) assert.deepEqual(opened[name], value, name);
+});
+
+test("the version-1 link opens whole, and is written again to the letter", () => {
+  const state = stateWith({
+    formula: "sin(πx) + x # A&B",
+    domain: [[-1, 2]],
+    method: "sample",
+    width: 40,
+    seed: 7,
+    options: { scheme: "stratified" },
+    band: true,
+    pins: [{ method: "grid", activation: "step", typed: "x^10", norm: "sup", options: {} }],
+  });
+  assert.deepEqual(fromLink(fixture("link-v1.txt")), state);
+  assert.equal(linkFor(state), fixture("link-v1.txt"));
+});
+
+test("the version-1 file opens whole, and is written again to the letter", () => {
+  const state = stateWith({
+    points: { x: [0, 0.25, 0.5, 0.75, 1], y: [0, 0.5, 1.25, 0.5, 0] },
+    names: ["Zeit", "Höhe"],
+    width: 2,
+    norm: "l2",
+    hand: { activation: "relu", w: [1, 1], b: [0, -0.5], a: [2, -4], c: 0 },
+    view: "build",
+  });
+  assert.deepEqual(fromFile(fixture("experiment-v1.json")), state);
+  assert.equal(fileFor(state), fixture("experiment-v1.json"));
+});
+
+test("the default experiment's link holds only the version and the seed", () => {
+  assert.equal(linkFor(DEFAULTS), "#v=1&seed=0");
+  assert.deepEqual(fromLink(""), DEFAULTS);
+});
+
+test("awkward text and numbers survive a link and a file", () => {
+  for (const text of ["1", "null", '"x"', "a%2Cb, c", "x + 1&v=2#", "50% = ½\n😀", ""]) {
+    const state = stateWith({ formula: text, typed: text, names: [text, "y"], epsilon: 0.1 + 0.2 });
+    assert.deepEqual(fromLink(linkFor(state)), state);
+    assert.deepEqual(fromFile(fileFor(state)), state);
+  }
+});
+
+test("a link holds 1,000 points, and more stay with the tab", (t) => {
+  const stored = new Map();
+  globalThis.sessionStorage = {
+    clear: () => stored.clear(),
+    setItem: (key, text) => stored.set(key, text),
+    getItem: (key) => stored.get(key) ?? null,
+  };
+  t.after(() => delete globalThis.sessionStorage);
+  const [most, more] = [1000, 1001].map((count) => stateWith({ points: pointsOf(count) }));
+  assert.deepEqual([fitsInLink(most), fitsInLink(more)], [true, false]);
+  assert.deepEqual(fromLink(linkFor(most)), most);
+  assert.ok(linkFor(more).length < 60);
+  assert.deepEqual(fromLink(linkFor(more)), more);
+  assert.deepEqual([...stored.values()].map(JSON.parse), [more.points]);
+  assert.throws(() => fromLink("#v=1&points=tab:1"), /must be shared as a saved experiment/);
+});
+
+for (const [link, reason] of [
+  ["#width=4", /no version/],
+  ["#v=2&width=4", /newer release/],
+  ["#v=1&domain=[[0,", /“domain” is cut short/],
+  ["#v=1&width=0", /“width” is not valid/],
+  ["#v=1&width=2.5", /“width” is not valid/],
+  ["#v=1&norm=l3", /“norm” is not valid/],
+  ['#v=1&points={"x":[0,1]}', /“points” is not valid/],
+  ["#v=1&colour=1", /unknown setting, “colour”/],
+  ["#v=1&constructor=1", /unknown setting/],
+]) {
+  test(`the damaged link ${link} is refused with its reason`, () => assert.throws(() => fromLink(link), reason));
+}
+
+test("a damaged file is refused with its reason", () => {
+  const saved = fixture("experiment-v1.json");
+  assert.throws(() => fromFile(saved.slice(0, -9)), /cut short/);
+  assert.throws(() => fromFile(saved.replace('"version":1', '"version":2')), /newer release/);
+  for (const other of ["null", "[]", fixture("network-v1.json")])
+    assert.throws(() => fromFile(other), /not a saved experiment/);
+});
