@@ -29,6 +29,7 @@ class Asked:
 
 
 def vetted(claims: Claims, score: Score, asked: Asked | None = None) -> Claims:
+    """The claims that agree with the measured errors. Any other is replaced by None, and a notice says why."""
     errors, allowance, faults = vars(score.errors), score.rounding_level, []
     promise = claims.guarantee if claims.guarantee and claims.guarantee.kind == "worst-case" else None
     if claims.floor and not claims.floor.value <= errors["sup"] + allowance:

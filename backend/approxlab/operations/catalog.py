@@ -15,6 +15,10 @@ from approxlab.model.activations import NAMED, Activation, typed_activation
 from approxlab.targets.presets import PRESETS, Preset
 from approxlab.targets.target import Kind
 
+# The thumbnails' sizes are empirical: points along a curve, along each side of a surface, and along an activation.
+CURVE_POINTS, SURFACE_POINTS, ACTIVATION_POINTS = 161, 20, 61
+ACTIVATION_REACH = 3  # Empirical: an activation that is no wave is drawn for |z| up to this.
+
 
 class PresetEntry(BaseModel):
     name: str
@@ -91,7 +95,7 @@ def _heights(values: Array) -> Any:
 
 def _preset(preset: Preset) -> PresetEntry:
     text, domain = preset.written_out(None)
-    axis = np.linspace(*preset.interval, 161 if len(domain) == 1 else 20)
+    axis = np.linspace(*preset.interval, CURVE_POINTS if len(domain) == 1 else SURFACE_POINTS)
     values = read_formula(text)(*(grid.ravel() for grid in np.meshgrid(*[axis] * len(domain))))
     return PresetEntry(
         name=preset.name,
@@ -106,14 +110,14 @@ def _preset(preset: Preset) -> PresetEntry:
 
 
 def _activation(name: str, activation: Activation) -> ActivationEntry:
-    reach = 2 * np.pi if activation.character == "wave" else 3
+    reach = 2 * np.pi if activation.character == "wave" else ACTIVATION_REACH
     return ActivationEntry(
         name=name,
         title=activation.title,
         definition=activation.definition,
         mathml=activation.formula.mathml,
         polynomial_degree=None if activation.polynomial is None else activation.polynomial.degree(),
-        thumbnail=_heights(activation(np.linspace(-reach, reach, 61))),
+        thumbnail=_heights(activation(np.linspace(-reach, reach, ACTIVATION_POINTS))),
     )
 
 

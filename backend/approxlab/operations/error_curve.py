@@ -19,11 +19,12 @@ from approxlab.runtime.pacing import pause
 from approxlab.solvers.smooth.continuation import SETTLED
 
 SOLVED = 1e-10  # Of the range. Empirical: free weights and exact fits to data level off between this and rounding.
-# Narrower networks have not yet settled into their rate. The page fits its own slope likewise.
+# Empirical: narrower networks have not yet settled into their rate. The page fits its own slope likewise.
 RATE_FROM_WIDTH = 8
 
 
 def trace(request: ErrorCurveRequest) -> ErrorCurve:
+    """The error at each of the request's widths, and the rate at which it falls."""
     method, task = task_for(request, max(request.widths), None, "widths")
     trials = (request.trials or method.default_trials) if method.is_random else 1
     tasks = {width: replace(task, width=width) for width in request.widths}

@@ -23,6 +23,7 @@ WITHHELD_EXPLANATION = "The explanation is withheld, because it may quote the nu
 
 
 def run(request: ApproximateRequest) -> Approximation:
+    """Build a network by the request's method, measure it, and explain it."""
     method, task = task_for(request, request.width, request.epsilon)
     fit = method.build(task)
     by_width = task.epsilon is None and "width" in method.sizes
@@ -44,6 +45,7 @@ def run(request: ApproximateRequest) -> Approximation:
 
 
 def measure(request: MeasureRequest) -> Measurement:
+    """Measure a network that the user sends against a target."""
     with blamed_on("network"):
         network = request.network.built
     if len(network.layers) < 2 or network.layers[-1].activation.name != "identity":

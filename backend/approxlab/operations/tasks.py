@@ -18,6 +18,10 @@ DEFAULT_EPSILON = 0.1
 def task_for(
     request: Experiment, width: int | None, epsilon: float | None, width_field: str = "width"
 ) -> tuple[Method[Any], Task[Any]]:
+    """The method that the request names, and its task.
+
+    With neither `width` nor `epsilon`, the default size is taken. A refusal of the width is blamed on `width_field`.
+    """
     method = method_named(request.method)
     _check_size(method, width, epsilon, width_field)
     if width is None and epsilon is None and method.sizes:

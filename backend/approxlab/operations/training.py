@@ -15,9 +15,11 @@ from approxlab.operations.tasks import task_for
 from approxlab.present.plot import Between, grid_for, with_gaps
 from approxlab.refusal import Refusal
 
+EVEN_POINTS, MOST_MARKS = 300, 200  # Empirical: for the curve in a snapshot, which must be small enough to stream.
+
 
 def snapshots(request: TrainRequest) -> Iterator[Snapshot]:
-    """A refusal comes in place of the first snapshot, or not at all."""
+    """The network at intervals of its training. Any refusal is raised before the first snapshot, never later."""
     method, task = task_for(request, request.width, request.epsilon)
     if method is not train.METHOD:
         raise Refusal("This route only trains. Set method to train, or leave it out.", "method")
@@ -39,7 +41,7 @@ def _snapshot(task: Task[Any], moment: train.Moment) -> Snapshot:
     found, curve = score(task.target, moment.network), None
     if task.target.dimension == 1:
         lo, hi = task.target.domain[0]
-        x = grid_for(moment.network, lo, hi, 300, 200)
+        x = grid_for(moment.network, lo, hi, EVEN_POINTS, MOST_MARKS)
         with np.errstate(all="ignore"):
             curve = Between(x.tolist(), with_gaps(moment.network(x)))
     return Snapshot(

@@ -22,6 +22,8 @@ JUMP_GAP = 1e-12
 # Empirical: a ramp over fewer floats than this is so steep that rounding moves it by over 0.1% of its height.
 CORNER_FLOATS = 4_096
 FINEST_OUTLINE = 1e-13  # Of the range. Empirical: an outline any finer would follow rounding error.
+OUTLINE_TOLERANCES = 64  # Empirical: the tolerances at which the outline's size is tabulated.
+LEAST_LINE_SHARE = 1 / 8  # Empirical: the best straight pieces err by at least this share of an outline's tolerance.
 
 
 class Function(Protocol):
@@ -143,7 +145,7 @@ class Curve(FunctionTarget):
     def line_error(self, pieces: int) -> float:
         """A guess at the least error of so many straight pieces: (∫√|g″|)²/(16·pieces²), where that is plausible."""
         tolerance = self.tolerance_for(pieces)
-        return min(max(float(np.sqrt(self._sag).sum() / pieces) ** 2 / 2, tolerance / 8), tolerance)
+        return min(max(float(np.sqrt(self._sag).sum() / pieces) ** 2 / 2, LEAST_LINE_SHARE * tolerance), tolerance)
 
     @cached_property
     def _finest_tolerance(self) -> float:
@@ -165,7 +167,9 @@ class Curve(FunctionTarget):
 
     @cached_property
     def _outline_sizes(self) -> tuple[Array, Array]:
-        tolerances = np.geomspace(max(2 * self.span, self._finest_tolerance), self._finest_tolerance, 64)
+        tolerances = np.geomspace(
+            max(2 * self.span, self._finest_tolerance), self._finest_tolerance, OUTLINE_TOLERANCES
+        )
         ranked = np.sort(self._prominence[np.isfinite(self._prominence)])
         kept = len(ranked) - np.searchsorted(ranked, tolerances, "right")
         roots = np.sqrt(self._sag)
