@@ -14,12 +14,24 @@ from approxlab.solvers.linear.minimax import least_tolerance
 from approxlab.solvers.linear.minimum_link import LinkPath, minimum_link_path
 from approxlab.targets.curve import Curve
 
+# All of these are empirical. They decide how high the floor comes out, never whether it is valid.
+LEAST_POINTS, POINTS_PER_CORNER = 300, 6  # The curve is replaced by an outline of at least this many points.
+FINER = 8  # The outline is this much finer than the expected error,
+SPARE_POINTS = 1_500  # unless that takes more than this many further points.
+LEAST_TOLERANCE = 1e-14  # Of the range: the search for the cells goes no lower.
+FEW_CORNERS, TIGHT, LOOSE = 32, 0.001, 0.005  # That search's relative precision, with few corners and with more.
+ROUNDS = 4  # The most times that the cells are moved to even out their errors.
+UNEVENNESS = 1e-4  # They are even enough once they differ by less than this share for each corner.
+CELL_POINTS = 33  # Even points in each cell, at which the best line's error is found.
+BISECTIONS = 14  # For that line's slope.
+
 
 @lru_cache(maxsize=96)
 def line_floor(curve: Curve, corners: int) -> float:
+    """An error that no polyline with this many corners can get below, or 0 if none is found."""
     guess = curve.line_error(corners + 1)
-    fine = max(guess / 8, curve.tolerance_for(1_500 + 6 * corners))
-    x = curve.outline(min(curve.tolerance_for(max(300, 6 * corners)), fine))
+    fine = max(guess / FINER, curve.tolerance_for(SPARE_POINTS + POINTS_PER_CORNER * corners))
+    x = curve.outline(min(curve.tolerance_for(max(LEAST_POINTS, POINTS_PER_CORNER * corners)), fine))
     if len(x) <= corners + 2 or not curve.span:
         return 0.0
     u, y = ((x - curve.lo) / curve.length), (curve(x) - curve.y[0]) / curve.span
@@ -29,18 +41,19 @@ def line_floor(curve: Curve, corners: int) -> float:
     def attempt(radius: float) -> LinkPath:
         return minimum_link_path(along, (y - radius).tolist(), (y + radius).tolist(), False, corners + 1)
 
-    least = max(1e-14, 4 * curve.noise / curve.span)
-    _, failed, _ = least_tolerance(attempt, corners + 1, guess / curve.span, least, 0.001 if corners <= 32 else 0.005)
+    least = max(LEAST_TOLERANCE, 4 * curve.noise / curve.span)
+    precision = TIGHT if corners <= FEW_CORNERS else LOOSE
+    _, failed, _ = least_tolerance(attempt, corners + 1, guess / curve.span, least, precision)
     if failed is None:
         return 0.0
     # Each row holds three points that force a piece to end.
     witnesses = np.clip(curve.lo + curve.length * np.array(failed.witnesses[: corners + 1]), curve.lo, curve.hi)
     edges, floor = np.concatenate([[curve.lo], witnesses[:-1, 2], [curve.hi]]), 0.0
-    for _ in range(4):
-        points = np.linspace(edges[:-1], edges[1:], 33, axis=1)
+    for _ in range(ROUNDS):
+        points = np.linspace(edges[:-1], edges[1:], CELL_POINTS, axis=1)
         errors = _best_line_errors(curve, np.hstack([points, np.clip(witnesses, points[:, :1], points[:, -1:])]))
         floor = max(floor, float(errors.min()))
-        if errors.max() < (1 + corners / 10_000) * floor:
+        if errors.max() < (1 + corners * UNEVENNESS) * floor:
             break
         edges = np.clip(equidistribute(edges, np.sqrt(errors), corners + 1), curve.lo, curve.hi)
     return floor
@@ -52,7 +65,7 @@ def _best_line_errors(curve: Curve, x: Array) -> Array:
     t = (x - x[:, :1]) / np.maximum(np.ptp(x, axis=1, keepdims=True), 1e-300)
     y = y - y[:, :1] - t * (y[rows, t.argmax(axis=1)] - y[:, 0])[:, None]
     slope, reach = np.zeros(len(x)), np.ptp(y, axis=1)
-    for _ in range(14):
+    for _ in range(BISECTIONS):
         rest, reach = y - slope[:, None] * t, reach / 2
         slope += reach * np.sign(t[rows, rest.argmax(axis=1)] - t[rows, rest.argmin(axis=1)])
     errors: Array = np.maximum(np.ptp(y - slope[:, None] * t, axis=1) - reach, 0) / 2
