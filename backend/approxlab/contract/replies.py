@@ -1,16 +1,40 @@
 """What a user gets back."""
 
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, GetJsonSchemaHandler, TypeAdapter
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema, core_schema
 
 from approxlab.contract.networks import NetworkSpec
 from approxlab.measure.assessment import Floor, Guarantee
+from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors import Errors
+from approxlab.methods import METHODS
 from approxlab.present.charts import Chart, Offer
 from approxlab.present.field_plot import FieldPlot
 from approxlab.present.plot import Between, Plot
 from approxlab.refusal import Notice
+
+
+@dataclass(frozen=True)
+class DescribedBy:
+    """Gives a dictionary the schema of one record from each group, merged. It stays a plain dictionary in Python.
+
+    A union of the records would not do: pydantic would keep the keys of one record, and drop the rest.
+    """
+
+    groups: tuple[tuple[type, ...], ...]
+
+    def __get_pydantic_json_schema__(self, _: CoreSchema, handler: GetJsonSchemaHandler) -> JsonSchemaValue:
+        unions = [core_schema.union_schema([TypeAdapter(each).core_schema for each in group]) for group in self.groups]
+        schemas = [handler(union) for union in unions]
+        return schemas[0] if len(schemas) == 1 else {"allOf": schemas}
+
+
+DETAILS_BY_KIND = get_args(MeasuredDetails)
+DETAILS_BY_METHOD = tuple(method.details for method in METHODS.values())
 
 
 class TargetSummary(BaseModel):
@@ -27,11 +51,16 @@ class Measurement(BaseModel):
     floor: Floor | None = Field(description="What no hidden layer of this width and activation can beat.")
     target: TargetSummary
     plot: Plot | FieldPlot
-    details: dict[str, Any]
+    details: Annotated[dict[str, Any], DescribedBy((DETAILS_BY_KIND,))] = Field(
+        description="What measuring found, for this kind of target."
+    )
     warnings: list[Notice]
 
 
 class Approximation(Measurement):
+    details: Annotated[dict[str, Any], DescribedBy((DETAILS_BY_KIND, DETAILS_BY_METHOD))] = Field(
+        description="What measuring found, for this kind of target, and the method's own numbers."
+    )
     guarantee: Guarantee | None = Field(description="The theorem's promise.")
     explanation: str = Field(description="The theorem with this experiment's numbers, as HTML with MathML.")
 

@@ -1,4 +1,14 @@
-"""The ways to build a network. To add one, write its file and list it here."""
+"""The ways to build a network. To add one, write its folder and list it here.
+
+Every method's folder uses the same file names:
+
+    construction.py   the proof or the algorithm, and nothing else
+    __init__.py       `METHOD`, which says what the method accepts, and `build`, which runs it for one task
+    words.py          its explanation, its guarantee as a sentence, its warnings and its refusals
+    details.py        the record of the numbers that it adds to a reply
+    options.py        its options, if it has any
+    pictures.py       the illustrations of its proof, if it has any
+"""
 
 from typing import Any
 

@@ -1,33 +1,48 @@
-"""What a method is given, what it returns, and what it accepts."""
+"""What a method is given (`Task`), what it returns (`Fit`), and how it describes itself (`Method`)."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, TypeVar
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Literal
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from approxlab.measure.assessment import Guarantee
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
+from approxlab.present.charts import Chart, Offer
 from approxlab.refusal import Notice
 from approxlab.runtime.validation import Input, Norm
 from approxlab.targets.curve import Curve
-from approxlab.targets.field import Field
-from approxlab.targets.target import Kind, Target
+from approxlab.targets.kinds import as_curve, as_function
+from approxlab.targets.target import FunctionTarget, Kind, Target
+
+# Each method has its own type for all three. The defaults serve code that handles every method alike.
+Options = TypeVar("Options", bound=Input)
+Details = TypeVar("Details", bound=Mapping[str, object], default=Any)
+Workings = TypeVar("Workings", default=Any)
+
+BUILD_OVERHEAD = 200  # Empirical: what any build costs before its first node, in the unit of `Method.cost`.
+
+
+def known_curve(target: Target) -> Curve:
+    """The same target as a `Curve`, where the caller knows that it is one."""
+    curve = as_curve(target)
+    assert curve is not None
+    return curve
 
 
 class NoOptions(Input):
     pass
 
 
-Options = TypeVar("Options", bound=Input)
-
-
 @dataclass(frozen=True)
 class Task(Generic[Options]):
+    """One request for a network, already checked against what its method accepts."""
+
     target: Target
     activation: Activation
-    width: int  # With an epsilon, the most that the method's limit allows.
+    width: int  # The width asked for. If an epsilon was given instead, the most that the method may build.
     epsilon: float | None
     norm: Norm
     seed: int
@@ -37,28 +52,42 @@ class Task(Generic[Options]):
     @property
     def curve(self) -> Curve:
         """The target, for a method that accepts only curves."""
-        assert isinstance(self.target, Curve)
-        return self.target
+        return known_curve(self.target)
 
     @property
-    def function(self) -> Curve | Field:
+    def function(self) -> FunctionTarget:
         """The target, for a method that accepts no data."""
-        assert isinstance(self.target, Curve | Field)
-        return self.target
+        function = as_function(self.target)
+        assert function is not None
+        return function
 
     def random(self) -> np.random.Generator:
+        """A new generator, which gives the same numbers each time that it is asked for."""
         return np.random.default_rng(self.seed)
 
 
-@dataclass(frozen=True)
-class Fit:
+@dataclass(frozen=True, kw_only=True)
+class Fit(Generic[Details, Workings]):
+    """A network, and what its method has to say about it. Its errors are measured later, from the weights alone."""
+
     network: Network
     explanation: str  # Markdown with TeX. It is typeset, so it must hold no text that a user typed.
     guarantee: Guarantee | None = None
-    details: dict[str, Any] = field(default_factory=dict)
+    details: Details  # The method's own numbers, which go into the reply.
+    workings: Workings  # Intermediate results that the method's illustrations draw. They are not sent.
     notices: tuple[Notice, ...] = ()
-    workings: Any = None  # What the method's illustrations need.
     target: Target | None = None  # If the options chose among a family of targets, the one to measure against.
+
+
+@dataclass(frozen=True)
+class Illustration(Generic[Options, Details, Workings]):
+    """A picture of one step of a proof. `draw` also takes the position of its slider, from 0 to 1."""
+
+    name: str
+    title: str
+    draw: Callable[[Task[Options], Fit[Details, Workings], float], Chart]
+    sweep: str | None = None  # The label of its slider, if it has one.
+    applies: Callable[[Task[Options]], bool] = lambda _: True
 
 
 @dataclass(frozen=True)
@@ -74,7 +103,7 @@ class Widths:
     slider_ends: tuple[int, ...] = (64, 256, 1024, 4096)
 
 
-# For a method whose error falls so slowly that 64 nodes show little.
+# Empirical: for a method whose error falls so slowly that 64 nodes show little.
 LONG_SLIDER_ENDS = (512, 4096)
 
 
@@ -87,13 +116,17 @@ def widths_for_slow_rates(kind: Kind, dimension: int) -> Widths:
 
 
 @dataclass(frozen=True)
-class Method(Generic[Options]):
+class Method(Generic[Options, Details, Workings]):
+    """All that the rest of the program knows of a method. The catalog and the API's schema are made from it."""
+
     name: str
     title: str
     summary: str
-    build: Callable[[Task[Options]], Fit]
+    build: Callable[[Task[Options]], Fit[Details, Workings]]
     options: type[Options]
+    details: type[Details]
     most_width: Callable[[Activation, Kind], int]
+    illustrations: tuple[Illustration[Options, Details, Workings], ...] = ()
     sizes: tuple[Literal["width", "epsilon"], ...] = ("width", "epsilon")
     default_activation: str = "relu"
     # Each of these two returns the reason for a refusal, with the way out, or None to accept.
@@ -101,8 +134,9 @@ class Method(Generic[Options]):
     target_objection: Callable[[Kind, int, str | None], str | None] = lambda _kind, _dimension, _preset: None
     is_random: bool = False
     default_trials: int = 8
-    # The cost of one build, in nodes built by a cheap method. It bounds what an error curve may ask for.
-    cost: Callable[[Task[Options]], float] = lambda task: 200 + task.width
+    # An empirical estimate of the work of one build, where one node of `grid` counts as 1.
+    # It bounds what an error curve may ask for.
+    cost: Callable[[Task[Options]], float] = lambda task: BUILD_OVERHEAD + task.width
     # The norm that the method works in, where no guarantee names one. None means that it minimises the one asked for.
     norm: Literal["sup", "l2", "l1"] | None = "sup"
     widths: Callable[[Kind, int], Widths] = usual_widths
@@ -115,20 +149,13 @@ class Method(Generic[Options]):
     is_trained: bool = False  # Its steps can be watched as a stream.
     uses_stone_weierstrass: bool = False
 
+    def offers(self, task: Task[Options]) -> list[Offer]:
+        """The illustrations that can be drawn for this task."""
+        return [Offer(each.name, each.title, each.sweep) for each in self.illustrations if each.applies(task)]
 
-def only_functions(name: str, most_variables: int) -> Callable[[Kind, int, str | None], str | None]:
-    def objection(kind: Kind, dimension: int, preset: str | None) -> str | None:
-        if kind == "data":
-            return f"{name} needs a function, not data. Use best, random or train, or take the points as a curve."
-        if dimension > most_variables:
-            allowed = "one variable" if most_variables == 1 else "one or two variables"
-            return f"{name} works in {allowed}. Use best, random, bumps or barron."
-        return None
-
-    return objection
-
-
-def only_activations(name: str, *allowed: str) -> Callable[[Activation], str | None]:
-    listed = f"{', '.join(allowed[:-1])} or {allowed[-1]}" if len(allowed) > 1 else allowed[0]
-    reason = f"The {name} construction is made of {listed} nodes. Choose that, or use best."
-    return lambda activation: None if activation.name in allowed else reason
+    def illustrate(
+        self, task: Task[Options], fit: Fit[Details, Workings], name: str | None, sweep: float
+    ) -> Chart | None:
+        """None if this task has no illustration of that name: a client cannot know that before it asks."""
+        chosen = next((each for each in self.illustrations if each.name == name and each.applies(task)), None)
+        return chosen.draw(task, fit, sweep) if chosen else None

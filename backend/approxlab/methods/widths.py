@@ -5,15 +5,20 @@ import math
 from approxlab.present.numbers import counted
 from approxlab.refusal import unreachable
 
+HUGE = 1e300  # Derived: counts are capped here, just short of the largest float64, so that they stay finite.
+ROOT_OF_HUGE = 1e150  # Derived: the same cap, for a number that is about to be squared.
+QUOTIENT_ROUNDING = 1e-12  # Empirical: the relative excess over a whole number that is put down to rounding.
+
 
 def whole_width(exact: float) -> float:
     """Rounded up; but 1/0.1 is 10, whatever the last bit of the quotient says."""
-    return max(1, math.ceil(exact * (1 - 1e-12))) if exact < 1e300 else 1e300
+    return max(1, math.ceil(exact * (1 - QUOTIENT_ROUNDING))) if exact < HUGE else HUGE
 
 
 def width_needed(exact: float, epsilon: float, most: int) -> int:
+    """The whole width for `exact`, which a theorem needs to reach `epsilon`. It is refused if it exceeds `most`."""
     if (width := whole_width(exact)) > most:
-        needed = counted(width, "node") if width < 1e300 else "more than 1e300 nodes"
+        needed = counted(width, "node") if width < HUGE else "more than 1e300 nodes"
         raise unreachable(
             f"An error of {epsilon:g} would need {needed}, and the limit is {most:,}. Choose a larger epsilon."
         )

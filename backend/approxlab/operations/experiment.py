@@ -6,7 +6,6 @@ from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.replies import Approximation, Measurement, TargetSummary
 from approxlab.contract.requests import ApproximateRequest, MeasureRequest
 from approxlab.contract.targets import target_of
-from approxlab.illustrations import illustrate, offers
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
 from approxlab.measure.consistency import Asked, Claims, vetted
@@ -39,8 +38,8 @@ def run(request: ApproximateRequest) -> Approximation:
         **fields,
         guarantee=claims.guarantee,
         explanation=as_html(WITHHELD_EXPLANATION if claims.notices else fit.explanation),
-        illustrations=offers(method.name, task),
-        illustration=illustrate(method.name, task, fit, request.view),
+        illustrations=method.offers(task),
+        illustration=method.illustrate(task, fit, request.view.illustration, request.view.sweep),
     )
 
 

@@ -39,14 +39,19 @@ export interface components {
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
             plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"];
-            details: {
-                [key: string]: unknown;
-            };
+            details: (components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"]) & (components["schemas"]["BestDetails"] | components["schemas"]["GridDetails"] | components["schemas"]["SampleDetails"] | components["schemas"]["RandomDetails"] | components["schemas"]["BumpsDetails"] | components["schemas"]["TwoStageDetails"] | components["schemas"]["BarronDetails"] | components["schemas"]["DeepDetails"] | components["schemas"]["TrainDetails"]);
             warnings: components["schemas"]["Notice"][];
             guarantee: components["schemas"]["Guarantee"] | null;
             explanation: string;
             illustrations: components["schemas"]["Offer"][];
             illustration: components["schemas"]["Chart"] | null;
+        };
+        BarronDetails: {
+            barron_norm: number;
+            spectrum_error: number;
+        };
+        BestDetails: {
+            theorem_width?: number | null;
         };
         Between: {
             x: number[];
@@ -56,6 +61,12 @@ export interface components {
             x: number[];
             target: (number | null)[];
             network: (number | null)[];
+        };
+        BumpsDetails: {
+            cells_a_side: number;
+            gamma: number;
+            omega: number | null;
+            skirts: number;
         };
         Catalog: {
             presets: components["schemas"]["PresetEntry"][];
@@ -84,6 +95,19 @@ export interface components {
             ];
             merge?: boolean;
         };
+        CurveDetails: {
+            weight_norm: number;
+            float32_error: number | null;
+            float32_added: number | null;
+            range: number;
+            rounding_level: number;
+            lipschitz: number | null;
+            total_variation: number | null;
+            curvature: number | null;
+            infinite: string[];
+            largest_jump: number;
+            worst_at: number;
+        };
         CurvePoint: {
             width: number;
             errors: components["schemas"]["Errors"];
@@ -94,6 +118,27 @@ export interface components {
             expected_l2: number | null;
             rounding_level: number;
             plateau: boolean;
+        };
+        DataDetails: {
+            weight_norm: number;
+            float32_error: number | null;
+            float32_added: number | null;
+            range: number;
+            rounding_level: number;
+            points: number;
+            fitted_points: number;
+            held_out_errors: components["schemas"]["ErrorsDetails"] | null;
+        };
+        DeepDetails: {
+            depth: number;
+            formula: string | null;
+            pieces: number;
+            shallow_sup: number;
+            shallow_floor: number;
+        };
+        Density: {
+            x: number[];
+            y: number[];
         };
         ErrorCurve: {
             points: components["schemas"]["CurvePoint"][];
@@ -118,6 +163,11 @@ export interface components {
             l2: number;
             l1: number;
         };
+        ErrorsDetails: {
+            sup: number;
+            l2: number;
+            l1: number;
+        };
         EvaluateRequest: {
             network: components["schemas"]["NetworkSpec"];
             points: number[][];
@@ -125,6 +175,15 @@ export interface components {
         ExportRequest: {
             network: components["schemas"]["NetworkSpec"];
             format: "json" | "numpy" | "torch" | "onnx" | "latex" | "desmos" | "csv";
+        };
+        FieldDetails: {
+            weight_norm: number;
+            float32_error: number | null;
+            float32_added: number | null;
+            range: number;
+            rounding_level: number;
+            standard_deviation: number;
+            test_points: number;
         };
         FieldPlot: {
             x: number[];
@@ -146,6 +205,9 @@ export interface components {
         };
         FormulaRequest: {
             formula: string;
+        };
+        GridDetails: {
+            cell_length: number;
         };
         Guarantee: {
             norm: "sup" | "l2" | "l1";
@@ -210,9 +272,7 @@ export interface components {
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
             plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"];
-            details: {
-                [key: string]: unknown;
-            };
+            details: components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"];
             warnings: components["schemas"]["Notice"][];
         };
         MethodEntry: {
@@ -304,6 +364,7 @@ export interface components {
                 number
             ] | null;
         };
+        RandomDetails: Record<string, unknown>;
         Reading: {
             text: string;
             mathml: string;
@@ -316,6 +377,11 @@ export interface components {
         };
         Refused: {
             detail: components["schemas"]["Problem"][];
+        };
+        SampleDetails: {
+            density: components["schemas"]["Density"];
+            slope_variation?: number;
+            expected_l2: number | null;
         };
         Share: {
             node: number;
@@ -332,6 +398,15 @@ export interface components {
             plot: components["schemas"]["Between"] | null;
             stopped: ("finished" | "diverged" | "dead") | null;
             warnings: components["schemas"]["Notice"][];
+        };
+        StageOne: {
+            share: number;
+            error: number;
+        };
+        StageTwo: {
+            share: number;
+            tolerance: number;
+            error: number;
         };
         Step: {
             title: string;
@@ -406,6 +481,18 @@ export interface components {
             x: number[] | string[];
             y: number[];
             z?: number[][] | null;
+        };
+        TrainDetails: {
+            steps: number;
+            stopped: ("finished" | "diverged" | "dead") | null;
+            dead_nodes: number;
+            loss: number;
+        };
+        TwoStageDetails: {
+            exp_terms: number;
+            exp_weight_norm: number;
+            stage_one: components["schemas"]["StageOne"];
+            stage_two: components["schemas"]["StageTwo"];
         };
         TypedActivation: {
             formula: string;

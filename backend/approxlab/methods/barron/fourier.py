@@ -1,0 +1,111 @@
+"""Finding a target's spectrum: in closed form where its formula has one, and else by fitting a Fourier series."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.linalg import solve
+
+from approxlab.arrays import Array, Indices
+from approxlab.formula import Formula
+from approxlab.formula.structure import as_exponentials, as_gaussian
+from approxlab.measure.errors import Errors
+from approxlab.methods.barron import words
+from approxlab.methods.barron.spectrum import Gaussian, Spectrum, Waves
+from approxlab.methods.discretisation import cells_of, quadrature, scattered
+from approxlab.methods.scaling import Scaling
+from approxlab.solvers.weighted_points import WeightedPoints
+from approxlab.targets.curve import Curve
+from approxlab.targets.field import TESTING, Field, sobol
+from approxlab.targets.kinds import ByKind
+from approxlab.targets.target import FunctionTarget
+
+# All of these are empirical.
+LARGEST_CLOSED_FORM = 1e120  # Larger numbers come too near to overflow once errors are squared.
+PERIOD = 1.5  # Of the fitted series, in lengths of the box. It exceeds 1 because the target need not be periodic.
+PENALTY = 3e-6  # The price of the Barron norm, against half the squared error.
+REWEIGHTINGS = 6
+LEAST_AMPLITUDE = 1e-9  # Reweighting divides by each amplitude, so it takes none as smaller than this.
+HARMONICS_ON_A_LINE = (48, 256)  # The second is tried only if the first is not close enough.
+CLOSE_ENOUGH = 1e-3  # Of the target's range.
+FITTED_CELLS, CHECKED_CELLS = 300, 1_200
+HARMONICS_ON_A_PLANE = 10  # In each variable.
+FITTED_POINTS, CHECKED_POINTS = 2_048, 4_096
+
+
+@lru_cache(maxsize=16)
+def spectrum_of(target: FunctionTarget) -> Spectrum:
+    """A target of more than two variables is refused, unless its spectrum has a closed form."""
+    with np.errstate(all="ignore"):  # A closed form that overflows is passed over.
+        exact = _closed_form(target.formula, target.domain) if target.formula else None
+        if exact and abs(exact.norm) + abs(exact.at_centre) < LARGEST_CLOSED_FORM:
+            return exact
+    if target.dimension > 2:
+        raise words.no_closed_form()
+    return ByKind(curve=_fitted_on_a_line, field=_fitted_on_a_plane)(target)
+
+
+def _closed_form(formula: Formula, domain: Array) -> Spectrum | None:
+    centre, half_widths = domain.mean(axis=1), np.ptp(domain, axis=1) / 2
+    if terms := as_exponentials(formula.tree, formula.variables):
+        coefficients, w = terms
+        # Each real wave is a pair of terms with opposite w. Keep the one whose first non-zero entry is positive.
+        leading = w[np.arange(len(w)), (w != 0).argmax(axis=1)]
+        kept, constant = leading > 0, float(coefficients[leading == 0].sum().real)
+        theta = np.angle(coefficients[kept]) + w[kept] @ centre
+        return Waves(2 * np.abs(coefficients[kept]), w[kept], theta, half_widths, constant)
+    if gaussian := as_gaussian(formula.tree, formula.variables):
+        constant, _, (_, linear, square) = gaussian
+        peak = np.where(square < 0, -linear / (2 * square), centre)
+        top, middle = formula(*np.column_stack([peak, centre]))
+        return Gaussian(float(top - constant), np.sqrt(-2 * square), centre - peak, half_widths, float(middle))
+    return None
+
+
+def _fitted_on_a_line(curve: Curve) -> Waves:
+    scaling = Scaling.of(curve)
+    for count in HARMONICS_ON_A_LINE:
+        edges = np.union1d(cells_of(curve, FITTED_CELLS), np.linspace(curve.lo, curve.hi, 2 * count))
+        points = quadrature(curve, scaling, edges)
+        checks = quadrature(curve, scaling, np.union1d(edges, cells_of(curve, CHECKED_CELLS)))
+        waves = _penalised_series(scaling, np.arange(1, count + 1)[:, None], points, checks)
+        if waves.residual < CLOSE_ENOUGH * scaling.span:
+            break
+    return waves
+
+
+def _fitted_on_a_plane(field: Field) -> Waves:
+    scaling, n = Scaling.of(field), HARMONICS_ON_A_PLANE
+    grid = np.stack(np.meshgrid(np.arange(n + 1), np.arange(-n, n + 1)), axis=-1).reshape(-1, 2)
+    harmonics = grid[(grid[:, 0] > 0) | (grid[:, 1] > 0)]  # One of each pair ±w.
+    u = sobol(2, CHECKED_POINTS, TESTING)
+    checks = WeightedPoints.even(u, scaling.level(field.values_in_unit_box(u)))
+    return _penalised_series(scaling, harmonics, scattered(field, scaling, FITTED_POINTS), checks)
+
+
+def _penalised_series(scaling: Scaling, harmonics: Indices, points: WeightedPoints, checks: WeightedPoints) -> Waves:
+    """Least squares on `points` plus a price on the Barron norm, by iteratively reweighted least squares.
+
+    That is a group lasso, in which each wave's cosine and sine are one group. The residual is measured on `checks`.
+    """
+    w = harmonics * (2 * np.pi / PERIOD)
+
+    def columns(at: WeightedPoints) -> Array:
+        phases = (at.u.reshape(len(at.y), -1) - 0.5) @ w.T
+        return np.hstack([np.cos(phases), np.sin(phases), np.ones((len(phases), 1))])
+
+    design, r = columns(points), np.abs(w).sum(axis=1) / 2
+    gram, moments = design.T @ (design * points.weights[:, None]), design.T @ (points.weights * points.y)
+    amplitudes = 1 / r**2
+    for _ in range(REWEIGHTINGS):
+        prices = np.append(np.tile(PENALTY * r / np.maximum(amplitudes, LEAST_AMPLITUDE), 2), 0.0)
+        weights = solve(gram + np.diag(prices), moments, assume_a="pos")
+        cosines, sines = weights[:-1].reshape(2, -1)
+        amplitudes = np.hypot(cosines, sines)
+    return Waves(
+        amplitudes=amplitudes * scaling.span,
+        w=w / scaling.lengths,
+        theta=-np.arctan2(sines, cosines),
+        half_widths=scaling.lengths / 2,
+        constant=scaling.middle + scaling.span * float(weights[-1]),
+        residual=Errors.of(columns(checks) @ weights - checks.y, checks.weights).l2 * scaling.span,
+    )

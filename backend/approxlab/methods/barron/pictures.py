@@ -1,0 +1,110 @@
+"""Pictures for `barron`: the spectrum, the rate in three dimensions, and the cost beside a grid's."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from approxlab.methods.barron.construction import draw
+from approxlab.methods.barron.details import BarronDetails
+from approxlab.methods.barron.fourier import spectrum_of
+from approxlab.methods.barron.spectrum import Spectrum, Waves
+from approxlab.methods.bumps.construction import node_count
+from approxlab.methods.bumps.modulus import cells_needed
+from approxlab.methods.method import Fit, Illustration, NoOptions, Task
+from approxlab.present.charts import Chart, Role, trace
+from approxlab.present.numbers import about
+from approxlab.targets.build import from_formula
+from approxlab.targets.field import TESTING, sobol
+from approxlab.targets.presets import PRESETS
+from approxlab.targets.target import FunctionTarget
+
+# All of these are empirical.
+EPSILON = 0.1  # The error at which the two theorems' widths are compared.
+SPECTRUM_DRAWS = 20_000  # A continuous spectrum is shown as a histogram of this many draws.
+BINS = 61
+LEAST_SHOWN = 1e-4  # Of the largest share. The axis ends a quarter beyond the last wave that has this much.
+TRIALS, TEST_POINTS = 12, 256
+
+
+def _wave(dimension: int) -> FunctionTarget:
+    return from_formula(*PRESETS["wave"].written_out(dimension))
+
+
+def _spectrum(task: Task[NoOptions], fit: Fit[BarronDetails, Spectrum], sweep: float) -> Chart:
+    spectrum = fit.workings
+    if isinstance(spectrum, Waves):
+        r, shares = np.abs(spectrum.w) @ spectrum.half_widths, spectrum.shares
+    else:
+        r = (
+            np.abs(spectrum.draw(SPECTRUM_DRAWS, np.random.default_rng(0))[0]) @ spectrum.half_widths
+            if spectrum.norm
+            else np.zeros(1)
+        )
+        shares = np.full(len(r), spectrum.norm / len(r))
+    heights, edges = np.histogram(
+        r,
+        BINS,
+        (0, 1.25 * r[shares >= LEAST_SHOWN * shares.max(initial=0.0)].max(initial=1.0)),
+        weights=shares,
+    )
+    return Chart(
+        "Each wave counts by its size times its frequency. "
+        f"Over all frequencies, that adds up to the Barron norm, {about(spectrum.norm)}.",
+        [trace("Share of C", "theory", (edges[:-1] + edges[1:]) / 2, heights, "bars")],
+        "Frequency on the box, r(w)",
+        "Share of C",
+    )
+
+
+@cache
+def _rates() -> Chart:
+    widths, random, traces = 4 ** np.arange(1, 6), np.random.default_rng(0), []
+    roles: tuple[Role, ...] = ("network", "error", "another")
+    for d, role in zip((1, 10, 100), roles, strict=True):
+        target, u = _wave(d), sobol(d, TEST_POINTS, TESTING)
+        g, spectrum = target.values_in_unit_box(u), spectrum_of(target)
+        errors = [
+            math.sqrt(np.mean([(draw(spectrum, target.domain, m, random)(u) - g) ** 2 for _ in range(TRIALS)]))
+            for m in widths.tolist()
+        ]
+        traces += [
+            trace(f"d = {d}", role, widths, errors, "marked"),
+            trace(f"Bound, d = {d}", role, widths, 2 * spectrum.norm / np.sqrt(widths), "faint"),
+        ]
+    return Chart(
+        f"The preset wave in 1, 10 and 100 variables, over {TRIALS} draws. The thin lines are the bounds 2C/√m. "
+        "Their slope is −½ in every dimension.",
+        traces,
+        "Width m",
+        "Root mean square error",
+        log_x=True,
+        log_y=True,
+    )
+
+
+@cache
+def _costs() -> Chart:
+    dimensions = [1, 2, 3, 5, 7, 10, 15, 20]
+    waves = [_wave(d) for d in dimensions]
+    grid = [float(node_count(cells_needed(wave, EPSILON / 2), wave.dimension)) for wave in waves]
+    barron = [math.ceil((2 * spectrum_of(wave).norm / EPSILON) ** 2) for wave in waves]
+    return Chart(
+        f"Nodes that each theorem asks for, to bring the preset wave's mean error to {EPSILON}. "
+        "For Barron's, which holds on average over draws, they grow in proportion to d; for bumps, at least "
+        "exponentially.",
+        [
+            trace("Bumps", "error", dimensions, grid, "marked"),
+            trace("Barron", "network", dimensions, barron, "marked"),
+        ],
+        "Variables d",
+        "Nodes",
+        log_y=True,
+    )
+
+
+ILLUSTRATIONS: tuple[Illustration[NoOptions, BarronDetails, Spectrum], ...] = (
+    Illustration("spectrum", "Spectrum", _spectrum),
+    Illustration("rates", "Rate by dimension", lambda *_: _rates()),
+    Illustration("cost", "Beside bumps", lambda *_: _costs()),
+)

@@ -1,0 +1,61 @@
+"""The best network of a given width that direct solvers can find. No training is involved.
+
+There is no proof to follow here. Each kind of node makes its own kind of function, which has its own solver:
+
+    steps               a staircase         steps.py
+    ReLUs               a broken line       corners.py
+    a polynomial σ      a polynomial        polynomial.py
+    any other σ         a smooth curve      smooth.py
+    several variables   a sum of ridges     several.py
+"""
+
+import numpy as np
+
+from approxlab.measure.errors import survey
+from approxlab.methods.best.corners import corner_fit
+from approxlab.methods.best.polynomial import polynomial_fit
+from approxlab.methods.best.several import several_fit
+from approxlab.methods.best.smooth import smooth_fit
+from approxlab.methods.best.steps import step_fit
+from approxlab.methods.grid.construction import network_on_grid
+from approxlab.model.activations import RELU, STEP, Activation
+from approxlab.model.network import Network
+from approxlab.targets.curve import Curve
+from approxlab.targets.kinds import ByKind, as_curve
+from approxlab.targets.target import Target
+
+# Empirical: a fit counts as worse than a constant only beyond this share, and this many times the rounding in g.
+RELATIVE_SLACK, NOISE_SLACK = 1e-6, 4
+
+
+def best_network(target: Target, activation: Activation, norm: str, width: int, free: bool = False) -> Network:
+    """At most `width` nodes, with a small error in `norm`: "sup" or "l2". `free` allows weights of any size."""
+    return ByKind(field=several_fit, otherwise=_in_one_variable)(target, activation, norm, free, width)
+
+
+def _in_one_variable(target: Target, activation: Activation, norm: str, free: bool, width: int) -> Network:
+    if activation.polynomial is not None and activation.polynomial.degree() <= width:
+        found = polynomial_fit(target, activation, activation.polynomial.degree(), norm)
+    elif not activation.straight:
+        found = smooth_fit(target, activation, norm, free, width)
+    elif activation is STEP:
+        found = step_fit(target, norm, width)
+    else:
+        found = corner_fit(target, activation, norm, width)
+    if (curve := as_curve(target)) and norm == "sup":
+        return _no_worse_than_plain(curve, found, activation, width)
+    return found
+
+
+def _no_worse_than_plain(curve: Curve, found: Network, activation: Activation, width: int) -> Network:
+    """A search that stops a little short, or that float64 defeats, must not fall behind a constant or a grid."""
+    error = survey(curve, found).errors.sup
+    if not error <= curve.span / 2 * (1 + RELATIVE_SLACK) + NOISE_SLACK * curve.noise:
+        nothing, middle = np.empty(0), float(curve.y.min() + curve.y.max()) / 2
+        found = Network.shallow(activation, nothing, nothing, nothing, middle)
+        error = survey(curve, found).errors.sup
+    if activation in (STEP, RELU):
+        even = network_on_grid(curve, activation, width)
+        if np.abs(even(curve.x) - curve.y).max() < error and survey(curve, even).errors.sup < error:
+            return even
+    return found

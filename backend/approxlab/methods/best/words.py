@@ -1,0 +1,120 @@
+"""What `best` tells the reader."""
+
+from approxlab.measure.assessment import Floor
+from approxlab.measure.floors.single_layer import floor_of
+from approxlab.measure.verdict import score
+from approxlab.methods.best.options import Options
+from approxlab.methods.best.polynomial import least_error
+from approxlab.methods.best.smooth import ENOUGH
+from approxlab.methods.method import Task
+from approxlab.methods.scaling import Scaling
+from approxlab.model.activations import STEP
+from approxlab.model.network import Network
+from approxlab.present.numbers import about, at_least, counted
+from approxlab.refusal import Notice, Refusal, unreachable
+from approxlab.targets.kinds import as_curve
+
+LEAST_WITHIN = 0.002  # Empirical: the least error is found on fewer points than the network's.
+EXACT_WITHIN = 1e-12  # Of the range. Empirical: what rounding leaves of an exact fit.
+# Empirical: conditioning is suspected if an error is above NEGLIGIBLE, and either the weights are large or a width of
+# at least IDLE_FROM is half unused. Errors and weights are in units of the target's range.
+NEGLIGIBLE, LARGE_WEIGHTS, IDLE_FROM = 1e-6, 500, 16
+LARGEST_QUOTED_WIDTH = 1e15  # Empirical: a larger extrapolation means nothing.
+
+NETWORK = r"$$f(x) = c + \sum_{j=1}^{%d} a_j\,\sigma(w_j x + b_j)$$"
+
+
+def explanation(task: Task[Options], network: Network, width: int, theorem_width: float | None) -> str:
+    """`width` is what the network was allowed, and `theorem_width` what the grid would need for the task's epsilon."""
+    parts = [_theorem(task), NETWORK % network.width, _search(task, network, width)]
+    if task.epsilon is not None and theorem_width:
+        parts.append(
+            rf"For $\varepsilon = {about(task.epsilon)}$ this takes **{counted(width, 'node')}**; "
+            f"the grid theorem asks for {counted(theorem_width, 'node')}."
+        )
+    elif network.width < width:
+        capped = not task.activation.straight and task.norm == "sup" and task.options.weights == "small"
+        stop = f" (With small weights the search stops at ${about(ENOUGH)}$ of the range.)"
+        stop *= capped and task.target.dimension == 1 and task.activation.polynomial is None
+        parts.append(
+            f"It uses {network.width} of the {width} nodes allowed: the solver gained nothing from more.{stop}"
+        )
+    return "\n\n".join(part for part in parts if part)
+
+
+def _theorem(task: Task[Options]) -> str:
+    activation, target = task.activation, task.target
+    if target.kind == "data":
+        return "Between observations nothing is promised. The network is fitted to the points alone:"
+    if activation.polynomial is not None:
+        degree = activation.polynomial.degree()
+        return (
+            rf"The theorem needs a $\sigma$ that is **not a polynomial**. This one has degree {degree}, "
+            f"so at every width the network is a polynomial of degree at most {degree}:"
+        )
+    if (curve := as_curve(target)) and len(curve.jumps) and activation.continuous:
+        return "The theorem needs a **continuous** target. This one jumps, and a continuous network cannot:"
+    return (
+        r"**The theorem:** for a continuous $g$ on a box and any $\varepsilon > 0$, "
+        r"some width gives $\sup|f-g| \le \varepsilon$."
+    )
+
+
+def _search(task: Task[Options], network: Network, m: int) -> str:
+    activation, target = task.activation, task.target
+    goal = "worst" if task.norm == "sup" else "mean square"
+    if target.kind == "field":
+        return "Nodes are picked from a random pool, each to remove the most error. A better fit may exist."
+    if activation.polynomial is not None and activation.polynomial.degree() <= m:
+        least = least_error(target, activation.polynomial.degree(), task.norm)
+        error = getattr(score(target, network).errors, task.norm)
+        if error <= least * (1 + LEAST_WITHIN) + EXACT_WITHIN * Scaling.of(target).span:
+            return f"This is the polynomial of that degree with the least {goal} error."
+        return f"In float64 these nodes fall short of the polynomial of that degree with the least {goal} error."
+    if not activation.straight:
+        return (
+            f"Least squares sets the $a_j$, and the nodes are moved to lower the {goal} error. A better fit may exist."
+        )
+    shape = "constant" if activation is STEP else "straight"
+    pieces = f"With $m = {m}$ it has at most {m + 1} {shape} pieces"
+    floor = floor_of(task.curve, activation, m) if target.kind == "curve" and task.norm == "sup" else None
+    if not floor or not floor.value:
+        return f"{pieces}, placed to lower the {goal} error."
+    return rf"{pieces}. However they are placed, $\sup|f-g| \ge {at_least(floor.value)}$."
+
+
+def notices_for(task: Task[Options], network: Network) -> tuple[Notice, ...]:
+    """Exponentials and long waves look alike, so they make fine detail only by cancelling."""
+    curve = as_curve(task.target)
+    if task.activation.character == "local" or curve is None:
+        return ()
+    weights = float(abs(network.layers[1].weights).sum())
+    error = getattr(score(curve, network).errors, task.norm)
+    idle = task.epsilon is None and task.width >= IDLE_FROM and network.width <= task.width / 2
+    if error <= NEGLIGIBLE * curve.span or not (idle or weights > LARGE_WEIGHTS * curve.span):
+        return ()
+    advice = "Free weights or another activation" if task.options.weights == "small" else "Another activation"
+    return (
+        Notice(
+            "conditioning",
+            "Conditioning may limit this fit more than width does: these nodes are so alike that they make detail "
+            f"only with large weights that cancel. {advice} may get further.",
+        ),
+    )
+
+
+def below_the_floor(floor: Floor) -> Refusal:
+    return unreachable(f"{floor.statement} Choose an epsilon above {at_least(floor.value)}, or another activation.")
+
+
+def out_of_reach(task: Task[Options], epsilon: float, width: int, error: float, needed: float) -> Refusal:
+    """The search stopped at `width` with `error`, and predicted that epsilon would take the width `needed`."""
+    if task.activation.straight and task.width < needed < LARGEST_QUOTED_WIDTH:
+        outlook = f"it would need about {counted(float(about(needed, 2)), 'node')}, and the limit is {task.width:,}"
+    else:
+        outlook = f"the solver finds no way there within the limit of {task.width:,}"
+    free = "" if task.activation.straight or task.options.weights == "free" else ", or free weights"
+    return unreachable(
+        f"An error of {epsilon:g} is out of reach: {width:,} nodes gave {about(error, 2)}, and {outlook}. "
+        f"Choose a larger epsilon{free}."
+    )

@@ -1,0 +1,88 @@
+"""The modulus of continuity ω: how far g moves from its value at a cell's centre, on a grid of k cells a side."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.formula import evaluate
+from approxlab.formula.enclosures.series import Series
+from approxlab.methods.widths import HUGE
+from approxlab.targets.curve import Curve
+from approxlab.targets.field import FITTING, Field, sobol
+from approxlab.targets.kinds import ByKind
+from approxlab.targets.target import FunctionTarget
+
+# Empirical limits on the work of interval arithmetic.
+MOST_BOXES = 20_000
+MOST_OPERATIONS = 600_000  # Boxes times the size of the formula.
+MOST_PARTS = 4  # The parts that each side of a cell is cut into.
+
+# Empirical settings of the estimate in `cells_needed`.
+GRADIENT_POINTS = 64
+COARSE_GRID, FINE_GRID = 500, 2_000
+SLOWEST_RATE = 0.1  # ω is taken to fall at least as fast as k^−0.1.
+LARGEST_RATIO = 1e29  # Derived: raised to 1/SLOWEST_RATE, it still fits in float64.
+
+
+def cell_centres(k: int, d: int) -> Array:
+    """One row for each of the k^d cells of the unit box, with the first variable changing fastest."""
+    cells = np.arange(k**d)
+    centres: Array = (np.column_stack([cells // k**axis % k for axis in range(d)]) + 0.5) / k
+    return centres
+
+
+@lru_cache(maxsize=64)
+def modulus(target: FunctionTarget, k: int) -> float:
+    """An upper bound on |g − g(centre)| within the cells; infinite if there is none."""
+    heights = target.values_in_unit_box(cell_centres(k, target.dimension))
+    return ByKind(curve=_of_curve, field=_of_field)(target, k, heights)
+
+
+def _of_curve(curve: Curve, k: int, heights: Array) -> float:
+    """From the curve's own points and the cells' edges, plus what g may do between those points."""
+    edges = np.linspace(curve.lo, curve.hi, k + 1)
+    cell = np.minimum(np.searchsorted(edges, curve.x, "right") - 1, k - 1)
+    moves = [curve.y - heights[cell], curve(edges[:-1]) - heights, curve(edges[1:]) - heights]
+    return float(np.abs(np.concatenate(moves)).max()) + curve.doubt
+
+
+def _of_field(field: Field, k: int, heights: Array) -> float:
+    """By interval arithmetic. It overestimates less on smaller boxes, so each cell is cut further."""
+    d = field.dimension
+    parts = max(1, min(MOST_PARTS, int(min(MOST_BOXES, MOST_OPERATIONS / field.formula.size) ** (1 / d) / k)))
+    centres, half = cell_centres(k * parts, d), 0.5 / (k * parts)
+    lo, hi = field.place(centres - half).T, field.place(centres + half).T
+    boxes = {name: Series.variable(lo[i], hi[i], 0) for i, name in enumerate(field.formula.variables)}
+    values = evaluate.series(field.formula.tree, boxes).range
+    own = heights[(centres * k).astype(int) @ k ** np.arange(d)]
+    return float(np.maximum(values.hi - own, own - values.lo).max())
+
+
+def fewest_cells(target: FunctionTarget, omega: float, enough: int) -> int:
+    """By bisection, a small k whose modulus is at most omega. `enough` is a k that is known to meet it."""
+    coarse, fine = 0, enough
+    while fine - coarse > 1:
+        middle = (coarse + fine) // 2
+        coarse, fine = (coarse, middle) if modulus(target, middle) <= omega else (middle, fine)
+    return fine
+
+
+def cells_needed(target: FunctionTarget, omega: float) -> int:
+    """An estimate of the k whose modulus is omega, for grids that are too fine to try."""
+    return ByKind(curve=_cells_by_extrapolation, field=_cells_by_gradient)(target, omega)
+
+
+def _cells_by_extrapolation(curve: Curve, omega: float) -> int:
+    """From the power law through the moduli of two grids."""
+    coarse, fine = modulus(curve, COARSE_GRID), modulus(curve, FINE_GRID)
+    rate = math.log(coarse / fine) / math.log(FINE_GRID / COARSE_GRID) if coarse and fine else 1.0
+    rate = min(max(rate, SLOWEST_RATE), 1.0)
+    return math.ceil(FINE_GRID * math.pow(min(fine / omega, LARGEST_RATIO), 1 / rate))
+
+
+def _cells_by_gradient(field: Field, omega: float) -> int:
+    """In a small cell, ω is about ‖∇g‖₁ times half of the cell's side."""
+    gradients = field.gradients(sobol(field.dimension, GRADIENT_POINTS, FITTING))
+    return math.ceil(min(float(np.abs(gradients).sum(axis=1).max()) / (2 * omega), HUGE))

@@ -1,0 +1,63 @@
+"""What `bumps` tells the reader. The grid has k cells a side, in d variables."""
+
+import math
+from decimal import Decimal
+
+from approxlab.measure.assessment import Guarantee
+from approxlab.methods.bumps.construction import has_second_layer, node_count
+from approxlab.present.numbers import at_most, counted
+from approxlab.refusal import Notice, Refusal, unreachable
+
+LONGEST_IN_FULL = 1e12  # Empirical: a larger count reads better as a power of ten.
+
+NO_GUARANTEE = Notice("no_guarantee", "The target's change within a cell could not be bounded.")
+
+
+def guarantee(k: int, d: int, bound: float) -> Guarantee:
+    statement = (
+        f"With {counted(k**d, 'bump')}, the mean error is at most {at_most(bound)}. "
+        "This construction's proof does not bound the worst error."
+    )
+    return Guarantee("l1", bound, "worst-case", statement)
+
+
+def explanation(k: int, d: int, omega: float, skirts: float) -> str:
+    count = rf"$4dk + k^d = {node_count(k, d)}$ nodes"
+    if not has_second_layer(k, d):
+        count = f"$4k = {4 * k}$ nodes, as one variable needs no second layer"
+    opening = f"Cut the box into $k^d = {k}^{{{d}}}$ cells, and build a bump on each from ReLUs: {count}."
+    if not math.isfinite(omega):
+        return opening
+    return (
+        rf"{opening} Within a cell $g$ moves by at most $\omega$, and the bumps' skirts add $s$:"
+        "\n\n"
+        rf"$$\|f-g\|_1 \le \omega + s \le {at_most(omega)} + {at_most(skirts)}$$"
+        "\n\nWhere two cells meet, their bumps add up to about $2g$. So finer grids do not bring the **worst** error "
+        "to 0, unless $g$ is 0."
+    )
+
+
+def too_narrow(d: int) -> Refusal:
+    return Refusal(f"One bump in {counted(d, 'variable')} takes {node_count(1, d)} nodes. Allow that many.", "width")
+
+
+def too_steep(epsilon: float | None) -> Refusal:
+    return Refusal(
+        "The bumps' sides would be too steep for float64, as the target is so large beside the error. "
+        "Subtract its mean, or allow a larger error.",
+        "epsilon" if epsilon else "target",
+        kind="unreachable",
+    )
+
+
+def jump_too_large() -> Refusal:
+    return unreachable("The target jumps by more than ε/2, so no grid is fine enough for this bound. Give a width.")
+
+
+def too_many_cells(k: int, d: int, epsilon: float, most_nodes: int) -> Refusal:
+    count = node_count(k, d)
+    nodes = f"{count:,}" if count < LONGEST_IN_FULL else f"{Decimal(count):.1e}"
+    return unreachable(
+        f"An error of {epsilon:g} would need about {counted(k, 'cell')} a side, so {nodes} nodes in "
+        f"{counted(d, 'variable')}, and the limit is {most_nodes:,}. Choose a larger epsilon, or fewer variables."
+    )

@@ -1,0 +1,25 @@
+"""Random features (Rahimi and Recht 2007): draw the hidden nodes blindly, and fit only the outer weights.
+
+    minimise ‖c + Σ_j a_j σ(w_j·x + b_j) − g‖₂ over a and c
+
+That is linear least squares. Nothing is promised about the error.
+"""
+
+import numpy as np
+
+from approxlab.methods.random.features import fitting_points, random_nodes
+from approxlab.methods.scaling import Scaling
+from approxlab.model.activations import Activation
+from approxlab.model.network import Network
+from approxlab.solvers.ridge.nodes import RidgeNodes
+from approxlab.solvers.variable_projection import solve
+from approxlab.targets.target import Target
+
+RIDGE = 1e-9  # Empirical: a penalty on the outer weights, which keeps them moderate when nodes are nearly alike.
+
+
+def random_features(target: Target, activation: Activation, m: int, random: np.random.Generator) -> Network:
+    w, b = random_nodes(activation, target.dimension, m, random)
+    scaling = Scaling.of(target)
+    outer = solve(RidgeNodes(activation, w, b), fitting_points(target, scaling, w, b), RIDGE)
+    return scaling.network(activation, w, b, outer.a, outer.c)

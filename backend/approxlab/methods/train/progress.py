@@ -1,0 +1,113 @@
+"""One run of training: its scaled data, the moments at which it is shown, and when it stops."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.limits import LIMITS
+from approxlab.methods.method import Task
+from approxlab.methods.scaling import Scaling
+from approxlab.methods.train import words
+from approxlab.methods.train.construction import BATCH, gradient_descent
+from approxlab.methods.train.details import Stop
+from approxlab.methods.train.options import Options
+from approxlab.model.activations import RELU
+from approxlab.model.network import Network
+from approxlab.refusal import Notice
+from approxlab.runtime.pacing import pause
+from approxlab.solvers.gradient import Trainee
+from approxlab.targets.kinds import as_curve
+
+# All of these are empirical.
+SNAPSHOTS = 60
+HALF_WIDTH = 3.0  # Training sees each input scaled to ±3, and the target scaled to a range of 2.
+LARGEST_FIRST_LOSS = 1e60
+BLOWN_UP = 1e6  # Times the first loss. Past this, or past the largest weight, training has diverged.
+LARGEST_WEIGHT = 1e12
+WARN_IF_ONE_DEAD_IN = 5
+STEP_OVERHEAD = 8  # What a step costs besides its nodes, counted in nodes.
+NAMED_SPEEDUP = 4  # How much faster a built-in activation runs than a typed formula of the same size.
+INPUTS_PER_ACTIVATION = 25  # This many inputs cost a node as much as its activation does.
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The network as it was after some number of steps."""
+
+    step: int
+    network: Network
+    loss: float  # The mean squared error on the training batch, in the target's own units.
+    dead_nodes: int
+    stopped: Stop | None = None
+    notices: tuple[Notice, ...] = ()
+
+
+def work_of(task: Task[Options]) -> float:
+    """Nodes × steps, with each node weighted by what it costs."""
+    activation = max(1, task.activation.formula.size / (NAMED_SPEEDUP if task.activation.name else 1))
+    node = activation * (1 + task.target.dimension / INPUTS_PER_ACTIVATION)
+    return task.options.steps * (task.width + STEP_OVERHEAD) * node
+
+
+def moments(task: Task[Options]) -> Iterator[Moment]:
+    """Snapshots, closer together at the start, where most happens. Any refusal comes before the first."""
+    if (work := work_of(task)) > LIMITS.training_work:
+        raise words.too_many_steps(int(task.options.steps * LIMITS.training_work / work))
+    return _run(task)
+
+
+def _run(task: Task[Options]) -> Iterator[Moment]:
+    options, scaling = task.options, Scaling.of(task.target)
+    descent = gradient_descent(*_training_set(task, scaling), task.activation, task.width, options, task.random())
+    due = set(np.ceil(options.steps * np.linspace(0, 1, SNAPSHOTS + 1) ** 2).astype(int).tolist())
+    for step in range(options.steps + 1):
+        pause()
+        theta, loss = next(descent)
+        if step == 0:
+            if not loss < LARGEST_FIRST_LOSS:
+                raise words.overflow_at_the_start()
+            largest_loss, last_sound = BLOWN_UP * max(loss, 1.0), (0, theta, 0.0)
+        if not loss < largest_loss or not np.abs(theta).max() < LARGEST_WEIGHT:
+            yield _moment(task, scaling, *last_sound, diverged=True)
+            return
+        last_sound = (step, theta, loss)
+        if step in due:
+            yield (now := _moment(task, scaling, *last_sound, diverged=False))
+            if now.stopped:
+                return
+
+
+def _training_set(task: Task[Options], scaling: Scaling) -> tuple[Array, Array]:
+    """The scaled inputs, with a column for each point and a last row of ones, and the scaled values."""
+    target = task.target
+    if curve := as_curve(target):  # A curve's own grid is uneven, and would weight the loss unevenly.
+        x: Array = np.linspace(curve.lo, curve.hi, BATCH)[:, None]
+        y = curve.values_at(x)
+    else:
+        x, y = target.seen_points, target.seen_values
+    return np.vstack([HALF_WIDTH * (2 * scaling.u(x).T - 1), np.ones(len(y))]), 2 * scaling.level(y)
+
+
+def _moment(task: Task[Options], scaling: Scaling, step: int, theta: Array, loss: float, diverged: bool) -> Moment:
+    """Takes the weights and the loss back from the scaled problem to the target's own units."""
+    scaled = Trainee(task.activation, task.width, theta)
+    w, b = scaled.hidden[:, :-1], scaled.hidden[:, -1]
+    shrink = float(np.ptp(task.target.seen_values)) / scaling.span / 2  # ½, or 0 for a constant target.
+    network = scaling.network(
+        task.activation, 2 * HALF_WIDTH * w, b - HALF_WIDTH * w.sum(axis=1), scaled.a * shrink, theta[-1] * shrink
+    )
+    dead = int((b + HALF_WIDTH * np.abs(w).sum(axis=1) <= 0).sum()) if task.activation is RELU else 0
+    stopped: Stop | None = None
+    notices = []
+    if diverged:
+        stopped = "diverged"
+        notices.append(words.divergence(task, step))
+    elif dead == task.width:
+        stopped = "dead"
+    elif step == task.options.steps:
+        stopped = "finished"
+    if stopped and WARN_IF_ONE_DEAD_IN * dead >= task.width:
+        notices.append(words.dead_relus(task, dead))
+    return Moment(step, network, loss * (scaling.span * shrink) ** 2, dead, stopped, tuple(notices))

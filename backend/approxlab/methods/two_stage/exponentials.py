@@ -1,0 +1,149 @@
+"""Stage one of `two-stage`: a sum of exponentials within a tolerance of the target, with a small ‖a‖₁.
+
+Each exponential is scaled to a maximum of 1 on the box. Stage two must then match exp to ε/(2‖a‖₁), so a small
+‖a‖₁ is what keeps the final width practical. A linear program minimises a weighted ‖a‖₁ over a fixed dictionary of
+exponents, subject to the tolerance at a few points. Points where the result misses are added, and it is solved again
+(a cutting-plane method).
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.measure.errors import survey
+from approxlab.methods.discretisation import cells_of, chebyshev_points
+from approxlab.methods.scaling import Scaling
+from approxlab.methods.two_stage import words
+from approxlab.model.activations import NAMED, Activation
+from approxlab.model.network import Network
+from approxlab.targets.curve import Curve
+from approxlab.targets.kinds import as_curve
+from approxlab.targets.target import FunctionTarget
+
+# All of these are empirical. The first three are shares of the tolerance.
+AIMED_AT = 0.88  # The program's own tolerance, as the sum overshoots a little between its points.
+NEAR_MISS = 0.93  # A point with a larger error may join the program.
+ACCEPTED = 0.98
+ROUNDS = 5
+ADDED_POINTS = 40  # At most, in each round, besides the worst.
+DOUBLE_PRICE_RANGE = 300  # A weight costs double if its exponent has so long a range.
+DOUBLE_PRICE_RANGE_FOR_WAVES = 5  # Waves need many more nodes to follow exp over a long range.
+LARGEST_WEIGHT = 1e9
+SIMPLEX_ITERATIONS = 3_000
+LEAST_SQUARES_POINTS = 2_500
+LEAST_SQUARES_CUTOFF = 1e-13  # Of the largest singular value.
+
+# The dictionary and the points, in the unit box. These are empirical too.
+RATES_ON_A_LINE = np.concatenate([[0.5, 1], np.linspace(1.4, 14, 28) ** 2, np.geomspace(280, 1e5, 10)])
+RATES_ON_A_PLANE = np.array([-11, -6, -3.5, -2, -1, 0, 1, 2, 3.5, 6, 11])
+NEAR_AN_END = np.geomspace(2e-6, 2e-3, 12)  # The steepest exponentials are all but 0 farther in.
+CHEBYSHEV_POINTS = 40
+FITTED_CELLS, CHECKED_CELLS, MOST_FITTED_POINTS = 60, 3_000, 400
+FITTED_A_SIDE, CHECKED_A_SIDE = 11, 201
+
+
+@dataclass(frozen=True, eq=False)
+class Exponentials:
+    network: Network  # Of exp nodes.
+    ranges: Array  # Each exponent runs from minus this to 0 on the box.
+    error: float
+
+    @property
+    def a(self) -> Array:
+        return self.network.layers[1].weights.ravel()
+
+    @property
+    def weight_norm(self) -> float:
+        """‖a‖₁."""
+        return float(np.abs(self.a).sum())
+
+    @property
+    def steepest(self) -> int:
+        """The index of the exponent with the longest range."""
+        return int(self.ranges.argmax())
+
+
+def stage_one(target: FunctionTarget, activation: Activation, tolerance: float) -> Exponentials:
+    """A sum within the tolerance of the target, which suits the activation of stage two; or a refusal."""
+    double_price_range = DOUBLE_PRICE_RANGE_FOR_WAVES if activation.character == "wave" else DOUBLE_PRICE_RANGE
+    h = _search(target, tolerance, double_price_range)
+    if h.error > tolerance:
+        raise words.stage_one_failed(tolerance, h.error, jumps=target.largest_jump > 2 * tolerance)
+    return h
+
+
+@lru_cache(maxsize=16)
+def _search(target: FunctionTarget, tolerance: float, double_price_range: float) -> Exponentials:
+    """If the tolerance cannot be met, the nearest sum that was found."""
+    scaling, curve = Scaling.of(target), as_curve(target)
+    v, u, checks = _on_a_line(curve, scaling) if curve else _on_a_plane()
+    b, ranges = -np.maximum(v, 0).sum(axis=1), np.abs(v).sum(axis=1)
+    wanted, prices = scaling.level(target.values_in_unit_box(checks)), 1 + ranges / double_price_range
+
+    def measured(a: Array, c: float) -> tuple[Exponentials, Array]:
+        """The sum with these weights, and its error at each of the checks."""
+        used = np.flatnonzero(a)
+        misses = np.abs(np.exp(checks @ v[used].T + b[used]) @ a[used] + c - wanted) * scaling.span
+        network = scaling.network(NAMED["exp"], v[used], b[used], a[used], c)
+        error = survey(curve, network).errors.sup if curve else float(misses.max())
+        return Exponentials(network, ranges[used] if len(used) else np.ones(1), error), misses
+
+    constant = measured(np.zeros(len(v)), 0.0)[0]
+    if constant.error <= tolerance:
+        return constant
+    tries = [constant]
+    for _ in range(ROUNDS):
+        columns, y = np.exp(u @ v.T + b), scaling.level(target.values_in_unit_box(u))
+        if not (found := _least_weights(columns, y, AIMED_AT * tolerance / scaling.span, prices)):
+            break
+        result, misses = measured(*found)
+        if result.error <= ACCEPTED * tolerance:
+            return result
+        tries.append(result)
+        over = np.flatnonzero(misses > NEAR_MISS * tolerance)
+        u = np.vstack([u, checks[over[:: len(over) // ADDED_POINTS + 1]], checks[misses.argmax()]])
+    # The last resort is least squares, whatever the size of its weights.
+    some = slice(None, None, len(checks) // LEAST_SQUARES_POINTS + 1)
+    columns = np.column_stack([np.exp(checks[some] @ v.T + b), np.ones(len(checks[some]))])
+    weights = np.linalg.lstsq(columns, wanted[some], rcond=LEAST_SQUARES_CUTOFF)[0]
+    tries.append(measured(weights[:-1], weights[-1])[0])
+    return min(tries, key=lambda result: result.error)
+
+
+def _on_a_line(curve: Curve, scaling: Scaling) -> tuple[Array, Array, Array]:
+    """In the unit box, as rows: the exponents v to choose from, the points to fit, and many more to check."""
+    ends = np.concatenate([chebyshev_points(CHEBYSHEV_POINTS), NEAR_AN_END, 1 - NEAR_AN_END])
+    u, checks = (np.union1d(scaling.u(cells_of(curve, count)), ends) for count in (FITTED_CELLS, CHECKED_CELLS))
+    v = np.append(-RATES_ON_A_LINE, RATES_ON_A_LINE)
+    return v[:, None], u[:: len(u) // MOST_FITTED_POINTS + 1, None], checks[:, None]
+
+
+def _on_a_plane() -> tuple[Array, Array, Array]:
+    """The same three, in two variables."""
+
+    def square(axis: Array) -> Array:
+        return np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+
+    v = square(RATES_ON_A_PLANE)
+    return v[v.any(axis=1)], square(chebyshev_points(FITTED_A_SIDE)), square(chebyshev_points(CHECKED_A_SIDE))
+
+
+def _least_weights(columns: Array, y: Array, tolerance: float, prices: Array) -> tuple[Array, float] | None:
+    """The a and c that minimise Σ price·|a| subject to |columns·a + c − y| ≤ tolerance; None if none were found."""
+    from scipy.optimize import linprog  # It is slow to import, and few requests need it.
+
+    # The unknowns are a's positive part, a's negative part, c, and the error at each point.
+    n, m = columns.shape
+    result = linprog(
+        np.concatenate([prices, prices, np.zeros(n + 1)]),
+        A_eq=np.hstack([columns, -columns, np.ones((n, 1)), -np.eye(n)]),
+        b_eq=y,
+        bounds=[(0, LARGEST_WEIGHT)] * (2 * m) + [(None, None)] + [(-tolerance, tolerance)] * n,
+        method="highs-ds",
+        options={"maxiter": SIMPLEX_ITERATIONS, "presolve": False},
+    )
+    if result.status != 0 or result.x is None:
+        return None
+    return result.x[:m] - result.x[m : 2 * m], float(result.x[2 * m])
