@@ -40,7 +40,10 @@ def without_spare_node(
 ) -> list[tuple[Solution[HiddenNodes], float]]:
     """Up to `count` networks with one node for each corner, nearest first, each with its distance from the line."""
     bends, leak = np.diff(line.slopes), _leak(activation)
-    mirrored = np.array(_nearest_subsets(bends, leak / (1 - leak) * bends.sum() - line.slopes[0], SUBSETS_COMPARED))
+    # Left of its corner, a node has the slope leak·bend/(1 − leak), or −bend/(1 − leak) if it is mirrored. These add up
+    # to the line's first slope if the mirrored nodes' bends add up to this.
+    wanted = (leak * bends.sum() - (1 - leak) * line.slopes[0]) / (1 + leak)
+    mirrored = np.array(_nearest_subsets(bends, wanted, SUBSETS_COMPARED))
     # The slope that a choice lacks is linear in the knots' heights. Moving them all equally far, each up or down,
     # is the least change that makes it 0.
     by_bend = np.where(mirrored, -1.0, leak) / (1 - leak)
