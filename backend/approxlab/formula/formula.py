@@ -18,7 +18,9 @@ from approxlab.formula.tree import Apply, Node, walk
 from approxlab.refusal import Refusal
 from approxlab.runtime.pacing import pause
 
-MOST_HOLES = 256  # Empirical: more undefined points than this are a region, not holes.
+MOST_FILLED = 256  # Empirical: more values than this that float64 cannot give are a region, not holes.
+MOST_FAILED_LIMITS = 8  # Empirical: after so many, the points are in a region where the formula is undefined.
+MOST_LIMIT_WORK = 60_000  # Holes × operations in one call: a few seconds.
 MOST_EXACT_WORK = 3_000_000  # Points × operations in one call: several seconds of Arb.
 VALUE_TOLERANCE = 1e-12  # Of the range. Empirical: far below any fit's error, and above ordinary rounding.
 SPECIAL_LENIENCY = 4  # Empirical: SciPy's special functions have wider error bars than NumPy's elementary ones.
@@ -94,7 +96,7 @@ class Formula:
         missing = ~np.isfinite(result)
         if missing.any():
             distinct, index = np.unique(z[missing], return_inverse=True)
-            if len(distinct) <= MOST_HOLES:
+            if len(distinct) <= MOST_FILLED:
                 result[missing] = self(distinct)[index]
         return result
 
@@ -142,6 +144,11 @@ class Formula:
         if missing.any():
             points = np.column_stack([axis[missing] for axis in coordinates])
             distinct, index = np.unique(points, axis=0, return_inverse=True)
-            if len(distinct) <= MOST_HOLES and np.isfinite(distinct).all():
-                result[missing] = np.array([limit_at(self.exact, point) for point in distinct.tolist()])[index.ravel()]
+            limits, failures = np.full(len(distinct), np.nan), 0
+            for row in np.flatnonzero(np.isfinite(distinct).all(axis=1))[: MOST_LIMIT_WORK // self.size + 1]:
+                pause()
+                limits[row] = limit_at(self.exact, distinct[row].tolist())
+                if (failures := failures + math.isnan(limits[row])) > MOST_FAILED_LIMITS:
+                    break
+            result[missing] = limits[index.ravel()]
         return result

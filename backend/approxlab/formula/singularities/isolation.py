@@ -8,8 +8,10 @@ from approxlab.arrays import EPS, Array, Indices, Mask, merged, split_cells
 from approxlab.formula.formula import Formula
 
 FIRST_CELLS = 257  # A prime, so that no round frequency hides between the points.
-MOST_CELLS = 8192
-FINEST = 1e-15  # of the interval's length
+# Empirical: the cells in one round of the search, and a lower cap for a long formula, in cells × operations.
+MOST_CELLS, MOST_WORK = 8_192, 327_680
+MOST_PARTS = 64  # Empirical: into which one round cuts a suspect cell.
+FINEST = 1e-15  # Of the interval's length. Derived: a few floats, unless the point is near 0.
 NARROW, NARROW_FLOATS = 1e-12, 256  # Empirical: a share of that length, or a count of floats.
 
 
@@ -46,8 +48,9 @@ class SingularIntervals:
 
 
 def isolate_singularities(formula: Formula, lo: float, hi: float) -> SingularIntervals:
+    """By subdivision: a cell is dropped as soon as interval arithmetic shows the formula to be analytic on it."""
     left, right = split_cells(np.array([lo]), np.array([hi]), FIRST_CELLS)
-    budget = max(2 * FIRST_CELLS, min(MOST_CELLS, 40 * MOST_CELLS // formula.size))
+    budget = max(2 * FIRST_CELLS, min(MOST_CELLS, MOST_WORK // formula.size))
     found: list[Array] = []
     while len(left):
         series = formula.enclose(left, right, 0)
@@ -57,7 +60,7 @@ def isolate_singularities(formula: Formula, lo: float, hi: float) -> SingularInt
         finished |= _crowded(left, right, budget // 2)
         found.append(np.array([left[finished], right[finished]]))
         left, right = left[~finished], right[~finished]
-        left, right = split_cells(left, right, min(64, budget // max(len(left), 1)))
+        left, right = split_cells(left, right, min(MOST_PARTS, budget // max(len(left), 1)))
     cells = np.concatenate(found, axis=1)
     left, right = merged(*cells)
     if not len(left):

@@ -27,7 +27,10 @@ def require_defined(formula: Formula, x: Array, values: Array) -> Array:
 def refuse_poles(
     singularities: Singularities, advice: str = AVOID, is_patched: Callable[[Singularity], bool] = lambda _: False
 ) -> None:
-    """A pole between two floats has finite values all around it, so the germs on its sides decide."""
+    """A pole between two floats has finite values all around it, so the germs on its sides decide.
+
+    `is_patched` may show more cheaply that a point is only a hole.
+    """
     formula, spots = singularities.formula, singularities.spots
     undecided = np.zeros(len(spots), dtype=bool)
     for index in np.flatnonzero(~spots.bounded):
@@ -38,10 +41,10 @@ def refuse_poles(
             _refuse_pole(formula, point.centre, advice)
         undecided[index] = not all(side and side.bounded for side in sides)
     if undecided.any():
-        shells = Approaches(spots, singularities.lo, singularities.hi, undecided)
-        poles = shells.peak_diverges(formula(shells.x.ravel()))
+        near = Approaches(spots, singularities.lo, singularities.hi, undecided)
+        poles = near.peak_diverges(formula(near.x.ravel()))
         if poles.any():
-            _refuse_pole(formula, spots.centre[shells.spot[poles]].min(), advice)
+            _refuse_pole(formula, near.centre[poles].min(), advice)
 
 
 def _refuse_pole(formula: Formula, x: float, advice: str = AVOID) -> NoReturn:
