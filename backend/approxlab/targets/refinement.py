@@ -1,0 +1,142 @@
+"""A grid on which nothing about a function is hidden.
+
+Enclosures, not samples, decide where it is fine enough, so a spike cannot slip between its points.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import EPS, Array, Mask, split_cells
+from approxlab.formula.enclosures.interval import TINY
+from approxlab.formula.enclosures.series import Series
+from approxlab.formula.singularities.isolation import SingularIntervals
+from approxlab.formula.singularities.repaired import Repaired
+from approxlab.limits import LIMITS
+
+# These are all empirical.
+FEWEST_CELLS, MOST_WORK = 2_000, 960_000  # A long formula may add fewer cells: this many cells × operations.
+MOST_ROUNDS, SMALLEST_ROUND = 40, 200
+SPLIT_MARGIN, MOST_PARTS, LARGEST_EXCESS = 1.2, 8, 1e6
+FINEST, FEW_FLOATS = 2e-14, 16 * EPS  # The shortest cell, as shares of the interval's length and of its own place.
+# A cubic may miss this share of the range, or this share of the bend that it shows, which counts up to a share of the
+# cell's height.
+NEGLIGIBLE, ACCEPTABLE, MOST_BEND = 1e-10, 0.01, 1 / 64
+MOST_GRADED, GRADING, TEST_RUNGS = 16, np.geomspace(1e-15, 1 / 32, 180), [60, 120]  # Distances from a cusp.
+DEEP, DEEP_POINTS_A_DECADE = 1e-3, 4  # The grading goes on towards a place at least this much nearer to 0.
+SAME_ROOT_DIGITS, AT_AN_EDGE = 5, 1e-7  # Within a cell: when two roots are one, and when one is on its edge.
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    edges: Array
+    doubts: Array  # For each cell, the height of what it may still hide.
+    heights: Array  # The lowest and the highest value that was seen.
+
+
+def grid_for(function: Repaired, spots: SingularIntervals, first: Array, heights: Array, most_cells: int) -> Grid:
+    """The `first` points, those of every singular interval and patch, and as many more as are needed."""
+    lo, hi, seams = first[0], first[-1], np.append(function.patches.left, function.patches.right)
+    graded = np.append(_graded_towards(function, spots, lo, hi), _towards_zero(spots, lo, hi))
+    edges = np.unique(np.concatenate([first, spots.points, seams, graded]))
+    return Grid(*_refined(function, edges, spots, heights, most_cells))
+
+
+def _graded_towards(function: Repaired, spots: SingularIntervals, lo: float, hi: float) -> Array:
+    """Points that close in on each cusp, which refinement would otherwise reach only after many rounds."""
+    if not 0 < len(spots) <= MOST_GRADED:
+        return np.empty(0)
+    offsets = (hi - lo) * GRADING
+    ladders = spots.centre[:, None, None] + np.array([[-1.0], [1.0]]) * offsets
+    # A side is a cusp if g‴ is much larger at the nearer of two rungs.
+    bends = np.abs(function.derivatives(ladders[:, :, TEST_RUNGS].ravel(), 3)[3]).reshape(-1, 2, 2)
+    points: Array = ladders[bends[:, :, 0] > 2 * bends[:, :, 1]].ravel()
+    return points[(points > lo) & (points < hi)]
+
+
+def _towards_zero(spots: SingularIntervals, lo: float, hi: float) -> Array:
+    """Only near 0 do floats resolve less than 1e-15 of the interval: at an end such as 1e-100, or at a slow cusp."""
+    starts = [*spots.left[spots.centre == 0], *spots.right[spots.centre == 0], max(lo, 0), min(hi, 0)]
+    shallowest = GRADING[0] * (hi - lo)
+    ladders = [
+        np.geomspace(
+            start,
+            math.copysign(shallowest, start),
+            math.ceil(DEEP_POINTS_A_DECADE * math.log10(shallowest / abs(start))),
+        )
+        for start in starts
+        if TINY < abs(start) < shallowest * DEEP
+    ]
+    return np.concatenate([[], *ladders])
+
+
+def _refined(
+    function: Repaired, edges: Array, spots: SingularIntervals, heights: Array, most_cells: int
+) -> tuple[Array, Array, Array]:
+    """Split cells until a cubic describes each.
+
+    Returns the edges, the height left in doubt on each cell, and the lowest and highest values that were seen.
+    """
+    room = max(FEWEST_CELLS, min(most_cells, MOST_WORK // function.size))
+    lowest, highest = heights
+    left, right = edges[:-1], edges[1:]
+    finest = np.maximum(FINEST * (edges[-1] - edges[0]), FEW_FLOATS * np.abs(edges).max() * (len(spots) > 0))
+    settled: list[Array] = []
+    waiting = np.empty((4, 0))  # For each cell still to split: its two ends, its doubt, and its excess.
+    for _ in range(MOST_ROUNDS):
+        middle = (left + right) / 2
+        series = function.enclose(np.append(left, middle), np.append(right, middle), 4)
+        sure = series.smooth[len(left) :]
+        lowest = series.range.hi[len(left) :].min(where=sure, initial=lowest)
+        highest = series.range.lo[len(left) :].max(where=sure, initial=highest)
+        lowest, highest = max(lowest, -LIMITS.magnitude), min(highest, LIMITS.magnitude)
+        negligible = max(NEGLIGIBLE * (highest - lowest), 4 * EPS * max(highest, -lowest))
+        doubt, excess = _doubts(series, (right - left) / 2, negligible)
+        done = (excess <= 1) | (right - left <= np.maximum(finest, FEW_FLOATS * np.abs(left)))
+        settled.append(left[done])
+        waiting = np.hstack([waiting, np.array([left, right, doubt, excess])[:, ~done]])
+        waiting = waiting[:, np.argsort(-waiting[2], kind="stable")]
+        # The tallest doubts go first, and no round may spend all that is left.
+        parts = np.clip(np.ceil(SPLIT_MARGIN * np.sqrt(waiting[3])), 2, MOST_PARTS).astype(np.intp)
+        count = int(np.searchsorted(np.cumsum(parts - 1), room / 2))
+        if not count or room < SMALLEST_ROUND:
+            break
+        left, right = split_cells(waiting[0, :count], waiting[1, :count], parts[:count])
+        waiting, room = waiting[:, count:], room - len(left) + count
+    starts = np.concatenate([waiting[0], *settled, left])
+    starts, index = np.unique(starts, return_index=True)
+    doubts = np.append(waiting[2], 0.0)[np.minimum(index, waiting.shape[1])]
+    return np.append(starts, edges[-1]), np.minimum(doubts, 2 * (highest - lowest)), np.array([lowest, highest])
+
+
+def _doubts(series: Series, radius: Array, negligible: float) -> tuple[Array, Array]:
+    """For each cell, the height that a cubic may miss, and that as a multiple of what is acceptable.
+
+    `series` encloses the cells, and then their middles.
+    """
+    count = len(radius)
+    with np.errstate(all="ignore"):  # An enclosure that is not finite leaves the most doubt.
+        taylor = series.coefficients
+        height = series.range.hi - series.range.lo
+        doubt = np.fmin(np.fmin(taylor.magnitude[4, :count] * radius**4, height[:count]), np.inf)
+        seen = np.abs(taylor.mid[2, count:]) * radius**2 + np.abs(taylor.mid[3, count:]) * radius**3
+        seen = np.where(series.smooth[:count] & np.isfinite(seen), np.minimum(seen, height[:count] * MOST_BEND), 0)
+        acceptable = np.fmax(np.maximum(ACCEPTABLE * seen, negligible), 4 * height[count:] * series.smooth[count:])
+        return doubt, np.where(doubt == 0, 0, np.fmin(doubt / acceptable, LARGEST_EXCESS))
+
+
+def turning_points(function: Repaired, edges: Array, resolved: Mask) -> Array:
+    """The roots of g′, g″ and g‴, by a secant and a Newton step inside the cells where they change sign."""
+    rows = function.derivatives(edges, 3)[1:]
+    order, cell = np.nonzero((np.sign(rows[:, :-1]) * np.sign(rows[:, 1:]) < 0) & resolved)
+    if not len(cell):
+        return np.empty(0)
+    left, right, index = edges[cell], edges[cell + 1], np.arange(len(cell))
+    with np.errstate(all="ignore"):  # A step that is not finite is dropped, or clipped to the cell.
+        x = left + (right - left) * np.nan_to_num(1 / (1 - rows[order, cell + 1] / rows[order, cell]))
+        rows = function.derivatives(x, 4)
+        x = np.clip(x - np.nan_to_num(rows[order + 1, index] / rows[order + 2, index]), left, right)
+    # Roots of different orders often coincide, and a sliver between them would only carry noise.
+    _, first = np.unique(cell + np.round((x - left) / (right - left), SAME_ROOT_DIGITS), return_index=True)
+    return x[first][np.minimum(x - left, right - x)[first] > AT_AN_EDGE * (right - left)[first]]
