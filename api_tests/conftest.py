@@ -1,6 +1,23 @@
+import httpx
 import pytest
 
 from benchmarks.harness import chromium, serving
+
+
+@pytest.fixture(scope="session", autouse=True)
+def inconsistency_fails():
+    """The warning `inconsistent` means a fault in approxlab, so it fails whichever test's client receives it."""
+    send = httpx.Client.send
+
+    def send_and_check(client, request, *, stream=False, **options):
+        response = send(client, request, stream=stream, **options)
+        if not stream and b'"code":"inconsistent"' in response.content:
+            pytest.fail(f"{request.url.path} failed its final check: {response.json()['warnings']}")
+        return response
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(httpx.Client, "send", send_and_check)
+        yield
 
 
 @pytest.fixture(scope="session")
