@@ -10,9 +10,10 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from approxlab.operations import evaluation
+from approxlab.operations import evaluation, training
 from approxlab.web.app import create_app
 from approxlab.web.cache import Packed, Replies
+from approxlab.web.routes import served
 from benchmarks.harness import serving
 
 LONG_TRAINING = {"target": "sin(9x)", "width": 64, "options": {"steps": 100_000}}
@@ -62,19 +63,41 @@ def test_static_files_are_compressed_and_belong_to_one_release(api, server):
     assert "import" in plain.text
 
 
-def test_a_full_lane_says_so_while_the_slider_goes_on_and_training_stops_with_its_client(small):
+def test_a_full_queue_says_so_while_the_slider_goes_on_and_has_room_once_the_client_leaves(small):
     curve = {"target": "x^3", "widths": [2]}
-    with small.api.stream("POST", "train", json=LONG_TRAINING) as training:
-        lines = training.iter_lines()
+    with small.api.stream("POST", "train", json=LONG_TRAINING) as run:
+        lines = run.iter_lines()
         assert json.loads(next(lines))["step"] == 0
         full = small.api.post("error-curve", json=curve)
         assert (full.status_code, full.headers["retry-after"]) == (503, "1")
         assert small.api.post("approximate", json={"target": "x^3"}).status_code == 200
         assert small.api.get("health").json() == {"status": "ok"}
-    before = small.cpu_seconds()
     until(lambda: small.api.post("error-curve", json=curve).status_code == 200 or time.sleep(0.1))
-    # The whole run would take several times this much work.
-    assert small.cpu_seconds() - before < 5
+
+
+def test_training_stops_when_its_client_leaves(monkeypatch):
+    steps = []
+
+    def counted(request):
+        for snapshot in training.snapshots(request):
+            steps.append(snapshot.step)
+            yield snapshot
+
+    async def read_one_line_and_leave():
+        inbox = asyncio.Queue()
+        inbox.put_nowait({"type": "http.request", "body": json.dumps({"target": "sin(9x)", "width": 4}).encode()})
+
+        async def send(message):
+            if message.get("body"):
+                inbox.put_nowait({"type": "http.disconnect"})
+
+        scope = {"type": "http", "method": "POST", "path": "/api/v1/train", "query_string": b"", "headers": []}
+        # From this version of ASGI, Starlette leaves it to the route to notice that the client has gone.
+        await create_app()(scope | {"asgi": {"spec_version": "2.4"}}, inbox.get, send)
+
+    monkeypatch.setattr(served, "snapshots", counted)
+    asyncio.run(read_one_line_and_leave())
+    assert len(steps) in (1, 2)  # The second snapshot may already have been under way.
 
 
 def test_identical_requests_share_one_computation(small):
