@@ -13,20 +13,26 @@ from approxlab.runtime.threads import one_thread
 from approxlab.web.cache import Replies
 from approxlab.web.errors import handle_errors
 from approxlab.web.page import page_router
-from approxlab.web.queues import Lanes
+from approxlab.web.queues import Queues
 from approxlab.web.routes import computed, served
 from approxlab.web.settings import Settings
 
 DESCRIPTION = "Build a network for a function, and get its error beside what theory promises and forbids."
+# Empirical, in seconds. NumPy releases the interpreter's lock thousands of times in one fit, and each time may wait
+# this long to get it back. Python's default is 5 ms.
+SWITCH_INTERVAL = 5e-4
+# Empirical: allocations between garbage collections. A long table is a million small lists, and collecting as often
+# as Python does by default would double the time to read it.
+COLLECTION_THRESHOLD = 20_000
 
 
 def create_app() -> FastAPI:
     settings = Settings.from_environment()
     one_thread()
-    # NumPy lets go of the interpreter thousands of times in one fit, and by default waits 5 ms to get it back.
-    sys.setswitchinterval(5e-4)
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    # Both are slow the first time. Building them now keeps that off the event loop.
     catalog()
-    lessons()  # Both take a moment, which must not be the event loop's.
+    lessons()
     app = FastAPI(
         title="approxlab",
         description=DESCRIPTION,
@@ -35,7 +41,7 @@ def create_app() -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.lanes, app.state.replies = Lanes(settings.queue), Replies(settings.cache_mb * 10**6)
+    app.state.queues, app.state.replies = Queues(settings.queue), Replies(settings.cache_mb * 10**6)
     handle_errors(app)
     if settings.cors_origins:
         app.add_middleware(
@@ -47,7 +53,6 @@ def create_app() -> FastAPI:
     app.include_router(computed.router, prefix="/api/v1")
     app.include_router(served.router, prefix="/api/v1")
     app.include_router(page_router(settings))
-    # A long table is a million small lists, and collecting as they are made would double the time to read it.
-    gc.freeze()
-    gc.set_threshold(20_000)
+    gc.freeze()  # What exists by now lives as long as the server, so collections need not visit it.
+    gc.set_threshold(COLLECTION_THRESHOLD)
     return app

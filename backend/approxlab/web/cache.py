@@ -10,6 +10,10 @@ from fastapi import Request, Response
 
 from approxlab.web.priority import Job
 
+FAST, THOROUGH = 1, 6  # Empirical: gzip's level for a computed reply, and for a file that is compressed only once.
+ENTRY_BYTES = 500  # Empirical: the memory that a cached reply takes besides its body.
+LEAST_ENTRIES = 8  # Empirical: a reply is not cached unless this many of its size would fit.
+
 
 @dataclass(frozen=True)
 class Packed:
@@ -20,7 +24,7 @@ class Packed:
     headers: dict[str, str] = field(default_factory=dict)
 
     @staticmethod
-    def of(body: bytes, media_type: str, headers: dict[str, str] | None = None, level: int = 1) -> "Packed":
+    def of(body: bytes, media_type: str, headers: dict[str, str] | None = None, level: int = FAST) -> "Packed":
         return Packed(gzip.compress(body, level, mtime=0), media_type, headers or {})
 
     async def response(self, request: Request) -> Response:
@@ -32,10 +36,11 @@ class Packed:
 
 class Replies:
     def __init__(self, most_bytes: int) -> None:
-        self.finished = LRUCache[bytes, Packed](most_bytes, lambda reply: len(reply.compressed) + 500)
+        self.finished = LRUCache[bytes, Packed](most_bytes, lambda reply: len(reply.compressed) + ENTRY_BYTES)
         self.pending: dict[bytes, tuple[Job, asyncio.Future[Packed]]] = {}
 
     async def get(self, key: bytes, compute: Callable[[Job], Awaitable[Packed]]) -> Packed:
+        """The reply for `key`: from the cache, from a computation under way, or else from `compute`."""
         if reply := self.finished.get(key):
             return reply
         if key not in self.pending:
@@ -51,6 +56,6 @@ class Replies:
             reply = await computation
         finally:
             del self.pending[key]
-        if 8 * self.finished.getsizeof(reply) <= self.finished.maxsize:
+        if LEAST_ENTRIES * self.finished.getsizeof(reply) <= self.finished.maxsize:
             self.finished[key] = reply
         return reply

@@ -1,4 +1,4 @@
-"""Every refusal leaves in FastAPI's shape. A fault is logged by its kind and place, never with a user's data."""
+"""Refusals are sent in FastAPI's error format. A fault is logged with its type and traceback, and no user's data."""
 
 import json
 import logging
@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from approxlab.refusal import Refusal
 from approxlab.runtime.validation import as_refusal
-from approxlab.web.queues import Full
+from approxlab.web.queues import QueueFull
 
 log = logging.getLogger("approxlab")
 
@@ -41,8 +41,8 @@ def handle_errors(app: FastAPI) -> None:
         message = f"The body is larger than {error.most // 10**6} MB. Send less."
         return refusal_response(Refusal(message, "body", kind="too_large"), 413)
 
-    @app.exception_handler(Full)
-    async def full(_: Request, error: Full) -> Response:
+    @app.exception_handler(QueueFull)
+    async def full(_: Request, error: QueueFull) -> Response:
         return refusal_response(
             Refusal("The server is full. Try again in a second.", kind="busy"), 503, {"Retry-After": "1"}
         )

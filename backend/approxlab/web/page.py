@@ -1,4 +1,4 @@
-"""Serving the page. Its files live under a hash of them all, so a browser never mixes two releases."""
+"""Serving the page. Each file's address holds a hash of all the files, so a browser never mixes two releases."""
 
 import asyncio
 import hashlib
@@ -9,7 +9,7 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 
-from approxlab.web.cache import Packed
+from approxlab.web.cache import THOROUGH, Packed
 from approxlab.web.settings import Settings
 
 PACKAGE = Path(__file__).parents[1]
@@ -37,7 +37,7 @@ def page_router(settings: Settings) -> APIRouter:
     @cache
     def packed(name: str) -> Packed:
         content = files.get(name) or Path(str(plotly.locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
-        return Packed.of(content, MEDIA_TYPES[Path(name).suffix], FOREVER, level=6)
+        return Packed.of(content, MEDIA_TYPES[Path(name).suffix], FOREVER, level=THOROUGH)
 
     for path, ancestors in (("/", settings.frame_ancestors), ("/embed", settings.embed_ancestors)):
         headers = {

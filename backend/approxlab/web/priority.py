@@ -1,6 +1,7 @@
-"""One computation at a time in each worker, with long ones standing aside for short ones.
+"""A cooperative priority scheduler: each worker runs one computation at a time, and long ones yield to short ones.
 
-Threads that share the interpreter take about twice the processor time of the same work done in turn.
+Threads that run at once contend for the interpreter, and take about twice the processor time of the same work done
+one job after another. A job can yield only where it calls `pause()` (see runtime/pacing.py).
 """
 
 import threading
@@ -11,23 +12,27 @@ from dataclasses import dataclass, field
 
 from approxlab.runtime.pacing import paced_by
 
-SHORT = 0.12  # Seconds of work that a job gets before later arrivals may pass it.
-PENALTY = 5  # For each second of work after that, it goes back this far in the queue; so nothing starves.
-PATIENCE = 0.15  # A job that does not pause for this long must share the interpreter after all.
+# All in seconds, and all empirical.
+FREE_WORK = 0.12  # A job gets this much processor time before later arrivals may overtake it.
+PENALTY = 5  # For each second after that, it counts as arriving this much later. That is finite, so no job starves.
+TIME_SLICE = 0.02  # A job works at least this long before it offers to yield.
+LONGEST_HOLD = 0.15  # If the running job has not yielded for this long, the next one starts beside it.
+POLL_INTERVAL = 0.05  # How often a waiting job checks for that.
 
 
 @dataclass(eq=False)
 class Job:
     arrival: float = field(default_factory=time.monotonic)
-    clients: int = 1  # Those who wait for its result. A whole class is worth a long computation.
-    worked: float = 0.0
+    clients: int = 1  # How many requests wait for this result. A job that many share is charged less for its work.
+    worked: float = 0.0  # The processor time that it has used, in seconds.
 
     @property
-    def place(self) -> float:
-        return self.arrival + PENALTY * max(0.0, self.worked / self.clients - SHORT)
+    def effective_arrival(self) -> float:
+        """The waiting job for which this is earliest runs next."""
+        return self.arrival + PENALTY * max(0.0, self.worked / self.clients - FREE_WORK)
 
 
-class Turns:
+class Scheduler:
     def __init__(self) -> None:
         self.changed = threading.Condition()
         self.waiting: set[Job] = set()
@@ -35,12 +40,13 @@ class Turns:
         self.last_pause = 0.0
 
     @contextmanager
-    def taken(self, job: Job) -> Iterator[None]:
+    def scheduled(self, job: Job) -> Iterator[None]:
+        """Block until `job` may run. Within the block, `pause()` lets a more urgent job run first."""
         start = time.thread_time()
 
         def pause() -> None:
             worked = time.thread_time() - start
-            if worked - job.worked > 0.02:
+            if worked - job.worked > TIME_SLICE:
                 job.worked = worked
                 self._wait(job)
 
@@ -62,10 +68,10 @@ class Turns:
             self._leave(job)
             self.waiting.add(job)
             while not self._may_run(job):
-                self.changed.wait(PATIENCE / 3)
+                self.changed.wait(POLL_INTERVAL)
             self.waiting.remove(job)
             self.running, self.last_pause = job, time.monotonic()
 
     def _may_run(self, job: Job) -> bool:
-        free = self.running is None or time.monotonic() - self.last_pause > PATIENCE
-        return free and job is min(self.waiting, key=lambda each: each.place)
+        free = self.running is None or time.monotonic() - self.last_pause > LONGEST_HOLD
+        return free and job is min(self.waiting, key=lambda each: each.effective_arrival)

@@ -1,4 +1,4 @@
-"""Computation runs off the event loop, in two lanes with bounded queues. The heavy one gives way to the quick one."""
+"""Computation runs off the event loop, from two bounded queues. Heavy work has a lower priority than quick work."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -6,48 +6,54 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-from approxlab.web.priority import Job, Turns
+from approxlab.web.priority import Job, Scheduler
 
 Result = TypeVar("Result")
 
+# Empirical: how many jobs of each queue may be half done at once, which bounds the memory in use.
+QUICK_THREADS, HEAVY_THREADS = 6, 2
+HEAVY_DELAY = 0.5  # Empirical: a heavy job is scheduled as if it had arrived this many seconds later.
 
-class Full(Exception):
+
+class QueueFull(Exception):
     """The queue has no room."""
 
 
-class Lane:
-    """Only the event loop touches the count, so it needs no lock."""
+class WorkQueue:
+    """Holds at most `capacity` requests. Only the event loop touches `length`, so it needs no lock."""
 
-    def __init__(self, turns: Turns, threads: int, room: int, handicap: float) -> None:
-        self.turns = turns
-        self.pool = ThreadPoolExecutor(threads)  # So many jobs may be half done at once, which bounds memory.
-        self.room = room
-        self.handicap = handicap  # Its jobs queue as if they had come this many seconds later.
-        self.taken = 0
+    def __init__(self, scheduler: Scheduler, threads: int, capacity: int, delay: float) -> None:
+        self.scheduler = scheduler
+        self.pool = ThreadPoolExecutor(threads)
+        self.capacity = capacity
+        self.delay = delay
+        self.length = 0
 
     @contextmanager
-    def place(self) -> Iterator[None]:
-        if self.taken >= self.room:
-            raise Full
-        self.taken += 1
+    def slot(self) -> Iterator[None]:
+        """Hold one place in the queue, or raise `QueueFull`."""
+        if self.length >= self.capacity:
+            raise QueueFull
+        self.length += 1
         try:
             yield
         finally:
-            self.taken -= 1
+            self.length -= 1
 
     async def run(self, work: Callable[[], Result], job: Job | None = None) -> Result:
+        """The result of `work`, which runs in a thread when the scheduler lets it. The caller holds a slot."""
         job = job or Job()
-        job.arrival += self.handicap
+        job.arrival += self.delay
 
-        def in_turn() -> Result:
-            with self.turns.taken(job):
+        def when_scheduled() -> Result:
+            with self.scheduler.scheduled(job):
                 return work()
 
-        return await asyncio.get_running_loop().run_in_executor(self.pool, in_turn)
+        return await asyncio.get_running_loop().run_in_executor(self.pool, when_scheduled)
 
 
-class Lanes:
-    def __init__(self, queue: int) -> None:
-        turns = Turns()
-        self.quick = Lane(turns, threads=6, room=queue, handicap=0.0)
-        self.heavy = Lane(turns, threads=2, room=max(1, queue // 2), handicap=0.5)
+class Queues:
+    def __init__(self, capacity: int) -> None:
+        scheduler = Scheduler()
+        self.quick = WorkQueue(scheduler, threads=QUICK_THREADS, capacity=capacity, delay=0.0)
+        self.heavy = WorkQueue(scheduler, threads=HEAVY_THREADS, capacity=max(1, capacity // 2), delay=HEAVY_DELAY)

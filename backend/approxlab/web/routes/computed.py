@@ -1,4 +1,4 @@
-"""The routes from one JSON request to one reply. All are cached, and computed in a lane."""
+"""The routes from one JSON request to one reply. All are cached, and computed off the event loop."""
 
 from typing import Annotated
 

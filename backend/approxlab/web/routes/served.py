@@ -20,10 +20,10 @@ from approxlab.tables import SheetRefusal, Table, read_table
 from approxlab.tables.columns import Conventions
 from approxlab.tables.dates import DateOrder
 from approxlab.tables.values import Mark
-from approxlab.web.cache import Packed
+from approxlab.web.cache import THOROUGH, Packed
 from approxlab.web.computing import body_of, parsed
 from approxlab.web.examples import REFUSALS, SINE, Problem
-from approxlab.web.queues import Lanes
+from approxlab.web.queues import Queues
 
 router = APIRouter()
 LINES = "application/x-ndjson"
@@ -58,17 +58,17 @@ class TableRefused(BaseModel):
 )
 async def train(request: Request) -> StreamingResponse:
     """Train by gradient descent, and send snapshots as it goes. The last one says why it stopped."""
-    lanes: Lanes = request.app.state.lanes
+    queues: Queues = request.app.state.queues
     body = await body_of(request, LIMITS.body_bytes)
 
     async def lines() -> AsyncGenerator[bytes, None]:
-        with lanes.heavy.place():
-            run = snapshots(await lanes.heavy.run(lambda: parsed(TrainRequest, body)))
+        with queues.heavy.slot():
+            run = snapshots(await queues.heavy.run(lambda: parsed(TrainRequest, body)))
 
             def advance() -> bytes:
                 return snapshot.model_dump_json().encode() + b"\n" if (snapshot := next(run, None)) else b""
 
-            while line := await lanes.heavy.run(advance):
+            while line := await queues.heavy.run(advance):
                 yield line
                 if await request.is_disconnected():
                     return
@@ -96,11 +96,11 @@ async def table(
     request: Request, decimal: Mark | None = None, dates: DateOrder | None = None, sheet: str | None = None
 ) -> Response:
     """Read a CSV, TSV, whitespace or xlsx file. The parameters settle what is ambiguous, and name a sheet."""
-    lanes: Lanes = request.app.state.lanes
-    with lanes.heavy.place():
+    queues: Queues = request.app.state.queues
+    with queues.heavy.slot():
         body = await body_of(request, LIMITS.table_bytes)
         try:
-            reply = await lanes.heavy.run(
+            reply = await queues.heavy.run(
                 lambda: Packed.of(to_json(read_table(body, Conventions(decimal, dates), sheet)), "application/json")
             )
         except SheetRefusal as refusal:
@@ -112,7 +112,9 @@ async def table(
 @cache
 def _constant(name: str) -> Packed:
     content = catalog() if name == "catalog" else lessons()
-    return Packed.of(content.model_dump_json().encode(), "application/json", {"Cache-Control": "no-cache"}, level=6)
+    return Packed.of(
+        content.model_dump_json().encode(), "application/json", {"Cache-Control": "no-cache"}, level=THOROUGH
+    )
 
 
 @router.get("/catalog", response_model=Catalog)
