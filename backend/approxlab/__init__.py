@@ -12,10 +12,13 @@ from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest
 from approxlab.operations import error_curve as curves
 from approxlab.operations import experiment
 from approxlab.refusal import Refusal
+from approxlab.released import keep_old_paths
 from approxlab.runtime.threads import one_thread
 from approxlab.runtime.validation import validated
 
 __all__ = ["Approximation", "ErrorCurve", "Refusal", "approximate", "error_curve"]
+
+keep_old_paths()
 
 
 def approximate(request: Mapping[str, Any] | str = "", /, **fields: Any) -> Approximation:
