@@ -132,6 +132,6 @@ def test_an_entropy_is_proven_up_to_its_ends(formula):
 
 
 def test_what_cannot_be_proven_is_null_with_a_warning():
-    fit = approximate("sin(2e7 x) - 2 sin(1e7 x) cos(1e7 x) + x")
+    fit = approximate("exp(-1e40 (2x^2 - 1)^2)")  # The whole peak lies between two floats.
     assert fit.proven_sup is None
     assert "unproven" in [warning.code for warning in fit.warnings]
