@@ -25,6 +25,7 @@ STALLED_FROM, STALLED = 128, 0.99  # From this width, so does an error above thi
 PLAIN_BISECTION_EVERY = 3  # Tries. It keeps a poor prediction from creeping along one width at a time.
 FALLING = 0.999  # An error above this share of the last gives no power law.
 NEARLY_WHOLE = 0.05  # A rate within this share of a whole number is taken as that number.
+
 LARGEST_EXPONENT = 600  # Derived: exp of it, times any width, still fits in float64.
 
 

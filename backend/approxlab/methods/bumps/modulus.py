@@ -23,6 +23,7 @@ MOST_PARTS = 4  # The parts that each side of a cell is cut into.
 GRADIENT_POINTS = 64
 COARSE_GRID, FINE_GRID = 500, 2_000
 SLOWEST_RATE = 0.1  # ω is taken to fall at least as fast as k^−0.1.
+
 LARGEST_RATIO = 1e29  # Derived: raised to 1/SLOWEST_RATE, it still fits in float64.
 
 
