@@ -35,7 +35,7 @@ def quadrature(curve: Curve, scaling: Scaling, edges: Array) -> WeightedPoints:
     weights = np.repeat(np.diff(edges), 2)
     return WeightedPoints(
         scaling.u(x),
-        scaling.level(curve(x)),
+        scaling.scaled(curve(x)),
         weights / weights.sum(),
         max(weights.min() / curve.length / KNOTS_PER_CELL, LEAST_KNOT_GAP),
     )
@@ -44,7 +44,7 @@ def quadrature(curve: Curve, scaling: Scaling, edges: Array) -> WeightedPoints:
 def every_point(data: Data, scaling: Scaling) -> WeightedPoints:
     """The points that the fit may see, each on its own, as the sup norm needs them."""
     x, y = data.fitted
-    return WeightedPoints.even(scaling.u(x), scaling.level(y))
+    return WeightedPoints.even(scaling.u(x), scaling.scaled(y))
 
 
 def observed(data: Data, scaling: Scaling) -> WeightedPoints:
@@ -53,7 +53,7 @@ def observed(data: Data, scaling: Scaling) -> WeightedPoints:
     u, group, counts = np.unique(scaling.u(x), return_inverse=True, return_counts=True)
     return WeightedPoints(
         u,
-        np.bincount(group, scaling.level(y)) / counts,
+        np.bincount(group, scaling.scaled(y)) / counts,
         counts / len(x),
         float(np.median(np.diff(u))) / KNOTS_PER_DATA_GAP,
     )
@@ -62,4 +62,4 @@ def observed(data: Data, scaling: Scaling) -> WeightedPoints:
 def scattered(field: Field, scaling: Scaling, count: int) -> WeightedPoints:
     """The field at `count` Sobol points."""
     u = sobol(field.dimension, count, FITTING)
-    return WeightedPoints.even(u, scaling.level(field.values_in_unit_box(u)))
+    return WeightedPoints.even(u, scaling.scaled(field.values_in_unit_box(u)))

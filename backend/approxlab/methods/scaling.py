@@ -14,13 +14,9 @@ from approxlab.targets.target import Target
 LEAST_SPAN = 1e-290  # Derived: a little above where float64 underflows. A smaller range counts as a constant's.
 
 
-def seen_values(target: Target) -> Array:
-    return target.seen_values
-
-
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """x = origin + u·lengths maps the unit box to the domain, and y = middle + level·span maps ±½ to the range."""
+    """x = origin + u·lengths maps the unit box to the domain, and y = middle + scaled·span maps ±½ to the range."""
 
     origin: Array
     lengths: Array
@@ -46,11 +42,11 @@ class Scaling:
     def x(self, u: Array) -> Array:
         return self.origin + u * self.lengths
 
-    def level(self, y: Array) -> Array:
+    def scaled(self, y: Array) -> Array:
         return (y - self.middle) / self.span
 
-    def height(self, level: Array) -> Array:
-        return self.middle + level * self.span
+    def unscaled(self, scaled: Array) -> Array:
+        return self.middle + scaled * self.span
 
     def network(self, activation: Activation, w: Array, b: Array, a: Array, c: float) -> Network:
         """The network in x and y for the scaled function c + Σ a·σ(w·u + b). `w` has one row for each node."""

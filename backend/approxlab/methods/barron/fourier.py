@@ -78,7 +78,7 @@ def _fitted_on_a_plane(field: Field) -> Waves:
     grid = np.stack(np.meshgrid(np.arange(n + 1), np.arange(-n, n + 1)), axis=-1).reshape(-1, 2)
     harmonics = grid[(grid[:, 0] > 0) | (grid[:, 1] > 0)]  # One of each pair ±w.
     u = sobol(2, CHECKED_POINTS, TESTING)
-    checks = WeightedPoints.even(u, scaling.level(field.values_in_unit_box(u)))
+    checks = WeightedPoints.even(u, scaling.scaled(field.values_in_unit_box(u)))
     return _penalised_series(scaling, harmonics, scattered(field, scaling, FITTED_POINTS), checks)
 
 

@@ -54,12 +54,12 @@ def _for_curve(curve: Curve, scaling: Scaling, norm: str, width: int) -> LineSea
         effort = CURVE_EFFORT if width <= EXTRA_PIECE_FOR_L2 else LEAST_EFFORT
         return _least_squares(quadrature(curve, scaling, _cells_for_l2(curve, width)), effort)
     x = cells_of(curve, SUP_CELLS + SUP_CELLS_PER_NODE * min(width, MOST_POLISHED_WIDTH))
-    points = WeightedPoints.even(scaling.u(x), scaling.level(curve(x)))
+    points = WeightedPoints.even(scaling.u(x), scaling.scaled(curve(x)))
 
     def error_of(solution: Solution[HiddenNodes]) -> float:
         # The error peaks at the corners, which may lie between the points.
         u = np.union1d(points.u, np.clip(solution.basis.t, 0, 1))
-        return _error_at(WeightedPoints.even(u, scaling.level(curve(scaling.x(u)))), "sup", solution)
+        return _error_at(WeightedPoints.even(u, scaling.scaled(curve(scaling.x(u)))), "sup", solution)
 
     return LineSearch(partial(_near_the_floor, curve, scaling, width), points, error_of, EXTRA_PIECE_FOR_SUP_CURVE)
 

@@ -95,7 +95,7 @@ def _polyline(curve: Curve, scaling: Scaling, tolerance: float) -> tuple[Array, 
     y, half_jumps, at = curve(x), np.zeros(len(x)), np.searchsorted(x, np.append(tips, centres))
     y[at], half_jumps[at] = (lowest + highest) / 2, (highest - lowest) / 2
     u, distinct = np.unique(scaling.u(x), return_index=True)
-    return u, scaling.level(y[distinct]), half_jumps[distinct] / scaling.span
+    return u, scaling.scaled(y[distinct]), half_jumps[distinct] / scaling.span
 
 
 def minimax_line_for_data(data: Data, scaling: Scaling, pieces: int) -> tuple[BrokenLine, float]:
@@ -105,8 +105,8 @@ def minimax_line_for_data(data: Data, scaling: Scaling, pieces: int) -> tuple[Br
     starts = np.unique(np.linspace(0, len(x), MOST_POINTS, endpoint=False).astype(int))
     u = scaling.u((x[starts] + x[np.append(starts[1:], len(x)) - 1]) / 2)
     low, high = (
-        scaling.level(np.minimum.reduceat(lowest, starts)),
-        scaling.level(np.maximum.reduceat(highest, starts)),
+        scaling.scaled(np.minimum.reduceat(lowest, starts)),
+        scaling.scaled(np.maximum.reduceat(highest, starts)),
     )
     middle, half = (low + high) / 2, (high - low) / 2
 

@@ -81,7 +81,7 @@ def several_fit(field: Field, activation: Activation, norm: str, free: bool, wid
 
 
 def _values_at(field: Field, scaling: Scaling, u: Array) -> WeightedPoints:
-    return WeightedPoints.even(u, scaling.level(field.values_in_unit_box(u)))
+    return WeightedPoints.even(u, scaling.scaled(field.values_in_unit_box(u)))
 
 
 def _pool(

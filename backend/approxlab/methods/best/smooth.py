@@ -94,7 +94,7 @@ def _curve_problem(
         _graded(scaling.u(curve.spots.centre[:MOST_SINGULAR]), NEAREST_TO_SINGULAR, SINGULAR_REACH, SINGULAR_POINTS),
     ]
     u = np.unique(np.clip(np.concatenate(parts), 0, 1))
-    limits = WeightedPoints.even(np.tile(jumps, 3), scaling.level(curve.jump_values.ravel())) if len(jumps) else None
+    limits = WeightedPoints.even(np.tile(jumps, 3), scaling.scaled(curve.jump_values.ravel())) if len(jumps) else None
     resolution = EPS * np.abs(curve.domain).max() / curve.length
     steepest = STEEPEST_WAVE if activation.character == "wave" else STEEPEST_NODE
     return Problem(
@@ -118,7 +118,7 @@ def _extremes(data: Data, scaling: Scaling) -> WeightedPoints:
     x, y = data.fitted
     runs = np.array_split(np.arange(len(x)), min(len(x), MOST_DATA_POINTS // 2))
     kept = np.unique([0, len(x) - 1, *(run[pick(y[run])] for run in runs for pick in (np.argmin, np.argmax))])
-    return WeightedPoints.even(scaling.u(x[kept]), scaling.level(y[kept]))
+    return WeightedPoints.even(scaling.u(x[kept]), scaling.scaled(y[kept]))
 
 
 def _graded(centres: Array, nearest: float, farthest: float, count: int) -> Array:
@@ -142,6 +142,6 @@ def _softened(curve: Curve, scaling: Scaling, length: float) -> Callable[[Array]
             side = np.where(offset < 0, low, high)
             y = np.where(np.abs(offset) < length / SNAP_DIVISOR, side, y)
             y = y - side + (low + high) / 2 + (high - low) / 2 * np.tanh(offset / length)
-        return scaling.level(y)
+        return scaling.scaled(y)
 
     return values

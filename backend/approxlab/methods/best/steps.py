@@ -35,7 +35,7 @@ def _on_curve(curve: Curve, scaling: Scaling, norm: str, width: int) -> Network:
         pairs.u.reshape(-1, 2).mean(axis=1), pairs.y.reshape(-1, 2).mean(axis=1), 2 * pairs.weights[::2]
     )
     cuts, levels = fit_levels(cells, width + 1)
-    return _staircase(edges[cuts], scaling.height(levels))
+    return _staircase(edges[cuts], scaling.unscaled(levels))
 
 
 def _cells(curve: Curve, width: int) -> Array:
@@ -50,7 +50,7 @@ def _on_data(data: Data, scaling: Scaling, norm: str, width: int) -> Network:
     if norm == "l2":
         cuts, levels = fit_levels(observed(data, scaling), width + 1)
         x = np.unique(data.fitted[0])
-        return _staircase((x[cuts - 1] + x[cuts]) / 2, scaling.height(levels))
+        return _staircase((x[cuts - 1] + x[cuts]) / 2, scaling.unscaled(levels))
     x, lowest, highest = data.envelope
     cells = best_cuts_between(lowest, highest, width)
     starts = np.append(0, cells + 1)

@@ -87,7 +87,7 @@ def _training_set(task: Task[Options], scaling: Scaling) -> tuple[Array, Array]:
         y = curve.values_at(x)
     else:
         x, y = target.seen_points, target.seen_values
-    return np.vstack([HALF_WIDTH * (2 * scaling.u(x).T - 1), np.ones(len(y))]), 2 * scaling.level(y)
+    return np.vstack([HALF_WIDTH * (2 * scaling.u(x).T - 1), np.ones(len(y))]), 2 * scaling.scaled(y)
 
 
 def _moment(task: Task[Options], scaling: Scaling, step: int, theta: Array, loss: float, diverged: bool) -> Moment:

@@ -80,7 +80,7 @@ def _search(target: FunctionTarget, tolerance: float, double_price_range: float)
     scaling, curve = Scaling.of(target), as_curve(target)
     v, u, checks = _on_a_line(curve, scaling) if curve else _on_a_plane()
     b, ranges = -np.maximum(v, 0).sum(axis=1), np.abs(v).sum(axis=1)
-    wanted, prices = scaling.level(target.values_in_unit_box(checks)), 1 + ranges / double_price_range
+    wanted, prices = scaling.scaled(target.values_in_unit_box(checks)), 1 + ranges / double_price_range
 
     def measured(a: Array, c: float) -> tuple[Exponentials, Array]:
         """The sum with these weights, and its error at each of the checks."""
@@ -95,7 +95,7 @@ def _search(target: FunctionTarget, tolerance: float, double_price_range: float)
         return constant
     tries = [constant]
     for _ in range(ROUNDS):
-        columns, y = np.exp(u @ v.T + b), scaling.level(target.values_in_unit_box(u))
+        columns, y = np.exp(u @ v.T + b), scaling.scaled(target.values_in_unit_box(u))
         if not (found := _least_weights(columns, y, AIMED_AT * tolerance / scaling.span, prices)):
             break
         result, misses = measured(*found)
