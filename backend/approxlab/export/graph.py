@@ -15,6 +15,7 @@ from approxlab.refusal import Refusal
 OPERATORS = {"+": "Sum", "neg": "Neg", "*": "Mul", "/": "Div", "^": "Pow", "max": "Max", "min": "Min"}
 # Empirical: a graph of this size takes a few seconds to write. One Bessel function is up to 4,000 nodes.
 MOST_NODES = 200_000
+OPSET, IR_VERSION = 17, 8  # Those of ONNX 1.12, so that older runtimes load the model too.
 
 
 def as_onnx(network: Network) -> bytes:
@@ -36,8 +37,8 @@ def as_onnx(network: Network) -> bytes:
     model = helper.make_model(
         helper.make_graph(nodes, "network", ends[:1], ends[1:], constants),
         producer_name="approxlab",
-        opset_imports=[helper.make_opsetid("", 17)],
-        ir_version=8,
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        ir_version=IR_VERSION,
     )
     return bytes(model.SerializeToString())
 

@@ -22,18 +22,23 @@ from approxlab.model.activations import Activation
 TOLERANCE = 1e-13
 # Empirical: enough to reach the tolerance as far out as (x − sin x)/x³ needs.
 DEGREE = 12
-# Holes are looked for within each of these distances from 0. The short search is the finer one.
+# Empirical: holes are looked for within each of these distances from 0. The short search is the finer one.
 SEARCHES = (64.0, 1e6)
-# A periodic formula has holes without end. Only this many spots, the nearest to 0, are looked at.
-MOST_SPOTS = 129
-# Where a formula is tried beside a spot, as shares of the room there: evenly, then by octaves, then by leaps.
+# A periodic formula has holes without end. Empirical: only this many, the nearest to 0, are looked at.
+MOST_SINGULAR_POINTS = 129
+# Empirical: where a formula is tried beside a singular point, as shares of the room there. They crowd towards it.
 SHARES = np.unique(np.r_[np.linspace(0.02, 1, 24), 2 ** -np.arange(0, 60, 0.75), np.geomspace(1e-300, 1e-20, 15)])
-# Empirical: how far rounding can move a spot, relative to its place.
+# Empirical: how far rounding can move a singular point, relative to its place.
 BLUR = 64 * EPS
-# Where it is tried for overflow.
+# Empirical: the inputs at which a formula is tried for overflow.
 FAR = np.geomspace(16, SEARCHES[-1], 33)
 
 Values = Callable[[Array], Array]
+PERIODIC_FROM = 16  # Empirical: so many singular points are periodic, and a wider search would only blur them.
+SEARCH_BLUR = 8 * BLUR  # Empirical: how far a search may misplace a point, relative to the search's reach.
+NEARBY_FLOATS = 64  # Empirical: so many half-steps between floats are tried on each side of such a point.
+DEGREES_TRIED = 4  # Empirical: a patch's degree rises to its greatest in this many steps.
+ORDINARY_SIZES = np.geomspace(0.7, 700, 16)  # Empirical: a formula has a value at one of these, or at its negative.
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,7 @@ def find_patches(activation: Activation, lacking: Rewrites | None = None, degree
 
 def patch_arguments(activation: Activation, patches: list[Patch]) -> tuple[float, list[tuple[object, ...]]]:
     """What `recipes.patched` takes: a number at which the formula has a value, and the table."""
-    tries = np.outer(np.geomspace(0.7, 700, 16), [1, -1]).ravel()
+    tries = np.outer(ORDINARY_SIZES, [1, -1]).ravel()
     return float(tries[np.argmax(np.isfinite(activation.formula.raw(tries)))]), list(map(astuple, patches))
 
 
@@ -93,25 +98,25 @@ def _centres(formula: Formula, plain: Values) -> Array:
         centres = isolate_singularities(formula, -reach, reach).centre
         found += [(centre, reach) for centre in centres.tolist() if abs(centre) > searched]
         searched = reach
-        if len(found) >= MOST_SPOTS // 8:  # So many are periodic, and a wider search only blurs them.
+        if len(found) >= PERIODIC_FROM:
             break
-    nearest = sorted(found, key=lambda spot: abs(spot[0]))[:MOST_SPOTS]
+    nearest = sorted(found, key=lambda point: abs(point[0]))[:MOST_SINGULAR_POINTS]
     return np.unique([exact for centre, reach in nearest for exact in _sharpened(formula, plain, centre, reach)])
 
 
 def _sharpened(formula: Formula, plain: Values, centre: float, reach: float) -> Iterator[float]:
-    """A search leaves a spot many floats wide, but sin(x − 1/3)/(x − 1/3) fails at just one of them."""
+    """A search leaves a singular point many floats wide, but sin(x − 1/3)/(x − 1/3) fails at just one of them."""
     if np.isnan(plain(np.array([centre]))[0]):
         yield centre
         return
-    doubt = 8 * BLUR * reach
+    doubt = SEARCH_BLUR * reach
     for closer in isolate_singularities(formula, centre - doubt, centre + doubt).centre[:2].tolist() or [centre]:
-        floats = closer + np.spacing(closer) / 2 * np.array(sorted(range(-64, 65), key=abs))
+        floats = closer + np.spacing(closer) / 2 * np.array(sorted(range(-NEARBY_FLOATS, NEARBY_FLOATS + 1), key=abs))
         yield float(floats[np.argmax(~np.isfinite(plain(floats)))])
 
 
 def _beside(exact: Values, plain: Values, centre: float, room: float, degree: int) -> Patch | None:
-    """The patch on one side of a spot that leaves the least error, or None if the formula does as well."""
+    """The patch on one side of a singular point that leaves the least error, or None if the formula does as well."""
     z = np.unique(centre + room * SHARES)[:: 1 if room > 0 else -1]
     z = z[z != centre]
     truth = exact(z)
@@ -126,7 +131,7 @@ def _beside(exact: Values, plain: Values, centre: float, room: float, degree: in
     for last in range(min(int(np.argmax(beyond <= enough)), len(z) - 1), -1, -1):
         if least <= enough or beyond[last + 1] >= least:
             break
-        for terms in range(0, degree + 1, max(1, degree // 4)):
+        for terms in range(0, degree + 1, max(1, degree // DEGREES_TRIED)):
             patch = _interpolated(exact, centre, float(z[last]), terms)
             error = max(_errors(patch(z[: last + 1]), truth[: last + 1]).max(), beyond[last + 1])
             if error < least / 2 and least > enough:

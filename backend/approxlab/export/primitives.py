@@ -18,6 +18,8 @@ from approxlab.refusal import Refusal
 Z = Variable("z")
 
 Rewrites = dict[str, Callable[..., Node]]
+# Empirical: the most operations, and the deepest nesting, of an activation once it is written out.
+MOST_SIZE, MOST_DEPTH = 4 * LIMITS.formula_size, 60
 
 
 def _over(operation: str) -> Callable[[Node], Node]:
@@ -83,7 +85,7 @@ def primitive_tree(activation: Activation, argument: Node = Z, lacking: Rewrites
         return rewrites[node.operation](*arguments) if node.operation in rewrites else Apply(node.operation, arguments)
 
     tree = lowered(activation.formula.tree)
-    depths = [depth for _, depth in islice(walk(tree), 4 * LIMITS.formula_size + 1)]
-    if len(depths) > 4 * LIMITS.formula_size or max(depths) > 60:
+    depths = [depth for _, depth in islice(walk(tree), MOST_SIZE + 1)]
+    if len(depths) > MOST_SIZE or max(depths) > MOST_DEPTH:
         raise Refusal("Written out in this format, the activation is too large. Use json, or a simpler activation.")
     return tree

@@ -2,6 +2,8 @@
 
 `xp` is the array library. The PyTorch export copies a recipe's source, so each uses only `xp`, `math`
 and the recipes above it. The ONNX export runs it to record a graph, so no loop depends on the input.
+That is also why the numbers here have no names: a copied function cannot use this module's constants. The counts of
+terms and orders, and the place where Jₙ changes method, are empirical.
 """
 
 import math

@@ -14,7 +14,8 @@ from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 
-MOST_TERMS = 5_000
+MOST_TERMS = 20_000  # Empirical: nobody reads more.
+OPERATIONS_PER_TERM = 8  # Empirical: an activation with this many operations doubles the length of a term.
 COMMANDS = {"sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "ln", "max", "min"}
 # Empirical: every node repeats the patches, and this keeps them short but far finer than a graph can show.
 DESMOS_DEGREE = 2
@@ -108,10 +109,10 @@ def as_desmos(network: Network) -> str:
 def _check_size(network: Network, patches: dict[Activation, list[Patch]]) -> None:
     terms = sum(
         int((layer.weights != 0).sum() + len(layer.biases))
-        * (1 + layer.activation.formula.size // 8 + len(patches.get(layer.activation, [])))
+        * (1 + layer.activation.formula.size // OPERATIONS_PER_TERM + len(patches.get(layer.activation, [])))
         for layer in network.layers
     )
-    if terms > 4 * MOST_TERMS:
+    if terms > MOST_TERMS:
         raise Refusal(f"Written out, the network has about {terms:,} terms, too many to read. Use numpy or csv.")
 
 

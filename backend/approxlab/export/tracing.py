@@ -18,7 +18,11 @@ from approxlab.formula.enclosures.special import ERFC_VANISHES
 # ONNX's numbers for its element types.
 FLOAT, BOOL, DOUBLE = 1, 9, 11
 # Derived: from here on, seven terms of Stirling's series give ln Γ to every digit.
-STIRLING_FROM = 10
+STIRLING_FROM, STIRLING_TERMS = 10, 7
+ERF_TERMS = 19  # Derived: for |x| < 1, the next term of erf's Taylor series is below float64's precision.
+ERFC_DEGREE, ERFC_SHIFT = 24, 3  # Empirical: see `Graph.erfc`.
+EQUAL_SINE_AND_COSINE = 0.7  # Derived: about sin(π/4). Each formula for the cosine is accurate on its side of this.
+LARGEST_TANGENT = 1e30  # Derived: float32 holds it, and its arctangent is π/2 to every digit of float64.
 
 
 def _binary(operator: str, swapped: bool = False) -> Callable[["Traced", "Traced | float"], "Traced"]:
@@ -78,7 +82,7 @@ class Graph:
 
     def cos(self, x: Traced) -> Traced:
         half, sine = self.sin(x * 0.5), self.sin(x)
-        return self.where(self.abs(sine) < 0.7, 1 - 2 * half * half, self.sin(2 * x) / (2 * sine))
+        return self.where(self.abs(sine) < EQUAL_SINE_AND_COSINE, 1 - 2 * half * half, self.sin(2 * x) / (2 * sine))
 
     def tan(self, x: Traced) -> Traced:
         return self.sin(x) / self.cos(x)
@@ -109,8 +113,8 @@ class Graph:
         return (self.log1p(x) - self.log1p(-x)) * 0.5
 
     def atan(self, x: Traced) -> Traced:
-        """What float32 missed is the tangent of a tiny angle, and so the angle itself."""
-        x = self.where(self.abs(x) > 1e30, self.sign(x) * 1e30, x)
+        """The arctangent in float32, then a correction: what that missed is so small that it equals its tangent."""
+        x = self.where(self.abs(x) > LARGEST_TANGENT, self.sign(x) * LARGEST_TANGENT, x)
         rough = self.emit("Cast", self.emit("Atan", self.emit("Cast", x, to=FLOAT)), to=DOUBLE)
         sine, cosine = self.sin(rough), self.cos(rough)
         return rough + (x * cosine - sine) / (cosine + x * sine)
@@ -126,15 +130,16 @@ class Graph:
         return self.where(self.abs(x) > 0, self.atan(y / x) + turn, self.sign(y) * (math.pi / 2))
 
     def erfc(self, x: Traced) -> Traced:
-        """exp(s²)·erfc(s) is nearly a polynomial in (s − 3)/(s + 3). Degree 24 is empirical."""
+        """exp(s²)·erfc(s) is nearly a polynomial in (s − shift)/(s + shift)."""
         size = self.where(self.abs(x) > ERFC_VANISHES, ERFC_VANISHES, self.abs(x))
-        end = (ERFC_VANISHES - 3) / (ERFC_VANISHES + 3)
-        fitted = Chebyshev.interpolate(lambda t: erfcx(3 * (1 + t) / (1 - t)), 24, [-1, end]).convert(kind=Polynomial)
-        tail = self.exp(-size * size) * _polynomial(fitted.coef[::-1], (size - 3) / (size + 3))
+        end = (ERFC_VANISHES - ERFC_SHIFT) / (ERFC_VANISHES + ERFC_SHIFT)
+        fitted = Chebyshev.interpolate(lambda t: erfcx(ERFC_SHIFT * (1 + t) / (1 - t)), ERFC_DEGREE, [-1, end])
+        coefficients = fitted.convert(kind=Polynomial).coef[::-1]
+        tail = self.exp(-size * size) * _polynomial(coefficients, (size - ERFC_SHIFT) / (size + ERFC_SHIFT))
         return self.where(x < 0, 2 - tail, tail)
 
     def erf(self, x: Traced) -> Traced:
-        series = [2 / math.sqrt(math.pi) / (math.factorial(k) * (2 * k + 1)) for k in range(18, -1, -1)]
+        series = [2 / math.sqrt(math.pi) / (math.factorial(k) * (2 * k + 1)) for k in reversed(range(ERF_TERMS))]
         return self.where(self.abs(x) < 1, x * _polynomial(series, -x * x), 1 - self.erfc(x))
 
     def lgamma(self, x: Traced) -> Traced:
@@ -143,8 +148,8 @@ class Graph:
         for _ in range(STIRLING_FROM):
             low = y < STIRLING_FROM
             y, steps = self.where(low, y + 1, y), self.where(low, steps * y, steps)
-        even = np.arange(14, 0, -2)
-        series = _polynomial(bernoulli(14)[even] / (even * (even - 1)), 1 / (y * y)) / y
+        even = np.arange(2 * STIRLING_TERMS, 0, -2)
+        series = _polynomial(bernoulli(2 * STIRLING_TERMS)[even] / (even * (even - 1)), 1 / (y * y)) / y
         value = (y - 0.5) * self.ln(y) - y + math.log(math.tau) / 2 + series - self.ln(steps)
         sine = self.abs(self.sin(math.pi * (x - self.floor(x + 0.5))))
         return self.where(x < 0, math.log(math.pi) - self.ln(sine) - value, value)

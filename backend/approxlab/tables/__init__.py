@@ -11,8 +11,10 @@ from approxlab.tables.cells import sheet_of_text
 from approxlab.tables.columns import Column, Conventions, columns_of
 from approxlab.tables.date_parts import with_one_date
 from approxlab.tables.layout import block_of
-from approxlab.tables.sheet import Sheet, check_size, lines_named
+from approxlab.tables.sheet import MOST_QUOTED, Sheet, check_size, lines_named
 from approxlab.tables.suggestion import suggest
+
+MOST_SHEETS_NAMED = 20  # Empirical: a message lists this many of a workbook's sheets.
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,8 @@ def _from_workbook(raw: bytes, conventions: Conventions, chosen: str | None) -> 
     # A spreadsheet does not tell names apart by their case.
     named = [name for name in book.names if chosen and name.casefold() == chosen.casefold()]
     if chosen and not named:
-        listed = ", ".join(map(repr, book.names[:20])) + ", …" * (len(book.names) > 20)
-        message = f"The workbook has no sheet named {chosen[:40]!r}. Its sheets are {listed}."
+        listed = ", ".join(map(repr, book.names[:MOST_SHEETS_NAMED])) + ", …" * (len(book.names) > MOST_SHEETS_NAMED)
+        message = f"The workbook has no sheet named {chosen[:MOST_QUOTED]!r}. Its sheets are {listed}."
         raise SheetRefusal(Refusal(message, "sheet"), book.names, None)
     cells = 0
     for name in named or book.likeliest_first():

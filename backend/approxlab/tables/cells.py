@@ -6,7 +6,7 @@ import unicodedata
 
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
-from approxlab.tables.sheet import MOST_LINES, Sheet, check_size
+from approxlab.tables.sheet import MOST_LINES, MOST_QUOTED, Sheet, check_size
 from approxlab.tables.values import NUMBER, TO_ASCII, Mark, in_ascii, is_date_shaped, looks_like_value
 
 # A byte order mark decides; otherwise the first of these that fits. The last fits any bytes, and keeps their digits.
@@ -14,6 +14,11 @@ ENCODINGS = ["utf-8", "cp1252", "cp932", "cp850"]
 FULL_WIDTH = re.compile("[＋－．０-９]+")
 SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?:(?<=[-/.]\d\d) \d\d?:\d\d\S*)?)')
 COMMA_OUTSIDE_NUMBERS = re.compile(r",(?!\d)|(?<!\d),")
+# Empirical: the separator is chosen from so many lines at the start and the end, each cut to this length.
+FIRST_LINES, LAST_LINES, SAMPLED_LENGTH = 300, 40, 2_000
+LEAST_DATA_SHARE = 0.25  # Empirical: at least this share of the lines must look like `0,5, 1,25` to be read so.
+MOST_QUOTED_LINES = 5  # Empirical: a quote that is not closed within this many lines is a stray one.
+PLAIN_SEPARATOR_SHARE = 0.6  # Empirical: a tab, ; or | wins if it yields this share of the best separator's rows.
 
 
 def sheet_of_text(raw: bytes, decimal: Mark | None) -> Sheet:
@@ -27,10 +32,11 @@ def sheet_of_text(raw: bytes, decimal: Mark | None) -> Sheet:
     text = FULL_WIDTH.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n", MOST_LINES + 1)
     check_size(lines=len(lines))
-    sample = [line[:2_000] for line in lines[:300] + lines[300:][-40:]]
+    sample = [line[:SAMPLED_LENGTH] for line in lines[:FIRST_LINES] + lines[FIRST_LINES:][-LAST_LINES:]]
     if shown := _with_commas_in_numbers(sample, decimal):
         check_size(cells=text.count(","))
-        message = f"In lines such as {shown[:40]!r}, only a comma with a space after it was taken to separate cells."
+        shown = shown[:MOST_QUOTED]
+        message = f"In lines such as {shown!r}, only a comma with a space after it was taken to separate cells."
         rows = [[cell.strip(' \t"') for cell in COMMA_OUTSIDE_NUMBERS.split(line)] for line in lines]
         return Sheet(rows, ", ", (Notice("separator", message),))
     separator = _separator(sample)
@@ -53,7 +59,7 @@ def _with_commas_in_numbers(lines: list[str], decimal: Mark | None) -> str:
     data = [(line, row) for line, row in divided if len(row) > 1 and any(map(looks_like_value, row))]
     inner = [(line, cell) for line, row in data for cell in row if "," in cell]
     numeric = sum(looks_like_value(line.split(",")[0]) for line, _ in divided)
-    if not inner or len(data) < max(numeric, len(divided) / 4) or len({len(row) for _, row in data}) > 1:
+    if not inner or len(data) < max(numeric, LEAST_DATA_SHARE * len(divided)) or len({len(row) for _, row in data}) > 1:
         return ""
     if not all(NUMBER.fullmatch(cell) for _, cell in inner):
         return ""
@@ -91,7 +97,7 @@ def _without_stray_quotes(lines: list[str]) -> list[str]:
     lines = list(lines)
     while odd:
         opening = odd.pop()
-        if odd and opening - odd[-1] <= 5:
+        if odd and opening - odd[-1] <= MOST_QUOTED_LINES:
             odd.pop()
         else:
             lines[opening] = lines[opening].replace('"', "")
@@ -99,7 +105,7 @@ def _without_stray_quotes(lines: list[str]) -> list[str]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The one that yields the most rows of values. A comma or a space counts only where nothing plainer does."""
+    """The one that yields the most rows of values. Commas and spaces also occur inside cells, so they come last."""
     counts, shares = {}, {}
     for separator in "\t;|, ":
         divided = [row for row in _split(lines, separator) if len(row) >= 2]
@@ -108,5 +114,5 @@ def _separator(lines: list[str]) -> str:
         counts[separator] = len(tabular)
         shares[separator] = sum(sum(row) / len(row) for row in tabular)
     most = max(counts.values())
-    plain = [separator for separator in "\t;|" if counts[separator] >= max(0.6 * most, 1)]
+    plain = [separator for separator in "\t;|" if counts[separator] >= max(PLAIN_SEPARATOR_SHARE * most, 1)]
     return max(plain or ", ", key=lambda separator: shares[separator])

@@ -27,6 +27,11 @@ from approxlab.tables.values import (
 )
 
 Kind = Literal["number", "date", "time", "month", "text"]
+LONGEST_NAME, LONGEST_EXAMPLE = 80, 20  # Empirical: the characters kept of a column's name, and of a quoted cell.
+# Empirical: a column's kind is judged from so many cells at its start, and as many spread through the rest.
+SAMPLED_CELLS = 100
+DATE_SHAPES_CHECKED = 20  # Empirical: if this many first cells look like dates, a warning says so.
+LONGEST_MONTH = 30  # Empirical: a longer cell is not looked up as a month's name.
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], li
     marks = [_marks(text) for text in texts]
     columns, notices = [], []
     for index, (cells, kind) in enumerate(zip(block.columns, kinds, strict=True)):
-        name, days, unit = block.names[index][:80] or f"Column {index + 1}", None, ""
+        name, days, unit = block.names[index][:LONGEST_NAME] or f"Column {index + 1}", None, ""
         if UNCALCULATED in cells:
             notices.append(_uncalculated(name, cells, block.lines))
         if kind == "text":
@@ -116,7 +121,7 @@ def _left_out(name: str, cells: Sequence[str]) -> list[Notice]:
         return []
     if all(map(is_error, present)):
         return [Notice("text_column", f"{name!r} holds only errors such as {present[0]!r}, so it is left out.")]
-    if all(map(is_date_shaped, present[:20])):
+    if all(map(is_date_shaped, present[:DATE_SHAPES_CHECKED])):
         message = (
             f"{name!r} is left out: if {present[0]!r} is a date, its month is not known. "
             "Save the file as UTF-8, or write the dates as 2024-01-31."
@@ -130,7 +135,7 @@ def _unread(name: str, cells: Sequence[str], values: Array, lines: list[int]) ->
     unread = [row for row in empty if not is_missing(cells[row]) and cells[row] != UNCALCULATED]
     if not unread:
         return []
-    where, example = lines_named([lines[row] for row in unread]), cells[unread[0]][:20]
+    where, example = lines_named([lines[row] for row in unread]), cells[unread[0]][:LONGEST_EXAMPLE]
     message = f"In {name!r}, {counted(len(unread), 'cell')} such as {example!r} could not be read ({where})."
     return [Notice("unreadable", message)]
 
@@ -140,16 +145,21 @@ def _kind(cells: Sequence[str]) -> Kind:
 
     def voters(some: Sequence[str]) -> list[str]:
         distinct = {cell for cell in set(some) if not is_missing(cell) and not is_error(cell)}
-        return [cell.strip() for cell in some if cell in distinct][:200]
+        return [cell.strip() for cell in some if cell in distinct][: 2 * SAMPLED_CELLS]
 
-    present = voters((*cells[:100], *cells[100 :: len(cells) // 100 + 1])) or voters(cells)
+    stride = len(cells) // SAMPLED_CELLS + 1
+    present = voters((*cells[:SAMPLED_CELLS], *cells[SAMPLED_CELLS::stride])) or voters(cells)
     distinct = set(present)
     tests: dict[Kind, Callable[[str], object]] = {"number": NUMBER.fullmatch, "date": as_date, "time": TIME.fullmatch}
     for kind, test in tests.items():
         passed = {cell for cell in distinct if len(cell) < LONGEST_VALUE and test(cell)}
         if passed and (2 * sum(cell in passed for cell in present) >= len(present) or 2 * len(passed) > len(distinct)):
             return "text" if kind == "date" and _are_numbered_labels(passed) else kind
-    return "month" if len(distinct) > 1 and all(len(cell) < 30 and is_month(cell) for cell in distinct) else "text"
+    return (
+        "month"
+        if len(distinct) > 1 and all(len(cell) < LONGEST_MONTH and is_month(cell) for cell in distinct)
+        else "text"
+    )
 
 
 def _are_numbered_labels(cells: set[str]) -> bool:
@@ -177,7 +187,8 @@ def _mark(name: str, cells: Sequence[str], text: str, own: set[Mark], everywhere
         return "comma"
     row = next(row for row, cell in enumerate(cells) if "," in cell)
     raise Refusal(
-        f"In {name!r}, the comma in {cells[row][:20]!r} (line {block.lines[row]}) could mark decimals or thousands. "
+        f"In {name!r}, the comma in {cells[row][:LONGEST_EXAMPLE]!r} (line {block.lines[row]}) "
+        "could mark decimals or thousands. "
         "Say whether the decimal mark is a point or a comma.",
         "decimal",
         kind="ambiguous",

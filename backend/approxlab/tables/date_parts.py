@@ -9,7 +9,7 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.refusal import Notice
 from approxlab.tables.columns import Column
-from approxlab.tables.dates import on_an_axis
+from approxlab.tables.dates import CENTURY_PIVOT, on_an_axis
 
 # The names that each part goes by, and its least and greatest value.
 PARTS = {
@@ -67,7 +67,8 @@ def _with_century(year: Array) -> Array:
     """Years of two digits lie between 1969 and 2068, as in other dates; but a run through 68 and 69 stays whole."""
     if np.nanmax(year) >= 100:
         return year
-    return year + np.where((year < 69) & (not {68, 69} <= set(year.tolist())), 2000, 1900)
+    crosses_pivot = {CENTURY_PIVOT - 1, CENTURY_PIVOT} <= set(year.tolist())
+    return year + np.where((year < CENTURY_PIVOT) & (not crosses_pivot), 2000, 1900)
 
 
 def _days(year: Array, parts: dict[str, Array]) -> Array:

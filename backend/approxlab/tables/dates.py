@@ -14,6 +14,8 @@ from approxlab.tables.values import TIME, as_date
 
 DateOrder = Literal["day-first", "month-first"]
 EPOCH = date(1970, 1, 1).toordinal()
+LEAST_DAYS_FOR_YEARS = 60  # Empirical: dates that span fewer days are counted in days, not in decimal years.
+CENTURY_PIVOT = 69  # Derived: POSIX reads a two-digit year from 69 up as 19xx, and a lower one as 20xx.
 
 
 def hours_of(cells: Sequence[str]) -> Array:
@@ -36,10 +38,10 @@ def days_of(cells: Sequence[str], lines: list[int], order: DateOrder | None) -> 
 
 
 def on_an_axis(days: Array) -> tuple[Array, str]:
-    """Decimal years; or, as those cannot resolve a short span, days from the first. With the name of the unit."""
+    """Days since 1970 as decimal years, or for a short span as days since the first; and the name of that unit."""
     if np.isnan(days).all():
         return days, "days"
-    if np.nanmax(days) - (first := np.floor(np.nanmin(days))) < 60:
+    if np.nanmax(days) - (first := np.floor(np.nanmin(days))) < LEAST_DAYS_FOR_YEARS:
         return days - first, f"days since {np.datetime64(int(first), 'D')}"
     years = np.floor(np.nan_to_num(days)).astype("datetime64[D]").astype("datetime64[Y]")
     start, end = ((years + shift).astype("datetime64[D]").astype(float) for shift in (0, 1))
@@ -75,7 +77,7 @@ def _signed_hours(match: re.Match[str]) -> float:
 def _days(match: re.Match[str], order: DateOrder, months: dict[str, int]) -> float:
     parts = match.groupdict()
     year = int(parts["year"])
-    year += (len(parts["year"]) == 2) * (2000 if year < 69 else 1900)
+    year += (len(parts["year"]) == 2) * (2000 if year < CENTURY_PIVOT else 1900)
     if "first" in parts:
         day, month = (int(parts[key]) for key in (("first", "other") if order == "day-first" else ("other", "first")))
     else:

@@ -17,6 +17,7 @@ BRACKETED = re.compile(r"[(\[].*?[)\]]")
 # How a remark goes on after a comma.
 CLAUSE = re.compile(r"(?:and|but|then|by|with|without|on|at|after|before|see|not|using) [^(\[]")
 MOST_NOTES = 8  # Empirical: the lines of notes that may stand between a header and its data.
+LEAST_WORDS_IN_A_NOTE = 3  # Empirical: a cell with this many words is more likely a note than a name.
 
 
 def is_comment(row: list[str]) -> bool:
@@ -99,7 +100,7 @@ def _header_among(lines: list[list[str]], width: int, exact: bool) -> int:
 
 
 def _count(cells: list[str]) -> int:
-    """Up to the last one that is not empty."""
+    """The number of cells, up to the last one that is not empty."""
     return max((at + 1 for at, cell in enumerate(cells) if cell), default=0)
 
 
@@ -113,7 +114,7 @@ def _are_units(cells: list[str]) -> bool:
 
 
 def _is_wordy(cells: list[str]) -> bool:
-    return any(len(cell.split()) >= 3 for cell in cells) and not any(map(BRACKETED.search, cells))
+    return any(len(cell.split()) >= LEAST_WORDS_IN_A_NOTE for cell in cells) and not any(map(BRACKETED.search, cells))
 
 
 def _is_sentence(words: list[str]) -> bool:

@@ -13,7 +13,9 @@ from approxlab.tables.sheet import Sheet, lines_named
 from approxlab.tables.stacked import breaks_in, first_table_in
 from approxlab.tables.values import UNCALCULATED, Mark, is_error, is_missing, is_text, looks_like_value
 
-MOST_TABLES_ABOVE = 10  # The search for a first table is repeated at most so often, to bound the time.
+MOST_TABLES_ABOVE = 10  # Empirical: the search for a first table is repeated this often at most, to bound the time.
+# Empirical: the layout is judged from so many rows at the start, and so many more spread through the rest.
+FIRST_ROWS, SPREAD_ROWS = 400, 200
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def block_of(sheet: Sheet, decimal: Mark | None = None) -> Block:
         notices.append(Notice("skipped", message))
     notices += _of_other_tables(extent)
     names += [""] * (len(columns) - len(names))
-    settings = _settings([rows[index] for index in kept[:400]])
+    settings = _settings([rows[index] for index in kept[:FIRST_ROWS]])
     return Block(names[: len(columns)], columns, [index + 1 for index in kept], sheet.separator, settings, notices)
 
 
@@ -121,7 +123,7 @@ def _is_parted(rows: list[list[str]], before: int, start: int) -> bool:
 
 def _start(rows: list[list[str]], live: list[int], spaced: bool) -> tuple[int, int, tuple[int, ...]]:
     """The first row of data, and the usual row's length and columns of values."""
-    sample = live[:400] + live[400 :: len(live) // 200 + 1]
+    sample = live[:FIRST_ROWS] + live[FIRST_ROWS :: len(live) // SPREAD_ROWS + 1]
     shapes = {
         index: (len(rows[index]), tuple(at for at, cell in enumerate(rows[index]) if _holds_value(cell)))
         for index in sample

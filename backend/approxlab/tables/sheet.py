@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
 
-MOST_LINES = 3 * LIMITS.table_rows  # Room for a preamble, and for an empty line after every row.
+MOST_LINES = 3 * LIMITS.table_rows  # Empirical: room for a preamble, and for an empty line after every row.
+MOST_LINES_NAMED = 5  # Empirical: a message lists this many line numbers.
+MOST_QUOTED = 40  # Empirical: a message quotes this many characters of a line or a name.
 
 
 class StoredNumber(str):
@@ -30,4 +32,6 @@ def check_size(lines: int = 0, cells: int = 0) -> None:
 
 
 def lines_named(lines: list[int]) -> str:
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5]))}{', …' * (len(lines) > 5)}"
+    """Such as "lines 3, 8", for a message."""
+    listed = ", ".join(map(str, lines[:MOST_LINES_NAMED])) + ", …" * (len(lines) > MOST_LINES_NAMED)
+    return f"line{'s' * (len(lines) > 1)} {listed}"

@@ -12,7 +12,7 @@ from approxlab.tables.headers import BRACKETED, is_comment, is_rule
 from approxlab.tables.values import as_date, is_missing, is_text, looks_like_value
 
 FEWEST_ROWS = 3  # Empirical: fewer rows of numbers are more often an instrument's settings than a table.
-MOST_GAPS = 200  # Only so many interruptions are examined, to bound the time.
+MOST_GAPS = 200  # Empirical: only so many interruptions are examined, to bound the time.
 ROWS_BEFORE_GAP = 10  # Empirical: if x has kept its direction for this long, it is sorted.
 
 

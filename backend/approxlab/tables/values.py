@@ -40,7 +40,7 @@ DATES = [
         r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?",
     )
 ]
-LONGEST_VALUE = 60  # Characters. A longer cell is text, and no pattern is tried on it.
+LONGEST_VALUE = 60  # Empirical: a cell with more characters is text, and no pattern is tried on it.
 # Full-width forms of ASCII, and Arabic, Persian and Devanagari digits.
 TO_ASCII = {
     **{0xFF01 + offset: 0x21 + offset for offset in range(94)},

@@ -28,8 +28,9 @@ STRICT_NAMESPACES = {
     ),
 }
 LAST_ROW = 2**20  # Of any worksheet, by the format.
-MOST_SHEETS_TRIED = 20
+MOST_SHEETS_TRIED = 20  # Empirical: so many sheets are searched for numbers, to bound the time.
 MOST_EMPTY_CELLS = 20 * LIMITS.table_cells  # Empirical: this many take about a second to pass over.
+ROWS_BESIDES_DATA = 1_000  # Empirical: the quick check of a sheet's size allows this many rows of titles and notes.
 
 
 @contextmanager
@@ -70,7 +71,8 @@ class Workbook:
     def sheet(self, name: str) -> Sheet:
         with _reading():
             part = self._archive.read(self._parts[name])
-            check_size(3 * (part.count(b"</c></row>") - 1_000), part.count(b"</c>"))  # Before the slow work.
+            # Counting tags refuses a large sheet before it is parsed. A filled row counts as 3 lines: see MOST_LINES.
+            check_size(3 * (part.count(b"</c></row>") - ROWS_BESIDES_DATA), part.count(b"</c>"))
             rows = self._rows(name)
             notices = mark_uncalculated(rows, part, self._settings)
         if len(self.names) > 1:
