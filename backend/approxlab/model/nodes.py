@@ -47,7 +47,7 @@ class Nodes:
         return np.searchsorted(hi, self.windows[0], "left"), np.searchsorted(lo, self.windows[1], "right")
 
     @cached_property
-    def _lines(self) -> Array:
+    def lines(self) -> Array:
         """Each node's slope and intercept, before its window and then after it."""
         tails = self.activation.tails
         if not tails:
@@ -57,12 +57,12 @@ class Nodes:
         lines: Array = self.a * np.stack([slope * self.w, slope * self.b + level], axis=1)
         return lines
 
-    def settled(self, first: Indices, past: Indices, boxes: int, absolute: bool = False) -> Array:
+    def settled(self, first: Indices, past: Indices, boxes: int) -> Array:
         """Two rows: the slope and intercept that the nodes which are not live add to each box.
 
-        `first` and `past` come from `live`. With `absolute`, the terms' sizes are summed, to bound rounding error.
+        `first` and `past` come from `live`.
         """
-        before, after = np.abs(self._lines) if absolute else self._lines
+        before, after = self.lines
         to_come = np.array([np.bincount(first, terms, boxes + 1)[:0:-1] for terms in before])
         passed = np.array([np.bincount(past, terms, boxes + 1)[:-1] for terms in after])
         line: Array = to_come.cumsum(axis=1, dtype=float)[:, ::-1] + passed.cumsum(axis=1, dtype=float)

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask, meets_any
+from approxlab.formula.enclosures.interval import TINY
 from approxlab.formula.singularities.growth import Approaches
 from approxlab.formula.singularities.isolation import SingularIntervals
 from approxlab.formula.singularities.repaired import Repaired
@@ -23,7 +24,8 @@ from approxlab.targets.zone_bounds import ZoneBounds, is_unbounded, zone_bounds
 # Cells are split until a bound is this close to a value that is attained. The fine aim is only for a few cells.
 FINE_AIM, FEW_CELLS, COARSE_AIM = 1e-8, 64, 1e-3
 LOOSEST = 0.02  # A bound that stays looser than this is reported as unknown.
-NEGLIGIBLE = 1e-7  # Of the range, over the interval: a derivative this small needs no tight bound.
+# A derivative needs no tight bound if, across the interval, it adds up to this share of the range, or to a few ulp.
+NEGLIGIBLE, LEVEL_ULPS = 1e-11, 64
 ROUNDS = 8
 PARTS = 4  # Into which a cell is split.
 MOST_WORK = 400_000  # Cells × operations that splitting may add.
@@ -94,7 +96,7 @@ class DerivativeBounds:
 
     @cached_property
     def _least_height(self) -> float:
-        return NEGLIGIBLE * float(np.ptp(self.y)) + 8 * self.value_error + 1e-200
+        return NEGLIGIBLE * float(np.ptp(self.y)) + LEVEL_ULPS * EPS * float(np.abs(self.y).max()) + TINY
 
     def _negligible(self, order: int) -> float:
         return self._least_height / float(self.x[-1] - self.x[0]) ** order

@@ -21,6 +21,7 @@ from approxlab.targets.target import FunctionTarget
 JUMP_GAP = 1e-12
 # Empirical: a ramp over fewer floats than this is so steep that rounding moves it by over 0.1% of its height.
 CORNER_FLOATS = 4_096
+SHARP = 1e-7  # Empirical: a plain kink rises less than this share of the range within so many floats.
 FINEST_OUTLINE = 1e-13  # Of the range. Empirical: an outline any finer would follow rounding error.
 OUTLINE_TOLERANCES = 64  # Empirical: the tolerances at which the outline's size is tabulated.
 LEAST_LINE_SHARE = 1 / 8  # Empirical: the best straight pieces err by at least this share of an outline's tolerance.

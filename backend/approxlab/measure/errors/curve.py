@@ -75,7 +75,12 @@ def _up_to_steps(curve: Curve, network: Network) -> float:
     before, broken = np.nextafter(places, -np.sign(w) * np.inf), curve.spots[~curve.spots.continuous]
     inside = (np.minimum(places, before) >= curve.lo) & (np.maximum(places, before) <= curve.hi)
     counts = inside & ~meets_any(places, places, broken.left, broken.right) & ~curve.beside_jumps(places)
-    return float(np.abs(network(before[counts]) - curve(places[counts])).max(initial=0.0))
+    places, before, heights = places[counts], before[counts], curve(places[counts])
+    # The float nearest to a cusp stands for its tip. A step on that very float also meets g's own value there.
+    on_tips = np.isin(places, curve.spots.centre)
+    own = curve.beyond(places[on_tips]) if on_tips.any() else heights[:0]
+    sides = np.concatenate([before, before[on_tips], places[on_tips]])
+    return float(np.nanmax(np.abs(network(sides) - np.concatenate([heights, own, own])), initial=0.0))
 
 
 def _grid(curve: Curve, network: Network) -> Array:

@@ -7,11 +7,12 @@ import numpy as np
 from approxlab.arrays import Array, meets_any
 from approxlab.solvers.constant.minimax_steps import best_cuts
 from approxlab.solvers.polynomial.remez import Minimax, best_polynomial
-from approxlab.targets.curve import Curve
+from approxlab.targets.curve import SHARP, Curve
 
 # All of these are empirical.
 ZOOMS, ZOOM_CELLS = 6, 16  # A step is placed by cutting its cell this many times, each time into this many parts.
 CHEBYSHEV_POINTS, OUTLINE_POINTS = 3_000, 2_000  # The two sets of points on which the best polynomial is found.
+TIP_CLEARANCE = 64  # Floats. Empirical: that far from a tip, even x^0.1 moves under 0.2% in one float.
 
 
 @lru_cache(maxsize=64)
@@ -25,7 +26,7 @@ def best_steps(curve: Curve, count: int) -> tuple[Array, Array, float]:
     cell, smooth = cuts.cell, ~np.isnan(cuts.level)
     places = _on_jumps(curve, x[cell], x[cell + 1])
     places[smooth] = _crossings(curve, x[cell][smooth], x[cell + 1][smooth], cuts.level[smooth])
-    places = np.unique(places)
+    places = np.unique(_clear_of_tips(curve, places))
     # Each piece's range is reached on the grid or at its own ends.
     ends = np.concatenate([np.nextafter(places, -np.inf), places])
     x = np.union1d(x, ends[~curve.beside_jumps(ends) & (ends >= curve.lo)])
@@ -36,6 +37,22 @@ def best_steps(curve: Curve, count: int) -> tuple[Array, Array, float]:
     following = y[starts[joined + 1]]
     lowest[joined], highest[joined] = np.minimum(lowest[joined], following), np.maximum(highest[joined], following)
     return places, (lowest + highest) / 2, cuts.impossible
+
+
+def _clear_of_tips(curve: Curve, places: Array) -> Array:
+    """A sharp cusp moves far within one float, where no error can be pinned down. So steps keep a few floats away."""
+    if not len(curve.spots):
+        return places
+    tips, _, lowest, highest = curve.cusps
+    tips = tips[(highest - lowest > SHARP * curve.span) & (tips != 0)]
+    if not len(tips):
+        return places
+    nearest = tips[np.searchsorted((tips[:-1] + tips[1:]) / 2, places)]
+    clearance = TIP_CLEARANCE * np.spacing(np.abs(nearest))
+    moved = nearest + np.where(places > nearest, clearance, -clearance)
+    # At an end of the interval, only one side is left.
+    moved = np.where((moved <= curve.lo) | (moved >= curve.hi), 2 * nearest - moved, moved)
+    return np.where(np.abs(places - nearest) < clearance, moved, places)
 
 
 def step_places(curve: Curve) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from approxlab.arrays import EPS, Array, ragged_range
+from approxlab.arrays import EPS, Array, Indices, ragged_range
 from approxlab.formula.enclosures.balls import Balls
 from approxlab.formula.enclosures.interval import Interval
 from approxlab.model.activations import TAIL_ERROR, Activation
@@ -10,6 +10,8 @@ from approxlab.model.network import Network
 from approxlab.model.nodes import Nodes
 
 BLOCK = 20_000  # Pairs of a box and a node, at a time.
+# Derived: the roundings in a node's own line, and those that a sum of lines still meets on its way into a box's value.
+TERM_ROUNDINGS, LATER_ROUNDINGS = 4, 6
 
 
 def enclose_network(network: Network, lo: Array, hi: Array, order: int) -> Balls:
@@ -68,6 +70,27 @@ def _activation_on(activation: Activation, z: Interval, order: int) -> Balls:
     return coefficients
 
 
+def _settled_line(nodes: Nodes, first: Indices, past: Indices, boxes: int) -> tuple[Array, Array]:
+    """The slope and intercept that the nodes which are not live add to each box, and a bound on their errors.
+
+    The nodes are summed in their order along x, with a running error bound. Two steep neighbours that cancel then
+    cost a few roundings, and not one for every node of the network.
+    """
+    line, error = np.zeros((2, 2, boxes))
+    to_come, passed = np.argsort(-nodes.windows[0], kind="stable"), np.argsort(nodes.windows[1], kind="stable")
+    counts = (
+        np.searchsorted(-first[to_come], -np.arange(boxes)),
+        np.searchsorted(past[passed], np.arange(boxes), "right"),
+    )
+    for terms, count in zip((nodes.lines[0][:, to_come], nodes.lines[1][:, passed]), counts, strict=True):
+        terms = np.hstack([np.zeros((2, 1)), terms])
+        sums = terms.cumsum(axis=1)
+        errors = (TERM_ROUNDINGS * np.abs(terms) + np.abs(sums) * (terms != 0)).cumsum(axis=1)
+        line += sums[:, count]
+        error += (errors + LATER_ROUNDINGS * np.abs(sums))[:, count] * (EPS / 2)
+    return line, error
+
+
 def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
     first, past = nodes.live(lo, hi)
     if (past - first).sum() > BLOCK and len(lo) > 1:
@@ -76,14 +99,11 @@ def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
     boxes, summing = len(lo), (len(nodes.w) + 4) * EPS / 2
     mid, rad = np.zeros((2, order + 1, boxes))
 
-    (slope, intercept), sizes = (
-        nodes.settled(first, past, boxes),
-        nodes.settled(first, past, boxes, absolute=True),
-    )
+    (slope, intercept), (slope_error, intercept_error) = _settled_line(nodes, first, past, boxes)
     x = Balls.around(Interval(lo, hi))
     mid[0], mid[1] = slope * x.mid[0] + intercept + nodes.c, slope
-    rad[1] = summing * sizes[0]
-    rad[0] = np.abs(slope) * x.rad[0] + rad[1] * x.magnitude[0] + summing * sizes[1] + 2 * EPS * abs(nodes.c)
+    rad[1] = slope_error
+    rad[0] = np.abs(slope) * x.rad[0] + slope_error * x.magnitude[0] + intercept_error + 2 * EPS * abs(nodes.c)
     if not nodes.activation.straight:
         rad[0] += TAIL_ERROR * np.abs(nodes.a).sum()
 
@@ -92,7 +112,8 @@ def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
     z = _products(lo[box], hi[box], w) + Interval(b, b)
     factors = nodes.a[node] * np.cumprod(np.vstack([np.ones(len(w)), np.tile(w, (order, 1))]), axis=0)
     terms = _activation_on(nodes.activation, z, order).scaled(factors)
-    errors = terms.rad + summing * np.abs(terms.mid)
+    live_summing = (np.bincount(box, minlength=boxes)[box] + 4) * EPS / 2
+    errors = terms.rad + live_summing * np.abs(terms.mid)
     for row in range(order + 1):
         mid[row] += np.bincount(box, terms.mid[row], boxes)
         rad[row] += np.bincount(box, errors[row], boxes)

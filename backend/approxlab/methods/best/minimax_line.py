@@ -12,7 +12,7 @@ from approxlab.methods.scaling import Scaling
 from approxlab.solvers.guards import ROUNDING
 from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.linear.minimax import minimax_line, minimax_line_with_flat_end
-from approxlab.targets.curve import Curve
+from approxlab.targets.curve import SHARP, Curve
 from approxlab.targets.data import Data
 
 LEAST_ROOM = 1e-6  # The corridor never closes: it keeps this share of its usual height.
@@ -26,7 +26,6 @@ GUESS_MARGIN = 1.05  # The first error tried is this much above the estimate, so
 NOISE_MARGIN = 4  # The search stops at this many times the rounding error in the curve's values.
 HALF_RAMP = 1e-4  # Half the length of the ramp that crosses a jump, as a share of the interval.
 RAMP_DIVISOR = 3  # That half is also at most the way to the next point over this.
-SHARP = 1e-7  # A plain kink rises less than this share of the range within a few thousand floats.
 # A curve may be a broken line if its outline is as exact with the first few points as with any number.
 EXACT_POINTS, EXACT_POINTS_PER_PIECE, ANY_NUMBER = 8, 4, 1e9
 
