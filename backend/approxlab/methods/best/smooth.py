@@ -59,9 +59,6 @@ def _continuation(target: Target, activation: Activation, norm: str, free: bool)
     return scaling, Continuation(_problem(target, scaling, activation, norm, goal, ridge))
 
 
-_chain = _continuation  # A released name.
-
-
 def _data_problem(
     data: Data, scaling: Scaling, activation: Activation, norm: str, goal: float, ridge: float
 ) -> Problem:
