@@ -71,10 +71,11 @@ def find_patches(activation: Activation, lacking: Rewrites | None = None, degree
         centres = _centres(formula, plain)
         gaps = np.minimum(np.diff(centres, prepend=-np.inf, append=np.inf) / 2, 1.0)
         for centre, left, right in zip(centres.tolist(), gaps[:-1], gaps[1:], strict=True):
-            found = [_beside(formula, plain, centre, room, degree) for room in (-left, right)]
             at = np.array([centre])
-            value = formula(at)
-            if np.isfinite(value[0]) and (any(found) or not np.isfinite(plain(at)[0])):
+            if not np.isfinite((value := formula(at))[0]):
+                continue  # No polynomial can stand in for a pole.
+            found = [_beside(formula, plain, centre, room, degree) for room in (-left, right)]
+            if any(found) or not np.isfinite(plain(at)[0]):
                 points.append(Patch(centre, centre, centre, (float(value[0]),)))
             sides += found
         sides += [_tail(formula, plain, side * FAR) for side in (-1, 1)]

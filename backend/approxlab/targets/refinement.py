@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.arrays import EPS, Array, Mask, split_cells
+from approxlab.arrays import EPS, Array, Mask, meets_any, split_cells
 from approxlab.formula.enclosures.interval import TINY
 from approxlab.formula.enclosures.series import Series
 from approxlab.formula.singularities.isolation import SingularIntervals
@@ -20,6 +20,7 @@ FEWEST_CELLS, MOST_WORK = 2_000, 960_000  # A long formula may add fewer cells: 
 MOST_ROUNDS, SMALLEST_ROUND = 40, 200
 SPLIT_MARGIN, MOST_PARTS, LARGEST_EXCESS = 1.2, 8, 1e6
 FINEST, FEW_FLOATS = 2e-14, 16 * EPS  # The shortest cell, as shares of the interval's length and of its own place.
+FOOT = 1_000  # So many of the shortest cells beside a singular point belong to it.
 # A cubic may miss this share of the range, or this share of the bend that it shows, which counts up to a share of the
 # cell's height.
 NEGLIGIBLE, ACCEPTABLE, MOST_BEND = 1e-10, 0.01, 1 / 64
@@ -83,6 +84,7 @@ def _refined(
     left, right = edges[:-1], edges[1:]
     finest = np.maximum(FINEST * (edges[-1] - edges[0]), FEW_FLOATS * np.abs(edges).max() * (len(spots) > 0))
     settled: list[Array] = []
+    between_floats = [np.empty((2, 0))]
     waiting = np.empty((4, 0))  # For each cell still to split: its two ends, its doubt, and its excess.
     for _ in range(MOST_ROUNDS):
         middle = (left + right) / 2
@@ -95,6 +97,10 @@ def _refined(
         doubt, excess = _doubts(series, (right - left) / 2, negligible)
         done = (excess <= 1) | (right - left <= np.maximum(finest, FEW_FLOATS * np.abs(left)))
         settled.append(left[done])
+        # Detail between neighbouring floats stays in doubt, unless it is only the foot of a singular point.
+        if (stuck := done & (excess > 1)).any():
+            stuck &= ~meets_any(left - FOOT * finest, right + FOOT * finest, spots.left, spots.right)
+            between_floats.append(np.array([left[stuck], doubt[stuck]]))
         waiting = np.hstack([waiting, np.array([left, right, doubt, excess])[:, ~done]])
         waiting = waiting[:, np.argsort(-waiting[2], kind="stable")]
         # The tallest doubts go first, and no round may spend all that is left.
@@ -107,7 +113,10 @@ def _refined(
     starts = np.concatenate([waiting[0], *settled, left])
     starts, index = np.unique(starts, return_index=True)
     doubts = np.append(waiting[2], 0.0)[np.minimum(index, waiting.shape[1])]
-    return np.append(starts, edges[-1]), np.minimum(doubts, 2 * (highest - lowest)), np.array([lowest, highest])
+    doubts = np.minimum(doubts, 2 * (highest - lowest))
+    places, hidden = np.hstack(between_floats)
+    doubts[np.searchsorted(starts, places)] = np.minimum(hidden, LIMITS.magnitude)
+    return np.append(starts, edges[-1]), doubts, np.array([lowest, highest])
 
 
 def _doubts(series: Series, radius: Array, negligible: float) -> tuple[Array, Array]:

@@ -45,8 +45,9 @@ def _step_at(point: Singularity, order: int, least_jump: float | None) -> float:
     """How far the derivative of that order moves at the point itself. NaN if it has no limits there."""
     limits = point.limits(order)
     path = np.array(limits if order else [*limits[:1], point.value, *limits[1:]])
-    least = EQUAL_SLOPE_ULPS * EPS * float(np.abs(path).max()) if least_jump is None else least_jump
-    return 0.0 if np.ptp(path) <= least else float(np.abs(np.diff(path)).sum()) * (1 + 4 * EPS)
+    rounding = EPS * float(np.abs(path).max())
+    least = EQUAL_SLOPE_ULPS * rounding if least_jump is None else least_jump
+    return 0.0 if np.ptp(path) <= least else float(np.abs(np.diff(path)).sum()) + 2 * len(path) * rounding
 
 
 def _on_side(point: Singularity, order: int, index: int) -> ZoneBounds:

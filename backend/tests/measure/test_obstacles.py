@@ -41,6 +41,7 @@ def check(formula, network, code, reason):
         ("x", shallow({"formula": "tan(x)"}, [1], [1], [1e-30]), "unproven", "the activation has no bound"),
         ("x^2", line_with_cancelling_weights(1e15), "unproven", "too many digits in the network's large weights"),
         ("x^2", line_with_cancelling_weights(1e13), "loose", "too many digits in the network's large weights"),
+        ("x", shallow("step", [3, 3], [-1, -1], [5, -5]), "unproven", "the network's steps"),
         ("step(x-0.3)", shallow("tanh", [1e18], [-3e17], [0.5], 0.5), "loose", "the network changes too much"),
         ("exp(-1e40(2x^2-1)^2)", ZERO, "unproven", "the target changes too much between neighbouring floats"),
         ("where(x==0, 1, x lgamma(1/x)/ln(2/x))", LINE, "unproven", "singular point near x = 0"),
@@ -65,3 +66,11 @@ def test_the_budget_is_blamed_where_it_ran_out(monkeypatch, formula, network, re
 def test_rounding_is_blamed_on_the_formula_if_that_rounds_more():
     box = LoosestBox(1e-12, 0.3, 0.31, "rounding")
     assert "digits in the formula" in obstacle_at(from_formula("(100+x)-100"), NetworkSpec(**LINE).built, box)
+
+
+@pytest.mark.parametrize("formula", ["tanh(1e17(x^2-2))", "exp(-1e40(x^2-2)^2)"])
+def test_detail_between_two_floats_is_warned_of(formula):
+    step = shallow("step", [1], [-(2**0.5)], [2], -1)
+    reply = measure(MeasureRequest(target={"formula": formula, "domain": [[1, 2]]}, network=step))
+    assert "unresolved" in [warning.code for warning in reply.warnings]
+    assert reply.errors.sup >= 1

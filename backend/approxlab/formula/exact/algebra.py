@@ -11,7 +11,7 @@ from approxlab.formula.exact.precision import Undecided, Undefined
 T = TypeVar("T")
 
 GAMMA_RISES_FROM = 2  # Beyond this, ln Γ and each of its derivatives is monotone.
-MOST_GAMMA_SHIFTS = 300
+MOST_GAMMA_SHIFTS = 64  # Empirical: each costs a division, and few people look further left than this.
 
 
 class Algebra(ABC, Generic[T]):

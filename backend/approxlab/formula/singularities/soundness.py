@@ -65,7 +65,7 @@ def _refuse(formula: Formula, x: Array, values: Array) -> NoReturn:
         start = _boundary(formula, x[first - 1], x[first]) if first else None
         end = _boundary(formula, x[last + 1], x[last]) if last + 1 < len(x) else None
         if first == last and np.isfinite(formula(x[first] + np.ptp(x) * np.array([-1e-9, 1e-9]))).any():
-            place = f"at {name} = {x[first]:.6g}, and has no limit there"
+            place = f"at {name} = {x[first]:.6g}, and no limit was found there"
         elif start is None:
             place = "on the whole interval" if end is None else f"below {name} = {end:.6g}"
         else:

@@ -69,7 +69,7 @@ def _across_jumps(curve: Curve, network: Network) -> float:
 
 def _up_to_steps(curve: Curve, network: Network) -> float:
     """The worst error just before each of the network's steps. Beside a cusp, g may move far within one float."""
-    if not (len(curve.spots) and network.nodes and network.nodes.activation == STEP):
+    if not ((len(curve.spots) or curve.doubt) and network.nodes and network.nodes.activation == STEP):
         return 0.0
     places, w = network.nodes.places(np.zeros(1)).ravel(), network.nodes.w[network.nodes.w != 0]
     before, broken = np.nextafter(places, -np.sign(w) * np.inf), curve.spots[~curve.spots.continuous]

@@ -35,6 +35,8 @@ def obstacle_at(curve: Curve, network: Network, box: LoosestBox) -> str:
         box.limit == "floats" or meets_any(lo, hi, curve.spots.left, curve.spots.right)[0]
     ):
         return f"the formula has a singular point {place} whose limit could not be bounded"
+    if box.limit == "rounding" and not network.layers[0].activation.continuous and network_height > target_height:
+        return f"floats cannot tell on which side of each other the network's steps lie, {place}"
     if box.limit == "rounding":
         culprit = "the network's large weights" if 2 * own_rounding > target_rounding else "the formula"
         return f"float64 loses too many digits in {culprit}, {place}"
