@@ -24,6 +24,7 @@ MOST_LIMIT_WORK = 60_000  # Holes × operations in one call: a few seconds.
 MOST_EXACT_WORK = 3_000_000  # Points × operations in one call: several seconds of Arb.
 VALUE_TOLERANCE = 1e-12  # Of the range. Empirical: far below any fit's error, and above ordinary rounding.
 SPECIAL_LENIENCY = 4  # Empirical: SciPy's special functions have wider error bars than NumPy's elementary ones.
+LEAST_TOLERANCE = 1e8 * TINY  # Empirical: what underflow leaves, after a few more factors.
 TRUSTED_WIDTH = 1e-9  # Of its own size: a value with a narrower enclosure may set the scale for the others.
 
 
@@ -106,7 +107,7 @@ class Formula:
             return 0.0
         lowest, highest = float(values.min()), float(values.max())
         share = VALUE_TOLERANCE * (SPECIAL_LENIENCY if self.special_functions else 1)
-        return share * (highest - lowest) + (64 + 4 * self.size) * EPS * max(highest, -lowest) + TINY
+        return share * (highest - lowest) + (64 + 4 * self.size) * EPS * max(highest, -lowest) + LEAST_TOLERANCE
 
     def enclose(self, lo: Array, hi: Array, order: int) -> Series:
         """What is certain on each box [lo, hi], for a formula in one variable."""

@@ -12,12 +12,13 @@ from approxlab.model.network import Network
 from approxlab.present import plot
 from approxlab.present.view import PlotView
 from approxlab.refusal import Notice
-from approxlab.targets.curve import JUMP_GAP, Curve
+from approxlab.targets.curve import JUMP_GAP, JUMP_GAP_FLOATS, Curve
 
 EXCUSED = Notice(
     "jump_gap",
     f"A float cannot put a step exactly on a jump, so points nearer to one than {JUMP_GAP:g} of the "
-    "interval's length are left out of the worst error. The values on both sides count.",
+    f"interval's length, or than {JUMP_GAP_FLOATS} floats, are left out of the worst error. The values on both "
+    "sides count.",
 )
 
 

@@ -19,6 +19,7 @@ from approxlab.targets.target import FunctionTarget
 # A float cannot put a step exactly on a jump, so a step network's error is not counted within this share of the
 # interval beside one. Empirical: thousands of floats wide on a usual interval, and far too narrow to see.
 JUMP_GAP = 1e-12
+JUMP_GAP_FLOATS = 16  # Or this many floats, on an interval so short and far from 0 that they are further apart.
 # Empirical: a ramp over fewer floats than this is so steep that rounding moves it by over 0.1% of its height.
 CORNER_FLOATS = 4_096
 SHARP = 1e-7  # Empirical: a plain kink rises less than this share of the range within so many floats.
@@ -41,12 +42,12 @@ class Function(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Curve(FunctionTarget):
-    """A function g on an interval. A "spot" is a tiny interval around a singularity: a kink, cusp, hole or jump."""
+    """A function g on an interval. `singular` holds a tiny interval around each kink, cusp or jump."""
 
     function: Function
-    x: Array  # Sorted, with both sides of every spot. g is monotone between neighbours, unless `doubt` > 0.
+    x: Array  # Sorted, with both sides of each of those. g is monotone between neighbours, unless `doubt` > 0.
     y: Array
-    spots: SingularIntervals
+    singular: SingularIntervals
     jumps: SingularIntervals
     jump_values: Array  # Three rows: g's limit before each jump, its value on it, and its limit after.
     regularity: Regularity
@@ -106,17 +107,19 @@ class Curve(FunctionTarget):
     @cached_property
     def jump_gaps(self) -> Array:
         """Two rows: the ends of the open intervals beside the jumps, where a step network's error is not counted."""
-        gap = JUMP_GAP * self.length
         jumps = self.jumps
+        gap = np.maximum(JUMP_GAP * self.length, JUMP_GAP_FLOATS * np.spacing(np.abs(jumps.centre)))
         return np.array([np.minimum(jumps.centre - gap, jumps.left), np.maximum(jumps.centre + gap, jumps.right)])
 
     @cached_property
     def cusps(self) -> Array:
-        """Four rows, for each continuous spot: its centre, the least distance from it that a float64 corner can be
+        """Four rows, for each kink or cusp: its place, the least distance from it that a float64 corner can be
         trusted to, and g's least and greatest value within that distance."""
-        spots = self.spots[self.spots.continuous & self.spots.narrow(self.length)]
-        centres = spots.centre
-        blur = np.maximum(CORNER_FLOATS * EPS * np.maximum(np.abs(centres), centres - self.lo), spots.right - centres)
+        singular = self.singular[self.singular.continuous & self.singular.narrow(self.length)]
+        centres = singular.centre
+        blur = np.maximum(
+            CORNER_FLOATS * EPS * np.maximum(np.abs(centres), centres - self.lo), singular.right - centres
+        )
         values = self(np.ravel(centres + np.outer([-1, 0, 1], blur))).reshape(3, -1)
         return np.array([centres, blur, values.min(axis=0), values.max(axis=0)])
 
@@ -139,7 +142,7 @@ class Curve(FunctionTarget):
         return np.unique(subdivide(self.x, counts)[keep])
 
     def tolerance_for(self, points: float) -> float:
-        """The tolerance at which the outline has about this many points, besides its spots."""
+        """The tolerance at which the outline has about this many points, besides its singular intervals."""
         tolerances, counts = self._outline_sizes
         return float(np.exp(np.interp(np.log(max(points, 1)), np.log(counts), np.log(tolerances))))
 
@@ -163,7 +166,7 @@ class Curve(FunctionTarget):
 
     @cached_property
     def _prominence(self) -> Array:
-        anchors = np.searchsorted(self.x, np.concatenate([[self.lo, self.hi], self.spots.centre, self.jumps.points]))
+        anchors = np.searchsorted(self.x, np.concatenate([[self.lo, self.hi], self.singular.centre, self.jumps.points]))
         return prominence(self.x, self.y[None], np.unique(anchors))
 
     @cached_property

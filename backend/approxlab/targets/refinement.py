@@ -36,29 +36,29 @@ class Grid:
     heights: Array  # The lowest and the highest value that was seen.
 
 
-def grid_for(function: Repaired, spots: SingularIntervals, first: Array, heights: Array, most_cells: int) -> Grid:
+def grid_for(function: Repaired, singular: SingularIntervals, first: Array, heights: Array, most_cells: int) -> Grid:
     """The `first` points, those of every singular interval and patch, and as many more as are needed."""
     lo, hi, seams = first[0], first[-1], np.append(function.patches.left, function.patches.right)
-    graded = np.append(_graded_towards(function, spots, lo, hi), _towards_zero(spots, lo, hi))
-    edges = np.unique(np.concatenate([first, spots.points, seams, graded]))
-    return Grid(*_refined(function, edges, spots, heights, most_cells))
+    graded = np.append(_graded_towards(function, singular, lo, hi), _towards_zero(singular, lo, hi))
+    edges = np.unique(np.concatenate([first, singular.points, seams, graded]))
+    return Grid(*_refined(function, edges, singular, heights, most_cells))
 
 
-def _graded_towards(function: Repaired, spots: SingularIntervals, lo: float, hi: float) -> Array:
+def _graded_towards(function: Repaired, singular: SingularIntervals, lo: float, hi: float) -> Array:
     """Points that close in on each cusp, which refinement would otherwise reach only after many rounds."""
-    if not 0 < len(spots) <= MOST_GRADED:
+    if not 0 < len(singular) <= MOST_GRADED:
         return np.empty(0)
     offsets = (hi - lo) * GRADING
-    ladders = spots.centre[:, None, None] + np.array([[-1.0], [1.0]]) * offsets
+    ladders = singular.centre[:, None, None] + np.array([[-1.0], [1.0]]) * offsets
     # A side is a cusp if g‴ is much larger at the nearer of two rungs.
     bends = np.abs(function.derivatives(ladders[:, :, TEST_RUNGS].ravel(), 3)[3]).reshape(-1, 2, 2)
     points: Array = ladders[bends[:, :, 0] > 2 * bends[:, :, 1]].ravel()
     return points[(points > lo) & (points < hi)]
 
 
-def _towards_zero(spots: SingularIntervals, lo: float, hi: float) -> Array:
+def _towards_zero(singular: SingularIntervals, lo: float, hi: float) -> Array:
     """Only near 0 do floats resolve less than 1e-15 of the interval: at an end such as 1e-100, or at a slow cusp."""
-    starts = [*spots.left[spots.centre == 0], *spots.right[spots.centre == 0], max(lo, 0), min(hi, 0)]
+    starts = [*singular.left[singular.centre == 0], *singular.right[singular.centre == 0], max(lo, 0), min(hi, 0)]
     shallowest = GRADING[0] * (hi - lo)
     ladders = [
         np.geomspace(
@@ -73,7 +73,7 @@ def _towards_zero(spots: SingularIntervals, lo: float, hi: float) -> Array:
 
 
 def _refined(
-    function: Repaired, edges: Array, spots: SingularIntervals, heights: Array, most_cells: int
+    function: Repaired, edges: Array, singular: SingularIntervals, heights: Array, most_cells: int
 ) -> tuple[Array, Array, Array]:
     """Split cells until a cubic describes each.
 
@@ -82,7 +82,7 @@ def _refined(
     room = max(FEWEST_CELLS, min(most_cells, MOST_WORK // function.size))
     lowest, highest = heights
     left, right = edges[:-1], edges[1:]
-    finest = np.maximum(FINEST * (edges[-1] - edges[0]), FEW_FLOATS * np.abs(edges).max() * (len(spots) > 0))
+    finest = np.maximum(FINEST * (edges[-1] - edges[0]), FEW_FLOATS * np.abs(edges).max() * (len(singular) > 0))
     settled: list[Array] = []
     between_floats = [np.empty((2, 0))]
     waiting = np.empty((4, 0))  # For each cell still to split: its two ends, its doubt, and its excess.
@@ -99,7 +99,7 @@ def _refined(
         settled.append(left[done])
         # Detail between neighbouring floats stays in doubt, unless it is only the foot of a singular point.
         if (stuck := done & (excess > 1)).any():
-            stuck &= ~meets_any(left - FOOT * finest, right + FOOT * finest, spots.left, spots.right)
+            stuck &= ~meets_any(left - FOOT * finest, right + FOOT * finest, singular.left, singular.right)
             between_floats.append(np.array([left[stuck], doubt[stuck]]))
         waiting = np.hstack([waiting, np.array([left, right, doubt, excess])[:, ~done]])
         waiting = waiting[:, np.argsort(-waiting[2], kind="stable")]

@@ -23,8 +23,8 @@ def resolve(formula: Formula, lo: float, hi: float) -> Curve:
     repair = Repair(formula, first)
     for most_cells in (MODEST_CELLS, MOST_CELLS):
         function = repair.function()
-        spots = repair.spots(function)
-        grid = grid_for(function, spots, first, repair.heights, most_cells)
+        singular = repair.singular_intervals(function)
+        grid = grid_for(function, singular, first, repair.heights, most_cells)
         if most_cells == MOST_CELLS or not grid.doubts.any():
             break
         # Where a modest grid is not enough, float64 may be at fault and not the target.
@@ -33,7 +33,7 @@ def resolve(formula: Formula, lo: float, hi: float) -> Curve:
     function, value_error = repair.certified(function, x, grid.heights)
     y = require_defined(formula, x, function.values(x))
 
-    regularity = DerivativeBounds(function, x, y, value_error, spots, repair.point_in)
+    regularity = DerivativeBounds(function, x, y, value_error, singular, repair.point_in)
     noise = max(regularity.typical_rounding / 2, EPS * float(np.abs(y).max()))
     doubts = np.where(grid.doubts > ROUNDINGS * noise, grid.doubts, 0.0)
     doubt, zones = float(doubts.max()), function.zones
@@ -41,8 +41,8 @@ def resolve(formula: Formula, lo: float, hi: float) -> Curve:
         function=function,
         x=x,
         y=y,
-        spots=spots,
-        jumps=spots[np.isin(spots.centre, zones.centre[zones.jumps])],
+        singular=singular,
+        jumps=singular[np.isin(singular.centre, zones.centre[zones.jumps])],
         jump_values=zones.values[:, zones.jumps],
         regularity=regularity,
         noise=noise,

@@ -8,7 +8,7 @@ from benchmarks.audit.networks import Json, network_values
 from benchmarks.audit.panels import Floats
 from benchmarks.audit.target import Target
 
-JUMP_GAP = 1e-12  # Step networks are excused this much of the interval beside a jump.
+JUMP_GAP, JUMP_GAP_FLOATS = 1e-12, 16  # Step networks are excused this share of the interval, or so many floats.
 CORNERED = ("step", "relu", "leaky-relu")
 BENDS = np.array([0.5, 1, 2, 3, 5, 8, 14, 24])  # Where a smooth node is sampled, either side of its centre.
 GAUSS_NODES, GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(3)
@@ -27,8 +27,8 @@ class TrueErrors:
 
 def true_errors(target: Target, network: Json, suspects: tuple[float, ...] = ()) -> TrueErrors:
     stepped = network["layers"][0]["activation"] == "step"
-    gap = JUMP_GAP * target.length
     excused = np.array([place.x for place in target.jumps if stepped], np.longdouble)
+    gap = np.maximum(JUMP_GAP * target.length, JUMP_GAP_FLOATS * np.spacing(np.abs(excused).astype(float)))
     marks = np.array([place.x for place in target.places])
 
     def sizes_at(x: Floats) -> Floats:

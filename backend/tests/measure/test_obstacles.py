@@ -68,9 +68,9 @@ def test_rounding_is_blamed_on_the_formula_if_that_rounds_more():
     assert "digits in the formula" in obstacle_at(from_formula("(100+x)-100"), NetworkSpec(**LINE).built, box)
 
 
-@pytest.mark.parametrize("formula", ["tanh(1e17(x^2-2))", "exp(-1e40(x^2-2)^2)"])
-def test_detail_between_two_floats_is_warned_of(formula):
+def test_a_front_between_two_floats_is_warned_of():
+    formula = "tanh(1e17(x^2-2))"
     step = shallow("step", [1], [-(2**0.5)], [2], -1)
     reply = measure(MeasureRequest(target={"formula": formula, "domain": [[1, 2]]}, network=step))
     assert "unresolved" in [warning.code for warning in reply.warnings]
-    assert reply.errors.sup >= 1
+    assert reply.errors.sup == pytest.approx(2)

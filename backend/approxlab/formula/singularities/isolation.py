@@ -39,8 +39,8 @@ class SingularIntervals:
 
     @staticmethod
     def joined(*parts: "SingularIntervals") -> "SingularIntervals":
-        spots = SingularIntervals(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
-        return spots[np.argsort(spots.left, kind="stable")]
+        singular = SingularIntervals(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+        return singular[np.argsort(singular.left, kind="stable")]
 
     @property
     def points(self) -> Array:

@@ -21,10 +21,11 @@ from approxlab.formula.singularities.soundness import refuse_poles, require_defi
 from approxlab.formula.singularities.tiling import Tiler
 
 # These are all empirical.
-LADDER = np.geomspace(1e-14, 1e-3, 12)  # Distances from a spot at which to look for lost digits.
+LADDER = np.geomspace(1e-14, 1e-3, 12)  # Distances from a singular interval at which to look for lost digits.
 MOST_LADDERS = 64
 JUST_OUTSIDE = 0.01  # Of the interval's length: how far beyond an end to look for a hole.
 FLAT_SPAN = 1e-6  # Of the target's size: the least range that tolerances assume.
+FRONT_LENIENCY = 100  # Times the tolerance.
 JUMP_ULPS = 16  # Limits that differ by less are equal, as far as any fit in float64 can tell.
 
 
@@ -50,12 +51,12 @@ class Repair:
         refuse_poles(self.singularities, is_patched=self._patch_around)
         self._points = self._points_that_matter()
 
-        if not len(spots := self.singularities.spots):
+        if not len(singular := self.singularities.intervals):
             self._mend(self._losing_digits(x, on_grid))
             return
-        centres = spots.centre[np.argsort(spots.bounded, kind="stable")[:MOST_LADDERS]]
+        centres = singular.centre[np.argsort(singular.bounded, kind="stable")[:MOST_LADDERS]]
         ladders = (centres[:, None, None] + np.outer([-1, 1], self.length * LADDER)).ravel()
-        wide = spots[~(self.singularities.narrow | self.singularities.crowded)]
+        wide = singular[~(self.singularities.narrow | self.singularities.crowded)]
         probes = np.union1d(x, ladders[(ladders > self.lo) & (ladders < self.hi)])
         losing = self._losing_digits(probes, formula.enclose(probes, probes, 3))
         self._mend(np.hstack([losing, [wide.left, wide.right]]))
@@ -77,14 +78,15 @@ class Repair:
         plain = function.patches.holding_boxes(x[:-1], x[1:]) < 0
         left, right = x[:-1][plain], x[1:][plain]
         errors = self.formula.rounding_error(Interval(left, right))
-        unsure = ~(errors <= tolerance)
+        # Beside a cusp only a few points need Arb. A steep front may need very many, and loses only a digit or two.
+        unsure = ~(errors <= tolerance * (1 if len(function.zones) else FRONT_LENIENCY))
         largest = max([np.where(unsure, tolerance, errors).max(initial=0.0), *(p.value_error for p in self._patches)])
         unsure_cells = np.array(merged(left[unsure], right[unsure]))
         return replace(function, tolerance=tolerance, unsure=unsure_cells), float(largest)
 
-    def spots(self, function: Repaired) -> SingularIntervals:
-        """The zones, and what is left of the other spots outside them and the patches."""
-        zones, patches, found = function.zones, function.patches, self.singularities.spots
+    def singular_intervals(self, function: Repaired) -> SingularIntervals:
+        """The zones, and what is left of the other singular intervals outside them and the patches."""
+        zones, patches, found = function.zones, function.patches, self.singularities.intervals
         if not (len(found) and (len(zones) or len(patches))):
             return found
         starts, ends = merged(np.append(zones.left, patches.left), np.append(zones.right, patches.right))
@@ -102,19 +104,21 @@ class Repair:
         return SingularIntervals.joined(*parts)
 
     def point_in(self, left: float, right: float) -> Singularity | None:
-        """The singular point whose zone is this spot, if there is one."""
-        point = self.singularities.at(np.searchsorted(self.singularities.spots.right, (left + right) / 2))
+        """The singular point whose zone is this singular interval, if there is one."""
+        point = self.singularities.at(np.searchsorted(self.singularities.intervals.right, (left + right) / 2))
         return point.deepened if point and point.left <= left and right <= point.right else None
 
     def _points_that_matter(self) -> list[Singularity]:
         """The singular points whose germs the values need. At a plain kink, float64 is enough."""
-        spots = self.singularities.spots
-        if not len(spots):
+        singular = self.singularities.intervals
+        if not len(singular):
             return []
-        series = self.formula.enclose(spots.left, spots.right, 1)
+        series = self.formula.enclose(singular.left, singular.right, 1)
         with np.errstate(all="ignore"):  # A bound that is not finite is no bound.
             level = series.range.hi - series.range.lo <= self.tolerance
-            plain = spots.continuous & self.singularities.narrow & level & np.isfinite(series.coefficients.magnitude[1])
+            plain = (
+                singular.continuous & self.singularities.narrow & level & np.isfinite(series.coefficients.magnitude[1])
+            )
         found = filter(None, map(self.singularities.at, np.flatnonzero(~plain)))
         remaining = (point.deepened for point in found if point.centre not in self._removed)
         return [point for point in remaining if not math.isnan(point.value) or any(point.sides(0))]
@@ -123,8 +127,8 @@ class Repair:
         """Two rows: the cells of the sorted points x, beside each point where float64 loses digits."""
         losing, self.tolerance = losing_digits(x, at_points, self.tolerance, self.span)
         if losing.any():
-            spots = self.singularities.spots[self.singularities.narrow | self.singularities.crowded]
-            losing &= ~meets_any(x, x, spots.left, spots.right) & (Patches(self._patches).holding_boxes(x, x) < 0)
+            singular = self.singularities.intervals[self.singularities.narrow | self.singularities.crowded]
+            losing &= ~meets_any(x, x, singular.left, singular.right) & (Patches(self._patches).holding_boxes(x, x) < 0)
         cells = losing[:-1] | losing[1:]
         return np.array([x[:-1][cells], x[1:][cells]])
 
@@ -143,7 +147,7 @@ class Repair:
                 and not any(patch.left <= end <= patch.right for patch in self._patches)
             ):
                 self._patch_from_outside(end, direction)
-        narrow, patches = self.singularities.spots[self.singularities.narrow], Patches(self._patches)
+        narrow, patches = self.singularities.intervals[self.singularities.narrow], Patches(self._patches)
         taken = merged(*np.hstack([zones, [narrow.left, narrow.right], [patches.left, patches.right]]))
         self._patches += self._tiler.cover(*outside(left, right, *taken))
 
@@ -173,10 +177,12 @@ class Repair:
             self._patches.append(_clipped(patch, self.lo, self.hi))
 
     def _room(self, start: float, direction: int) -> float:
-        """How far a patch may reach from here: just past the end, up to another patch, or half way to a spot."""
-        spots = self.singularities.spots
-        # The fringe of a wide spot breaks up into many small ones, which hold no singular point.
-        for index in np.flatnonzero((spots.left > start) if direction > 0 else (spots.right < start))[::direction]:
+        """How far a patch may reach: just past the end, up to another patch, or half way to the next point."""
+        singular = self.singularities.intervals
+        # The fringe of a wide singular interval breaks up into many small ones, which hold no singular point.
+        for index in np.flatnonzero((singular.left > start) if direction > 0 else (singular.right < start))[
+            ::direction
+        ]:
             if point := self.singularities.at(index):
                 room = abs(point.centre - start) / 2
                 break

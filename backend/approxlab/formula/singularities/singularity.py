@@ -24,7 +24,7 @@ FEWEST_POINTS = 64  # Even a very long formula has this many examined.
 POINT_COST = 8  # The overhead for each point, in operations.
 SLOWEST_ROOT = T ** Fraction(2, 5)  # A slower one still has over a millionth of its height left at 1e-15.
 DEEPEST = 1e-45  # Empirical: the share of a zone that is kept then. Slopes and curvatures stay far from overflow.
-CROWD = 256  # Empirical: among more spots than this, a wide one is likely a run of many singular points.
+CROWD = 256  # Empirical: among more singular intervals than this, a wide one is likely a run of many singular points.
 
 
 @dataclass(frozen=True)
@@ -148,29 +148,31 @@ class Singularity:
 
 
 class Singularities:
-    """The spots of a formula on an interval. Each is examined in Arb only when it is first asked for."""
+    """The singular intervals of a formula on an interval. Each is examined in Arb only when it is first asked for."""
 
     def __init__(self, formula: Formula, lo: float, hi: float) -> None:
         self.formula, self.lo, self.hi = formula, float(lo), float(hi)
-        self.spots = spots = isolate_singularities(formula, lo, hi)
-        self.narrow = spots.narrow(hi - lo)
-        self.crowded = ~self.narrow & (len(spots) > CROWD)
-        urgency, affordable = np.arange(len(spots)), max(MOST_WORK // (formula.size + POINT_COST), FEWEST_POINTS)
-        if len(spots) > affordable:
-            values = formula.enclose(spots.left, spots.right, 0).range
+        self.intervals = singular = isolate_singularities(formula, lo, hi)
+        self.narrow = singular.narrow(hi - lo)
+        self.crowded = ~self.narrow & (len(singular) > CROWD)
+        urgency, affordable = np.arange(len(singular)), max(MOST_WORK // (formula.size + POINT_COST), FEWEST_POINTS)
+        if len(singular) > affordable:
+            values = formula.enclose(singular.left, singular.right, 0).range
             urgency = np.argsort(values.lo / 2 - values.hi / 2, kind="stable")  # The tallest first.
         self._affordable = set(urgency[:affordable].tolist())
         self._found: dict[int, Singularity | None] = {}
 
     def at(self, index: int | np.intp) -> Singularity | None:
-        """The singular point in that spot. None if none was found there."""
+        """The singular point in that singular interval. None if none was found there."""
         if (index := int(index)) not in self._found:
             pause()
             self._found[index] = self._examined(index) if index in self._affordable else None
         return self._found[index]
 
     def _examined(self, index: int) -> Singularity | None:
-        left, guess, right = (float(row[index]) for row in (self.spots.left, self.spots.centre, self.spots.right))
+        left, guess, right = (
+            float(row[index]) for row in (self.intervals.left, self.intervals.centre, self.intervals.right)
+        )
         with precision(SINGULAR_BITS):
             if (place := singular_point(self.formula.exact, left, guess, right)) is None:
                 return None

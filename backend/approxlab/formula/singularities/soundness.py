@@ -31,9 +31,9 @@ def refuse_poles(
 
     `is_patched` may show more cheaply that a point is only a hole.
     """
-    formula, spots = singularities.formula, singularities.spots
-    undecided = np.zeros(len(spots), dtype=bool)
-    for index in np.flatnonzero(~spots.bounded):
+    formula, singular = singularities.formula, singularities.intervals
+    undecided = np.zeros(len(singular), dtype=bool)
+    for index in np.flatnonzero(~singular.bounded):
         if (point := singularities.at(index)) and is_patched(point):
             continue
         sides = point.sides(0) if point else [None]
@@ -41,7 +41,7 @@ def refuse_poles(
             _refuse_pole(formula, point.centre, advice)
         undecided[index] = not all(side and side.bounded for side in sides)
     if undecided.any():
-        near = Approaches(spots, singularities.lo, singularities.hi, undecided)
+        near = Approaches(singular, singularities.lo, singularities.hi, undecided)
         poles = near.peak_diverges(formula(near.x.ravel()))
         if poles.any():
             _refuse_pole(formula, near.centre[poles].min(), advice)

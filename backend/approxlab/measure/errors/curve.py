@@ -69,15 +69,15 @@ def _across_jumps(curve: Curve, network: Network) -> float:
 
 def _up_to_steps(curve: Curve, network: Network) -> float:
     """The worst error just before each of the network's steps. Beside a cusp, g may move far within one float."""
-    if not ((len(curve.spots) or curve.doubt) and network.nodes and network.nodes.activation == STEP):
+    if not ((len(curve.singular) or curve.doubt) and network.nodes and network.nodes.activation == STEP):
         return 0.0
     places, w = network.nodes.places(np.zeros(1)).ravel(), network.nodes.w[network.nodes.w != 0]
-    before, broken = np.nextafter(places, -np.sign(w) * np.inf), curve.spots[~curve.spots.continuous]
+    before, broken = np.nextafter(places, -np.sign(w) * np.inf), curve.singular[~curve.singular.continuous]
     inside = (np.minimum(places, before) >= curve.lo) & (np.maximum(places, before) <= curve.hi)
     counts = inside & ~meets_any(places, places, broken.left, broken.right) & ~curve.beside_jumps(places)
     places, before, heights = places[counts], before[counts], curve(places[counts])
     # The float nearest to a cusp stands for its tip. A step on that very float also meets g's own value there.
-    on_tips = np.isin(places, curve.spots.centre)
+    on_tips = np.isin(places, curve.singular.centre)
     own = curve.beyond(places[on_tips]) if on_tips.any() else heights[:0]
     sides = np.concatenate([before, before[on_tips], places[on_tips]])
     return float(np.nanmax(np.abs(network(sides) - np.concatenate([heights, own, own])), initial=0.0))

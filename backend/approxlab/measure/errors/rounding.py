@@ -1,5 +1,6 @@
 """How much of an error float64's rounding can explain."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -12,13 +13,18 @@ PROBES = 9  # Empirical: rounding error varies slowly, so it is estimated at thi
 # Empirical: the most that counts as rounding is these shares of the target's range and of its largest value.
 SHARE_OF_RANGE = 1e-9
 SHARE_OF_MAGNITUDE = 1e-13
+MISPLACED_STEP = 1e-6  # Of the range. Derived: a line moves less in two floats of the shortest interval allowed.
 
 
 @lru_cache(maxsize=2)
 def rounding_level(curve: Curve, network: Network) -> float:
     """About how far float64 may put f − g from its exact value. An error below this means "exact"."""
     probes = np.linspace(curve.lo, curve.hi, PROBES)[:, None]
-    return rounding_in(network, probes, curve.y) + max(4 * curve.noise, curve.value_error)
+    level = rounding_in(network, probes, curve.y) + max(4 * curve.noise, curve.value_error)
+    if not network.layers[0].activation.continuous and math.isfinite(slope := curve.regularity.slope.peak):
+        # A step's place is rounded to a float, and g moves on in the meantime.
+        level += min(2 * EPS * max(-curve.lo, curve.hi) * slope, MISPLACED_STEP * curve.span)
+    return level
 
 
 def largest_rounding(heights: Array) -> float:

@@ -20,7 +20,7 @@ def best_steps(curve: Curve, count: int) -> tuple[Array, Array, float]:
     """Where `count` steps go, the levels between them, and an error that so many cannot reach."""
     x = np.union1d(curve.x, np.clip(curve.jump_gaps, curve.lo, curve.hi))
     x = x[~curve.beside_jumps(x)]
-    y, unsure = curve(x), curve.spots[~curve.spots.continuous]
+    y, unsure = curve(x), curve.singular[~curve.singular.continuous]
     broken = np.searchsorted(unsure.left, x[1:], "left") > np.searchsorted(unsure.right, x[:-1], "right")
     cuts = best_cuts(y, broken, count)
     cell, smooth = cuts.cell, ~np.isnan(cuts.level)
@@ -41,7 +41,7 @@ def best_steps(curve: Curve, count: int) -> tuple[Array, Array, float]:
 
 def _clear_of_tips(curve: Curve, places: Array) -> Array:
     """A sharp cusp moves far within one float, where no error can be pinned down. So steps keep a few floats away."""
-    if not len(curve.spots):
+    if not len(curve.singular):
         return places
     tips, _, lowest, highest = curve.cusps
     tips = tips[(highest - lowest > SHARP * curve.span) & (tips != 0)]

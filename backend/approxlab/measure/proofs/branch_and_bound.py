@@ -89,17 +89,17 @@ def prove(curve: Curve, network: Network, measured: float) -> Proof:
 
 
 def _first_boxes(curve: Curve, network: Network, piecewise: bool) -> tuple[Array, Array]:
-    """Boxes that keep every corner of f and every spot of g in a sliver of its own."""
+    """Boxes that keep every corner of f and every singular interval of g in a sliver of its own."""
     corners, _ = knots_of(network, curve.lo, curve.hi)
     margin = CORNER_MARGIN * np.abs(corners) + LEAST_MARGIN * curve.length
     outline = curve.outline(curve.tolerance_for(LINEAR_OUTLINE if piecewise else SMOOTH_OUTLINE))
-    spots = curve.spots
-    graded = spots.centre[:MOST_GRADED, None] + np.outer([-1, 1], curve.length * GRADING).ravel()
+    singular = curve.singular
+    graded = singular.centre[:MOST_GRADED, None] + np.outer([-1, 1], curve.length * GRADING).ravel()
     points = [
         subdivide(curve.domain[0], EVEN_BOXES),
         outline,
-        spots.left,
-        spots.right,
+        singular.left,
+        singular.right,
         corners - margin,
         corners + margin,
     ]

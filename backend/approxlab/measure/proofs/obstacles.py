@@ -32,7 +32,7 @@ def obstacle_at(curve: Curve, network: Network, box: LoosestBox) -> str:
     if not math.isfinite(network_height):
         return f"the activation has no bound that interval arithmetic can find, {place}"
     if not math.isfinite(target_height) and (
-        box.limit == "floats" or meets_any(lo, hi, curve.spots.left, curve.spots.right)[0]
+        box.limit == "floats" or meets_any(lo, hi, curve.singular.left, curve.singular.right)[0]
     ):
         return f"the formula has a singular point {place} whose limit could not be bounded"
     if box.limit == "rounding" and not network.layers[0].activation.continuous and network_height > target_height:

@@ -103,7 +103,7 @@ def _cells_for_l2(curve: Curve, width: int) -> Array:
     whose squared error is about that of the rest of the fit, which falls like 1/width⁴. That keeps weights moderate.
     """
     edges = cells_of(curve, L2_CELLS + L2_CELLS_PER_NODE * width)
-    if not len(centres := curve.spots.centre[:MOST_SINGULAR_POINTS]):
+    if not len(centres := curve.singular.centre[:MOST_SINGULAR_POINTS]):
         return edges
     finest = max(FIRST_RAMP / (1 + width / len(centres)) ** 4, LEAST_RAMP)
     count = GRADED_CELLS if len(centres) < MOST_GRADED_POINTS else 1

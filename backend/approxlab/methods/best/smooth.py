@@ -88,7 +88,7 @@ def _curve_problem(
         subdivide(outline, 2),
         chebyshev_points(CHEBYSHEV_POINTS),
         _graded(jumps[:MOST_JUMPS], NEAREST_TO_JUMP * SOFTENING[norm], JUMP_REACH, JUMP_POINTS),
-        _graded(scaling.u(curve.spots.centre[:MOST_SINGULAR]), NEAREST_TO_SINGULAR, SINGULAR_REACH, SINGULAR_POINTS),
+        _graded(scaling.u(curve.singular.centre[:MOST_SINGULAR]), NEAREST_TO_SINGULAR, SINGULAR_REACH, SINGULAR_POINTS),
     ]
     u = np.unique(np.clip(np.concatenate(parts), 0, 1))
     limits = WeightedPoints.even(np.tile(jumps, 3), scaling.scaled(curve.jump_values.ravel())) if len(jumps) else None

@@ -78,14 +78,14 @@ def variation_of(curve: Curve, relu: bool) -> Variation:
 
 
 def _has_kink(curve: Curve, x: Array, slopes: Array, total: float) -> bool:
-    singular, margin = curve.spots, ACROSS_A_KINK * curve.length
+    singular, margin = curve.singular, ACROSS_A_KINK * curve.length
     turns = np.diff(np.interp([singular.left - margin, singular.right + margin], x, slopes), axis=0)
     return math.isinf(curve.regularity.bend.energy) and bool((np.abs(turns) > LEAST_KINK * total).any())
 
 
 def _slopes(curve: Curve, x: Array) -> tuple[Array, Array]:
     """Points, and g′ at each. The slope on a kink is ambiguous, so such a point gives way to one on each side."""
-    slopes, left, right = curve.function.derivatives(x, 1)[1], curve.spots.left, curve.spots.right
+    slopes, left, right = curve.function.derivatives(x, 1)[1], curve.singular.left, curve.singular.right
     inside = np.searchsorted(left, x, "right") > np.searchsorted(right, x, "left")
     narrow = np.append(right - left, 0)[np.searchsorted(right, x)] < KINK_WIDTH * curve.length
     known = np.isfinite(slopes) & ~(inside & narrow)

@@ -1,0 +1,33 @@
+"""Where what happens between two neighbouring floats is large enough to show in the error."""
+
+import mpmath as mp
+import numpy as np
+import pytest
+
+from approxlab import approximate
+from truth import values
+
+
+def on(formula, lo, hi):
+    return {"formula": formula, "domain": [[lo, hi]]}
+
+
+def test_steps_keep_clear_of_a_cusps_tip():
+    fit = approximate(target=on("sign(9x-7)*abs(9x-7)^0.1", 0.74, 0.82), activation="step", width=40)
+    floats = 7 / 9 + np.spacing(7 / 9) * np.arange(-200, 201)
+    with mp.workdps(40):
+        truth = np.array([float(mp.sign(u) * abs(u) ** mp.mpf("0.1")) for u in (9 * mp.mpf(x) - 7 for x in floats)])
+    # Each level lasts up to the next float.
+    worst = max(np.abs(values(fit.network, floats[:-1]) - g).max() for g in (truth[:-1], truth[1:]))
+    assert fit.errors.sup == pytest.approx(worst, rel=0.01)
+    assert worst <= fit.proven_sup <= 1.02 * worst
+
+
+def test_steep_relus_at_a_cusp_are_proven_tightly():
+    fit = approximate(target=on("cbrt(x-pi/3)", 1.0468, 1.048), width=64)
+    assert fit.errors.sup <= fit.proven_sup <= 1.02 * fit.errors.sup
+
+
+def test_a_grids_guarantee_allows_for_the_rounding_of_its_steps_places():
+    fit = approximate(target=on("1.5(x-2)", 2, 2.00085), method="grid", width=20)
+    assert fit.errors.sup <= fit.guarantee.value == pytest.approx(1.5 * 0.00085 / 20, rel=1e-9)
