@@ -108,6 +108,7 @@ def test_a_troubled_formula_is_fitted_and_proven_like_any_other(formula, lo, hi,
         ("x==0 ? 2 : (exp(2x)-1)/x", "(exp(2x)-1)/x", -1, 1),
         ("x==0 ? 3 : expm1(3*x)/x", "expm1(3x)/x", -0.001, 0.001),
         ("exp(x)/(1+exp(x))", "sigmoid(x)", -800, 800),
+        ("(x^200+0.01^200)^(1/200)", "0.01exp(softplus(200ln(100x))/200)", 0.001, 0.05),
     ],
 )
 def test_two_ways_to_write_a_function_get_the_same_numbers(troubled, plain, lo, hi):

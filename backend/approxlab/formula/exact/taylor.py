@@ -15,6 +15,7 @@ from approxlab.formula.exact.coefficients import coefficients
 from approxlab.formula.exact.precision import Undecided, Undefined, finite, is_zero, sign_of, whole_number
 
 LARGE_EXPONENT = 4  # Empirical: a smaller one is multiplied out at once.
+HIGH_POWER = 16  # Empirical: a lower one is multiplied out at once.
 LARGE_ERFC_ARGUMENT = 2
 FEWEST_TERMS = 3
 
@@ -74,7 +75,7 @@ class Taylor(Algebra[Factored]):
         if self._vanishes(a) or self._vanishes(b):
             return b if self._vanishes(a) else a
         zeros = min(a.zeros, b.zeros)
-        larger = max(a.exponent, b.exponent, key=lambda each: 0.0 if each is None else float(each.origin[0]))
+        larger = max(a, b, key=_logarithm_of_size).exponent if a.exponent or b.exponent else None
         return Factored(self._relative_to(a, zeros, larger) + self._relative_to(b, zeros, larger), zeros, larger)
 
     def multiply(self, a: Factored, b: Factored) -> Factored:
@@ -88,6 +89,8 @@ class Taylor(Algebra[Factored]):
             if exponent < 0:
                 raise Undefined
             return self.constant(arb(whole == 0))
+        if abs(exponent) >= HIGH_POWER and not u.zeros and abs(u.rest.cell[0].mid()) > 2 * u.rest.cell[0].rad():
+            return self._high_power(u, exponent, whole)
         if whole is None:
             self._require_positive(u)
             rest = u.rest.map(lambda series: (series.log() * exponent).exp())
@@ -99,6 +102,14 @@ class Taylor(Algebra[Factored]):
         if (zeros := whole_number(exponent * u.zeros)) is None:
             raise Undecided
         return Factored(rest, zeros, u.exponent and u.exponent.scaled(exponent))
+
+    def _high_power(self, u: Factored, exponent: arb, whole: int | None) -> Factored:
+        """It varies like an exponential, so it is kept as one."""
+        side = sign_of(u.rest.cell[0])
+        if side < 0 and whole is None:
+            raise Undefined
+        logarithm = self.ln(replace(u, rest=u.rest.scaled(side))).rest
+        return replace(self.constant(arb(side ** ((whole or 0) % 2))), exponent=logarithm.scaled(exponent))
 
     def exp(self, u: Factored) -> Factored:
         exponent = self.multiplied_out(u)
@@ -177,6 +188,12 @@ class Taylor(Algebra[Factored]):
         values, origin = u.rest.cell[0], u.rest.origin
         overestimated = values.rad() > abs(values.mid()) / 16 and values.rad() > 2 * (abs(origin[1]) + abs(origin[2]))
         return replace(u, rest=self._tightened(u.rest)) if overestimated else u
+
+
+def _logarithm_of_size(u: Factored) -> float:
+    """About, and near the origin."""
+    size = (abs(u.rest.origin[0]) + abs(u.rest.origin[1])).abs_upper()
+    return float((size if size > 0 else arb(1)).log() + (u.exponent.origin[0] if u.exponent else 0))
 
 
 def _whole_power(series: arb_series, exponent: int) -> arb_series:

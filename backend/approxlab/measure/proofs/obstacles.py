@@ -11,6 +11,8 @@ from approxlab.measure.proofs.network_enclosure import enclose_network
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 
+VISIBLE_SHARE = 1e-3  # Of a bound. Empirical: less rounding than this cannot be what makes it loose.
+
 
 @dataclass(frozen=True)
 class LoosestBox:
@@ -38,7 +40,8 @@ def obstacle_at(curve: Curve, network: Network, box: LoosestBox) -> str:
     if box.limit == "rounding" and not network.layers[0].activation.continuous and network_height > target_height:
         return f"floats cannot tell on which side of each other the network's steps lie, {place}"
     if box.limit == "rounding":
-        culprit = "the network's large weights" if 2 * own_rounding > target_rounding else "the formula"
+        is_own = 2 * own_rounding > max(target_rounding, VISIBLE_SHARE * box.bound)
+        culprit = "the network's large weights" if is_own else "the formula"
         return f"float64 loses too many digits in {culprit}, {place}"
     if box.limit == "floats":
         culprit = "network" if network_height > target_height else "target"

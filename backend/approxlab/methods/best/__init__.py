@@ -1,6 +1,5 @@
 """The method `best`: the best network that a direct solver can find. construction.py chooses the solver."""
 
-from approxlab.measure.errors import rounding_level
 from approxlab.methods import grid
 from approxlab.methods.best import words
 from approxlab.methods.best.construction import best_network
@@ -29,7 +28,7 @@ def build(task: Task[Options]) -> Fit[BestDetails, None]:
     if task.epsilon is not None:
         details["theorem_width"] = whole_width(bound.width_for(task.epsilon)) if bound else None
     if bound and task.activation.straight:  # Only steps and ReLUs are checked against the grid's network.
-        guarantee = grid_guarantee(bound, width, rounding_level(task.curve, network))
+        guarantee = grid_guarantee(bound, width, task.curve)
     return Fit(
         network=network,
         explanation=words.explanation(task, network, width, details.get("theorem_width")),

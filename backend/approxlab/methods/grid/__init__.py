@@ -1,6 +1,5 @@
 """The method `grid`: one node for each cell of an even grid. The proof is in construction.py."""
 
-from approxlab.measure.errors import rounding_level
 from approxlab.methods.grid import words
 from approxlab.methods.grid.construction import error_bound, network_on_grid
 from approxlab.methods.grid.details import GridDetails
@@ -20,7 +19,7 @@ def build(task: Task[NoOptions]) -> Fit[GridDetails, None]:
     return Fit(
         network=network,
         explanation=words.explanation(curve, task.activation, bound, m),
-        guarantee=words.guarantee(bound, m, rounding_level(curve, network)) if bound else None,
+        guarantee=words.guarantee(bound, m, curve) if bound else None,
         details=GridDetails(cell_length=curve.length / m),
         workings=None,
         notices=() if bound else (words.no_guarantee(curve),),

@@ -2,6 +2,7 @@
 
 import math
 
+from approxlab.arrays import EPS
 from approxlab.measure.assessment import Guarantee
 from approxlab.methods.grid.construction import ErrorBound
 from approxlab.model.activations import RELU, STEP, Activation
@@ -9,9 +10,14 @@ from approxlab.present.numbers import about, at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 from approxlab.targets.curve import Curve
 
+WEIGHT_ULPS = 8  # Empirical: the rounding of a node's place and weight, and of their sum.
 
-def guarantee(bound: ErrorBound, m: int, rounding: float) -> Guarantee:
-    """The theorem speaks of exact weights, and a line attains its bound. So the value allows for their `rounding`."""
+
+def guarantee(bound: ErrorBound, m: int, curve: Curve) -> Guarantee:
+    """The theorem speaks of exact weights, and a line attains its bound. So the value allows for their rounding."""
+    slope = curve.regularity.slope.peak
+    sizes = float(abs(curve.y).max()) + (slope * max(-curve.lo, curve.hi) if math.isfinite(slope) else 0.0)
+    rounding = WEIGHT_ULPS * EPS * sizes + 2 * curve.value_error
     statement = f"On a grid of {counted(m, 'node')}, the worst error is at most {at_most(bound.at(m))}."
     return Guarantee("sup", bound.at(m) + rounding, "worst-case", statement)
 
