@@ -47,8 +47,9 @@ class TargetSummary(BaseModel):
 class Measurement(BaseModel):
     network: NetworkSpec
     errors: Errors
+    worst_at: list[float] = Field(description="The point at which `errors.sup` was found.")
     proven_sup: float | None = Field(description="A rigorous upper bound on |f − g|.")
-    floor: Floor | None = Field(description="What no hidden layer of this width and activation can beat.")
+    floor: Floor | None = Field(description="What no single hidden layer of this width and activation can beat.")
     target: TargetSummary
     plot: Plot | FieldPlot
     details: Annotated[dict[str, Any], DescribedBy((DETAILS_BY_KIND,))] = Field(
@@ -75,6 +76,7 @@ class Combination(BaseModel):
 class CurvePoint(BaseModel):
     width: int
     errors: Errors = Field(description="For a random method, the root mean square over the trials.")
+    worst_at: list[float] = Field(description="The point at which the worst error of any trial was found.")
     spread: Errors | None = Field(description="Their standard deviation.")
     guarantee: Guarantee | None
     floor: Floor | None
@@ -98,6 +100,7 @@ class Snapshot(BaseModel):
     step: int
     network: NetworkSpec
     errors: Errors
+    worst_at: list[float] = Field(description="The point at which `errors.sup` was found.")
     held_out: Errors | None
     loss: float = Field(description="The mean squared error on the points that this step saw.")
     dead_nodes: int

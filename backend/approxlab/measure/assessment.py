@@ -32,6 +32,7 @@ class Score:
 
     errors: Errors
     rounding_level: float
+    worst_at: tuple[float, ...]  # The point at which `errors.sup` was found.
     held_out: Errors | None = None
 
 

@@ -23,7 +23,8 @@ EXCUSED = Notice(
 
 
 def score(curve: Curve, network: Network) -> Score:
-    return Score(survey(curve, network).errors, rounding_level(curve, network))
+    found = survey(curve, network)
+    return Score(found.errors, rounding_level(curve, network), (found.worst,))
 
 
 def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
@@ -46,7 +47,7 @@ def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
         _beyond(curve, network, view.window) if view.window else None,
     )
     details = _details(curve, found, precision, level)
-    return Assessment(Score(found.errors, level), picture, proof.bound, details, notices)
+    return Assessment(Score(found.errors, level, (found.worst,)), picture, proof.bound, details, notices)
 
 
 def _notices_of(proof: Proof) -> tuple[Notice, ...]:

@@ -26,7 +26,8 @@ def _score(data: Data, network: Network, values: Array) -> Score:
         residuals, held = values - data.y, data.held_out
         errors = Errors.of(np.where(np.isfinite(residuals).all(), residuals[~held], np.inf))
         level = rounding_in(network, np.linspace(data.x[0], data.x[-1], PROBES)[:, None], data.y)
-        return Score(errors, level, Errors.of(residuals[held]) if held.any() else None)
+        worst_at = float(data.x[~held][np.abs(residuals[~held]).argmax()])
+        return Score(errors, level, (worst_at,), Errors.of(residuals[held]) if held.any() else None)
 
 
 def assess(data: Data, network: Network, view: PlotView) -> Assessment:

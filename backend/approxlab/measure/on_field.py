@@ -22,7 +22,7 @@ def score(field: Field, network: Network) -> Score:
 
 
 def _score(found: Estimate) -> Score:
-    return Score(found.errors, found.rounding_level)
+    return Score(found.errors, found.rounding_level, tuple(found.worst_at.tolist()))
 
 
 def assess(field: Field, network: Network, view: PlotView) -> Assessment:
@@ -40,7 +40,8 @@ def assess(field: Field, network: Network, view: PlotView) -> Assessment:
     }
     estimated = Notice(
         "estimated",
-        f"The errors are estimates, from {len(x):,} points that the fit never saw; the true worst error may be larger. "
+        f"The mean errors are estimates, from {len(x):,} points that the fit never saw. The worst error is the "
+        "largest that a search found, so the true one is at least that. "
         f"The target's standard deviation is {deviation:.3g}.",
     )
     heights = field.anywhere if field.unsure else field

@@ -60,6 +60,7 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
     return CurvePoint(
         width=task.width,
         errors=errors,
+        worst_at=list(max(scores, key=lambda each: each.errors.sup).worst_at),
         spread=spread if method.is_random else None,
         guarantee=claims.guarantee,
         floor=claims.floor,

@@ -67,6 +67,7 @@ def _measured(target: Target, network: Network, found: Assessment, claims: Claim
     return {
         "network": NetworkSpec.of(network),
         "errors": found.score.errors,
+        "worst_at": list(found.score.worst_at),
         "proven_sup": claims.proven_sup,
         "floor": claims.floor,
         "target": _summary(target),

@@ -48,6 +48,7 @@ def _snapshot(task: Task[Any], moment: train.Moment) -> Snapshot:
         step=moment.step,
         network=NetworkSpec.of(moment.network),
         errors=found.errors,
+        worst_at=list(found.worst_at),
         held_out=found.held_out,
         loss=moment.loss,
         dead_nodes=moment.dead_nodes,

@@ -57,5 +57,5 @@ def _unresolved(x: float, height: float) -> Notice:
     return Notice(
         "unresolved",
         f"The target may have detail too fine to resolve, up to {height:.2g} high, most of all near {x:.4g}. "
-        "Measured errors can miss it. A shorter interval would show it.",
+        "Measured errors can miss it. A shorter interval may show it.",
     )

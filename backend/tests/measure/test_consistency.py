@@ -17,7 +17,7 @@ from truth import shallow
 
 GRID = {"target": "x^2", "method": "grid", "activation": "relu"}
 NUMBERS = ("errors", "floor", "proven_sup", "guarantee")
-SCORE = Score(Errors(sup=1.0, l2=0.5, l1=0.25), rounding_level=1e-9)
+SCORE = Score(Errors(sup=1.0, l2=0.5, l1=0.25), rounding_level=1e-9, worst_at=(0.5,))
 ASK = {
     "approximate": lambda: approximate(GRID, width=4),
     "measure": lambda: experiment.measure(MeasureRequest(target="x^2", network=shallow("relu", [1], [0], [1]))),

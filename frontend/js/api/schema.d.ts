@@ -35,6 +35,7 @@ export interface components {
         Approximation: {
             network: components["schemas"]["NetworkSpec"];
             errors: components["schemas"]["Errors"];
+            worst_at: number[];
             proven_sup: number | null;
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
@@ -111,6 +112,7 @@ export interface components {
         CurvePoint: {
             width: number;
             errors: components["schemas"]["Errors"];
+            worst_at: number[];
             spread: components["schemas"]["Errors"] | null;
             guarantee: components["schemas"]["Guarantee"] | null;
             floor: components["schemas"]["Floor"] | null;
@@ -268,6 +270,7 @@ export interface components {
         Measurement: {
             network: components["schemas"]["NetworkSpec"];
             errors: components["schemas"]["Errors"];
+            worst_at: number[];
             proven_sup: number | null;
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
@@ -392,6 +395,7 @@ export interface components {
             step: number;
             network: components["schemas"]["NetworkSpec"];
             errors: components["schemas"]["Errors"];
+            worst_at: number[];
             held_out: components["schemas"]["Errors"] | null;
             loss: number;
             dead_nodes: number;

@@ -37,10 +37,11 @@ async function* pointsByWidth(state, signal) {
 }
 
 /** @param {Reply} reply @param {Partial<State>} settings @returns {Point} */
-function pointOf({ network, errors, guarantee = null, details }, settings) {
+function pointOf({ network, errors, worst_at, guarantee = null, details }, settings) {
   return {
     width: network.width ?? 1,
     errors,
+    worst_at,
     guarantee,
     floor: null,
     spread: null,

@@ -1,7 +1,7 @@
 /** The verdict and the figures at the foot of the page, and the explanation and the warnings at its side. */
 
 import { fitting } from "../experiment/fitting.js";
-import { about, NORM_NAMES } from "../numbers/format.js";
+import { about, atLeast, NORM_NAMES } from "../numbers/format.js";
 import { byId, make } from "../page/dom.js";
 import { announce } from "../page/messages.js";
 import { sentences } from "./sentences.js";
@@ -11,9 +11,12 @@ function render() {
   const { reply, asked } = fitting.shown;
   const [claim, beside] = sentences(reply, asked);
   byId("verdict").replaceChildren(make("strong", {}, claim), ` ${beside}`);
+  // On data every point is tried. On a function with no proof, a worse point may have been missed.
+  const isLowerBound = reply.proven_sup === null && reply.target.kind !== "data";
   const figures = [
     ["Nodes", (reply.network.width ?? 0).toLocaleString("en")],
-    .../** @type {const} */ (["sup", "l2", "l1"]).map((norm) => [NORM_NAMES[norm], about(reply.errors[norm])]),
+    [NORM_NAMES.sup, isLowerBound ? `≥ ${atLeast(reply.errors.sup)}` : about(reply.errors.sup)],
+    .../** @type {const} */ (["l2", "l1"]).map((norm) => [NORM_NAMES[norm], about(reply.errors[norm])]),
   ];
   byId("figures").replaceChildren(
     ...figures.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),

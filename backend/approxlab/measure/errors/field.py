@@ -1,12 +1,14 @@
-"""Estimating f − g in several variables, at Sobol points that no fit sees."""
+"""Estimating f − g in several variables, at Sobol points that no fit sees, and by a search for the worst."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from approxlab.arrays import EPS, Array
 from approxlab.measure.errors.norms import Errors
 from approxlab.measure.errors.rounding import PROBES, rounding_in
+from approxlab.measure.errors.worst_point import worst_point
 from approxlab.model.knots import grid_lines
 from approxlab.model.network import Network
 from approxlab.targets.field import TESTING, Field, sobol
@@ -15,10 +17,9 @@ from approxlab.targets.field import TESTING, Field, sobol
 MANY_POINTS, FEW_POINTS = 16_384, 4_096  # The test points; few for a network past either of the next two limits.
 CHEAP_WIDTH, CHEAP_DIMENSION = 128, 10
 GRID_LINE_POINTS = 256  # The test points that are also moved onto a deep network's grid lines.
-CLIMB_DIMENSION = 3  # Up to this many variables, a local search follows the sampling.
-CLIMB_STARTS = 8  # It starts from this many of the worst points, and from the box's corners.
-CLIMB_TRIES = 23  # The neighbours that it tries at each radius.
-CLIMB_RADII = (0.1, 0.04, 0.015, 0.005, 0.0015)  # In the unit box.
+# The search for the worst point has its full effort up to this cost of one point, in weights and operations.
+FULL_EFFORT_COST, LEAST_EFFORT = 2_000, 0.03
+HOLE_CLEARANCE = 1e-9  # A point of the search that is a hole moves this far into the unit box.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,7 @@ class Estimate:
     network: Array
     errors: Errors
     rounding_level: float
+    worst_at: Array
 
 
 def estimate(field: Field, network: Network) -> Estimate:
@@ -39,32 +41,34 @@ def estimate(field: Field, network: Network) -> Estimate:
     target, values = field(x), network(x)
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         means = Errors.of(values - target)
-        worst = _on_grid_lines(field, network, u[:GRID_LINE_POINTS])
-        if field.dimension <= CLIMB_DIMENSION:
-            starts = np.argsort(-np.abs(values - target), kind="stable")[:CLIMB_STARTS]
-            worst = max(worst, _climb(field, network, u[starts]))
+        on_lines = _on_grid_lines(field, network, u[:GRID_LINE_POINTS])
+        sizes_at = partial(_sizes_at, field, network)
+        starts = np.vstack([u, on_lines]), np.append(np.abs(values - target), sizes_at(on_lines))
+        cost = field.formula.size + sum(np.count_nonzero(layer.weights) for layer in network.layers)
+        place, worst = worst_point(sizes_at, *starts, float(np.clip(FULL_EFFORT_COST / cost, LEAST_EFFORT, 1)))
     level = rounding_in(network, x[:PROBES], target) + max(8 * EPS * float(np.abs(target).max()), field.value_error)
-    return Estimate(x, target, values, Errors(max(means.sup, worst), means.l2, means.l1), level)
+    return Estimate(x, target, values, Errors(worst, means.l2, means.l1), level, field.place(place))
 
 
-def _on_grid_lines(field: Field, network: Network, u: Array) -> float:
+def _sizes_at(field: Field, network: Network, u: Array) -> Array:
+    """|f − g| at points of the unit box: infinite where f has no value, and 0 where g has none."""
+    x = field.place(u)
+    if not field.unsure:
+        return np.fmin(np.abs(network(x) - field(x)), np.inf)
+    target = field.formula.checked(*x.T, tolerance=field.value_error)
+    # A whole face may be a hole, and finding so many limits would take far too long.
+    if (holes := np.isnan(target)).any():
+        inside = field.place(np.clip(u[holes], HOLE_CLEARANCE, 1 - HOLE_CLEARANCE))
+        target[holes] = field.formula.checked(*inside.T, tolerance=field.value_error)
+    return np.where(np.isnan(target), 0.0, np.fmin(np.abs(network(x) - target), np.inf))
+
+
+def _on_grid_lines(field: Field, network: Network, u: Array) -> Array:
     """Where a grid's cells meet, the error can be large on strips too thin for any sample to land on."""
     if network.is_shallow:
-        return 0.0
-    x = field.place(u)
-    for axis, interval in enumerate(field.domain):
-        if len(lines := grid_lines(network, axis, *interval)):
-            x[:, axis] = lines[(u[:, axis] * len(lines)).astype(int)]
-    return float(np.abs(network(x) - field(x)).max())
-
-
-def _climb(field: Field, network: Network, u: Array) -> float:
-    """The worst error is often on the boundary, where no sample is, so search around the worst samples."""
-    offsets = np.vstack([np.zeros(field.dimension), 2 * sobol(field.dimension, CLIMB_TRIES, TESTING) - 1])
-    u = np.vstack([u, (np.arange(2**field.dimension)[:, None] >> np.arange(field.dimension)) & 1])
-    for radius in CLIMB_RADII:
-        near = np.clip(u[:, None] + radius * offsets, 0, 1)
-        x = field.place(near.reshape(-1, field.dimension))
-        sizes = np.abs(network(x) - field(x)).reshape(len(u), -1)
-        u = near[np.arange(len(u)), sizes.argmax(axis=1)]
-    return float(sizes.max())
+        return u[:1]
+    moved = u.copy()
+    for axis, (lo, hi) in enumerate(field.domain):
+        if len(lines := grid_lines(network, axis, lo, hi)):
+            moved[:, axis] = (lines[(u[:, axis] * len(lines)).astype(int)] - lo) / (hi - lo)
+    return moved

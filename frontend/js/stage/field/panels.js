@@ -2,7 +2,7 @@
 
 /** @import {FieldReply} from "../../api/types.js" */
 /** @import {Layout, Trace} from "../../plotting/plotly.js" */
-import { padded } from "../../numbers/ranges.js";
+import { extent, padded } from "../../numbers/ranges.js";
 import { axis } from "../../plotting/axes.js";
 import { colour } from "../../plotting/style.js";
 import { dots, line } from "../../plotting/traces.js";
@@ -39,13 +39,23 @@ function coloured({ range: _, ...heights }, { x, y }) {
 export function heatMap(heights, place, [xTitle, yTitle]) {
   const [[zmin, zmax], { x, y, suffix }] = [heights.range, place];
   const [xaxis, yaxis] = [`x${suffix}`, `y${suffix}`];
+  const ticks = { nticks: 4, zeroline: false };
   return {
     traces: [{ ...coloured(heights, place), type: "heatmap", zmin, zmax, xaxis, yaxis }],
     layout: {
-      [`xaxis${suffix}`]: axis(xTitle, { domain: x, anchor: yaxis, nticks: 4, zeroline: false }),
-      [`yaxis${suffix}`]: axis(yTitle, { domain: y, anchor: xaxis, nticks: 4, zeroline: false }),
+      [`xaxis${suffix}`]: axis(xTitle, { domain: x, anchor: yaxis, range: extent(heights.x), ...ticks }),
+      [`yaxis${suffix}`]: axis(yTitle, { domain: y, anchor: xaxis, range: extent(heights.y), ...ticks }),
     },
   };
+}
+
+/**
+ * A ring on a heat map, around the point with the worst error. That is often on the edge, so it is not clipped.
+ * @param {number[]} point @param {number[]} axes @param {Place} place @returns {Trace}
+ */
+export function worstPoint(point, [across, up], { suffix }) {
+  const more = { xaxis: `x${suffix}`, yaxis: `y${suffix}`, cliponaxis: false };
+  return dots("Worst error", "target", [point[across]], [point[up]], { ...more, size: 13, symbol: "circle-open" });
 }
 
 /** @param {Heights} heights @param {Place} place @param {string[]} titles Of the two level axes. @returns {Panel} */

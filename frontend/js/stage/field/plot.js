@@ -8,7 +8,7 @@ import { byId } from "../../page/dom.js";
 import { offerSeries } from "../../plotting/csv.js";
 import { draw } from "../../plotting/plotly.js";
 import { colour, scale } from "../../plotting/style.js";
-import { heatMap, parityPlot, surface } from "./panels.js";
+import { heatMap, parityPlot, surface, worstPoint } from "./panels.js";
 
 // All three are shares of the whole plot, and empirical.
 const GAP = 0.16;
@@ -46,7 +46,7 @@ function heading(text, { x, y }) {
 }
 
 /** @param {FieldReply} reply @param {boolean} asSurfaces */
-export function drawField({ plot, target, errors, details }, asSurfaces) {
+export function drawField({ plot, target, errors, details, worst_at }, asSurfaces) {
   const [xName, yName] = plot.axes.map((index) => target.variables[index]);
   const heights = heightsOf(plot);
   // A heat map names an axis only at the grid's lower or left edge.
@@ -55,6 +55,8 @@ export function drawField({ plot, target, errors, details }, asSurfaces) {
       ? surface(each, placeOf(index), [xName, yName])
       : heatMap(each, placeOf(index), [index === 2 ? xName : "", index === 1 ? "" : yName]),
   );
+  // With more variables, the worst point is hardly ever in the slice.
+  if (!asSurfaces && worst_at.length === 2) panels[2].traces.push(worstPoint(worst_at, plot.axes, placeOf(2)));
   const last = placeOf(heights.length);
   const parityPlace = { ...last, x: [last.x[0] + PARITY_INDENT, 1] };
   panels.push(parityPlot(plot, parityPlace));
