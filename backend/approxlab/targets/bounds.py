@@ -72,7 +72,9 @@ class DerivativeBounds:
         if len(steep):
             unbounded = ~np.isfinite(self._grid.on_cells.rad[1]) | ~np.isfinite(self._grid.on_cells.mid[1])
             steep = steep[meets_any(steep.left, steep.right, self.x[:-1][unbounded], self.x[1:][unbounded])]
-        return self._sizes(1, steep)
+        sizes = self._sizes(1, steep)
+        # At a kink on an end, float64's bound also covers the branch outside the interval, and may be too loose.
+        return self._sizes(1, self.singular) if math.isnan(sizes.peak) and len(steep) < len(self.singular) else sizes
 
     @cached_property
     def bend(self) -> Sizes:

@@ -108,7 +108,9 @@ class Curve(FunctionTarget):
     def jump_gaps(self) -> Array:
         """Two rows: the ends of the open intervals beside the jumps, where a step network's error is not counted."""
         jumps = self.jumps
-        gap = np.maximum(JUMP_GAP * self.length, JUMP_GAP_FLOATS * np.spacing(np.abs(jumps.centre)))
+        spacing = np.spacing(np.abs(jumps.centre))
+        # One float less, because the jump itself may be up to half a float from its centre.
+        gap = np.maximum(JUMP_GAP * self.length, JUMP_GAP_FLOATS * spacing) - spacing
         return np.array([np.minimum(jumps.centre - gap, jumps.left), np.maximum(jumps.centre + gap, jumps.right)])
 
     @cached_property

@@ -20,6 +20,7 @@ FEWEST_CELLS, MOST_WORK = 2_000, 960_000  # A long formula may add fewer cells: 
 MOST_ROUNDS, SMALLEST_ROUND = 40, 200
 SPLIT_MARGIN, MOST_PARTS, LARGEST_EXCESS = 1.2, 8, 1e6
 FINEST, FEW_FLOATS = 2e-14, 16 * EPS  # The shortest cell, as shares of the interval's length and of its own place.
+SOME_FLOATS, TALL = 1e-12, 1e-3  # Detail counts as between floats in a cell this short, if it is this tall.
 FOOT = 1_000  # So many of the shortest cells beside a singular point belong to it.
 # A cubic may miss this share of the range, or this share of the bend that it shows, which counts up to a share of the
 # cell's height.
@@ -52,7 +53,10 @@ def _graded_towards(function: Repaired, singular: SingularIntervals, lo: float, 
     ladders = singular.centre[:, None, None] + np.array([[-1.0], [1.0]]) * offsets
     # A side is a cusp if g‴ is much larger at the nearer of two rungs.
     bends = np.abs(function.derivatives(ladders[:, :, TEST_RUNGS].ravel(), 3)[3]).reshape(-1, 2, 2)
-    points: Array = ladders[bends[:, :, 0] > 2 * bends[:, :, 1]].ravel()
+    # Beside a root of x² − x − 1, say, interval arithmetic shows a cell to be smooth only if it is graded too.
+    edges, far = np.column_stack([singular.left, singular.right]), ladders[:, :, TEST_RUNGS[1]]
+    smooth = function.enclose(np.minimum(edges, far).ravel(), np.maximum(edges, far).ravel(), 0).smooth
+    points: Array = ladders[(bends[:, :, 0] > 2 * bends[:, :, 1]) | ~smooth.reshape(-1, 2)].ravel()
     return points[(points > lo) & (points < hi)]
 
 
@@ -100,6 +104,7 @@ def _refined(
         # Detail between neighbouring floats stays in doubt, unless it is only the foot of a singular point.
         if (stuck := done & (excess > 1)).any():
             stuck &= ~meets_any(left - FOOT * finest, right + FOOT * finest, singular.left, singular.right)
+            stuck &= (right - left <= SOME_FLOATS * np.abs(left)) & (doubt > TALL * (highest - lowest))
             between_floats.append(np.array([left[stuck], doubt[stuck]]))
         waiting = np.hstack([waiting, np.array([left, right, doubt, excess])[:, ~done]])
         waiting = waiting[:, np.argsort(-waiting[2], kind="stable")]

@@ -31,3 +31,22 @@ def test_steep_relus_at_a_cusp_are_proven_tightly():
 def test_a_grids_guarantee_allows_for_the_rounding_of_its_steps_places():
     fit = approximate(target=on("1.5(x-2)", 2, 2.00085), method="grid", width=20)
     assert fit.errors.sup <= fit.guarantee.value == pytest.approx(1.5 * 0.00085 / 20, rel=1e-9)
+
+
+def test_a_root_just_past_an_end_is_not_called_unresolved():
+    fit = approximate(target=on("sqrt(sin(x))", 0, np.pi))
+    assert "unresolved" not in [warning.code for warning in fit.warnings]
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "truth"),
+    [
+        (on("sqrt((x-pi)^2)", np.pi, 4), "lipschitz", 1),
+        (on("sqrt((x-pi)^2)", 0, 4), "lipschitz", 1),
+        (on("max(ln(x)-1, 3-3ln(x))", np.e, 4), "lipschitz", 1 / np.e),
+        (on("(x^2-x-1)*sign(x^2-x-1)", 1, 2), "lipschitz", 3),
+        (on("abs(x^2-x-1)^3", 1.5, 2), "curvature", 60),
+    ],
+)
+def test_constants_are_found_beside_an_irrational_kink(target, name, truth):
+    assert truth <= approximate(target=target, method="grid").details[name] <= truth * (1 + 1e-6)

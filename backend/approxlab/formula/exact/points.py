@@ -33,7 +33,8 @@ class Points(Algebra[arb]):
     def power(self, u: arb, exponent: arb) -> arb:
         whole = whole_number(exponent)
         if whole is not None and whole >= 0:
-            return u**whole
+            # Arb's own power gives up on a ball whose centre is 0.
+            return arb(0, u.abs_upper() ** whole) if whole and u.contains(0) else u**whole
         side = self.sign(u)
         if side == 0 and exponent > 0:
             return arb(0)

@@ -14,6 +14,7 @@ MOST_CANDIDATES = 6  # Empirical: terms to try in one interval.
 MOST_STEPS = 16  # Convergence is quadratic, so nine would do from a good start.
 HIGHEST_MULTIPLICITY = 12
 SPARE_BITS = 64  # The root's ball is this much wider than the precision, to cover the iteration's own rounding.
+TRUSTED_BITS = 20  # Empirical: a value with fewer correct bits says nothing of the multiplicity.
 OFF_CENTRE = 0.382  # A start in the middle might sit exactly on a root, where its multiplicity cannot be seen.
 
 
@@ -62,8 +63,8 @@ def _root(term: Term, x: arb, width: arb) -> arb:
     start, multiplicity = x, 1
     for _ in range(MOST_STEPS):
         value, slope, half_bend = _taylor(term, x, 3)
-        if value.contains(0):
-            break
+        if value.is_zero() or value.rel_accuracy_bits() < TRUSTED_BITS:
+            break  # It is as near the root as this precision can show.
         divisor = slope * slope - 2 * value * half_bend
         step, estimate = (value * slope / divisor).mid(), slope * slope / divisor
         x = (x - step).mid()
