@@ -36,7 +36,7 @@ def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
         require_finite(found.errors)
 
     shown = points_to_plot(found, level)
-    precision, notices = precision_of(network, found.x[shown], found.target[shown], curve.span)
+    precision, notices = precision_of(network, found.x[shown], found.target[shown], found.network[shown], curve.span)
     notices += _notices_of(proof)
     notices += (EXCUSED,) * (network.layers[0].activation == STEP and len(curve.jumps) > 0)
     picture = plot.Plot(

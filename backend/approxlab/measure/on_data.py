@@ -48,7 +48,7 @@ def assess(data: Data, network: Network, view: PlotView) -> Assessment:
         data.held_out[shown].tolist(),
     )
     span, held = float(np.ptp(data.y)), result.held_out
-    precision, notices = precision_of(network, x, y, span)
+    precision, notices = precision_of(network, x, y, values[shown], span)
     details: DataDetails = {
         **precision,
         "points": len(data.x),

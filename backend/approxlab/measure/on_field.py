@@ -30,7 +30,8 @@ def assess(field: Field, network: Network, view: PlotView) -> Assessment:
     require_finite(found.errors)
     x, target = found.x, found.target
     deviation, span = Errors.of(target - target.mean()).l2, float(np.ptp(target))
-    precision, notices = precision_of(network, x[:FLOAT32_POINTS], target[:FLOAT32_POINTS], span)
+    some = slice(FLOAT32_POINTS)
+    precision, notices = precision_of(network, x[some], target[some], found.network[some], span)
     details: FieldDetails = {
         **precision,
         "standard_deviation": deviation,

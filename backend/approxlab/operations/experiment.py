@@ -14,7 +14,7 @@ from approxlab.measure.verdict import assess
 from approxlab.model.network import Network
 from approxlab.operations.tasks import task_for
 from approxlab.present.numbers import counted
-from approxlab.present.typeset import as_html
+from approxlab.present.typeset import paragraphs_as_html
 from approxlab.refusal import Refusal, blamed_on
 from approxlab.targets.target import Target
 
@@ -37,7 +37,7 @@ def run(request: ApproximateRequest) -> Approximation:
     return Approximation(
         **fields,
         guarantee=claims.guarantee,
-        explanation=as_html(WITHHELD_EXPLANATION if claims.notices else fit.explanation),
+        explanation=paragraphs_as_html(WITHHELD_EXPLANATION if claims.notices else fit.explanation),
         illustrations=method.offers(task),
         illustration=method.illustrate(task, fit, request.view.illustration, request.view.sweep),
     )

@@ -35,3 +35,11 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, ren
 def as_html(markdown: str) -> str:
     # Browsers would otherwise start a line with the comma that follows a formula.
     return PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', _MARKDOWN.render(markdown))
+
+
+def paragraphs_as_html(markdown: str) -> str:
+    """For plain paragraphs and display formulas. Most of an explanation's are the same from one fit to the next."""
+    return "".join(map(_cached_html, markdown.split("\n\n")))
+
+
+_cached_html = lru_cache(maxsize=256)(as_html)

@@ -143,15 +143,15 @@ class Repaired:
     def _from_formula(self, lo: Array, hi: Array, order: int) -> Series:
         series = self.formula.enclose(lo, hi, order)
         lowest, highest, continuous = series.range.lo.copy(), series.range.hi.copy(), series.continuous.copy()
-        short = hi - lo <= SHORT_BOX_FLOATS * np.spacing(np.abs(lo))
-        blurred = np.flatnonzero(short & ~(highest - lowest <= self.tolerance) & meets_any(lo, hi, *self.unsure))
-        blurred = blurred[~meets_any(lo[blurred], hi[blurred], self.zones.centre, self.zones.centre)]
+        blurred = np.flatnonzero(meets_any(lo, hi, *self.unsure) & ~(highest - lowest <= self.tolerance))
+        start, end, centres = lo[blurred], hi[blurred], self.zones.centre
+        short = end - start <= SHORT_BOX_FLOATS * np.spacing(np.abs(start))
+        blurred = blurred[short & ~meets_any(start, end, centres, centres)]
         for box in blurred[np.argsort((lowest - highest)[blurred], kind="stable")][: MOST_EXACT_WORK // self.size]:
             low, high = range_over(self.formula.exact, lo[box], hi[box])
             lowest[box], highest[box] = max(lowest[box], low), min(highest[box], high)
-        if len(self.zones):
-            zone = np.searchsorted(self.zones.left, lo, "right") - 1
-            inside = (zone >= 0) & (hi <= self.zones.right[zone])
+        zone = np.searchsorted(self.zones.left, lo, "right") - 1
+        if (inside := hi <= np.append(self.zones.right, -np.inf)[zone]).any():
             zone, lo, hi = zone[inside], lo[inside], hi[inside]
             known, centre = self.zones.range_on(zone, lo, hi, self.tolerance), self.zones.centre[zone]
             # The centre stands for a point between two floats, which a box that ends there may just miss.

@@ -15,15 +15,17 @@ TOLERATED = 0.005  # Of the target's range. Empirical: a smaller shift does not 
 MOST_WORK = 4_000_000  # Points × nodes. Empirical.
 
 
-def precision_of(network: Network, x: Array, target: Array, span: float) -> tuple[PrecisionDetails, tuple[Notice, ...]]:
+def precision_of(
+    network: Network, x: Array, target: Array, values: Array, span: float
+) -> tuple[PrecisionDetails, tuple[Notice, ...]]:
     """How the network fares in float32 at the points x, and a warning if that is much worse than in float64.
 
-    `target` holds the target's values at x, and `span` is the height of its range.
+    `target` and `values` hold the target's and the network's values at x. `span` is the height of the target's range.
     """
     stride = len(x) * network.width // MOST_WORK + 1
     x, target = x[::stride].reshape(-1, network.dimension), target[::stride]
     with np.errstate(all="ignore"):
-        single, double = network.layer_by_layer(x, np.float32), network(x)
+        single, double = network.layer_by_layer(x, np.float32), values[::stride]
         error = float(np.abs(single - target).max())
         # A step that moves by one float32 changes the value between its two places, and nowhere else.
         shifts = np.abs(single - double)

@@ -1,5 +1,7 @@
 """A network's Taylor coefficients on boxes of one variable, as if its weights were used in exact arithmetic."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices, ragged_range
@@ -76,19 +78,24 @@ def _settled_line(nodes: Nodes, first: Indices, past: Indices, boxes: int) -> tu
     The nodes are summed in their order along x, with a running error bound. Two steep neighbours that cancel then
     cost a few roundings, and not one for every node of the network.
     """
-    line, error = np.zeros((2, 2, boxes))
-    to_come, passed = np.argsort(-nodes.windows[0], kind="stable"), np.argsort(nodes.windows[1], kind="stable")
-    counts = (
-        np.searchsorted(-first[to_come], -np.arange(boxes)),
-        np.searchsorted(past[passed], np.arange(boxes), "right"),
-    )
-    for terms, count in zip((nodes.lines[0][:, to_come], nodes.lines[1][:, passed]), counts, strict=True):
-        terms = np.hstack([np.zeros((2, 1)), terms])
+    (to_come, sums_to_come), (passed, sums_passed) = _running_sums(nodes)
+    index = np.arange(boxes)
+    both = sums_to_come[..., np.searchsorted(-first[to_come], -index)]
+    both += sums_passed[..., np.searchsorted(past[passed], index, "right")]
+    return both[0], both[1]
+
+
+@lru_cache(maxsize=2)
+def _running_sums(nodes: Nodes) -> list[tuple[Indices, Array]]:
+    """The nodes' order from the right, and from the left. With each, the running sums of their lines, and errors."""
+    orders = np.argsort(-nodes.windows[0], kind="stable"), np.argsort(nodes.windows[1], kind="stable")
+    found = []
+    for order, lines in zip(orders, nodes.lines, strict=True):
+        terms = np.hstack([np.zeros((2, 1)), lines[:, order]])
         sums = terms.cumsum(axis=1)
         errors = (TERM_ROUNDINGS * np.abs(terms) + np.abs(sums) * (terms != 0)).cumsum(axis=1)
-        line += sums[:, count]
-        error += (errors + LATER_ROUNDINGS * np.abs(sums))[:, count] * (EPS / 2)
-    return line, error
+        found.append((order, np.array([sums, (errors + LATER_ROUNDINGS * np.abs(sums)) * (EPS / 2)])))
+    return found
 
 
 def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
