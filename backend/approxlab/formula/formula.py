@@ -16,7 +16,6 @@ from approxlab.formula.exact.program import Term
 from approxlab.formula.exact.values import POINT_BITS, SMALLEST_FLOAT, limit_at, value_at
 from approxlab.formula.tree import Apply, Node, walk
 from approxlab.refusal import Refusal
-from approxlab.runtime.pacing import pause
 
 MOST_FILLED = 256  # Empirical: more values than this that float64 cannot give are a region, not holes.
 MOST_FAILED_LIMITS = 8  # Empirical: after so many, the points are in a region where the formula is undefined.
@@ -126,7 +125,6 @@ class Formula:
         points = np.column_stack([axis[doubtful] for axis in flat])
         work = 0
         for index, point in zip(np.flatnonzero(doubtful), points.tolist(), strict=True):
-            pause()
             if (work := work + self.size) > MOST_EXACT_WORK:
                 raise Refusal(
                     "The formula cancels or overflows in float64 at too many points, and is too long to compute "
@@ -147,7 +145,6 @@ class Formula:
             distinct, index = np.unique(points, axis=0, return_inverse=True)
             limits, failures = np.full(len(distinct), np.nan), 0
             for row in np.flatnonzero(np.isfinite(distinct).all(axis=1))[: MOST_LIMIT_WORK // self.size + 1]:
-                pause()
                 limits[row] = limit_at(self.exact, distinct[row].tolist())
                 if (failures := failures + math.isnan(limits[row])) > MOST_FAILED_LIMITS:
                     break

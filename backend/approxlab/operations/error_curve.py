@@ -15,7 +15,6 @@ from approxlab.measure.verdict import score
 from approxlab.methods.method import Method, Task
 from approxlab.operations.tasks import task_for
 from approxlab.refusal import Notice, Refusal
-from approxlab.runtime.pacing import pause
 from approxlab.solvers.smooth.continuation import SETTLED
 
 SOLVED = 1e-10  # Of the range. Empirical: free weights and exact fits to data level off between this and rounding.
@@ -49,7 +48,6 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
     """Trial t is the network that `approximate` returns for the seed plus t."""
     scores = []
     for trial in range(trials):
-        pause()
         fit = method.build(replace(task, seed=task.seed + trial))
         scores.append(score(task.target, fit.network))
     least = min(scores, key=lambda each: each.errors.sup)

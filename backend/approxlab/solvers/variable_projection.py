@@ -15,7 +15,6 @@ import numpy as np
 from scipy.linalg import lapack
 
 from approxlab.arrays import Array, Mask
-from approxlab.runtime.pacing import pause
 from approxlab.solvers.guards import HUGE
 from approxlab.solvers.weighted_points import WeightedPoints
 
@@ -128,7 +127,6 @@ def _levenberg_marquardt_step(
     basis: Hidden, points: WeightedPoints, ridge: float, damping: float
 ) -> tuple[float, Solution[Hidden], float]:
     """The loss before one step, the solution after it, and the next damping."""
-    pause()
     with np.errstate(all="ignore"):  # Overflow is detected below.
         values = basis.values(points.u)
         tangents = basis.tangents(points.u, values)

@@ -17,7 +17,6 @@ from approxlab.formula.exact.values import SINGULAR_BITS, ends_of, germ_of, rang
 from approxlab.formula.formula import Formula
 from approxlab.formula.singularities.isolation import FINEST, isolate_singularities
 from approxlab.formula.singularities.roots import singular_point
-from approxlab.runtime.pacing import pause
 
 MOST_WORK = 16_000  # Singular points × operations. Empirical: a second or two.
 FEWEST_POINTS = 64  # Even a very long formula has this many examined.
@@ -165,7 +164,6 @@ class Singularities:
     def at(self, index: int | np.intp) -> Singularity | None:
         """The singular point in that singular interval. None if none was found there."""
         if (index := int(index)) not in self._found:
-            pause()
             self._found[index] = self._examined(index) if index in self._affordable else None
         return self._found[index]
 

@@ -15,7 +15,6 @@ from approxlab.formula.exact.taylor import Taylor
 from approxlab.formula.exact.values import value_at
 from approxlab.formula.formula import Formula
 from approxlab.formula.singularities.patches import DEGREE, HIGHEST_ORDER, POWERS, Patch
-from approxlab.runtime.pacing import pause
 
 # These are all empirical. Terms beyond the patch's degree only shrink the remainder, which cancellation inflates.
 TERMS = (30, 72)
@@ -90,7 +89,6 @@ class Tiler:
 
     def _attempt(self, origin: arb, scale: float, terms: int, bits: int, one_sided: bool = False) -> Attempt | None:
         """None if the formula is not shown to be analytic on the cell."""
-        pause()
         self.budget -= self._cost * (terms // TERMS[0]) ** 2 * (bits // BITS[0]) + ATTEMPT_COST
         with precision(bits):
             algebra = Taylor(origin, arb(scale), terms, one_sided)

@@ -15,7 +15,6 @@ from approxlab.measure.proofs.taylor_model import box_bounds
 from approxlab.model.activations import STEP
 from approxlab.model.knots import knots_of
 from approxlab.model.network import Network
-from approxlab.runtime.pacing import pause
 from approxlab.targets.curve import Curve
 
 # These are all empirical.
@@ -58,7 +57,6 @@ def prove(curve: Curve, network: Network, measured: float) -> Proof:
     most_parts = MOST_LINEAR_PARTS if piecewise else MOST_SMOOTH_PARTS
     with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
         while len(lo):
-            pause()
             upper, at_centre, noise = box_bounds(curve, network, lo, hi, order)
             if (certain := at_centre - noise).max() > lower:
                 lower, witness = float(certain.max()), float(((lo + hi) / 2)[certain.argmax()])

@@ -16,7 +16,6 @@ from approxlab.methods.train.options import Options
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.refusal import Notice
-from approxlab.runtime.pacing import pause
 from approxlab.solvers.gradient import Trainee
 from approxlab.targets.kinds import as_curve
 
@@ -63,7 +62,6 @@ def _run(task: Task[Options]) -> Iterator[Moment]:
     descent = gradient_descent(*_training_set(task, scaling), task.activation, task.width, options, task.random())
     due = set(np.ceil(options.steps * np.linspace(0, 1, SNAPSHOTS + 1) ** 2).astype(int).tolist())
     for step in range(options.steps + 1):
-        pause()
         theta, loss = next(descent)
         if step == 0:
             if not loss < LARGEST_FIRST_LOSS:

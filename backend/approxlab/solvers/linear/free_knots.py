@@ -9,7 +9,6 @@ import numpy as np
 from scipy.linalg import lapack
 
 from approxlab.arrays import Array, Indices, sums_by
-from approxlab.runtime.pacing import pause
 from approxlab.solvers.guards import HUGE
 from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.weighted_points import WeightedPoints
@@ -62,7 +61,6 @@ def _at_ends(left: Array, right: Array) -> Array:
 
 def refine_knots(points: WeightedPoints, knots: Array, iterations: int) -> SplineFit:
     """Move the inner knots towards the nearest minimum of the loss. It is never above the loss at `knots`."""
-    pause()
     best, damping = fit_at_knots(points, knots), FIRST_DAMPING
     for _ in range(iterations if len(knots) > 2 else 0):
         knots, gaps = best.line.u, np.diff(best.line.u)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.runtime.pacing import pause
 from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.linear.minimum_link import LinkPath, minimum_link_path
 
@@ -35,7 +34,6 @@ def least_tolerance(
     low, high, tolerance = 0.0, math.inf, max(guess, least)
     streak = 0  # The number of successes in a row, or minus the number of failures.
     while True:
-        pause()
         path = path_within(tolerance)
         fits = len(path.links) <= pieces
         if fits:
