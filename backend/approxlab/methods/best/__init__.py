@@ -20,7 +20,8 @@ __all__ = ["METHOD", "best_network"]
 
 def build(task: Task[Options]) -> Fit[BestDetails, None]:
     def at(width: int) -> Network:
-        return best_network(task.target, task.activation, task.norm, width, free=task.options.weights == "free")
+        free = task.options.weights == "free"
+        return best_network(task.target, task.activation, task.norm, width, free, task.options.effort)
 
     network = at(task.width) if task.epsilon is None else smallest_network(task, task.epsilon, at)
     width = task.width if task.epsilon is None else network.width

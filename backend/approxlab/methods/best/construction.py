@@ -13,6 +13,7 @@ import numpy as np
 
 from approxlab.measure.errors import survey
 from approxlab.methods.best.corners import corner_fit
+from approxlab.methods.best.options import Effort
 from approxlab.methods.best.polynomial import polynomial_fit
 from approxlab.methods.best.several import several_fit
 from approxlab.methods.best.smooth import smooth_fit
@@ -28,16 +29,20 @@ from approxlab.targets.target import Target
 RELATIVE_SLACK, NOISE_SLACK = 1e-6, 4
 
 
-def best_network(target: Target, activation: Activation, norm: str, width: int, free: bool = False) -> Network:
+def best_network(
+    target: Target, activation: Activation, norm: str, width: int, free: bool = False, effort: Effort = "normal"
+) -> Network:
     """At most `width` nodes, with a small error in `norm`: "sup" or "l2". `free` allows weights of any size."""
-    return ByKind(field=several_fit, otherwise=_in_one_variable)(target, activation, norm, free, width)
+    return ByKind(field=several_fit, otherwise=_in_one_variable)(target, activation, norm, free, width, effort)
 
 
-def _in_one_variable(target: Target, activation: Activation, norm: str, free: bool, width: int) -> Network:
+def _in_one_variable(
+    target: Target, activation: Activation, norm: str, free: bool, width: int, effort: Effort
+) -> Network:
     if activation.polynomial is not None and activation.polynomial.degree() <= width:
         found = polynomial_fit(target, activation, activation.polynomial.degree(), norm)
     elif not activation.straight:
-        found = smooth_fit(target, activation, norm, free, width)
+        found = smooth_fit(target, activation, norm, free, width, effort)
     elif activation is STEP:
         found = step_fit(target, norm, width)
     else:

@@ -6,10 +6,17 @@ from pydantic import Field
 
 from approxlab.runtime.validation import Input
 
+Effort = Literal["quick", "normal", "patient"]
+
 
 class Options(Input):
     weights: Literal["small", "free"] = Field(
         "small",
         title="Weights",
         description="Small weights usually still work in float32; free ones go for the last digit.",
+    )
+    effort: Effort = Field(
+        "normal",
+        title="Effort",
+        description="How long the solver searches. Each choice is a fixed amount of work.",
     )

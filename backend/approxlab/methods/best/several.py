@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.methods.best.options import Effort
 from approxlab.methods.best.smooth import FREE_WEIGHTS_RIDGE, SMALL_WEIGHTS_RIDGE
 from approxlab.methods.discretisation import scattered
 from approxlab.methods.scaling import Scaling
@@ -43,7 +44,9 @@ GENTLEST_SLOPE, STEEPEST_SLOPES, STRAIGHT_SLOPE = 0.7, {"local": 12, "wave": 30,
 MOST_COUNTED_RESIDUAL = 10
 
 
-def several_fit(field: Field, activation: Activation, norm: str, free: bool, width: int) -> Network:
+def several_fit(
+    field: Field, activation: Activation, norm: str, free: bool, width: int, effort: Effort = "normal"
+) -> Network:
     """At most `width` nodes. `free` allows weights too large for float32."""
     scaling, d = Scaling.of(field), field.dimension
     norm = norm if d <= MOST_SUP_DIMENSION else "l2"

@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import EPS, Array, subdivide, trapezoid_weights
+from approxlab.methods.best.options import Effort
 from approxlab.methods.discretisation import chebyshev_points, observed
 from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import Activation
@@ -45,7 +46,9 @@ MOST_ARGUMENT_ROUNDING = 0.01  # A node may be so steep that rounding x moves it
 STEEPEST_WAVE, STEEPEST_NODE = 2_000, 1e14
 
 
-def smooth_fit(target: Target, activation: Activation, norm: str, free: bool, width: int) -> Network:
+def smooth_fit(
+    target: Target, activation: Activation, norm: str, free: bool, width: int, effort: Effort = "normal"
+) -> Network:
     """At most `width` nodes, for a curve or for data. `free` allows weights too large for float32."""
     scaling, continuation = _continuation(target, activation, norm, free)
     return scaling.network_of(continuation.best_within(width).solution)
