@@ -12,7 +12,7 @@ WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 VIEWS = {
     "fit": ("#v=1&band=true&nodes=true", None),
     "warning": ("#v=1&preset=sqrt&method=grid&activation=step", lambda page: page.fill("#formula", "sin(")),
-    "damaged": ("#v=2", None),
+    "damaged": ("#v=99", None),
     "long formula": ("#v=1&preset=wave&dimension=30&method=barron&activation=step", None),
     "illustration": ("#v=1&method=sample&activation=step&view=integral", None),
     "training": ("#v=1&method=train", None),

@@ -1,5 +1,6 @@
 """Links and saved experiments. The fixtures are what the first release wrote: never change them."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -47,7 +48,8 @@ def test_an_experiment_saved_by_the_first_release_opens_whole(page):
     expect(page.locator("#teaches")).to_have_text("Your data: 5 points of Höhe against Zeit.")
     expect(page.locator("#weight-a-1")).to_have_value("-4")
     expect(figure(page, "Worst error")).to_have_text("0.25")
-    assert download(page, "Save").decode() == saved.strip()
+    again = json.loads(download(page, "Save"))
+    assert (again["version"], again["experiment"]) == (2, json.loads(saved)["experiment"] | {"slice": 0.5})
 
 
 def test_data_too_large_for_a_link_survive_a_reload_and_a_saved_file(page):
@@ -89,7 +91,7 @@ def test_a_damaged_file_opens_the_default_and_says_why(page):
 
 
 def test_the_embed_view_shows_the_fit_alone(page):
-    visit(page, "embed#v=1&preset=chirp&width=30")
+    visit(page, "embed#v=2&preset=chirp&width=30")
     expect(page.locator("#controls")).to_be_hidden()
     expect(page.locator("#plot")).to_be_visible()
-    expect(page.locator("#open-full")).to_have_attribute("href", "./#v=1&preset=chirp&width=30&seed=0")
+    expect(page.locator("#open-full")).to_have_attribute("href", "./#v=2&preset=chirp&width=30&seed=0")

@@ -21,8 +21,9 @@ test("what a version-1 link leaves out keeps its meaning", () => {
   for (const [name, value] of Object.entries(meant)) assert.deepEqual(opened[name], value, name);
 });
 
-test("the version-1 link opens whole, and is written again to the letter", () => {
+test("the version-1 link opens whole, and survives being written again", () => {
   const state = stateWith({
+    slice: 0.5,
     formula: "sin(πx) + x # A&B",
     domain: [[-1, 2]],
     method: "sample",
@@ -33,11 +34,12 @@ test("the version-1 link opens whole, and is written again to the letter", () =>
     pins: [{ method: "grid", activation: "step", typed: "x^10", norm: "sup", options: {} }],
   });
   assert.deepEqual(fromLink(fixture("link-v1.txt")), state);
-  assert.equal(linkFor(state), fixture("link-v1.txt"));
+  assert.deepEqual(fromLink(linkFor(state)), state);
 });
 
-test("the version-1 file opens whole, and is written again to the letter", () => {
+test("the version-1 file opens whole, and survives being written again", () => {
   const state = stateWith({
+    slice: 0.5,
     points: { x: [0, 0.25, 0.5, 0.75, 1], y: [0, 0.5, 1.25, 0.5, 0] },
     names: ["Zeit", "Höhe"],
     width: 2,
@@ -46,11 +48,44 @@ test("the version-1 file opens whole, and is written again to the letter", () =>
     view: "build",
   });
   assert.deepEqual(fromFile(fixture("experiment-v1.json")), state);
-  assert.equal(fileFor(state), fixture("experiment-v1.json"));
+  assert.deepEqual(fromFile(fileFor(state)), state);
+});
+
+test("a slice passes through the centre in version 1, and through the worst point in version 2", () => {
+  const file = (version) => JSON.stringify({ format: "approxlab-experiment", version, experiment: { dimension: 5 } });
+  assert.deepEqual([fromLink("#v=1&dimension=5").slice, fromFile(file(1)).slice], [0.5, 0.5]);
+  assert.deepEqual([fromLink("#v=2&dimension=5").slice, fromFile(file(2)).slice], [null, null]);
+  assert.equal(fromLink("#v=1&slice=0.2").slice, 0.2);
+});
+
+test("the version-2 link opens whole, and is written again to the letter", () => {
+  const state = stateWith({
+    formula: "x*y + sin(z)",
+    domain: [
+      [-1, 2],
+      [0, 1],
+      [0, 4],
+    ],
+    width: 12,
+    axes: [2, 0],
+    slice: [0.5, 0.25, 0.5],
+  });
+  assert.deepEqual(fromLink(fixture("link-v2.txt")), state);
+  assert.equal(linkFor(state), fixture("link-v2.txt"));
+});
+
+test("the version-2 file opens whole, and is written again to the letter", () => {
+  const state = stateWith({
+    preset: "gaussian",
+    dimension: 4,
+    activation: "tanh",
+  });
+  assert.deepEqual(fromFile(fixture("experiment-v2.json")), state);
+  assert.equal(fileFor(state), fixture("experiment-v2.json"));
 });
 
 test("the default experiment's link holds only the version and the seed", () => {
-  assert.equal(linkFor(DEFAULTS), "#v=1&seed=0");
+  assert.equal(linkFor(DEFAULTS), "#v=2&seed=0");
   assert.deepEqual(fromLink(""), DEFAULTS);
 });
 
@@ -81,7 +116,9 @@ test("a link holds 1,000 points, and more stay with the tab", (t) => {
 
 for (const [link, reason] of [
   ["#width=4", /no version/],
-  ["#v=2&width=4", /newer release/],
+  ["#v=3&width=4", /newer release/],
+  ["#v=1.5&width=4", /no version/],
+  ["#v=2&slice=[0,2,0]", /“slice” is not valid/],
   ["#v=1&domain=[[0,", /“domain” is cut short/],
   ["#v=1&width=0", /“width” is not valid/],
   ["#v=1&width=2.5", /“width” is not valid/],
@@ -96,7 +133,7 @@ for (const [link, reason] of [
 test("a damaged file is refused with its reason", () => {
   const saved = fixture("experiment-v1.json");
   assert.throws(() => fromFile(saved.slice(0, -9)), /cut short/);
-  assert.throws(() => fromFile(saved.replace('"version":1', '"version":2')), /newer release/);
+  assert.throws(() => fromFile(saved.replace('"version":1', '"version":3')), /newer release/);
   for (const other of ["null", "[]", fixture("network-v1.json")])
     assert.throws(() => fromFile(other), /not a saved experiment/);
 });

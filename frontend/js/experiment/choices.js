@@ -29,7 +29,7 @@ export function reconciled(state, changes) {
     Object.assign(next, { options: {}, view: "", epsilon: method.sizes[0] === "epsilon" ? FIRST_EPSILON : null });
   }
   if (method.refused_activations[next.activation]) next.activation = method.default_activation;
-  if (domainOf(next).length !== domainOf(state).length) next.axes = [0, 1];
+  if (domainOf(next).length !== domainOf(state).length) Object.assign(next, { axes: [0, 1], slice: null });
   if (takesWidth(next)) {
     const [least, most] = widthLimits(next);
     next.width = clamp(next.width, isNewMethod ? Math.max(least, widthsOf(next).opening) : least, most);

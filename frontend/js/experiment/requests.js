@@ -45,7 +45,8 @@ export function viewOf(state) {
   const illustration = !OWN_VIEWS.includes(state.view) &&
     !state.hand && { illustration: state.view, sweep: state.sweep };
   if (kindOf(state) === "field") {
-    const through = domain.map(([start, end]) => start + state.slice * (end - start));
+    const shares = domain.map((_, index) => (Array.isArray(state.slice) ? state.slice[index] : state.slice) ?? 0.5);
+    const through = domain.map(([start, end], index) => start + shares[index] * (end - start));
     return { ...illustration, ...(domain.length > 2 && { axes: state.axes, through }) };
   }
   return {

@@ -2,7 +2,8 @@
 
 /** @import {Points} from "../api/types.js" */
 /** @import {State} from "./settings.js" */
-import { checkVersion, DEFAULTS, differences, quoted, restored, VERSION } from "./settings.js";
+import { DEFAULTS, differences, quoted, restored } from "./settings.js";
+import { migrated, readableVersion, VERSION } from "./versions.js";
 
 const MOST_LINKED_POINTS = 1000;
 const IN_THIS_TAB = "tab:";
@@ -58,7 +59,8 @@ function decoded(name, text) {
 export function fromLink(hash) {
   const fields = new URLSearchParams(hash.slice(1));
   if (!fields.size) return DEFAULTS;
-  checkVersion(fields.get("v"));
+  const version = readableVersion(fields.get("v"));
   fields.delete("v");
-  return restored(Object.fromEntries([...fields].map(([name, text]) => [name, decoded(name, text)])));
+  const stored = Object.fromEntries([...fields].map(([name, text]) => [name, decoded(name, text)]));
+  return restored(migrated(stored, version));
 }

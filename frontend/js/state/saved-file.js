@@ -1,7 +1,8 @@
 /** A state as a saved experiment, and back. */
 
 /** @import {State} from "./settings.js" */
-import { checkVersion, differences, restored, VERSION } from "./settings.js";
+import { differences, restored } from "./settings.js";
+import { migrated, readableVersion, VERSION } from "./versions.js";
 
 const FILE_FORMAT = "approxlab-experiment";
 
@@ -20,6 +21,5 @@ export function fromFile(text) {
   }
   if (file?.format !== FILE_FORMAT || !(file.experiment instanceof Object))
     throw new Error("it is not a saved experiment");
-  checkVersion(file.version);
-  return restored(file.experiment);
+  return restored(migrated(file.experiment, readableVersion(file.version)));
 }

@@ -1,6 +1,6 @@
 /**
  * Every setting of an experiment: its default, and the values that a link or a saved file may hold for it.
- * Links store these names and leave out these defaults, so changing either would change what old links mean.
+ * Links store these names and leave out these defaults, so a change to either needs a migration in versions.js.
  */
 
 /** @import {Activation, Interval, Options, Points} from "../api/types.js" */
@@ -14,8 +14,6 @@
  */
 /** @typedef {(value: unknown) => boolean} Check */
 
-/** The version of links and saved files. */
-export const VERSION = 1;
 export const MOST_PINS = 3;
 export const MOST_OPERATIONS = 12;
 
@@ -47,6 +45,7 @@ const options = (value) =>
 const activation = (value) => text(value) || record({ formula: text })(value);
 
 const norm = oneOf("sup", "l2");
+const share = within(0, 1);
 const numbers = list(number, 2, 100_000);
 const weights = list(number, 1, 64);
 
@@ -93,9 +92,10 @@ const SETTINGS = {
   /** Whether the plot is zoomed out past the domain. */
   beyond: setting(false, flag),
   surface: setting(false, flag),
-  /** The two variables that a slice spans. The others are held at the share `slice` of their intervals. */
+  /** The two variables that a slice spans. */
   axes: setting(/** @type {[number, number]} */ ([0, 1]), list(whole(0, 99), 2, 2)),
-  slice: setting(0.5, within(0, 1)),
+  /** Where the others are held, as a share of their intervals: one for all, or one for each. Null is the worst point. */
+  slice: setting(/** @type {number | number[] | null} */ (null), (value) => share(value) || list(share, 3, 100)(value)),
   pins: setting(
     /** @type {Pin[]} */ ([]),
     list(record({ method: text, activation: text, typed: text, norm, options }), 0, MOST_PINS),
@@ -130,12 +130,6 @@ export function restored(stored) {
     if (!Reflect.get(SETTINGS, name).check(value)) throw new Error(`its setting “${name}” is not valid`);
   }
   return /** @type {State} */ ({ ...DEFAULTS, ...stored });
-}
-
-/** It throws, with the reason, unless this release can read that stored version. @param {unknown} version */
-export function checkVersion(version) {
-  if (Number(version) > VERSION) throw new Error("it was made by a newer release of approxlab");
-  if (Number(version) !== VERSION) throw new Error("it has no version");
 }
 
 /** A name from a link or a file, cut short enough to quote in a message. @param {string} name */

@@ -1,0 +1,27 @@
+/** The versions of links and saved experiments, and how each older one becomes the present one. */
+
+/** @typedef {Record<string, unknown>} Stored The settings that a link or a file holds. */
+
+/**
+ * The first turns version 1 into version 2, and so on. A link leaves out what was the default when it was written,
+ * so a migration fills in each default that has changed since.
+ * @type {((stored: Stored) => Stored)[]}
+ */
+const MIGRATIONS = [
+  // In version 1 a slice passes through the centre, and in version 2 through the worst point.
+  (stored) => ({ slice: 0.5, ...stored }),
+];
+
+export const VERSION = MIGRATIONS.length + 1;
+
+/** It throws, with the reason, unless this release can read that stored version. @param {unknown} version */
+export function readableVersion(version) {
+  const number = Number(version);
+  if (number > VERSION) throw new Error("it was made by a newer release of approxlab");
+  if (!Number.isInteger(number) || number < 1) throw new Error("it has no version");
+  return number;
+}
+
+/** The same settings, as the present version stores them. @param {Stored} stored @param {number} version */
+export const migrated = (stored, version) =>
+  MIGRATIONS.slice(version - 1).reduce((settings, migrate) => migrate(settings), stored);
