@@ -146,6 +146,8 @@ class Method(Generic[Options, Details, Workings]):
     curve_sizes: tuple[float, ...] = ()
     # If the guarantee is another construction's, and so far above this method's error, its name in a legend.
     borrowed_guarantee: str | None = None
+    # Whether the effort `quick` gives a rougher fit sooner than `normal` does. Otherwise the two fits are the same.
+    has_quick_fit: Callable[[Activation, Kind], bool] = lambda _activation, _kind: False
     is_trained: bool = False  # Its steps can be watched as a stream.
     uses_stone_weierstrass: bool = False
 

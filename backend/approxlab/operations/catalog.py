@@ -67,6 +67,10 @@ class MethodEntry(BaseModel):
         description="If it takes no width: the values of `size_option`, or else of epsilon, for an error curve."
     )
     borrowed_guarantee: str | None = Field(description="If its guarantee is another construction's, a name for it.")
+    quick_activations: dict[str, list[str]] = Field(
+        description="By kind of target, the activations for which the effort `quick` gives a rougher fit sooner than "
+        "`normal` does; `typed` is any formula. For the others it is not worth asking for."
+    )
     trained: bool = Field(description="Whether the train route streams its steps.")
     stone_weierstrass: bool = Field(description="Whether its proof rests on the Stone–Weierstrass theorem.")
 
@@ -156,6 +160,10 @@ def _method(method: Method[Any], presets: list[PresetEntry]) -> MethodEntry:
         size_option=method.size_option,
         curve_sizes=list(method.curve_sizes),
         borrowed_guarantee=method.borrowed_guarantee,
+        quick_activations={
+            kind: [name for name, each in activations.items() if method.has_quick_fit(each, kind)]
+            for kind in get_args(Kind)
+        },
         trained=method.is_trained,
         stone_weierstrass=method.uses_stone_weierstrass,
     )

@@ -311,6 +311,9 @@ export interface components {
             size_option: string | null;
             curve_sizes: number[];
             borrowed_guarantee: string | null;
+            quick_activations: {
+                [key: string]: string[];
+            };
             trained: boolean;
             stone_weierstrass: boolean;
         };

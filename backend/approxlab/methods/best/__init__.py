@@ -58,6 +58,10 @@ def _cost(task: Task[Options]) -> float:
     return 10_000 + 2 * task.width**2
 
 
+def _has_quick_fit(activation: Activation, kind: Kind) -> bool:
+    return kind == "field" or not (activation.straight or activation.polynomial is not None)
+
+
 def _widths(kind: Kind, dimension: int) -> Widths:
     if kind == "field":
         return Widths(curve=((1, 2, 4), (8,), (16,), (32,), (64,)))
@@ -77,5 +81,6 @@ METHOD = Method(
     cost=_cost,
     norm=None,
     widths=_widths,
+    has_quick_fit=_has_quick_fit,
     borrowed_guarantee="Grid bound",
 )
