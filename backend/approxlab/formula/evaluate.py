@@ -36,9 +36,9 @@ def _values(node: Node, variables: Mapping[str, Array]) -> Array:
     return OPERATIONS[node.operation].value(*[_values(each, variables) for each in node.arguments])
 
 
-def series(tree: Node, variables: Mapping[str, Series]) -> Series:
+def series(tree: Node, variables: Mapping[str, Series], afterwards: Afterwards | None = None) -> Series:
     with np.errstate(all="ignore"):
-        return _series(tree, variables, None)
+        return _series(tree, variables, afterwards)
 
 
 def rounding_error(tree: Node, boxes: Mapping[str, Interval]) -> Array:

@@ -1,4 +1,4 @@
-"""A function of several variables on a box. It is known only at points, so what is said of it is an estimate."""
+"""A function of several variables on a box: its values at points, and its enclosures on smaller boxes."""
 
 import math
 from dataclasses import dataclass
@@ -9,8 +9,10 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.formula import Formula
 from approxlab.formula.enclosures.interval import Interval
+from approxlab.formula.on_boxes import OnBoxes
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
+from approxlab.targets.narrow_features import feature_points
 from approxlab.targets.target import FunctionTarget
 
 LOOSER_THAN_CURVES = 30  # Empirical: fits in several variables are far less exact, so values may be too.
@@ -85,6 +87,15 @@ class Field(FunctionTarget):
     def y(self) -> Array:
         """The values at `seen_points`."""
         return self(self.seen_points)
+
+    @cached_property
+    def on_boxes(self) -> OnBoxes:
+        return OnBoxes(self.formula)
+
+    @cached_property
+    def feature_points(self) -> Array:
+        """Rows of the domain that resolve features too narrow for the samples. Most fields have none."""
+        return feature_points(self.on_boxes, self.domain, float(np.ptp(self.y)))
 
     def gradients(self, u: Array) -> Array:
         """The gradient at each point u of the unit box, with respect to u, by central differences."""

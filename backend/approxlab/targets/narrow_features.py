@@ -1,0 +1,53 @@
+"""Points that resolve a field's narrow features, such as a spike that falls between all the samples.
+
+Interval arithmetic says how far g may stray, within a box, from what the box's corners show. Boxes where that is a
+visible share of g's range are halved, the worst first. Those that end up finer than the samples mark a feature.
+"""
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.formula.on_boxes import OnBoxes
+from approxlab.targets.boxes import bisected, corners_of, even_edges, grid_of
+
+# All of these are empirical.
+MOST_DIMENSION = 6  # In more variables a few thousand boxes resolve nothing.
+FIRST_BOXES, BOXES_A_ROUND, MOST_ROUNDS = 256, 256, 24
+MOST_WORK = 400_000  # Boxes × variables × operations of the formula.
+MOST_BOXES = 4_000
+VISIBLE = 0.03  # Of the range.
+NARROW = 1 / 64  # Of the domain's side. Samples see a feature whose boxes are all wider than this.
+FINEST = 1e-9  # Of the domain's side. It ends the descent into a cusp or a hole.
+HIDDEN_MARGIN = 4  # Interval arithmetic may overstate a box's range so many times without hiding anything.
+
+
+def feature_points(target: OnBoxes, domain: Array, span: float) -> Array:
+    """The centres of the narrow boxes, as rows. `span` is the range that samples show. Most fields have none."""
+    d, lengths = len(domain), np.where(domain[:, 1] > domain[:, 0], np.ptp(domain, axis=1), np.inf)
+    if d > MOST_DIMENSION:
+        return np.empty((0, d))
+    lo, hi = grid_of(even_edges(domain, FIRST_BOXES))
+    budget, found = min(MOST_BOXES, MOST_WORK // (d * target.formula.size)), [np.empty((0, d))]
+    with np.errstate(all="ignore"):  # A box with no finite bound is simply one to halve.
+        for _ in range(MOST_ROUNDS):
+            series = target.along_axes(lo, hi, 2)
+            shown = target.formula.raw(*corners_of(lo, hi).reshape(-1, d).T).reshape(len(lo), -1)
+            least, most = np.fmin.reduce(shown, axis=1), np.fmax.reduce(shown, axis=1)
+            height, sides = series.range.hi - series.range.lo, (hi - lo) / lengths
+            sag = np.maximum(*series.sag)
+            # Once the corners show a jump, finer boxes would tell nothing more.
+            unseen = np.where(series.continuous, height, height - HIDDEN_MARGIN * (most - least))
+            doubt = np.fmin(sag.sum(axis=1), unseen)
+            span = max(span, float(np.max(most - least, where=np.isfinite(height + most), initial=0.0)))
+            needs = np.where(series.continuous[:, None] & np.isfinite(sag), sag, sides * (sag > 0)) * (sides > FINEST)
+            open_ = np.flatnonzero((doubt > VISIBLE * span) & needs.any(axis=1))
+            # A box whose corners show little of its range comes first: it may hide a spike.
+            hidden = (height / (most - least + VISIBLE * span))[open_]
+            open_ = open_[np.argsort(-hidden, kind="stable")[: min(BOXES_A_ROUND, max(budget, 0)) // 4]]
+            is_narrow = ((sides < NARROW) & (sides > 0)).any(axis=1) & (height > VISIBLE**2 * span)
+            found.append(((lo + hi) / 2)[is_narrow & np.isfinite(height)])
+            if not len(open_):
+                break
+            lo, hi, _parents = bisected(lo[open_], hi[open_], needs[open_], 2)
+            budget -= len(lo)
+    return np.vstack(found)
