@@ -58,17 +58,23 @@ def minimax_line_for_curve(
         u, y, half_jumps = _polyline(curve, scaling, tolerance)
         if len(u) <= pieces + 1 and tolerance == finest and not flat_end:
             return BrokenLine(u, y), 0.0
-
-        def corridor(error: float, y: Array = y, half_jumps: Array = half_jumps) -> tuple[Array, Array]:
-            # No line errs by less than half a jump, so there the corridor narrows to the jump's middle and no further.
-            room = np.maximum(error - half_jumps, LEAST_ROOM * np.minimum(half_jumps, error))
-            return y - room, y + room
-
         search = partial(minimax_line_with_flat_end, flat_end) if flat_end else minimax_line
-        line, error = search(u, corridor, pieces, error, least)
+        line, error = search(u, partial(_room_around, y, half_jumps), pieces, error, least)
         if tolerance <= max(finest, TOO_COARSE * error * scaling.span / fineness):
             break
     return line, error
+
+
+def corridor_around(curve: Curve, scaling: Scaling, tolerance: float, error: float) -> tuple[Array, Array, Array]:
+    """Scaled points u that follow the curve within `tolerance`, and the limits at each for the scaled `error`."""
+    u, y, half_jumps = _polyline(curve, scaling, tolerance)
+    return u, *_room_around(y, half_jumps, error)
+
+
+def _room_around(y: Array, half_jumps: Array, error: float) -> tuple[Array, Array]:
+    # No line errs by less than half a jump, so there the corridor narrows to the jump's middle and no further.
+    room = np.maximum(error - half_jumps, LEAST_ROOM * np.minimum(half_jumps, error))
+    return y - room, y + room
 
 
 def _polyline(curve: Curve, scaling: Scaling, tolerance: float) -> tuple[Array, Array, Array]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -21,21 +22,30 @@ FINEST_PRECISION, COARSEST_PRECISION, PRECISION_PIECES = 0.001, 0.015, 500
 FAR_AWAY, FAR_ROOM = 1e17, 2.0
 
 
+class Attempt(Protocol):
+    @property
+    def needed(self) -> float:
+        """The links that it took, or anything in proportion to them, with the last as a fraction."""
+
+
+Path = TypeVar("Path", bound=Attempt)
+
+
 def least_tolerance(
-    path_within: Callable[[float], LinkPath], pieces: int, guess: float, least: float, precision: float
-) -> tuple[LinkPath, LinkPath | None, float]:
+    path_within: Callable[[float], Path], pieces: int, guess: float, least: float, precision: float
+) -> tuple[Path, Path | None, float]:
     """Find the least tolerance, not below `least`, at which `path_within` needs at most `pieces` links.
 
     Returns that path; a path with too many links, at a tolerance within the relative `precision` of it unless the
     search reached `least`; and the tolerance. This is regula falsi on the logarithm of the tolerance.
     """
-    passed: LinkPath | None = None
-    failed: LinkPath | None = None
+    passed: Path | None = None
+    failed: Path | None = None
     low, high, tolerance = 0.0, math.inf, max(guess, least)
     streak = 0  # The number of successes in a row, or minus the number of failures.
     while True:
         path = path_within(tolerance)
-        fits = len(path.links) <= pieces
+        fits = path.needed <= pieces
         if fits:
             passed, high, streak = path, tolerance, max(streak, 0) + 1
         else:
@@ -66,6 +76,11 @@ def minimax_line(u: Array, corridor: Corridor, pieces: int, guess: float, least:
 
     precision = min(COARSEST_PRECISION, FINEST_PRECISION + (pieces / PRECISION_PIECES) ** 2)
     path, _, tolerance = least_tolerance(path_within, pieces, guess, least, precision)
+    return line_along(path, u), tolerance
+
+
+def line_along(path: LinkPath, u: Array) -> BrokenLine:
+    """The broken line that a whole, joined path through a corridor over `u` makes."""
     (x, y, slope), witnesses = np.array(path.links).T, np.array(path.witnesses).reshape(-1, 3)
     with np.errstate(all="ignore"):  # Parallel neighbours meet anywhere; the clip below picks a place.
         meet = x[1:] + (y[:-1] + slope[:-1] * np.diff(x) - y[1:]) / np.diff(slope)
@@ -74,7 +89,7 @@ def minimax_line(u: Array, corridor: Corridor, pieces: int, guess: float, least:
     piece = np.concatenate([[0], np.arange(len(meet)) + (np.abs(slope[1:]) < np.abs(slope[:-1])), [len(meet)]])
     heights = y[piece] + slope[piece] * (knots - x[piece])
     knots, distinct = np.unique(knots, return_index=True)
-    return BrokenLine(knots, heights[distinct]), tolerance
+    return BrokenLine(knots, heights[distinct])
 
 
 def minimax_line_with_flat_end(
