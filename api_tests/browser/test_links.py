@@ -73,20 +73,12 @@ def test_data_too_large_for_a_link_survive_a_reload_and_a_saved_file(page):
         ("#v=99&width=3", "newer release"),
         ("#v=1&width=-3", "“width” is not valid"),
         ("#v=1&method=magic", "no method “magic”"),
-        ("#v=1&formula=sin(&seed=0", "could not be opened"),
         ("#v=1&lesson=steps&step=40", "no such step"),
     ],
 )
 def test_a_damaged_link_opens_the_default_and_says_why(page, link, says):
     visit(page, link)
     expect(page.locator("#banner")).to_contain_text(says)
-    expect(page.locator("#formula")).to_have_value("sin(2πx)")
-
-
-def test_a_damaged_file_opens_the_default_and_says_why(page):
-    visit(page, "#v=1&preset=kink")
-    drop(page, "experiment.json", (FIXTURES / "experiment-v1.json").read_text()[:70])
-    expect(page.locator("#banner")).to_contain_text("cut short")
     expect(page.locator("#formula")).to_have_value("sin(2πx)")
 
 

@@ -6,6 +6,7 @@
 import { call } from "./api/client.js";
 import { startKeys } from "./controls/keys.js";
 import { startMethodControls } from "./controls/method.js";
+import { startRefusalNote } from "./controls/refusal.js";
 import { startSizeControls } from "./controls/size/controls.js";
 import { startTargetControls } from "./controls/target/controls.js";
 import { ErrorCurvePanel } from "./error-curve/panel.js";
@@ -35,6 +36,7 @@ startLessons();
 startTargetControls();
 startMethodControls();
 startSizeControls();
+startRefusalNote();
 startVerdict();
 new Stage().start();
 new ErrorCurvePanel().start();

@@ -21,6 +21,7 @@ const method = (name, fields) => ({
   refused_presets: {},
   options: {},
   size_option: null,
+  quick_activations: forEachKind([]),
   ...fields,
 });
 
@@ -31,7 +32,7 @@ setCatalog({
   ],
   activations: [],
   methods: [
-    method(DEFAULTS.method, { norm: null }),
+    method(DEFAULTS.method, { norm: null, quick_activations: { curve: ["step"], data: [], field: ["relu"] } }),
     method("dice", {
       random: true,
       trials: 8,

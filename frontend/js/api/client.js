@@ -3,13 +3,28 @@
 /** @import {Problem, ReplyByRoute, RequestByRoute} from "./types.js" */
 import { sleep } from "../timing.js";
 
+const DECLINED_STATUS = 204;
+const FAULT_STATUS = 500;
 const BUSY_STATUS = 503;
 /** What a proxy answers when the server behind it is down. */
 const UNREACHABLE_STATUSES = [502, 504];
 /** Empirical. The wait grows with each attempt, up to this many times what the server asks for. */
 const LONGEST_BACKOFF = 3;
+/** Empirical. A fault may be a passing one, so the user hears of it only after this many attempts. */
+const ATTEMPTS_AT_FAULT = 2;
 /** Empirical. */
 const WAIT_AFTER_CUT_REPLY_MS = 500;
+
+/** Tells this page from the others at one address, so that the server can be fair to each. It is new at each load. */
+const CLIENT = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+/**
+ * A "background" request is wanted but not urgent. A "prefetch" is a guess, which a busy server declines.
+ * @typedef {"background" | "prefetch"} Priority
+ */
+
+/** The server failed at a request that it did not refuse, so the same request may succeed later. */
+export class Fault extends Error {}
 
 /** The server refused a request. `field` is the path to the part at fault, and `span` the characters in a formula. */
 export class Refusal extends Error {
@@ -36,22 +51,29 @@ export const addressOf = (route) => new URL(`api/v1/${route}`, location.href).hr
  * @param {string} route
  * @param {Blob | string} [body]
  * @param {AbortSignal} [signal]
+ * @param {Priority} [priority]
  * @returns {Promise<Response>}
  */
-export async function send(route, body, signal) {
-  const headers = { "Content-Type": typeof body === "string" ? "application/json" : "application/octet-stream" };
-  for (let attempt = 1; ; attempt++) {
-    const response = await fetch(
-      addressOf(route),
-      body === undefined ? {} : { method: "POST", headers, body, signal },
-    ).catch(() => null);
+export async function send(route, body, signal, priority) {
+  const headers = {
+    "Content-Type": typeof body === "string" ? "application/json" : "application/octet-stream",
+    "Approxlab-Client": CLIENT,
+    ...(priority && { "Approxlab-Priority": priority }),
+  };
+  for (let attempt = 1, faults = 0; ; attempt++) {
+    const method = body === undefined ? "GET" : "POST";
+    const response = await fetch(addressOf(route), { method, headers, body, signal }).catch(() => null);
     signal?.throwIfAborted();
+    if (priority === "prefetch" && (!response?.ok || response.status === DECLINED_STATUS))
+      throw new Fault("The prefetch was declined.");
     const unreachable = !response || UNREACHABLE_STATUSES.includes(response.status);
     connection.dispatchEvent(new Event(unreachable ? "lost" : "found"));
     if (response?.ok) return response;
     if (response && !unreachable && response.status !== BUSY_STATUS) {
       const detail = (await response.json().catch(() => null))?.detail?.[0];
-      throw new Refusal(detail?.msg ? detail : { msg: `The server answered ${response.status}. Try again.` });
+      const problem = detail?.msg ? detail : { msg: `The server answered ${response.status}.` };
+      if (response.status < FAULT_STATUS) throw new Refusal(problem);
+      if (++faults >= ATTEMPTS_AT_FAULT) throw new Fault(problem.msg);
     }
     // The wait is partly random, so that a classroom of browsers does not come back at the same moment.
     const seconds = Number(response?.headers.get("Retry-After")) || 1;
@@ -66,32 +88,51 @@ export async function send(route, body, signal) {
  * @param {Route} route
  * @param {Route extends keyof RequestByRoute ? RequestByRoute[Route] : undefined} [body]
  * @param {AbortSignal} [signal]
+ * @param {Priority} [priority]
  * @returns {Promise<ReplyByRoute[Route]>}
  */
-export async function call(route, body, signal) {
+export async function call(route, body, signal, priority) {
   for (;;) {
     // If the server stops halfway through a reply, ask again.
-    const text = await (await send(route, body && JSON.stringify(body), signal)).text().catch(() => null);
+    const text = await (await send(route, body && JSON.stringify(body), signal, priority)).text().catch(() => null);
     signal?.throwIfAborted();
     if (text !== null) return JSON.parse(text);
     await sleep(WAIT_AFTER_CUT_REPLY_MS);
   }
 }
 
-/**
- * As `call`, for a route that streams one JSON message on each line.
- * @template {keyof RequestByRoute & keyof ReplyByRoute} Route
- * @param {Route} route @param {RequestByRoute[Route]} body @param {AbortSignal} signal
- * @returns {AsyncGenerator<ReplyByRoute[Route]>}
- */
-export async function* stream(route, body, signal) {
-  const reader = (await send(route, JSON.stringify(body), signal)).body
-    ?.pipeThrough(new TextDecoderStream())
-    .getReader();
+/** The whole lines of a reply, until it ends or is cut off. @param {Response} response */
+async function* linesOf(response) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  const read = () => reader?.read().catch(() => undefined);
   let rest = "";
-  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+  for (let chunk = await read(); chunk && !chunk.done; chunk = await read()) {
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop() ?? "";
-    for (const line of lines) yield JSON.parse(line);
+    yield* lines;
+  }
+}
+
+/**
+ * As `call`, for a route that streams one JSON message on each line. If the stream stops short, it is asked for again.
+ * One request always gives the same messages, so those that have already come are skipped.
+ * @template {keyof RequestByRoute & keyof ReplyByRoute} Route
+ * @param {Route} route @param {RequestByRoute[Route]} body @param {AbortSignal} signal
+ * @param {(message: ReplyByRoute[Route]) => unknown} isLast
+ * @returns {AsyncGenerator<ReplyByRoute[Route]>}
+ */
+export async function* stream(route, body, signal, isLast) {
+  for (let given = 0, attempt = 1; ; attempt++) {
+    let seen = 0;
+    for await (const line of linesOf(await send(route, JSON.stringify(body), signal))) {
+      signal.throwIfAborted();
+      if (++seen <= given) continue;
+      given = seen;
+      const message = JSON.parse(line);
+      yield message;
+      if (isLast(message)) return;
+    }
+    signal.throwIfAborted();
+    await sleep(WAIT_AFTER_CUT_REPLY_MS * attempt);
   }
 }

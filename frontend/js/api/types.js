@@ -13,6 +13,7 @@
  * @typedef {Schemas["LayerSpec"]["activation"]} Activation
  * @typedef {Schemas["Guarantee"]["norm"]} Norm
  * @typedef {Schemas["CurvePoint"]} CurvePoint
+ * @typedef {Schemas["Errors"]} Errors
  * @typedef {Schemas["Snapshot"]} Snapshot
  * @typedef {Schemas["Chart"]} Chart
  * @typedef {Schemas["Trace"]} ChartTrace

@@ -1,38 +1,55 @@
-/** Asks the server for the state's network, and holds the reply on show. A failure leaves the last reply in place. */
+/**
+ * Asks the server for the state's network. Three things are kept apart: what is asked is the store's state, what went
+ * wrong with it is `failure`, and the newest reply is `shown`. A failure changes neither of the others.
+ */
 
 /** @import {Reply} from "../api/types.js" */
 /** @import {State} from "../state/settings.js" */
-import { call } from "../api/client.js";
-import { Latest } from "../api/latest.js";
-import { report } from "../page/messages.js";
+import { Latest, USUAL_PATIENCE_MS } from "../api/latest.js";
 import { withProgress } from "../page/progress.js";
 import { store } from "../state/store.js";
-import { keyOf } from "./request-key.js";
-import { callFor } from "./requests.js";
+import { sleep } from "../timing.js";
+import { firstShown } from "./effort.js";
+import { KeptReplies, pictureKey } from "./kept-replies.js";
+import { Neighbours } from "./neighbours.js";
 
 /**
  * A reply, and the state that asked for it. The store's state may have moved on since.
- * @typedef {{reply: Reply, asked: State}} Shown
+ * A draft is the quick fit, which stands in until the one that was asked for comes.
+ * @typedef {{reply: Reply, asked: State, draft: boolean}} Shown
  */
+
+/** Empirical. A drag must rest this long at one width before the slower fit is worth starting. */
+const REST_BEFORE_REFINING_MS = 200;
 
 class Fitting {
   /** @type {Shown | null} */
   #shown = null;
+  /** @type {Error | null} */
+  #failure = null;
+  /** The `pictureKey` of what was last asked for. */
+  #key = "";
   /** @type {(() => void)[]} */
   #replyListeners = [];
-  /** @type {((error: Error) => boolean)[]} */
+  /** @type {(() => void)[]} */
   #failureListeners = [];
-  #requests = new Latest((error) => {
-    report("fit", this.#failureListeners.some((listener) => listener(error)) ? "" : error.message);
-  });
+  #replies = new KeptReplies();
+  #neighbours = new Neighbours(this.#replies);
+  #firstRequests = new Latest((error) => this.#setFailure(error));
+  #refinements = new Latest((error) => this.#setFailure(error), 0);
 
   /** Null until the first reply. */
   get shown() {
     return this.#shown;
   }
 
+  /** Why the present state has no reply. Null if it has one, or may yet get one. */
+  get failure() {
+    return this.#failure;
+  }
+
   get busy() {
-    return this.#requests.busy;
+    return this.#firstRequests.busy || this.#refinements.busy;
   }
 
   /** @param {() => void} listener */
@@ -40,10 +57,7 @@ class Fitting {
     this.#replyListeners.push(listener);
   }
 
-  /**
-   * A listener returns true if it has shown the failure itself. Later listeners and the banner then do not hear of it.
-   * @param {(error: Error) => boolean} listener
-   */
+  /** It is called when `failure` is set, and when it is cleared. @param {() => void} listener */
   onFailure(listener) {
     this.#failureListeners.push(listener);
   }
@@ -54,12 +68,51 @@ class Fitting {
 
   /** @param {State} asked */
   #ask(asked) {
-    const [route, body] = callFor(asked);
-    this.#requests.run(keyOf(body), async (signal) => {
-      this.#shown = { reply: await withProgress(call(route, body, signal)), asked };
-      report("fit", "");
-      for (const listener of this.#replyListeners) listener();
+    const key = pictureKey(asked);
+    if (key === this.#key) return;
+    this.#key = key;
+    this.#setFailure(null);
+    this.#refinements.cancel();
+    this.#neighbours.giveWayTo(asked);
+    const first = this.#replies.find(asked) ? asked : firstShown(asked);
+    const draft = first !== asked;
+    // In a drag, the request under way is let finish, so that some picture always follows the pointer.
+    const patience = store.moving && !this.#replies.find(first) ? USUAL_PATIENCE_MS : 0;
+    const job = async (/** @type {AbortSignal} */ signal) => {
+      const reply = await withProgress(this.#replies.fetch(first, signal));
+      signal.throwIfAborted();
+      if (key === this.#key) {
+        // These start first, so that the server works while the page draws.
+        this.#neighbours.fetchAround(asked);
+        if (draft) this.#refine(asked);
+      }
+      this.#show({ reply, asked, draft });
+    };
+    this.#firstRequests.run(key, job, patience);
+  }
+
+  /** @param {State} asked */
+  #refine(asked) {
+    this.#refinements.run(this.#key, async (signal) => {
+      if (store.moving) await sleep(REST_BEFORE_REFINING_MS);
+      signal.throwIfAborted();
+      const reply = await withProgress(this.#replies.fetch(asked, signal, "background"));
+      this.#show({ reply, asked, draft: false });
     });
+  }
+
+  /** @param {Shown} shown */
+  #show(shown) {
+    this.#shown = shown;
+    this.#setFailure(null);
+    for (const listener of this.#replyListeners) listener();
+  }
+
+  /** @param {Error | null} failure */
+  #setFailure(failure) {
+    if (failure === this.#failure) return;
+    this.#failure = failure;
+    for (const listener of this.#failureListeners) listener();
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { send } from "../api/client.js";
 import { fitting } from "../experiment/fitting.js";
+import { onShow } from "../experiment/on-show.js";
 import { button, byId, make } from "../page/dom.js";
 import { toast } from "../page/messages.js";
 import { csvOf } from "../plotting/csv.js";
@@ -9,6 +10,7 @@ import { imageOf } from "../plotting/plotly.js";
 import { fitsInLink, linkFor } from "../state/links.js";
 import { fileFor } from "../state/saved-file.js";
 import { store } from "../state/store.js";
+import { standingInWords } from "../verdict/standing.js";
 import { asCurl, asFrame, asPython, TOO_LARGE_FOR_LINK } from "./snippets.js";
 
 const FORMATS = {
@@ -22,6 +24,13 @@ const FORMATS = {
 };
 /** Empirical. A browser does not say when it has finished reading a download, so the file is kept this long. */
 const DOWNLOAD_LIFE_MS = 60_000;
+/** What a link holds, by how the picture stands to the settings. */
+const LINK_NOTES = {
+  current: "It holds the whole experiment.",
+  draft: "It holds the whole experiment, and opens the finished fit.",
+  waiting: "It holds the present settings, whose fit has not come yet.",
+  failed: "It holds the present settings, and not the last fit. It opens with the same problem.",
+};
 const dialog = byId("export-dialog", HTMLDialogElement);
 
 /** @param {string} name @param {Blob | string} content A file, or the address of one. */
@@ -44,7 +53,7 @@ async function share() {
   const link = new URL(linkFor(store.state), location.href).href;
   try {
     await navigator.clipboard.writeText(link);
-    toast("Link copied. It holds the whole experiment.");
+    toast(`Link copied. ${LINK_NOTES[onShow.standing]}`);
   } catch {
     offerText(link);
   }
@@ -52,7 +61,9 @@ async function share() {
 
 /** @param {string} format */
 async function saveNetwork(format) {
-  const response = await send("export", JSON.stringify({ network: fitting.shown?.reply.network, format }));
+  const { network } = onShow;
+  if (!network) throw new Error("There is no network yet.");
+  const response = await send("export", JSON.stringify({ network, format }));
   const file = await response.blob();
   download(/filename="(.+)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "network", file);
   if (format === "desmos" || format === "latex") await offerText(await file.text());
@@ -70,10 +81,26 @@ function actionButton(label, action) {
   });
 }
 
+/** Say which network the buttons give, unless it is simply the answer to the settings. */
+function showWhichNetwork() {
+  const { exhibit, standing } = onShow;
+  const outOfDate = exhibit && (standing === "waiting" || standing === "failed");
+  byId("export-standing").textContent = [
+    exhibit?.standIn ? `This is ${exhibit.standIn.name}.` : "",
+    standingInWords(),
+    outOfDate ? "The network and the pictures are those on show; the experiment holds the present settings." : "",
+  ]
+    .join(" ")
+    .trim();
+}
+
 export function startExportDialog() {
+  onShow.onChange(() => dialog.open && showWhichNetwork());
+  fitting.onFailure(() => dialog.open && showWhichNetwork());
   byId("share").onclick = share;
   byId("open-export").onclick = () => {
     byId("export-text").hidden = true;
+    showWhichNetwork();
     dialog.showModal();
   };
   byId("export-network").append(

@@ -1,10 +1,8 @@
-/** Opening a link, a saved experiment or a dropped file. A damaged one gives the default experiment, and the reason. */
+/** Opening a link, a saved experiment or a dropped file. One that the server refuses still opens whole. */
 
 /** @import {State} from "../state/settings.js" */
 /** @import {ChangeKind} from "../state/store.js" */
-import { Refusal } from "../api/client.js";
 import { catalog } from "../experiment/catalog.js";
-import { fitting } from "../experiment/fitting.js";
 import { withLesson } from "../lessons/library.js";
 import { byId } from "../page/dom.js";
 import { forgetTyping } from "../page/inputs.js";
@@ -29,16 +27,19 @@ function checkNames({ method, activation, preset, pins }) {
   }
 }
 
-class Opener {
-  /** What is being opened, until the server has accepted it. @type {{what: "link" | "file", state: State} | null} */
-  #pending = null;
+/** @param {State} state @param {ChangeKind} kind */
+function open(state, kind) {
+  checkNames(state);
+  forgetTyping();
+  store.update(state, kind);
+}
 
+/** @param {unknown} error */
+const reasonOf = (error) => /** @type {Error} */ (error).message.replace(/\.$/, "");
+
+class Opener {
   start() {
     store.onChange(() => report("opening", ""));
-    fitting.onReply(() => {
-      this.#pending = null;
-    });
-    fitting.onFailure((error) => this.#handleFailure(error));
     const chooser = byId("experiment-file", HTMLInputElement);
     chooser.onchange = async () => {
       if (chooser.files?.[0]) await this.#openFile(chooser.files[0]);
@@ -55,51 +56,25 @@ class Opener {
     addEventListener("popstate", () => this.openLink());
   }
 
-  /** Open the link in the address bar. */
+  /** Open the link in the address bar. A damaged one gives the default experiment, and the reason. */
   openLink() {
-    // The page's own links always carry a seed, so one without a seed was written by hand.
-    this.#open("link", () => withLesson(fromLink(location.hash), !location.hash.includes("seed=")), "quiet");
-  }
-
-  /** @param {File} file */
-  async #openFile(file) {
-    const text = await file.text();
-    byId("export-dialog", HTMLDialogElement).close();
-    this.#open("file", () => withLesson(fromFile(text), false), "step");
-  }
-
-  /** @param {"link" | "file"} what @param {() => State} read @param {ChangeKind} kind */
-  #open(what, read, kind) {
-    let next;
     try {
-      next = read();
-      checkNames(next);
+      // The page's own links always carry a seed, so one without a seed was written by hand.
+      open(withLesson(fromLink(location.hash, history.state), !location.hash.includes("seed=")), "quiet");
     } catch (error) {
-      return this.#fallBack(what, /** @type {Error} */ (error).message);
+      open(DEFAULTS, "quiet");
+      report("opening", `This link could not be opened: ${reasonOf(error)}. Here is the default experiment.`);
     }
-    forgetTyping();
-    store.update(next, kind);
-    this.#pending = { what, state: store.state };
   }
 
-  /** True if the server refused what was being opened, and the default has taken its place. @param {Error} error */
-  #handleFailure(error) {
-    const pending = this.#pending;
-    if (pending?.state !== store.state || !(error instanceof Refusal)) return false;
-    // Back may return to a request that was refused. The last picture then stays, as it did the first time.
-    if (fitting.shown && pending.what === "link") return false;
-    this.#fallBack(pending.what, error.message);
-    return true;
-  }
-
-  /** @param {string} what @param {string} reason */
-  #fallBack(what, reason) {
-    this.#pending = null;
-    store.update(DEFAULTS, "quiet");
-    report(
-      "opening",
-      `This ${what} could not be opened: ${reason.replace(/\.$/, "")}. Here is the default experiment.`,
-    );
+  /** A damaged file changes nothing. @param {File} file */
+  async #openFile(file) {
+    byId("export-dialog", HTMLDialogElement).close();
+    try {
+      open(withLesson(fromFile(await file.text()), false), "step");
+    } catch (error) {
+      report("opening", `This file could not be opened: ${reasonOf(error)}. Your experiment is unchanged.`);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 /** @import {FieldReply, Offer, OneVariableReply, Reply} from "../api/types.js" */
 /** @import {Shown} from "../experiment/fitting.js" */
 import { fitting } from "../experiment/fitting.js";
+import { onShow } from "../experiment/on-show.js";
 import { appearance } from "../page/appearance.js";
 import { button, byId, rebuild } from "../page/dom.js";
 import { store } from "../state/store.js";
@@ -38,9 +39,11 @@ function showToggles(reply, active) {
 }
 
 /** @param {Shown} shown @param {Offer} tab */
-function showIllustration({ reply, asked }, tab) {
+function showIllustration(shown, tab) {
+  const { reply, asked } = shown;
   // Until the reply that holds this illustration comes, the last picture stays.
   if (!reply.illustration || asked.view !== tab.name) return;
+  onShow.set(shown);
   byId("caption").textContent = reply.illustration.caption;
   rebuild(byId("view-controls"), ["sweep", tab.sweep], () => (tab.sweep ? [slider(tab.sweep, "sweep")] : []));
   return drawIllustration(reply.illustration, tab.name);
@@ -62,11 +65,20 @@ export class Stage {
       byId(name).onchange = () => store.update({ [name]: byId(name, HTMLInputElement).checked });
     for (const name of /** @type {const} */ (["pointerdown", "pointermove"]))
       byId("plot").addEventListener(name, (event) => this.#active === "algebra" && dragPoint(event));
-    const render = () => fitting.shown && this.#render(fitting.shown);
+    const render = () => (fitting.shown ? this.#render(fitting.shown) : this.#renderEmpty());
     store.onChange(showSliderValues);
     store.onChange(render);
     fitting.onReply(render);
     appearance.onChange(render);
+  }
+
+  /** Before the first reply, which may never come, a target can still be drawn. */
+  #renderEmpty() {
+    byId("sketch").toggleAttribute("hidden", store.state.view !== "draw");
+    for (const name of TOGGLES) byId(`${name}-toggle`).hidden = true;
+    if (store.state.view === "draw") return this.#sketchPad.show();
+    byId("caption").textContent = "";
+    rebuild(byId("view-controls"), "none", () => []);
   }
 
   /** @param {Shown} shown */
@@ -86,10 +98,16 @@ export class Stage {
     document.body.classList.toggle("in-algebra", active === "algebra");
 
     // These two do not show the reply.
-    if (active === "draw") return this.#sketchPad.show();
-    if (active === "algebra") return this.#algebra.show();
-    const from = [shown.reply, state.band, state.surface, state.hand, state.challenge, moving, appearance.key];
-    if (active === before && from.every((each, index) => each === this.#drawnFrom[index])) return;
+    if (active === "draw") {
+      onShow.set(shown);
+      return this.#sketchPad.show();
+    }
+    if (active === "algebra") return this.#algebra.show(shown);
+    // The builder's handles follow the pointer at once. Any other change is drawn when its reply comes.
+    const building = active === "build" ? [state.hand, state.challenge, moving] : [];
+    const from = [shown, state.band, state.surface, appearance.key, ...building];
+    const same = active === before && from.every((each, index) => each === this.#drawnFrom[index]);
+    if (same && !(active === "fit" && !moving && this.#fitPlot.takeUpSlack())) return;
     this.#drawnFrom = from;
     return this.#draw(shown, tab);
   }
@@ -97,8 +115,9 @@ export class Stage {
   /** @param {Shown} shown @param {Offer} tab */
   #draw(shown, tab) {
     const { reply, asked } = shown;
-    if (tab.name === "training") return this.#training.show(asked);
+    if (tab.name === "training") return this.#training.show(shown);
     if (tab.name !== "fit" && tab.name !== "build") return showIllustration(shown, tab);
+    onShow.set(shown);
     byId("caption").textContent = "";
     if (tab.name === "build") return this.#builder.show(/** @type {OneVariableReply} */ (reply), asked);
     if (reply.target.variables.length > 2) showSliceControls(reply.target.variables);

@@ -26,24 +26,28 @@ export function linkFor(state) {
   return `#${String(fields).replaceAll("%2C", ",")}`;
 }
 
-/** Data too large for a link stay with the tab, so that reload and Back still work. @param {Points} points */
+/**
+ * Data too large for a link stay with the tab. The newest are also stored, so that their address opens in this tab
+ * when it is pasted, and so has no entry in the history.
+ * @param {Points} points
+ */
 function keptInTab(points) {
   for (const [key, each] of kept) if (each === points) return key;
-  const key = `${IN_THIS_TAB}${Date.now()}`;
+  const key = `${IN_THIS_TAB}${Date.now()}-${kept.size}`;
   kept.set(key, points);
   try {
     sessionStorage.clear();
     sessionStorage.setItem(key, JSON.stringify(points));
   } catch {
-    // Storage is full or forbidden. A reload will then say that the data are gone.
+    // Storage is full or forbidden. The history's entry still holds the data.
   }
   return key;
 }
 
-/** @param {string} name @param {string} text */
-function decoded(name, text) {
+/** @param {string} name @param {string} text @param {Points | null} carried */
+function decoded(name, text, carried) {
   if (name === "points" && text.startsWith(IN_THIS_TAB)) {
-    const points = kept.get(text) ?? JSON.parse(sessionStorage.getItem(text) ?? "null");
+    const points = kept.get(text) ?? carried ?? JSON.parse(sessionStorage.getItem(text) ?? "null");
     if (!points) throw new Error("its data were too large for a link, and must be shared as a saved experiment");
     kept.set(text, points);
     return points;
@@ -55,12 +59,15 @@ function decoded(name, text) {
   }
 }
 
-/** It throws, with the reason, if the link is damaged. @param {string} hash */
-export function fromLink(hash) {
+/**
+ * It throws, with the reason, if the link is damaged.
+ * @param {string} hash @param {Points | null} carried The data that the link's entry in the history holds.
+ */
+export function fromLink(hash, carried = null) {
   const fields = new URLSearchParams(hash.slice(1));
   if (!fields.size) return DEFAULTS;
   const version = readableVersion(fields.get("v"));
   fields.delete("v");
-  const stored = Object.fromEntries([...fields].map(([name, text]) => [name, decoded(name, text)]));
+  const stored = Object.fromEntries([...fields].map(([name, text]) => [name, decoded(name, text, carried)]));
   return restored(migrated(stored, version));
 }

@@ -1,29 +1,41 @@
 /** The verdict and the figures at the foot of the page, and the explanation and the warnings at its side. */
 
-import { fitting } from "../experiment/fitting.js";
+/** @import {Exhibit} from "../experiment/on-show.js" */
+import { onShow } from "../experiment/on-show.js";
 import { about, atLeast, NORM_NAMES } from "../numbers/format.js";
-import { byId, make } from "../page/dom.js";
+import { byId, make, rebuild } from "../page/dom.js";
 import { announce } from "../page/messages.js";
-import { sentences } from "./sentences.js";
+import { sentences, standInSentences } from "./sentences.js";
+import { startStandingMark } from "./standing.js";
+
+/** Each as a name and a value. @param {Exhibit} exhibit */
+function figuresOf({ reply, standIn }) {
+  const { network, errors } = standIn ?? reply;
+  const nodes = ["Nodes", (network.width ?? 0).toLocaleString("en")];
+  if (!errors) return [nodes];
+  // On data every point is tried. On a function with no tight proof, a worse point may have been missed.
+  const proven = !standIn && reply.proven_sup !== null && !reply.warnings.some(({ code }) => code === "loose");
+  const isLowerBound = !proven && reply.target.kind !== "data";
+  return [
+    nodes,
+    [NORM_NAMES.sup, isLowerBound ? `≥ ${atLeast(errors.sup)}` : about(errors.sup)],
+    .../** @type {const} */ (["l2", "l1"]).map((norm) => [NORM_NAMES[norm], about(errors[norm])]),
+  ];
+}
 
 function render() {
-  if (!fitting.shown) return;
-  const { reply, asked } = fitting.shown;
-  const [claim, beside] = sentences(reply, asked);
-  byId("verdict").replaceChildren(make("strong", {}, claim), ` ${beside}`);
-  // On data every point is tried. On a function with no proof, a worse point may have been missed.
-  const isLowerBound = reply.proven_sup === null && reply.target.kind !== "data";
-  const figures = [
-    ["Nodes", (reply.network.width ?? 0).toLocaleString("en")],
-    [NORM_NAMES.sup, isLowerBound ? `≥ ${atLeast(reply.errors.sup)}` : about(reply.errors.sup)],
-    .../** @type {const} */ (["l2", "l1"]).map((norm) => [NORM_NAMES[norm], about(reply.errors[norm])]),
-  ];
+  const { exhibit } = onShow;
+  if (!exhibit) return;
+  const { reply, asked, standIn } = exhibit;
+  const [claim, beside] = standIn ? standInSentences(standIn, reply) : sentences(reply, asked);
+  byId("verdict").replaceChildren(byId("verdict-standing"), make("strong", {}, claim), ` ${beside}`);
   byId("figures").replaceChildren(
-    ...figures.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
+    ...figuresOf(exhibit).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
   );
   // The server typesets this from its own words and numbers; it holds nothing that a user typed.
-  byId("explanation").innerHTML =
+  const innerHTML =
     reply.explanation ?? "<p>You built this network by hand. Its error is measured like any other's.</p>";
+  rebuild(byId("explanation"), innerHTML, () => [...make("div", { innerHTML }).childNodes]);
   // The verdict itself says when its numbers are estimates.
   const warnings = reply.warnings.filter(({ code }) => code !== "estimated");
   byId("warnings").replaceChildren(...warnings.map(({ message }) => make("li", {}, message)));
@@ -31,5 +43,6 @@ function render() {
 }
 
 export function startVerdict() {
-  fitting.onReply(render);
+  onShow.onChange(render);
+  startStandingMark();
 }

@@ -4,11 +4,9 @@
 import { methodOf, sizedByWidth, takesWidth, widthLimits } from "../../experiment/catalog.js";
 import { FIRST_EPSILON } from "../../experiment/choices.js";
 import { fitting } from "../../experiment/fitting.js";
+import { nudged } from "../../experiment/neighbours.js";
 import { clamp } from "../../numbers/ranges.js";
 import { store } from "../../state/store.js";
-
-/** Empirical. One press of a key changes the width by one node in this many, and by at least one node. */
-const NODES_PER_NUDGE = 12;
 
 /** The width asked for, or else that of the network on show. */
 export function currentWidth() {
@@ -31,7 +29,7 @@ export function nudge(direction) {
     const value = clamp(Number(state.options[name] ?? usual) + direction, minimum, maximum);
     store.update({ options: { ...state.options, [name]: value } });
   } else if (takesWidth(state)) {
-    setWidth(currentWidth() + direction * Math.max(1, currentWidth() / NODES_PER_NUDGE), "moving");
+    setWidth(nudged(currentWidth(), direction), "moving");
   } else store.update({ epsilon: Number(((state.epsilon ?? FIRST_EPSILON) / 2 ** direction).toPrecision(2)) });
 }
 

@@ -48,10 +48,7 @@ export function startSizeControls() {
   };
   byId("play").onclick = () => widthSweep.toggle();
   byId("redraw").onclick = redraw;
-  fitting.onFailure(() => {
-    widthSweep.stop();
-    return false;
-  });
+  fitting.onFailure(() => fitting.failure && widthSweep.stop());
   store.onChange(render);
   fitting.onReply(render);
 }

@@ -72,10 +72,7 @@ export function startTargetControls() {
     store.update({ view: "draw" });
     byId("stage").scrollIntoView({ block: "nearest" });
   };
-  fitting.onFailure((error) => formulaBox.showRefusal(error));
-  fitting.onReply(() => {
-    formulaBox.clearRefusal();
-    render(formulaBox);
-  });
+  fitting.onFailure(() => formulaBox.showRefusal(fitting.failure));
+  fitting.onReply(() => render(formulaBox));
   store.onChange(() => render(formulaBox));
 }

@@ -1,7 +1,8 @@
 /** The box for the target's formula, with its typeset reading and its problem beneath it. */
 
 /** @import {Interval, Reading} from "../../api/types.js" */
-import { call, Refusal } from "../../api/client.js";
+/** @import {ChangeKind} from "../../state/store.js" */
+import { call, connection, Refusal } from "../../api/client.js";
 import { Latest } from "../../api/latest.js";
 import { domainOf } from "../../experiment/catalog.js";
 import { byId, make } from "../../page/dom.js";
@@ -9,6 +10,7 @@ import { store } from "../../state/store.js";
 import { debounced } from "../../timing.js";
 import { choose, viewForNewTarget } from "../choose.js";
 import { namesInWords, offerReadings } from "../readings.js";
+import { FORMULA_FIELDS } from "../refusal.js";
 import { showDomain } from "./domain.js";
 
 // Both are empirical.
@@ -52,6 +54,8 @@ export class FormulaBox {
   #variables = ["x"];
   /** Whether the box holds typing that has not yet become the target. */
   #edited = false;
+  /** The formula that became the target before it was read, so that its domain is only a guess. @type {string | null} */
+  #unread = null;
   /** The target's formula, as the box last showed it. */
   #targetText = "";
   /** Whether the problem on show came from a refused fit. */
@@ -62,8 +66,10 @@ export class FormulaBox {
    */
   #pasted = null;
   #requests = new Latest((error) => {
-    offerReadings(byId("readings"), [], box);
+    showReading(null);
     showProblem(error);
+    this.#refused = false;
+    this.#chooseUnread();
   }, 0);
 
   constructor() {
@@ -73,6 +79,9 @@ export class FormulaBox {
       this.#requests.cancel();
       readSoon();
     };
+    // The user has moved on, perhaps to Share, or the reading cannot come.
+    box.onchange = () => this.#chooseUnread();
+    connection.addEventListener("lost", () => this.#chooseUnread());
     box.onpaste = (event) => this.#paste(event);
   }
 
@@ -95,33 +104,45 @@ export class FormulaBox {
     this.#targetText = "";
   }
 
-  /** Show a fit's failure if the formula or the domain caused it. True if the user can see it. @param {Error} error */
+  /** Show a fit's failure if the formula or the domain caused it. Null clears it. @param {Error | null} error */
   showRefusal(error) {
-    this.#refused = error instanceof Refusal && /^target\.(formula|domain)/.test(error.field);
-    if (this.#refused) showProblem(error);
-    return this.#refused && box.offsetHeight > 0;
+    const isOwn = error instanceof Refusal && FORMULA_FIELDS.test(error.field) && !this.#edited;
+    if (isOwn || this.#refused) showProblem(isOwn ? error : null);
+    this.#refused = isOwn;
   }
 
-  clearRefusal() {
-    if (this.#refused) showProblem(null);
-    this.#refused = false;
+  /** What was typed becomes the target though it has not been read, so that a link or a saved file holds it. */
+  #chooseUnread() {
+    if (!this.#edited || !box.value.trim()) return;
+    this.#unread = box.value;
+    this.#choose(box.value, store.state.points ? 1 : domainOf(store.state).length);
+  }
+
+  /** @param {string} formula @param {number} dimension @param {ChangeKind} kind */
+  #choose(formula, dimension, kind = "moving") {
+    this.#edited = false;
+    this.#targetText = formula;
+    /** @type {Interval[]} */
+    const before = store.state.points ? [[0, 1]] : domainOf(store.state);
+    const domain = Array.from({ length: dimension }, (_, index) => before[index] ?? before[0]);
+    choose({ formula, points: null, domain, view: viewForNewTarget() }, kind);
   }
 
   /** Typeset the box's text. If the user typed it, it also becomes the target. */
   #read() {
-    const [formula, edited] = [box.value, this.#edited];
-    this.#requests.run(`${edited} ${formula}`, async (signal) => {
+    const formula = box.value;
+    this.#requests.run(`${this.#edited} ${formula}`, async (signal) => {
       const reading = await call("formula", { formula }, signal);
       showReading(this.#pasted?.text === formula ? this.#pasted.reading : reading);
       this.#variables = reading.variables;
-      if (!edited) return showDomain(this.#variables);
-      showProblem(null);
-      this.#edited = false;
-      this.#targetText = formula;
-      /** @type {Interval[]} */
-      const before = store.state.points ? [[0, 1]] : domainOf(store.state);
-      const domain = reading.variables.map((_, index) => before[index] ?? before[0]);
-      choose({ formula, points: null, domain, view: viewForNewTarget() }, "moving");
+      if (!this.#refused || this.#edited) showProblem(null);
+      const [dimension, guessed] = [reading.variables.length, domainOf(store.state).length];
+      const wrongGuess = this.#unread === formula ? dimension !== guessed : dimension > guessed;
+      this.#unread = null;
+      if (this.#edited) this.#choose(formula, dimension);
+      else if (wrongGuess && store.state.formula === formula)
+        this.#choose(formula, dimension, store.moving ? "moving" : "quiet");
+      else showDomain(this.#variables);
     });
   }
 

@@ -43,5 +43,5 @@ export async function demonstrate({ pair, family, operations }, signal) {
     valuesOf(result, X, signal),
   ]);
   const width = result.layers[0].biases.length;
-  return { name, width, values, expected, separator: h.slice(2), separatorAtPair: h.slice(0, 2) };
+  return { network: result, name, width, values, expected, separator: h.slice(2), separatorAtPair: h.slice(0, 2) };
 }

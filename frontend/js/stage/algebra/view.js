@@ -1,7 +1,10 @@
 /** The four conditions of the Stone–Weierstrass theorem, with real networks. */
 
+/** @import {Shown} from "../../experiment/fitting.js" */
 /** @import {State} from "../../state/settings.js" */
+import { Refusal } from "../../api/client.js";
 import { Latest } from "../../api/latest.js";
+import { onShow } from "../../experiment/on-show.js";
 import { about, counted } from "../../numbers/format.js";
 import { clamp, padded } from "../../numbers/ranges.js";
 import { appearance } from "../../page/appearance.js";
@@ -111,22 +114,28 @@ export class AlgebraView {
   #requests = new Latest((error) => {
     // The last operation was refused: undo it, and say why.
     const { operations } = store.state;
-    if (operations.length) store.update({ operations: operations.slice(0, -1) }, "quiet");
-    report("algebra", error.message);
+    if (error instanceof Refusal && operations.length) store.update({ operations: operations.slice(0, -1) }, "quiet");
+    report(error instanceof Refusal ? "algebra" : "algebra fault", error.message);
   });
 
-  show() {
+  /** @param {Shown} shown */
+  show(shown) {
     rebuild(byId("view-controls"), "algebra", controls);
     const { state } = store;
     for (const which of [0, 1]) byId(`point-${which}`, HTMLInputElement).value = String(state.pair[which]);
     byId("family", HTMLSelectElement).value = state.family;
     this.#requests.run(JSON.stringify([state.pair, state.family, state.operations, appearance.key]), async (signal) => {
-      await drawDemonstration(state, await demonstrate(state, signal));
+      const demonstration = await demonstrate(state, signal);
+      const { network, name } = demonstration;
+      report("algebra fault", "");
+      onShow.set({ ...shown, draft: false, standIn: { network, name: `the combined network ${name}`, errors: null } });
+      await drawDemonstration(state, demonstration);
     });
   }
 
   stop() {
     this.#requests.cancel();
+    report("algebra fault", "");
     report("algebra", "");
   }
 }

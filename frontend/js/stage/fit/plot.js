@@ -24,6 +24,8 @@ const MARGINS = { usual: 0.13, withNodes: 0.45, zoomedOut: 1 };
 const ERROR_HEADROOM = { still: 1.25, moving: 1.8 };
 /** During a drag, the error axis shrinks only when the error has become this many times smaller than it. */
 const MOST_SHRINKAGE = 25;
+/** When a drag ends, the plot is drawn again only if the error axis is this many times the error. */
+const MOST_SLACK = 3;
 /** The error axis reaches at least this many times the rounding level, so that rounding looks flat. */
 const LEAST_ROUNDING_LEVELS = 20;
 
@@ -113,6 +115,15 @@ function layoutFor(reply, asked, errorReach) {
 export class FitPlot {
   /** How far the error axis reaches on each side of 0. */
   #errorReach = 0;
+  /** Whether a drag has left that axis too long for the error on show. */
+  #slack = false;
+
+  /** Whether the plot must be drawn again, now that a drag has ended. It says so once. */
+  takeUpSlack() {
+    const slack = this.#slack;
+    this.#slack = false;
+    return slack;
+  }
 
   /** @param {OneVariableReply} reply @param {State} asked @param {number | null} highlighted A node's index. */
   draw(reply, asked, highlighted = null) {
@@ -147,5 +158,6 @@ export class FitPlot {
     const { moving } = store;
     if (!moving || worst > this.#errorReach || worst < this.#errorReach / MOST_SHRINKAGE)
       this.#errorReach = worst * (moving ? ERROR_HEADROOM.moving : ERROR_HEADROOM.still);
+    this.#slack = this.#errorReach > MOST_SLACK * worst;
   }
 }

@@ -1,9 +1,10 @@
 /** Training as it happens. Snapshots stream in as fast as they are computed, and are played back at a steady pace. */
 
 /** @import {Reply, Snapshot} from "../../api/types.js" */
-/** @import {State} from "../../state/settings.js" */
+/** @import {Shown} from "../../experiment/fitting.js" */
 import { call, stream } from "../../api/client.js";
 import { Latest } from "../../api/latest.js";
+import { onShow } from "../../experiment/on-show.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { requestOf } from "../../experiment/requests.js";
 import { button, byId, prefersReducedMotion, rebuild } from "../../page/dom.js";
@@ -18,7 +19,7 @@ export class TrainingView {
   #requests = new Latest((error) => report("training", error.message), 0);
   /**
    * `best` is the solver's network of the same width.
-   * @type {{asked: State, best: Reply, snapshots: Snapshot[]} | null}
+   * @type {{shown: Shown, best: Reply, snapshots: Snapshot[]} | null}
    */
   #run = null;
   /** The index of the snapshot on show. */
@@ -37,10 +38,10 @@ export class TrainingView {
     this.#setPlaying(true);
   });
 
-  /** @param {State} asked */
-  show(asked) {
+  /** @param {Shown} shown */
+  show(shown) {
     rebuild(byId("view-controls"), "training", () => [this.#pauseButton, this.#stepButton, this.#restartButton]);
-    this.#requests.run(keyOf(requestOf(asked)), (signal) => this.#train(asked, signal));
+    this.#requests.run(keyOf(requestOf(shown.asked)), (signal) => this.#train(shown, signal));
     this.#paint();
   }
 
@@ -51,19 +52,19 @@ export class TrainingView {
     this.#run = null;
   }
 
-  /** @param {State} asked @param {AbortSignal} signal */
-  async #train(asked, signal) {
-    const request = requestOf(asked);
+  /** @param {Shown} shown @param {AbortSignal} signal */
+  async #train(shown, signal) {
+    const request = requestOf(shown.asked);
     const { target, activation, width } = request;
     const best = await withProgress(call("approximate", { target, activation, width, norm: "l2" }, signal));
     /** @type {Snapshot[]} */
     const snapshots = [];
-    this.#run = { asked, best, snapshots };
+    this.#run = { shown, best, snapshots };
     this.#position = 0;
-    report("training", "");
     const animated = !prefersReducedMotion();
     this.#setPlaying(animated);
-    for await (const snapshot of stream("train", request, signal)) {
+    for await (const snapshot of stream("train", request, signal, ({ stopped }) => stopped)) {
+      report("training", "");
       snapshots.push(snapshot);
       const jumpToEnd = !animated && snapshot.stopped;
       if (jumpToEnd) this.#position = snapshots.length - 1;
@@ -80,15 +81,21 @@ export class TrainingView {
 
   #advance() {
     if (this.#run?.snapshots[this.#position]?.stopped) return this.#setPlaying(false);
-    if (this.#run?.snapshots[this.#position + 1]) this.#position++;
+    if (!this.#run?.snapshots[this.#position + 1]) return;
+    this.#position++;
     this.#paint();
   }
 
   #paint() {
     const now = this.#run?.snapshots[this.#position];
     if (!this.#run || !now) return;
-    const { asked, best, snapshots } = this.#run;
+    const { shown, best, snapshots } = this.#run;
     this.#pauseButton.disabled = this.#stepButton.disabled = Boolean(now.stopped);
-    drawTraining(asked, best, snapshots.slice(0, this.#position + 1));
+    const { network, errors, step } = now;
+    // The last snapshot is the reply's own network, whose error has been proven.
+    const isResult = now.stopped && keyOf(network) === keyOf(shown.reply.network);
+    const standIn = { network, errors, name: `the network at step ${step.toLocaleString("en")} of training` };
+    onShow.set(isResult ? shown : { ...shown, standIn });
+    drawTraining(shown.asked, best, snapshots.slice(0, this.#position + 1));
   }
 }
