@@ -64,14 +64,18 @@ def subdivide(edges: Array, parts: Indices | int) -> Array:
 def equidistribute(edges: Array, masses: Array, pieces: int) -> Array:
     """New edges that give each piece the same share of the mass that lies between the old ones."""
     # A trace of mass everywhere keeps the running total strictly increasing.
-    total = np.append(0.0, np.cumsum(masses + (masses.sum() or 1.0) * 1e-12))
-    return np.interp(np.linspace(0, total[-1], pieces + 1), total, edges)
+    total = np.zeros(len(edges))
+    (masses + (masses.sum() or 1.0) * 1e-12).cumsum(out=total[1:])
+    shares = np.arange(pieces + 1) * (total[-1] / max(pieces, 1))
+    shares[-1] = total[-1] if pieces else 0.0
+    return np.interp(shares, total, edges)
 
 
 def trapezoid_weights(x: Array) -> Array:
     """Weights that turn a sum over the sorted points x into a mean over their interval."""
-    gaps = np.diff(x) / (2 * (x[-1] - x[0]))
-    weights: Array = np.append(gaps, 0.0) + np.append(0.0, gaps)
+    gaps, weights = (x[1:] - x[:-1]) / (2 * (x[-1] - x[0])), np.zeros(len(x))
+    weights[:-1] = gaps
+    weights[1:] += gaps
     return weights
 
 

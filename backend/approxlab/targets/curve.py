@@ -1,6 +1,6 @@
 """A function of one variable, with a grid on which nothing about it is hidden."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -35,6 +35,9 @@ class Function(Protocol):
     def size(self) -> int:
         """The cost of one evaluation, in operations."""
 
+    def loosened(self, tolerance: float) -> "Function":
+        """The same function with values that may be off by this much, which can be far quicker."""
+
     def values(self, x: Array, /) -> Array: ...
     def enclose(self, lo: Array, hi: Array, order: int) -> Series: ...
     def derivatives(self, x: Array, order: int) -> Array: ...
@@ -61,8 +64,12 @@ class Curve(FunctionTarget):
 
     def __call__(self, x: Array) -> Array:
         """Values on the interval. A point that rounding put just outside it counts as the end."""
-        values = self.function.values(np.clip(x, self.lo, self.hi))
+        values = self.function.values(np.minimum(np.maximum(x, self.lo), self.hi))
         return require_defined(self.formula, x, values) if self.formula else values
+
+    def loosened(self, tolerance: float) -> "Curve":
+        """For a solver that needs values only within this tolerance. Nothing may be measured against it."""
+        return replace(self, function=self.function.loosened(tolerance))
 
     def values_at(self, points: Array) -> Array:
         return self(points[:, 0])
@@ -71,11 +78,11 @@ class Curve(FunctionTarget):
         """Values anywhere, with NaN where there is none."""
         return self.formula(x) if self.formula else self.function.values(x)
 
-    @property
+    @cached_property
     def lo(self) -> float:
         return float(self.x[0])
 
-    @property
+    @cached_property
     def hi(self) -> float:
         return float(self.x[-1])
 

@@ -30,6 +30,9 @@ class Polyline:
 
     size = 4
 
+    def loosened(self, tolerance: float) -> "Polyline":
+        return self
+
     def values(self, x: Array, /) -> Array:
         return np.interp(x, self.x, self.y, left=np.nan, right=np.nan)
 

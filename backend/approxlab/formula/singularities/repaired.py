@@ -83,6 +83,9 @@ class Repaired:
     def size(self) -> int:
         return self.formula.size
 
+    def loosened(self, tolerance: float) -> "Repaired":
+        return replace(self, tolerance=max(self.tolerance, tolerance))
+
     def values(self, x: Array, /) -> Array:
         if not (len(self.patches) or len(self.zones) or self.unsure.size):
             return self.formula.raw(x)
