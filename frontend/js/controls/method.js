@@ -82,6 +82,9 @@ export function startMethodControls() {
   for (const name of ["method", "activation", "norm"]) {
     byId(name).onchange = () => choose({ [name]: byId(name, HTMLSelectElement).value });
   }
-  typedBox.oninput = debounced(END_OF_TYPING_MS, () => choose({ typed: typedBox.value }));
+  const chooseTyped = () => typedBox.value !== store.state.typed && choose({ typed: typedBox.value });
+  typedBox.oninput = debounced(END_OF_TYPING_MS, chooseTyped);
+  // The user has moved on, perhaps to Share.
+  typedBox.onchange = chooseTyped;
   store.onChange(render);
 }

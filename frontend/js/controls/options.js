@@ -3,7 +3,7 @@
 /** @import {Method, OptionSchema} from "../api/types.js" */
 import { typedNumber } from "../numbers/parse.js";
 import { byId, make, rebuild } from "../page/dom.js";
-import { showValue } from "../page/inputs.js";
+import { rejectTyping, showValue } from "../page/inputs.js";
 import { store } from "../state/store.js";
 
 /** Values whose label is more than their name with a capital. @type {Record<string, string>} */
@@ -21,8 +21,8 @@ function optionControl(name, schema) {
   control.id = `option-${name}`;
   control.onchange = () => {
     const value = schema.enum ? control.value : typedNumber(control.value);
-    control.ariaInvalid = String(Number.isNaN(value));
-    if (!Number.isNaN(value)) store.update({ options: { ...store.state.options, [name]: value }, hand: null });
+    if (Number.isNaN(value)) rejectTyping(/** @type {HTMLInputElement} */ (control), "Type a number, such as 0.01.");
+    else store.update({ options: { ...store.state.options, [name]: value }, hand: null });
   };
   return make("label", { className: "row field", title: schema.description ?? "" }, schema.title, control);
 }

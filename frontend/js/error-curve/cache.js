@@ -28,10 +28,13 @@ export class CurveCache {
   async fill(wanted, signal, onPoints) {
     for (const state of wanted) {
       if (this.isComplete(state)) continue;
-      const curve = { points: /** @type {Point[]} */ ([]), complete: false };
+      // The points of an attempt that was cut short stay in sight until they are replaced.
+      const curve = { points: this.pointsOf(state), complete: false };
       this.#curves.set(curveKey(state), curve);
+      const fetched = [];
       for await (const points of fetchPoints(state, signal)) {
-        curve.points = byWidth([...curve.points, ...points]);
+        fetched.push(...points);
+        if (fetched.length >= curve.points.length) curve.points = byWidth(fetched);
         onPoints();
       }
       curve.complete = true;

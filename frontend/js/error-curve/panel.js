@@ -3,17 +3,23 @@
 /** @import {State} from "../state/settings.js" */
 /** @import {Point} from "./points.js" */
 import { Latest } from "../api/latest.js";
-import { fitting } from "../experiment/fitting.js";
+import { onShow } from "../experiment/on-show.js";
 import { appearance } from "../page/appearance.js";
 import { byId } from "../page/dom.js";
+import { toast } from "../page/messages.js";
 import { offerSeries } from "../plotting/csv.js";
 import { onClick } from "../plotting/plotly.js";
+import { MOST_PINS } from "../state/settings.js";
 import { store } from "../state/store.js";
+import { deferred } from "../timing.js";
 import { CurveCache } from "./cache.js";
 import { contentsOf, seriesOf } from "./contents.js";
-import { matches, pinnedStates, withOwnPin } from "./pins.js";
+import { matches, pinnedStates, toggledPins } from "./pins.js";
 import { drawErrorCurve } from "./plot.js";
 import { curveKey } from "./points.js";
+
+/** Empirical. This plot waits for a lull in the main one's drawing, but not for long. */
+const REDRAW_MS = { lull: 120, most: 500 };
 
 const element = byId("curve");
 
@@ -32,40 +38,60 @@ export class ErrorCurvePanel {
   #pins = store.state.pins;
   /** Plotly takes listeners only once it has drawn a plot. */
   #listensForClicks = false;
+  /** Kept, as asking the element would lay the page out in the midst of a redraw. */
+  #inSight = false;
+
+  #drawSoon = deferred(REDRAW_MS.lull, REDRAW_MS.most, () => this.#draw());
 
   start() {
-    byId("pin").onclick = () => store.update({ pins: withOwnPin(store.state) });
+    byId("pin").onclick = () => {
+      const pins = toggledPins(store.state);
+      if (pins) store.update({ pins });
+      else
+        toast(`${MOST_PINS} curves are pinned, which is all that fit. Clear them, or choose one again and unpin it.`);
+    };
     byId("unpin").onclick = () => store.update({ pins: [] });
     offerSeries("curve", () => this.#series());
     store.onChange(() => this.#showPins(store.state));
-    fitting.onReply(() => this.#refresh());
-    appearance.onChange(() => this.#render());
-    new ResizeObserver(() => this.#refresh()).observe(element);
+    onShow.onChange(() => this.#refresh());
+    appearance.onChange(() => this.#render(true));
+    new ResizeObserver(() => {
+      this.#inSight = element.offsetHeight > 0;
+      this.#refresh();
+    }).observe(element);
   }
 
   /** @param {State} state */
   #showPins(state) {
     byId("unpin").hidden = !state.pins.length;
-    byId("pin").textContent = state.pins.some((pin) => matches(pin, state)) ? "Pinned" : "Pin";
+    byId("pin").textContent = state.pins.some((pin) => matches(pin, state)) ? "Unpin" : "Pin";
     if (this.#pins !== state.pins) this.#refresh();
     this.#pins = state.pins;
   }
 
   /** Fetch what is missing, and draw. While the card is hidden, nothing is fetched. */
   #refresh() {
-    const { shown } = fitting;
-    if (!shown || !element.offsetHeight) return;
+    const shown = onShow.exhibit;
+    if (!shown || !this.#inSight) return;
     const wanted = [shown.asked, ...pinnedStates(shown.asked, store.state.pins)];
     this.#requests.run(String(wanted.map(curveKey)), async (signal) => {
       this.#problem = "";
-      await this.#cache.fill(wanted, signal, () => this.#render());
+      let batches = 0;
+      await this.#cache.fill(wanted, signal, () => this.#render(!batches++));
       this.#render();
     });
     this.#render();
   }
 
-  #render() {
-    const [{ shown }, cache, problem] = [fitting, this.#cache, this.#problem];
+  /** The first points are drawn at once. */
+  #render(urgent = false) {
+    element.ariaBusy = "true";
+    if (urgent) this.#draw();
+    else this.#drawSoon();
+  }
+
+  #draw() {
+    const [shown, cache, problem] = [onShow.exhibit, this.#cache, this.#problem];
     if (!shown || !element.offsetHeight) return;
     const pins = otherPins(shown.asked);
     const pinned = pins.map((state) => ({ state, points: cache.pointsOf(state) }));
@@ -77,7 +103,7 @@ export class ErrorCurvePanel {
   }
 
   async #series() {
-    const { shown } = fitting;
+    const shown = onShow.exhibit;
     if (!shown) return [];
     const points = await this.#cache.allPointsOf(shown.asked);
     const pinned = otherPins(shown.asked).map(async (state) => ({

@@ -7,7 +7,9 @@ import { DEFAULTS, MOST_PINS } from "../state/settings.js";
 import { curveKey } from "./points.js";
 
 /** Of a typed activation, in a legend. Empirical. */
-const MOST_CHARACTERS = 12;
+const MOST_CHARACTERS = 16;
+/** Where two long formulas start alike, this many characters are shown before they part. Empirical. */
+const LEAD_IN = 5;
 
 /**
  * The state with each pin's settings, leaving out pins that cannot take its target.
@@ -19,18 +21,38 @@ export const pinnedStates = (state, pins) =>
 /** Whether the pin's curve is the state's own. @param {Pin} pin @param {State} state */
 export const matches = (pin, state) => curveKey({ ...state, ...pin }) === curveKey(state);
 
-/** The state's pins, with its own curve as the newest. The oldest makes room. @param {State} state @returns {Pin[]} */
-export function withOwnPin(state) {
+/** The state's pins, with its own curve added, or taken out. Null if there is no room. @param {State} state */
+export function toggledPins(state) {
   const { method, activation, typed, norm, options } = state;
   const others = state.pins.filter((pin) => !matches(pin, state));
-  return [...others, { method, activation, typed, norm, options }].slice(-MOST_PINS);
+  if (others.length < state.pins.length) return others;
+  return others.length < MOST_PINS ? [...others, { method, activation, typed, norm, options }] : null;
 }
 
-/** A curve's name in the legend. The default method goes without saying. @param {Pin} pin */
-export function nameOf(pin) {
-  const method = methodOf(pin);
-  const activation =
-    catalog.activations.find(({ name }) => name === pin.activation)?.title ?? pin.typed.slice(0, MOST_CHARACTERS);
-  const more = [...Object.values(pin.options), ...(takesNorm(method) && pin.norm === "l2" ? ["RMS"] : [])];
-  return [pin.method === DEFAULTS.method ? activation : `${method.title} ${activation}`, ...more].join(", ");
+/** A long formula is cut down to the part that sets it apart from its rivals. @param {string} text @param {string[]} rivals */
+function shortened(text, rivals) {
+  if (text.length <= MOST_CHARACTERS) return text;
+  const shared = rivals.map((rival) => [...text].findIndex((character, at) => character !== [...rival][at]));
+  const parting = Math.max(0, ...shared);
+  const start = parting < MOST_CHARACTERS ? 0 : parting - LEAD_IN;
+  const part = [...text].slice(start, start + MOST_CHARACTERS).join("");
+  return `${start ? "…" : ""}${part}${text.endsWith(part) ? "" : "…"}`;
+}
+
+/** @param {Pin} pin @param {Pin[]} all The curves in the same legend. */
+export function activationName(pin, all) {
+  const rivals = all.filter(({ activation }) => activation === "typed").map(({ typed }) => typed);
+  return catalog.activations.find(({ name }) => name === pin.activation)?.title ?? shortened(pin.typed, rivals);
+}
+
+/** The curves' names in the legend, all different. The default method goes without saying. @param {Pin[]} pins */
+export function namesOf(pins) {
+  const names = pins.map((pin) => {
+    const [method, activation] = [methodOf(pin), activationName(pin, pins)];
+    const chosen = Object.entries(pin.options).filter(([name, value]) => value !== method.options[name]?.default);
+    const more = chosen.map(([name, value]) => (typeof value === "number" ? `${name} ${value}` : value));
+    if (takesNorm(method) && pin.norm === "l2") more.push("RMS");
+    return [pin.method === DEFAULTS.method ? activation : `${method.title} ${activation}`, ...more].join(", ");
+  });
+  return names.map((name, index) => (names.indexOf(name) < index ? `${name} (${index + 1})` : name));
 }

@@ -32,7 +32,7 @@ const widthsIn = (points) => points.map(({ width }) => width);
  * The region below the floor, and the lines to compare with.
  * @param {Contents} contents @param {ErrorAxis} errorAxis
  */
-function theoryTraces({ points, comparisons, readFloor }, { bottom, heightOf }) {
+function theoryTraces({ points, comparisons, readFloor, whoseFloor }, { bottom, heightOf }) {
   const series = (/** @type {Reader} */ read) => {
     const known = points.filter((point) => read(point));
     return [widthsIn(known), known.map((point) => heightOf(Number(read(point))))];
@@ -40,9 +40,15 @@ function theoryTraces({ points, comparisons, readFloor }, { bottom, heightOf }) 
   const [floorX, floorY] = series(readFloor);
   const traces = floorX.length
     ? [
-        region("Impossible", "other", [...floorX, floorX.at(-1), floorX[0]], [...floorY, bottom, bottom], {
-          fillcolor: colour("other", 0.28),
-        }),
+        region(
+          asText(`Impossible${whoseFloor}`),
+          "other",
+          [...floorX, floorX.at(-1), floorX[0]],
+          [...floorY, bottom, bottom],
+          {
+            fillcolor: colour("other", 0.28),
+          },
+        ),
       ]
     : [];
   for (const { name, read, role, dash } of comparisons) {

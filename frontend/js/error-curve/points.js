@@ -28,10 +28,11 @@ export function curveKey(state) {
 /** @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Point[]>} */
 async function* pointsByWidth(state, signal) {
   const [least, most] = widthLimits(state);
-  for (const batch of widthsOf(state).curve) {
+  for (const [index, batch] of widthsOf(state).curve.entries()) {
     const widths = batch.filter((width) => width >= least && width <= most);
     if (!widths.length) continue;
-    const { points } = await call("error-curve", { ...experimentOf(state), seed: seedOf(state), widths }, signal);
+    const request = { ...experimentOf(state), seed: seedOf(state), widths };
+    const { points } = await call("error-curve", request, signal, index ? "background" : undefined);
     yield points.map((point) => ({ ...point, settings: { width: point.width, epsilon: null } }));
   }
 }
@@ -63,7 +64,9 @@ async function* pointsByOwnSize(state, signal) {
   for (const size of curve_sizes) {
     const settings = size_option ? { options: { ...state.options, [size_option]: size } } : { epsilon: size };
     try {
-      yield [pointOf(await call("approximate", { ...experimentOf(state), ...settings }, signal), settings)];
+      yield [
+        pointOf(await call("approximate", { ...experimentOf(state), ...settings }, signal, "background"), settings),
+      ];
     } catch (error) {
       if (error instanceof Refusal) return;
       throw error;

@@ -48,6 +48,11 @@ class Fitting {
     return this.#failure;
   }
 
+  /** Whether not even a draft has come for what is asked. */
+  get awaitsPicture() {
+    return this.#firstRequests.busy;
+  }
+
   get busy() {
     return this.#firstRequests.busy || this.#refinements.busy;
   }

@@ -8,6 +8,11 @@ import { colour } from "./style.js";
 /** Of the axis's length. Empirical: enough that a mark at either end is not cut off. */
 const END_MARGIN = 0.012;
 
+/** Of a signed axis's reach. Empirical: a label further out would touch the panel above. */
+const OUTERMOST_LABEL = 0.85;
+/** Empirical: where labels outgrow the usual margin. Measuring them costs time, so it is done only there. */
+const LONG_LABELS = { ratio: 100, from: 1e4, spanBelow: 1e-2, writtenOutBelow: 1e12 };
+
 /** The range of a horizontal axis that shows this interval. @param {number[]} interval */
 export const rangeAround = (interval) => padded(interval, END_MARGIN);
 
@@ -22,6 +27,38 @@ export function axis(title, more = {}) {
     nticks: 7,
     ...more,
   };
+}
+
+/** The greatest round number, with one digit, that is no more than this. @param {number} value Above 0. */
+function roundedDown(value) {
+  const [mantissa, exponent] = value.toExponential().split("e");
+  return Number(`${mantissa[0]}e${exponent}`);
+}
+
+/**
+ * A short axis from −reach to reach, with a label on each side of 0. Left to itself, Plotly may label only 0.
+ * @param {number} reach @param {Layout} more
+ */
+export function signedAxis(reach, more) {
+  const tick = roundedDown(OUTERMOST_LABEL * reach);
+  const tickvals = [-tick, 0, tick];
+  return axis("", {
+    range: [-reach, reach],
+    tickvals,
+    ticktext: tickvals.map((value) => about(value).replace(/^(−?)1×/, "$1")),
+    ...more,
+  });
+}
+
+/**
+ * The part of a vertical axis that shows this range. Numbers that differ only in their last digits need more room.
+ * @param {number[]} range
+ */
+export function showing(range) {
+  const [size, span] = [Math.max(...range.map(Math.abs)), range[1] - range[0]];
+  const inFull = size >= LONG_LABELS.ratio * span && size >= 1 && size < LONG_LABELS.writtenOutBelow;
+  const long = size >= LONG_LABELS.ratio * span || size >= LONG_LABELS.from || span < LONG_LABELS.spanBelow;
+  return { range, automargin: long, ...(inFull && { exponentformat: "none", separatethousands: true }) };
 }
 
 /**

@@ -15,8 +15,59 @@ const Plotly = Reflect.get(globalThis, "Plotly");
 const HIDDEN_PLOT_SIZE = { width: 800, height: 500 };
 /** Empirical: sharp enough to print. */
 const PNG_SCALE = 2.5;
-/** The plots that already follow their element's size. @type {Set<HTMLElement>} */
-const drawn = new Set();
+const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
+
+/**
+ * What each plot was last drawn from, and how often its zoom has been undone.
+ * @type {Map<HTMLElement, {traces: Trace[], layout: Layout, resets: number}>}
+ */
+const drawn = new Map();
+
+/**
+ * Plotly remembers which traces the user has hidden by their `uid`, and otherwise by their place in the list.
+ * A name's numbers change from one fit to the next, so only its letters count.
+ * @param {Trace[]} traces
+ */
+function identified(traces) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return traces.map((trace) => {
+    const letters = `${trace.type}${trace.name ?? ""}${trace.yaxis ?? ""}`.replace(/[^a-z]/gi, "");
+    counts.set(letters, (counts.get(letters) ?? 0) + 1);
+    return { uid: `${letters}${counts.get(letters)}`, ...trace };
+  });
+}
+
+/** @param {HTMLElement} element */
+function react(element) {
+  const { traces = [], layout = {}, resets = 0 } = drawn.get(element) ?? {};
+  // Plotly writes the user's zoom into the layout, so it gets a copy. Hidden traces outlast a reset of the zoom.
+  const copy = structuredClone(layout);
+  if (layout.uirevision) {
+    copy.uirevision = `${layout.uirevision} ${resets}`;
+    copy.legend = { .../** @type {object} */ (copy.legend), uirevision: layout.uirevision };
+  }
+  return Plotly.react(element, identified(traces), copy, CONFIG);
+}
+
+/** Plotly's own double-click returns to the axes of the first plot in the element. @param {HTMLElement} element */
+function resetZoom(element) {
+  const plot = drawn.get(element);
+  if (plot) plot.resets++;
+  // Plotly is still handling the click.
+  setTimeout(() => react(element));
+}
+
+/** @param {HTMLElement} element */
+function watch(element) {
+  let size = `${element.offsetWidth} ${element.offsetHeight}`;
+  new ResizeObserver(() => {
+    const before = size;
+    size = `${element.offsetWidth} ${element.offsetHeight}`;
+    if (element.offsetHeight && size !== before) Plotly.Plots.resize(element).catch(() => {});
+  }).observe(element);
+  Reflect.get(element, "on").call(element, "plotly_doubleclick", () => resetZoom(element));
+}
 
 /**
  * @param {HTMLElement} element @param {string} summary For those who cannot see the plot.
@@ -24,10 +75,6 @@ const drawn = new Set();
  */
 export function draw(element, summary, traces, layout) {
   element.ariaLabel = summary;
-  if (!drawn.has(element)) {
-    new ResizeObserver(() => element.offsetHeight && Plotly.Plots.resize(element).catch(() => {})).observe(element);
-  }
-  drawn.add(element);
   const font = { family: getComputedStyle(document.body).fontFamily, size: 12 * scale(), color: colour("soft") };
   const look = {
     font,
@@ -48,8 +95,11 @@ export function draw(element, summary, traces, layout) {
     // On a touch screen, a drag should scroll the page.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
   };
-  const config = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: "reset" };
-  return Plotly.react(element, traces, { ...look, ...layout }, config);
+  const before = drawn.get(element);
+  drawn.set(element, { traces, layout: { ...look, ...layout }, resets: before?.resets ?? 0 });
+  const drawing = react(element);
+  if (!before) watch(element);
+  return drawing;
 }
 
 /** @param {HTMLElement} element A plot that has been drawn. @param {(x: number) => void} listener */

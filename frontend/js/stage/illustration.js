@@ -4,7 +4,7 @@
 /** @import {Trace} from "../plotting/plotly.js" */
 import { extent, padded } from "../numbers/ranges.js";
 import { byId } from "../page/dom.js";
-import { axis, logAxis } from "../plotting/axes.js";
+import { axis, logAxis, showing } from "../plotting/axes.js";
 import { offerSeries } from "../plotting/csv.js";
 import { draw } from "../plotting/plotly.js";
 import { colour, scale } from "../plotting/style.js";
@@ -86,11 +86,11 @@ function styled({ name, role, style, x, y, z }) {
  */
 function rangeFor(target, name) {
   const margin = MARGINS.get(name);
-  return margin === null ? {} : { range: padded(target.y, margin ?? USUAL_MARGIN) };
+  return margin === null ? {} : showing(padded(target.y, margin ?? USUAL_MARGIN));
 }
 
-/** @param {Chart} chart @param {string} name */
-export function drawIllustration({ caption, traces: given, x_title, y_title, log_x, log_y }, name) {
+/** @param {Chart} chart @param {string} name @param {string} targetKey A new target drops the zoom. */
+export function drawIllustration({ caption, traces: given, x_title, y_title, log_x, log_y }, name, targetKey) {
   offerSeries("plot", () => seriesOf(given));
   const traces = log_y ? withoutZeros(given) : given;
   const spanning = (/** @type {"x" | "y"} */ along, /** @type {number} */ room) => {
@@ -105,7 +105,7 @@ export function drawIllustration({ caption, traces: given, x_title, y_title, log
     caption,
     [...traces.filter((each) => each !== target), ...(target ? [target] : [])].map(styled),
     {
-      uirevision: name,
+      uirevision: `${name} ${targetKey}`,
       xaxis: log_x ? logAxis(x_title, spanning("x", 1.2)) : axis(x_title, { zeroline: false, constrain: "domain" }),
       yaxis: log_y ? logAxis(y_title, spanning("y", 2)) : axis(y_title, { ...fixed, ...square }),
     },

@@ -1,5 +1,6 @@
 /** Drawing a target with mouse, finger or pen. Going over a stretch again replaces it. */
 
+/** @import {State} from "../state/settings.js" */
 import { choose } from "../controls/choose.js";
 import { clamp } from "../numbers/ranges.js";
 import { button, byId, rebuild, svg } from "../page/dom.js";
@@ -10,6 +11,14 @@ const COLUMNS = 100;
 /** A shorter stroke is taken for a stray click. Empirical. */
 const FEWEST_COLUMNS = 3;
 const pad = byId("sketch", SVGSVGElement);
+
+/** The heights of the target by column, if it is a curve that the pad can hold. @param {State} state */
+function drawingIn({ points, as }) {
+  const columns = as === "curve" && points ? points.x.map((x) => Number((Number(x) * COLUMNS).toFixed(9))) : [];
+  const heights = new Map(columns.map((column, index) => [column, Number(points?.y[index])]));
+  const fits = [...heights].every(([at, y]) => Number.isInteger(at) && at >= 0 && at <= COLUMNS && Math.abs(y) <= 1);
+  return fits ? heights : new Map();
+}
 
 export class SketchPad {
   /** The height in each column, from −1 to 1. @type {Map<number, number>} */
@@ -28,14 +37,22 @@ export class SketchPad {
     pad.onpointerup = pad.onpointercancel = () => this.#finish();
   }
 
+  /** The pad opens on the last drawing, so that it can be touched up. */
   show() {
-    byId("caption").textContent =
-      "Draw a curve from left to right. It is fitted when you let go. Without a pointer, load points as a curve instead.";
     rebuild(byId("view-controls"), "drawing", () => {
-      this.#heights.clear();
-      this.#paint();
-      return [button("Cancel", () => store.update({ view: "" }))];
+      this.#startFrom(drawingIn(store.state));
+      const clear = this.#heights.size ? [button("Clear the pad", () => this.#startFrom(new Map()))] : [];
+      return [...clear, button("Cancel", () => store.update({ view: "" }))];
     });
+  }
+
+  /** @param {Map<number, number>} heights */
+  #startFrom(heights) {
+    this.#heights = heights;
+    byId("caption").textContent = heights.size
+      ? "Draw over a stretch to change it, or clear the pad. The curve is fitted when you let go."
+      : "Draw a curve from left to right. It is fitted when you let go. Without a pointer, load points as a curve instead.";
+    this.#paint();
   }
 
   #paint() {

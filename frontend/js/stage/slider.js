@@ -1,5 +1,6 @@
 /** A view's own slider, for a setting that runs from 0 to 1. */
 
+import { settleOnRelease } from "../controls/sliders.js";
 import { make } from "../page/dom.js";
 import { store } from "../state/store.js";
 
@@ -14,7 +15,7 @@ export function slider(label, setting) {
     name: setting,
   });
   input.oninput = () => store.update({ [setting]: input.valueAsNumber }, "moving");
-  input.onchange = () => store.settle();
+  settleOnRelease(input);
   return make("label", { className: "grow" }, label, input);
 }
 

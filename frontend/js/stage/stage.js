@@ -4,6 +4,8 @@
 /** @import {Shown} from "../experiment/fitting.js" */
 import { fitting } from "../experiment/fitting.js";
 import { onShow } from "../experiment/on-show.js";
+import { keyOf } from "../experiment/request-key.js";
+import { targetOf } from "../experiment/requests.js";
 import { appearance } from "../page/appearance.js";
 import { button, byId, rebuild } from "../page/dom.js";
 import { store } from "../state/store.js";
@@ -46,7 +48,7 @@ function showIllustration(shown, tab) {
   onShow.set(shown);
   byId("caption").textContent = reply.illustration.caption;
   rebuild(byId("view-controls"), ["sweep", tab.sweep], () => (tab.sweep ? [slider(tab.sweep, "sweep")] : []));
-  return drawIllustration(reply.illustration, tab.name);
+  return drawIllustration(reply.illustration, tab.name, keyOf(targetOf(asked)));
 }
 
 export class Stage {

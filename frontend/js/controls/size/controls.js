@@ -4,8 +4,9 @@ import { methodOf, takesWidth, widthLimits, widthsOf } from "../../experiment/ca
 import { fitting } from "../../experiment/fitting.js";
 import { typedNumber } from "../../numbers/parse.js";
 import { byId } from "../../page/dom.js";
-import { showValue } from "../../page/inputs.js";
+import { holdsCount, rejectTyping, showValue } from "../../page/inputs.js";
 import { store } from "../../state/store.js";
+import { settleOnRelease } from "../sliders.js";
 import { currentWidth, redraw, setWidth } from "./actions.js";
 import { widthSweep } from "./sweep.js";
 
@@ -20,7 +21,7 @@ function render() {
   if (!store.moving || width > Number(slider.max))
     Object.assign(slider, { min: least, max: Math.max(Math.min(reach ?? most, most), width) });
   slider.value = String(width);
-  Object.assign(count, { min: least, max: most });
+  Object.assign(count, { min: least, max: most, required: true });
   showValue(count, width);
   for (const control of [slider, count, byId("play", HTMLButtonElement)]) control.disabled = !takesWidth(state);
   byId("epsilon-row").hidden = !sizes.includes("epsilon");
@@ -31,24 +32,23 @@ function render() {
 }
 
 export function startSizeControls() {
-  slider.oninput = () => {
-    widthSweep.stop();
-    setWidth(slider.valueAsNumber, "moving");
+  slider.oninput = () => setWidth(slider.valueAsNumber, "moving");
+  settleOnRelease(slider);
+  count.oninput = () => {
+    count.ariaInvalid = String(Boolean(count.value) && !holdsCount(count));
+    if (holdsCount(count)) setWidth(count.valueAsNumber, "moving");
   };
-  slider.onchange = () => store.settle();
-  count.oninput = () => count.value && count.reportValidity() && setWidth(count.valueAsNumber, "moving");
   epsilon.onchange = () => {
     const value = typedNumber(epsilon.value);
-    epsilon.setCustomValidity(
-      value > 0 || (!epsilon.value && takesWidth(store.state)) ? "" : "Type an error above 0, such as 0.01.",
-    );
-    if (!epsilon.reportValidity()) return;
-    if (epsilon.value) store.update({ epsilon: value, hand: null });
-    else setWidth(currentWidth());
+    if (value > 0) store.update({ epsilon: value, hand: null });
+    else if (!epsilon.value.trim() && takesWidth(store.state)) setWidth(currentWidth());
+    else rejectTyping(epsilon, "Type an error above 0, such as 0.01.");
   };
+  // The sweep would otherwise run on beneath the typing.
+  for (const box of [count, epsilon]) box.addEventListener("beforeinput", () => widthSweep.stop());
   byId("play").onclick = () => widthSweep.toggle();
   byId("redraw").onclick = redraw;
-  fitting.onFailure(() => fitting.failure && widthSweep.stop());
+  widthSweep.start();
   store.onChange(render);
   fitting.onReply(render);
 }

@@ -8,12 +8,13 @@ import { targetOf } from "../../experiment/requests.js";
 import { about, counted } from "../../numbers/format.js";
 import { padded } from "../../numbers/ranges.js";
 import { byId } from "../../page/dom.js";
-import { axis, rangeAround } from "../../plotting/axes.js";
+import { axis, rangeAround, showing, signedAxis } from "../../plotting/axes.js";
 import { offerSeries } from "../../plotting/csv.js";
 import { draw } from "../../plotting/plotly.js";
 import { colour } from "../../plotting/style.js";
 import { dots, line, region } from "../../plotting/traces.js";
 import { store } from "../../state/store.js";
+import { epsilonAsked, normOf } from "../../verdict/sentences.js";
 import { fitSeries, toggledSeries } from "./series.js";
 import { axisNames, nodeAxis, nodeTicks, targetTraces } from "./traces.js";
 
@@ -32,12 +33,15 @@ const LEAST_ROUNDING_LEVELS = 20;
 const ON_ERROR_AXIS = { yaxis: "y2" };
 
 /**
- * The band's half height: the error asked for, or else the best bound known.
+ * The band's half height: the worst error asked for, or else the best bound known.
  * @param {OneVariableReply} reply @param {State} asked
  */
-function epsilonOf({ guarantee, proven_sup, errors }, asked) {
+function epsilonOf(reply, asked) {
+  const { guarantee, proven_sup, errors } = reply;
+  // An ε in another norm says nothing of how far the network strays.
+  const wanted = normOf(reply, asked) === "sup" ? epsilonAsked(asked) : null;
   const promised = guarantee?.norm === "sup" && !methodOf(asked).borrowed_guarantee;
-  return asked.epsilon ?? (promised ? guarantee.value : (proven_sup ?? errors.sup));
+  return wanted ?? (promised ? guarantee.value : (proven_sup ?? errors.sup));
 }
 
 /** @param {OneVariableReply} reply @param {number} epsilon */
@@ -98,15 +102,8 @@ function layoutFor(reply, asked, errorReach) {
     // Plotly keeps the user's zoom for as long as this stays the same.
     uirevision: keyOf([targetOf(asked), Boolean(beyond), withNodes]),
     xaxis: axis(xName, { range, anchor: "y2", zeroline: false, nticks: 9 }),
-    yaxis: axis(yName, { domain: [0.33, 1], range: padded(withNodes ? [...target, 0] : target, margin) }),
-    yaxis2: axis("", {
-      domain: [0, 0.24],
-      range: [-errorReach, errorReach],
-      nticks: 4,
-      fixedrange: true,
-      tickformat: errorReach < 1e-3 || errorReach > 1e5 ? ".1~e" : "",
-      labelalias: { "0e+0": "0" },
-    }),
+    yaxis: axis(yName, { domain: [0.33, 1], ...showing(padded(withNodes ? [...target, 0] : target, margin)) }),
+    yaxis2: signedAxis(errorReach, { domain: [0, 0.24], fixedrange: true }),
     yaxis3: nodeAxis([0.26, 0.31]),
     shapes: beyond ? [shading(range[0], low), shading(high, range[1])] : [],
   };

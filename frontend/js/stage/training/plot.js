@@ -8,7 +8,7 @@ import { requestOf } from "../../experiment/requests.js";
 import { about, counted } from "../../numbers/format.js";
 import { extent, LEAST_POSITIVE, padded } from "../../numbers/ranges.js";
 import { byId } from "../../page/dom.js";
-import { axis, logAxis, rangeAround } from "../../plotting/axes.js";
+import { axis, logAxis, rangeAround, showing } from "../../plotting/axes.js";
 import { offerSeries } from "../../plotting/csv.js";
 import { draw } from "../../plotting/plotly.js";
 import { dots, line } from "../../plotting/traces.js";
@@ -79,7 +79,8 @@ export function drawTraining(asked, bestReply, past) {
   const [caption, { traces, layout }] = [captionFor(now, bestReply), errorPanel(asked, bestReply, past)];
   byId("caption").textContent = caption;
   offerSeries("plot", () => seriesOf(asked, bestReply, past));
-  if (!now.plot) return draw(byId("plot"), caption, traces, layout);
+  const uirevision = keyOf(requestOf(asked));
+  if (!now.plot) return draw(byId("plot"), caption, traces, { ...layout, uirevision });
   const best = /** @type {OneVariableReply} */ (bestReply);
   const [domain, bestCurve] = [best.target.domain[0], best.plot.between ?? best.plot];
   const curves = [
@@ -90,9 +91,9 @@ export function drawTraining(asked, bestReply, past) {
   ];
   return draw(byId("plot"), caption, [...curves, ...traces], {
     ...layout,
-    uirevision: keyOf(requestOf(asked)),
+    uirevision,
     xaxis: axis("", { range: rangeAround(domain), anchor: "y3", zeroline: false }),
-    yaxis: axis(axisNames(best, asked)[1], { domain: [0.44, 1], range: padded(best.plot.target, 0.2) }),
+    yaxis: axis(axisNames(best, asked)[1], { domain: [0.44, 1], ...showing(padded(best.plot.target, 0.2)) }),
     yaxis3: nodeAxis([0.38, 0.43]),
   });
 }
