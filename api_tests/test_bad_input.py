@@ -1,7 +1,6 @@
 """Whatever comes, the answer is a result or a refusal that names the cause: never a 500, and never NaN."""
 
 import random
-import resource
 
 import pytest
 
@@ -90,13 +89,12 @@ def past_the_limits():
 
 
 def test_past_a_limit_the_refusal_comes_before_the_work():
-    """The kernel would stop this server if it began on any of them."""
-    with serving() as capped:
-        capped.api.post("approximate", json={"target": "x"})
-        capped.process.rlimit(resource.RLIMIT_AS, (capped.process.memory_info().vms + 10**9,) * 2)
-        capped.process.rlimit(resource.RLIMIT_CPU, (int(capped.cpu_seconds()) + 20,) * 2)
+    """This server would call a request too costly if it began on any of them."""
+    with serving(cpu_seconds=10, memory_mb=1_000) as capped:
         for route, body in past_the_limits():
-            assert any(map(str.isdigit, problem_in(capped.api.post(route, json=body))["msg"]))
+            problem = problem_in(capped.api.post(route, json=body))
+            assert any(map(str.isdigit, problem["msg"]))
+            assert problem["type"] != "too_costly"
         assert "100,000" in problem_in(capped.api.post("table", content=b"1,2\n" * 400_000))["msg"]
         assert capped.api.post("approximate", content=b" " * (LIMITS.body_bytes + 1)).status_code == 413
         assert capped.api.post("table", content=iter([b" " * 10**6] * 25)).status_code == 413

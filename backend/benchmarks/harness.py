@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -35,22 +35,36 @@ class Server:
     def port(self) -> int:
         return int(self.address.rpartition(":")[2])
 
+    def processes(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
+
+    def computing_processes(self) -> list[psutil.Process]:
+        """On Linux, where they are the children of a fork server."""
+        return [each for child in self.process.children() for each in child.children()]
+
     def megabytes(self) -> float:
         """The resident memory of the largest process."""
-        return max(each.memory_info().rss for each in [self.process, *self.process.children()]) / 1e6
+        return max(each.memory_info().rss for each in self.processes()) / 1e6
 
     def peak_megabytes(self) -> float:
-        """The most that a lone worker has held, on Linux."""
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+        """The most that any of the present processes has held, on Linux."""
+        statuses = (Path(f"/proc/{each.pid}/status").read_text() for each in self.processes())
+        return max(int(status.partition("VmHWM:")[2].split()[0]) for status in statuses if "VmHWM" in status) * 1024e-6
 
     def cpu_seconds(self) -> float:
-        return sum(sum(each.cpu_times()[:2]) for each in [self.process, *self.process.children()])
+        """With that of the processes that have ended, which passes to their parents."""
+        total = 0.0
+        for each in self.processes():
+            with suppress(psutil.NoSuchProcess):
+                total += sum(each.cpu_times()[:4])
+        return total
 
 
 @contextmanager
 def serving(workers: int = 1, port: int = 0, log: IO[str] | None = None, **settings: object) -> Iterator[Server]:
+    """`settings` are the environment's, such as queue=2. The cache starts empty unless warm_cache=True."""
     command = [sys.executable, "-m", "approxlab", "--port", str(port), "--workers", str(workers)]
+    settings = {"warm_cache": False, **settings}
     environment = os.environ | {f"APPROXLAB_{name.upper()}": str(value) for name, value in settings.items()}
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=environment) as process:
         try:

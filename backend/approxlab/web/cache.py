@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from cachetools import LRUCache
 from fastapi import Request, Response
 
-from approxlab.web.priority import Job
+from approxlab.web.pool.job import Asker, Demand
 
 FAST, THOROUGH = 1, 6  # Empirical: gzip's level for a computed reply, and for a file that is compressed only once.
 ENTRY_BYTES = 500  # Empirical: the memory that a cached reply takes besides its body.
@@ -22,6 +22,7 @@ class Packed:
     compressed: bytes
     media_type: str
     headers: dict[str, str] = field(default_factory=dict)
+    status: int = 200
 
     @staticmethod
     def of(body: bytes, media_type: str, headers: dict[str, str] | None = None, level: int = FAST) -> "Packed":
@@ -30,26 +31,33 @@ class Packed:
     async def response(self, request: Request) -> Response:
         headers = self.headers | {"Vary": "Accept-Encoding"}
         if "gzip" in request.headers.get("accept-encoding", ""):
-            return Response(self.compressed, 200, headers | {"Content-Encoding": "gzip"}, self.media_type)
-        return Response(await asyncio.to_thread(gzip.decompress, self.compressed), 200, headers, self.media_type)
+            return Response(self.compressed, self.status, headers | {"Content-Encoding": "gzip"}, self.media_type)
+        body = await asyncio.to_thread(gzip.decompress, self.compressed)
+        return Response(body, self.status, headers, self.media_type)
 
 
 class Replies:
     def __init__(self, most_bytes: int) -> None:
         self.finished = LRUCache[bytes, Packed](most_bytes, lambda reply: len(reply.compressed) + ENTRY_BYTES)
-        self.pending: dict[bytes, tuple[Job, asyncio.Future[Packed]]] = {}
+        self.pending: dict[bytes, tuple[Demand, asyncio.Future[Packed]]] = {}
 
-    async def get(self, key: bytes, compute: Callable[[Job], Awaitable[Packed]]) -> Packed:
+    async def get(
+        self, key: bytes, compute: Callable[[Demand], Awaitable[Packed]], asker: Asker | None = None
+    ) -> Packed:
         """The reply for `key`: from the cache, from a computation under way, or else from `compute`."""
         if reply := self.finished.get(key):
             return reply
         if key not in self.pending:
-            job = Job(clients=0)
-            self.pending[key] = job, asyncio.ensure_future(self._remember(key, compute(job)))
-        job, result = self.pending[key]
-        job.clients += 1
-        # One client that leaves must not cancel the work that others wait for.
-        return await asyncio.shield(result)
+            demand = Demand()
+            task = asyncio.ensure_future(self._remember(key, compute(demand)))
+            # If everyone has left by then, asyncio would log a refusal's message, which can quote the input.
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())
+            self.pending[key] = demand, task
+        demand, result = self.pending[key]
+        with demand.joined_by(asker or Asker(None)):
+            # One client that leaves must not cancel the work that others wait for.
+            await asyncio.wait([result])
+        return result.result()
 
     async def _remember(self, key: bytes, computation: Awaitable[Packed]) -> Packed:
         try:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import traceback
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -11,7 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from approxlab.refusal import Refusal
 from approxlab.runtime.validation import as_refusal
-from approxlab.web.queues import QueueFull
+from approxlab.web.pool.inside import Fault, ProcessLost
+from approxlab.web.pool.job import Dropped, QueueFull
 
 log = logging.getLogger("approxlab")
 
@@ -21,10 +21,13 @@ class TooLarge(Exception):
         self.most = most
 
 
+def refusal_body(refusal: Refusal, **more: object) -> bytes:
+    detail = {"loc": refusal.field, "msg": refusal.message, "type": refusal.kind, **more}
+    return json.dumps({"detail": [detail | ({"span": refusal.span} if refusal.span else {})]}).encode()
+
+
 def refusal_response(refusal: Refusal, status: int = 422, headers: dict[str, str] | None = None) -> Response:
-    detail = {"loc": refusal.field, "msg": refusal.message, "type": refusal.kind}
-    body = json.dumps({"detail": [detail | ({"span": refusal.span} if refusal.span else {})]})
-    return Response(body, status, headers, "application/json")
+    return Response(refusal_body(refusal), status, headers, "application/json")
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -46,6 +49,16 @@ def handle_errors(app: FastAPI) -> None:
         return refusal_response(
             Refusal("The server is full. Try again in a second.", kind="busy"), 503, {"Retry-After": "1"}
         )
+
+    @app.exception_handler(Dropped)
+    async def declined(_: Request, error: Dropped) -> Response:
+        return Response(status_code=204)
+
+    @app.exception_handler(ProcessLost)
+    async def lost(request: Request, error: ProcessLost) -> Response:
+        log.error("Computing processes died under a request to %s", request.url.path)
+        message = "The process that computed this was stopped, perhaps for want of memory. Try a smaller request."
+        return refusal_response(Refusal(message, kind="fault"), 500)
 
     @app.exception_handler(ClientDisconnect)
     async def gone(_: Request, error: ClientDisconnect) -> Response:
@@ -70,9 +83,9 @@ class _LogFaults:
 
         try:
             await self.app(scope, receive, noting)
-        except Exception as fault:
-            place = "".join(traceback.format_tb(fault.__traceback__))
-            log.error("%s in %s\n%s", type(fault).__name__, scope.get("path"), place)
+        except Exception as error:
+            name, place = Fault.of(error).args
+            log.error("%s in %s\n%s", name, scope.get("path"), place)
             if not started:
                 message = "approxlab failed on this request. That is its own fault, and it has been logged."
                 await refusal_response(Refusal(message, kind="fault"), 500)(scope, receive, send)

@@ -2,8 +2,11 @@
 
 import asyncio
 import hashlib
+import posixpath
+import re
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from importlib.metadata import distribution
+from importlib.metadata import distribution, version
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -14,7 +17,16 @@ from approxlab.web.settings import Settings
 
 PACKAGE = Path(__file__).parents[1]
 FRONTEND = PACKAGE / "frontend" if (PACKAGE / "frontend").is_dir() else PACKAGE.parents[1] / "frontend"
-MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".ttf": "font/ttf"}
+# Files of other projects, each with the installed package that holds it and its place there.
+FROM_PACKAGES = {
+    "plotly.min.js": ("plotly", "plotly/package_data/plotly.min.js"),
+    "stix-two-math.ttf": ("ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf"),
+    "swagger-ui.js": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui-bundle.js"),
+    "swagger-ui.css": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui.css"),
+}
+FIRST_MODULE = "js/main.js"
+STATIC_IMPORT = re.compile(r'^(?:import|export)\s(?:[^;"]*\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
 POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
     "base-uri 'none'; object-src 'none'"
@@ -28,39 +40,59 @@ def page_router(settings: Settings) -> APIRouter:
         for path in sorted(FRONTEND.rglob("*"))
         if path.suffix in MEDIA_TYPES
     }
-    plotly = distribution("plotly")
-    release = hashlib.sha256(repr((files, plotly.version)).encode()).hexdigest()[:12]
-    html = (FRONTEND / "index.html").read_bytes().replace(b'"static/', f'"static/{release}/'.encode())
+    versions = [version(package) for package, _ in FROM_PACKAGES.values()]
+    release = hashlib.sha256(repr((files, versions)).encode()).hexdigest()[:12]
+    # Without these a browser would find the modules one level of imports at a time, with a round trip for each.
+    preloads = "".join(f'  <link rel="modulepreload" href="static/{name}">\n' for name in _modules(files))
+    html = (FRONTEND / "index.html").read_text("utf-8").replace("</head>", f"{preloads}</head>")
+    html = html.replace('"static/', f'"static/{release}/')
+    own = {name: _packed(name, content) for name, content in files.items()}
     router = APIRouter(include_in_schema=False)
-    packing = asyncio.Lock()
+    packer = ThreadPoolExecutor()
 
     @cache
-    def packed(name: str) -> Packed:
-        content = files.get(name) or Path(str(plotly.locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
-        return Packed.of(content, MEDIA_TYPES[Path(name).suffix], FOREVER, level=THOROUGH)
+    def from_package(name: str) -> Future[Packed]:
+        """These are large, so each is compressed when it is first asked for, and off the event loop."""
+        package, place = FROM_PACKAGES[name]
+        return packer.submit(lambda: _packed(name, Path(str(distribution(package).locate_file(place))).read_bytes()))
 
     for path, ancestors in (("/", settings.frame_ancestors), ("/embed", settings.embed_ancestors)):
-        headers = {
-            "Cache-Control": "no-cache",
-            "Content-Security-Policy": f"{POLICY}; frame-ancestors {ancestors}",
-        }
-        router.add_api_route(path, Packed.of(html, "text/html", headers).response, methods=["GET", "HEAD"])
+        # In a policy, * leaves out local files. Only no rule at all lets every page in.
+        policy = POLICY if "*" in ancestors.split() else f"{POLICY}; frame-ancestors {ancestors}"
+        page = Packed.of(html.encode(), "text/html", {"Cache-Control": "no-cache", "Content-Security-Policy": policy})
+        router.add_api_route(path, page.response, methods=["GET", "HEAD"])
 
-    @router.api_route("/static/{version}/{name:path}", methods=["GET", "HEAD"])
-    async def static(version: str, name: str, request: Request) -> Response:
-        if version != release or (name not in files and name != "plotly.min.js"):
+    @router.api_route("/static/{asked_release}/{name:path}", methods=["GET", "HEAD"])
+    async def static(asked_release: str, name: str, request: Request) -> Response:
+        if asked_release != release or (name not in own and name not in FROM_PACKAGES):
             raise HTTPException(404, headers={"Cache-Control": "no-store"})
-        async with packing:
-            file = await asyncio.to_thread(packed, name)
+        file = own.get(name) or await asyncio.shield(asyncio.wrap_future(from_package(name)))
         return await file.response(request)
 
     @router.get("/docs")
     async def docs() -> Response:
-        """With a relative address for the schema, so that it works under a sub-path."""
+        """With relative addresses, so that it works under a sub-path."""
         return get_swagger_ui_html(
             openapi_url="openapi.json",
             title="approxlab API",
+            swagger_js_url=f"static/{release}/swagger-ui.js",
+            swagger_css_url=f"static/{release}/swagger-ui.css",
             swagger_favicon_url=f"static/{release}/icon.svg",
+            swagger_ui_parameters={"validatorUrl": None},
         )
 
     return router
+
+
+def _packed(name: str, content: bytes) -> Packed:
+    return Packed.of(content, MEDIA_TYPES[Path(name).suffix], FOREVER, level=THOROUGH)
+
+
+def _modules(files: dict[str, bytes]) -> list[str]:
+    """The modules that the page imports as it starts."""
+    found = [FIRST_MODULE]
+    for name in found:
+        for relative in STATIC_IMPORT.findall(files.get(name, b"").decode()):
+            if (module := posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))) not in found:
+                found.append(module)
+    return found

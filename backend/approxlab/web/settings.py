@@ -4,14 +4,25 @@ from dataclasses import dataclass
 
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from approxlab.limits import LIMITS
+
 
 @dataclass(frozen=True)
 class Settings:
     cors_origins: str = ""  # Other sites whose scripts may call the API, separated by spaces.
     frame_ancestors: str = "'self'"  # Who may frame the playground.
     embed_ancestors: str = "*"  # Who may frame the embed view.
-    queue: int = 64  # Quick requests that one worker holds at once; half as many heavy ones.
+    queue: int = 64  # Requests held at once, for each worker.
     cache_mb: int = 16
+    workers: int = 1  # Processes that compute at once.
+    cpu_seconds: int = LIMITS.cpu_seconds
+    memory_mb: int = LIMITS.memory_mb
+    warm_cache: bool = True  # Whether to compute the replies that a class will ask for, while there is nothing to do.
+
+    def __post_init__(self) -> None:
+        for name in ("queue", "workers", "cpu_seconds", "memory_mb"):
+            if getattr(self, name) < 1:
+                raise ValueError(f"APPROXLAB_{name.upper()} must be at least 1.")
 
     @staticmethod
     def from_environment() -> "Settings":

@@ -235,6 +235,8 @@ export interface components {
             lessons: components["schemas"]["Lesson"][];
         };
         Limits: {
+            cpu_seconds: number;
+            memory_mb: number;
             body_bytes: number;
             table_bytes: number;
             workbook_bytes: number;

@@ -1,4 +1,4 @@
-"""The routes from one JSON request to one reply. All are cached, and computed off the event loop."""
+"""The routes from one JSON request to one reply. All are cached, and computed in another process."""
 
 from typing import Annotated
 

@@ -1,12 +1,12 @@
 """The routes that stream, take a file, or take nothing."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import JSONResponse, StreamingResponse
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
@@ -20,10 +20,12 @@ from approxlab.tables import SheetRefusal, Table, read_table
 from approxlab.tables.columns import Conventions
 from approxlab.tables.dates import DateOrder
 from approxlab.tables.values import Mark
+from approxlab.web.bodies import body_of, file_work, json_work, parsed
 from approxlab.web.cache import THOROUGH, Packed
-from approxlab.web.computing import body_of, parsed
+from approxlab.web.computing import answered, streamed
+from approxlab.web.errors import refusal_body
 from approxlab.web.examples import REFUSALS, SINE, Problem
-from approxlab.web.queues import Queues
+from approxlab.web.settings import Settings
 
 router = APIRouter()
 LINES = "application/x-ndjson"
@@ -58,32 +60,15 @@ class TableRefused(BaseModel):
 )
 async def train(request: Request) -> StreamingResponse:
     """Train by gradient descent, and send snapshots as it goes. The last one says why it stopped."""
-    queues: Queues = request.app.state.queues
     body = await body_of(request, LIMITS.body_bytes)
+    _, work = json_work("/train", partial(_training_lines, body), body)
+    lines = await streamed(request, replace(work, is_stream=True))
+    return StreamingResponse(lines, media_type=LINES, headers={"X-Accel-Buffering": "no"})
 
-    async def lines() -> AsyncGenerator[bytes, None]:
-        with queues.heavy.slot():
-            run = snapshots(await queues.heavy.run(lambda: parsed(TrainRequest, body)))
 
-            def advance() -> bytes:
-                return snapshot.model_dump_json().encode() + b"\n" if (snapshot := next(run, None)) else b""
-
-            while line := await queues.heavy.run(advance):
-                yield line
-                if await request.is_disconnected():
-                    return
-
-    # The first line is made before the headers go, so that a refusal still gets its status.
-    rest = lines()
-    first = await anext(rest)
-
-    async def all_lines() -> AsyncIterator[bytes]:
-        async with aclosing(rest):
-            yield first
-            async for line in rest:
-                yield line
-
-    return StreamingResponse(all_lines(), media_type=LINES, headers={"X-Accel-Buffering": "no"})
+def _training_lines(body: bytes) -> Iterator[bytes]:
+    for snapshot in snapshots(parsed(TrainRequest, body)):
+        yield snapshot.model_dump_json().encode() + b"\n"
 
 
 @router.post(
@@ -96,37 +81,41 @@ async def table(
     request: Request, decimal: Mark | None = None, dates: DateOrder | None = None, sheet: str | None = None
 ) -> Response:
     """Read a CSV, TSV, whitespace or xlsx file. The parameters settle what is ambiguous, and name a sheet."""
-    queues: Queues = request.app.state.queues
-    with queues.heavy.slot():
-        body = await body_of(request, LIMITS.table_bytes)
-        try:
-            reply = await queues.heavy.run(
-                lambda: Packed.of(to_json(read_table(body, Conventions(decimal, dates), sheet)), "application/json")
-            )
-        except SheetRefusal as refusal:
-            problem = {"loc": ["body", *refusal.field], "msg": refusal.message, "type": refusal.kind}
-            return JSONResponse({"detail": [problem | {"sheets": refusal.sheets, "sheet": refusal.sheet}]}, 422)
-    return await reply.response(request)
+    body = await body_of(request, LIMITS.table_bytes)
+    read = partial(_table_reply, body, Conventions(decimal, dates), sheet)
+    return await answered(request, *file_work(repr(("/table", decimal, dates, sheet)), read, body))
 
 
-@cache
-def _constant(name: str) -> Packed:
-    content = catalog() if name == "catalog" else lessons()
-    return Packed.of(
-        content.model_dump_json().encode(), "application/json", {"Cache-Control": "no-cache"}, level=THOROUGH
-    )
+def _table_reply(body: bytes, conventions: Conventions, sheet: str | None) -> Packed:
+    try:
+        return Packed.of(to_json(read_table(body, conventions, sheet)), "application/json")
+    except SheetRefusal as refusal:
+        problem = refusal_body(refusal.within("body"), sheets=refusal.sheets, sheet=refusal.sheet)
+        return replace(Packed.of(problem, "application/json"), status=422)
+
+
+def constant_replies(settings: Settings) -> dict[str, Packed]:
+    """The catalog, with this server's limits, and the lessons."""
+    limits = replace(LIMITS, cpu_seconds=settings.cpu_seconds, memory_mb=settings.memory_mb)
+    contents = {"catalog": catalog().model_copy(update={"limits": limits}), "lessons": lessons()}
+    return {
+        name: Packed.of(content.model_dump_json().encode(), "application/json", {"Cache-Control": "no-cache"}, THOROUGH)
+        for name, content in contents.items()
+    }
 
 
 @router.get("/catalog", response_model=Catalog)
 async def choices(request: Request) -> Response:
     """The presets, the activations, what each method accepts, and the limits."""
-    return await _constant("catalog").response(request)
+    reply: Packed = request.app.state.constants["catalog"]
+    return await reply.response(request)
 
 
 @router.get("/lessons", response_model=Lessons)
 async def all_lessons(request: Request) -> Response:
     """The lessons, typeset, with the experiment that each step sets."""
-    return await _constant("lessons").response(request)
+    reply: Packed = request.app.state.constants["lessons"]
+    return await reply.response(request)
 
 
 @router.get("/health")

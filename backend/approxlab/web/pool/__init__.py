@@ -1,0 +1,1 @@
+"""The computing processes, and which request gets them. Nothing here knows HTTP or what is being computed."""

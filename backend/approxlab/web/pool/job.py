@@ -1,0 +1,81 @@
+"""A piece of work, and who waits for it."""
+
+import asyncio
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Priority = Literal["foreground", "background", "prefetch"]
+PRIORITIES: tuple[Priority, ...] = ("foreground", "background", "prefetch")
+
+
+class QueueFull(Exception):
+    """The server holds as many requests as it may, and this one has the weakest claim."""
+
+
+class Dropped(Exception):
+    """The work was given up: no one waits for it, or it is a prefetch and the server has better things to do."""
+
+
+@dataclass(frozen=True, eq=False)
+class Asker:
+    client: Hashable  # A page's token, or else a connection.
+    address: str = ""
+    priority: Priority = "foreground"
+    is_new: bool = False  # Whether this is the first that the server hears of the client.
+
+
+class Demand:
+    """Those who wait for one result."""
+
+    def __init__(self) -> None:
+        self.askers: list[Asker] = []
+        self.lead = Asker(None)  # The most urgent of them, or the last to have left.
+
+    @contextmanager
+    def joined_by(self, asker: Asker) -> Iterator[None]:
+        self.askers.append(asker)
+        self._choose_lead()
+        try:
+            yield
+        finally:
+            self.askers.remove(asker)
+            self._choose_lead()
+
+    def _choose_lead(self) -> None:
+        self.lead = min(self.askers, key=lambda asker: PRIORITIES.index(asker.priority), default=self.lead)
+
+
+@dataclass(frozen=True)
+class Work:
+    function: Callable[[], Any]  # It must be picklable, and give the same result each time.
+    target: Hashable = None  # Work on one target is cheaper in a process that has met it.
+    kind: Hashable = None  # Work of one kind is likely to take about as long.
+    is_bulk: bool = False  # Such work may fill only half of the queue.
+    is_stream: bool = False  # The function returns an iterator.
+
+
+UNREAD_ITEMS = 8  # Empirical: a stream waits when it is this far ahead of its reader.
+
+
+@dataclass(eq=False)
+class Job:
+    work: Work
+    demand: Demand
+    arrival: float
+    wanted_at: float  # When someone was last seen to wait for it.
+    used: float = 0.0  # Processor seconds, over all its attempts.
+    losses: int = 0  # How many processes have died under it.
+    sent: int = 0  # How many items of a stream have been delivered.
+    # Results, and then None; or an exception.
+    outbox: asyncio.Queue[Any] = field(default_factory=asyncio.Queue)
+    was_read: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def priority(self) -> Priority:
+        return self.demand.lead.priority
+
+    @property
+    def awaits_reader(self) -> bool:
+        return self.outbox.qsize() >= UNREAD_ITEMS

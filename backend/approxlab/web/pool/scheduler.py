@@ -1,0 +1,211 @@
+"""Gives the cores to the jobs with the best claims, pauses the rest, and stops what is unwanted or over its limit.
+
+Only the event loop calls it, so it needs no lock.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
+from typing import Any
+
+from approxlab.web.pool.attempt import Allowance, Attempt
+from approxlab.web.pool.fairness import FIRST_TURN, Fairness
+from approxlab.web.pool.inside import Fault, ProcessLost
+from approxlab.web.pool.job import Demand, Dropped, Job, QueueFull, Work
+from approxlab.web.pool.processes import Processes
+
+# All in seconds, and all empirical.
+TICK = 0.025  # Between readings of the meters.
+GRACE = 0.5  # Abandoned work may go on this long. Most finishes, and so its process and its caches are kept.
+PREFETCH_PATIENCE = 0.3  # A prefetch that has found no core by then is declined.
+LONG = 1.0  # A job that has used this much may lose its process to one that is not quick.
+
+MOST_LOSSES = 2  # A request under which this many processes have died is taken to be the cause.
+
+
+class Scheduler:
+    """`cores` jobs compute at once, and `capacity` are held in all."""
+
+    def __init__(
+        self,
+        cores: int,
+        capacity: int,
+        allowance: Allowance,
+        processes: Processes | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.cores, self.capacity, self.allowance, self.clock = cores, capacity, allowance, clock
+        self.processes = processes or Processes(cores)
+        self._fairness = Fairness()
+        self._jobs: list[Job] = []  # In order of arrival.
+        self._attempts: dict[Job, Attempt] = {}
+        self._tasks: dict[Job, asyncio.Task[None]] = {}
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def run(self, work: Work, demand: Demand) -> Any:
+        async with aclosing(self.stream(work, demand)) as results:
+            return await anext(results)
+
+    async def stream(self, work: Work, demand: Demand) -> AsyncGenerator[Any, None]:
+        """The work's results. Besides its own exceptions, this raises `QueueFull`, `Dropped` and `ProcessLost`."""
+        job = Job(work, demand, arrival=self.clock(), wanted_at=self.clock())
+        self._admit(job)
+        self.review()
+        while (item := await job.outbox.get()) is not None:
+            if isinstance(item, Exception):
+                raise item
+            job.was_read.set()
+            yield item
+
+    def close(self) -> None:
+        for job in list(self._jobs):
+            self._end(job, QueueFull())
+        if self._timer:
+            self._timer.cancel()
+        self.processes.close()
+
+    def review(self) -> None:
+        """Bring everything up to date. It runs whenever a job comes or goes, and at each tick between."""
+        now = self.clock()
+        for job in list(self._jobs):
+            self._inspect(job, now)
+        if failure := self.processes.failure_to_start():
+            for job in list(self._jobs):
+                self._end(job, Fault(type(failure).__name__, "No computing process could be started."))
+        elif self._jobs:
+            self._share_cores(now)
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(TICK, self.review) if self._jobs else None
+
+    def _admit(self, job: Job) -> None:
+        """In a full queue the waiting job with the worst claim is turned away, and that need not be the newest."""
+        if job.priority == "prefetch" and len(self._jobs) - len(self._attempts) > self.cores:
+            raise Dropped
+        self._jobs.append(job)
+        bulk = [each for each in self._jobs if each.work.is_bulk or each.priority != "foreground"]
+        if job in bulk and len(bulk) > max(1, self.capacity // 2):
+            rivals = bulk
+        elif len(self._jobs) > self.capacity:
+            rivals = self._jobs
+        else:
+            return
+        ranked = self._fairness.ranked(rivals, self._attempts, job.arrival)
+        worst = next(each for each in reversed(ranked) if each not in self._attempts and not each.sent)
+        self._end(worst, Dropped() if worst.priority == "prefetch" else QueueFull())
+
+    def _inspect(self, job: Job, now: float) -> None:
+        if job.demand.askers:
+            job.wanted_at = now
+        if (attempt := self._attempts.get(job)) is None:
+            if not job.demand.askers or (job.priority == "prefetch" and now - job.arrival > PREFETCH_PATIENCE):
+                self._end(job, Dropped())
+        elif now - job.wanted_at > GRACE:
+            self._end(job, Dropped())
+        else:
+            try:
+                self._fairness.charge(job, attempt.meter(), now)
+                attempt.check(self.allowance)
+            except ProcessLost:
+                self._lose(job)
+            except Exception as refusal:
+                self._end(job, refusal)
+
+    def _share_cores(self, now: float) -> None:
+        ranked = self._fairness.ranked(self._jobs, self._attempts, now)
+        running: set[Job] = set()
+        unserved = 0  # Jobs whose process is still starting. Until it has, the next in line use their cores.
+        for index, job in enumerate(ranked):
+            if len(running) == self.cores:
+                break
+            if job.awaits_reader:
+                continue
+            if job in self._attempts:
+                running.add(job)
+            elif forerunner := self._forerunner(job):
+                running.add(forerunner)
+            elif len(running) + unserved < self.cores and self._make_room(job, ranked[index:], running, unserved, now):
+                if self._begin(job):
+                    running.add(job)
+                else:
+                    unserved += 1
+        for job, attempt in self._attempts.items():
+            attempt.process.set_paused(job not in running)
+        self.processes.keep_spare(unserved + 1)
+
+    def _forerunner(self, job: Job) -> Job | None:
+        """The same client's short job on the same target. Waiting for it is cheaper than resolving the target again."""
+        for other in self._attempts:
+            same = other.work.target == job.work.target and other.demand.lead.client == job.demand.lead.client
+            if same and job.work.target is not None and other.used < FIRST_TURN and not other.work.is_stream:
+                return other
+        return None
+
+    def _make_room(self, job: Job, behind: list[Job], running: set[Job], promised: int, now: float) -> bool:
+        """Whether the job may have a process. One for each core is kept for quick jobs.
+
+        If need be, a job with a worse claim loses its process and begins again later. Unless `job` is quick, the loser
+        must be over twice as long, so that two jobs never take a process from each other in turn.
+        """
+        quick = self._fairness.is_quick(job, now)
+        if len(self._attempts) + promised < self.processes.most - (0 if quick else self.cores):
+            return True
+        least_used = 0.0 if quick else max(LONG, 2 * self._fairness.length(job, now))
+        unread = [each for each in self._attempts if each.awaits_reader]
+        weaker = [each for each in behind if each in self._attempts and each not in running and each.used >= least_used]
+        if job.priority == "prefetch" or not (losers := weaker + unread):
+            return False
+        self._interrupt(losers[-1])
+        return True
+
+    def _begin(self, job: Job) -> bool:
+        if (process := self.processes.lend(job.work.target)) is None:
+            return False
+        try:
+            self._attempts[job] = attempt = Attempt(job, process)
+        except ProcessLost:
+            self.processes.discard(process)
+            return False
+        self._tasks[job] = asyncio.ensure_future(self._see_through(job, attempt))
+        return True
+
+    async def _see_through(self, job: Job, attempt: Attempt) -> None:
+        try:
+            await attempt.compute()
+        except ProcessLost:
+            self._lose(job)
+        except MemoryError:
+            self._end(job, self.allowance.out_of_memory())
+        except Exception as error:
+            self._finish(job, error)
+        else:
+            self._finish(job, None)
+        self.review()
+
+    def _finish(self, job: Job, outcome: Exception | None) -> None:
+        """The work has come to its own end, so its process can take another job."""
+        attempt = self._attempts.pop(job)
+        del self._tasks[job]
+        with suppress(ProcessLost):
+            self._fairness.charge(job, attempt.meter(), self.clock(), finished=True)
+        self.processes.take_back(attempt.process, attempt.held_bytes)
+        self._end(job, outcome)
+
+    def _lose(self, job: Job) -> None:
+        job.losses += 1
+        if job.losses < MOST_LOSSES:
+            self._interrupt(job)
+        else:
+            self._end(job, ProcessLost())
+
+    def _interrupt(self, job: Job) -> None:
+        """Stop the job's process, if it has one. The job waits for another."""
+        if attempt := self._attempts.pop(job, None):
+            self._tasks.pop(job).cancel()
+            self.processes.discard(attempt.process)
+
+    def _end(self, job: Job, outcome: Exception | None) -> None:
+        self._interrupt(job)
+        self._jobs.remove(job)
+        job.outbox.put_nowait(outcome)
