@@ -60,7 +60,7 @@ test("a slice passes through the centre in version 1, and through the worst poin
 
 test("the version-2 link opens whole, and is written again to the letter", () => {
   const state = stateWith({
-    formula: "x*y + sin(z)",
+    formula: "x1*x2 + sin(x3)",
     domain: [
       [-1, 2],
       [0, 1],

@@ -9,6 +9,7 @@ from approxlab.limits import LIMITS
 from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal
 from approxlab.runtime.validation import Input, Norm, Numbers
+from approxlab.targets.variables import FixedVariables
 
 
 class Points(Input):
@@ -21,7 +22,9 @@ class TargetSpec(Input):
 
     formula: str | None = Field(None, description="In x; or x and y; or x1, x2, …")
     domain: list[tuple[float, float]] | None = Field(
-        None, max_length=LIMITS.dimension, description="[low, high] for each variable; [0, 1] by default."
+        None,
+        max_length=LIMITS.dimension,
+        description="[low, high] for each variable; [0, 1] by default. Equal ends fix its value.",
     )
     preset: str | None = None
     dimension: Annotated[int, Field(ge=1, le=LIMITS.dimension)] | None = None
@@ -30,6 +33,10 @@ class TargetSpec(Input):
         "data", alias="as", description="Points are observations, or the polyline through them."
     )
     holdout: float = Field(0, ge=0, le=0.9, description="The share of data points that the fit does not see.")
+
+    @property
+    def fixed(self) -> FixedVariables:
+        return FixedVariables.of(self.domain)
 
     @model_validator(mode="before")
     @classmethod
@@ -63,10 +70,11 @@ class View(Input):
     through: list[float] | None = Field(
         None, max_length=LIMITS.dimension, description="A point on that slice; the centre by default."
     )
+    through_worst: bool = Field(False, description="Pass the slice through `worst_at`, in place of `through`.")
 
     def for_plot(self) -> PlotView:
         through = None if self.through is None else tuple(self.through)
-        return PlotView(self.nodes, self.all_points, self.window, self.axes, through)
+        return PlotView(self.nodes, self.all_points, self.window, self.axes, through, self.through_worst)
 
 
 class Experiment(Input):

@@ -39,6 +39,7 @@ def trace(request: ErrorCurveRequest) -> ErrorCurve:
     promised = next((point.guarantee.norm for point in by_width.values() if point.guarantee), None)
     norm = promised or _own_norm(method, request)
     for point in by_width.values():
+        point.worst_at = request.target.fixed.point(point.worst_at)
         point.plateau = getattr(point.errors, norm) <= max(point.rounding_level, _stopping_level(task))
     points = [by_width[width] for width in request.widths]
     return ErrorCurve(points=points, rate=_rate(points, norm), norm=norm, warnings=list(notices.values()))

@@ -4,8 +4,9 @@ from typing import Any
 
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.replies import Approximation, Measurement, TargetSummary
-from approxlab.contract.requests import ApproximateRequest, MeasureRequest
+from approxlab.contract.requests import ApproximateRequest, MeasureRequest, TargetSpec
 from approxlab.contract.targets import target_of
+from approxlab.formula import read_formula
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
 from approxlab.measure.consistency import Asked, Claims, vetted
@@ -17,6 +18,7 @@ from approxlab.present.numbers import counted
 from approxlab.present.typeset import paragraphs_as_html
 from approxlab.refusal import Refusal, blamed_on
 from approxlab.targets.target import Target
+from approxlab.targets.variables import variables_over
 
 WITHHELD_EXPLANATION = "The explanation is withheld, because it may quote the number that failed its check."
 
@@ -31,7 +33,7 @@ def run(request: ApproximateRequest) -> Approximation:
     floor = floor_for(target, fit.network, max(task.width if by_width else 0, fit.network.width))
     asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
     claims = vetted(Claims(floor, found.proven_sup, fit.guarantee), found.score, asked)
-    fields = _measured(target, fit.network, found, claims)
+    fields = _measured(request.target, target, fit.network, found, claims)
     fields["details"] |= fit.details
     fields["warnings"] = [*fit.notices, *fields["warnings"]]
     return Approximation(
@@ -52,32 +54,43 @@ def measure(request: MeasureRequest) -> Measurement:
     if (weights := sum(layer.weights.size for layer in network.layers)) > LIMITS.measured_weights:
         raise Refusal(f"The network has {weights:,} weights. Use at most {LIMITS.measured_weights:,}.", "network")
     target = target_of(request.target, [layer.activation for layer in network.layers])
-    if network.dimension != target.dimension:
-        raise Refusal(
-            f"The network has {counted(network.dimension, 'input')} but the target has "
-            f"{counted(target.dimension, 'variable')}. Make them agree.",
-            "network",
-        )
+    with blamed_on("network"):
+        network = network_for(request.target, target, network)
     found = assess(target, network, request.view.for_plot())
     claims = vetted(Claims(floor_for(target, network, network.width), found.proven_sup), found.score)
-    return Measurement(**_measured(target, network, found, claims))
+    return Measurement(**_measured(request.target, target, network, found, claims))
 
 
-def _measured(target: Target, network: Network, found: Assessment, claims: Claims) -> dict[str, Any]:
+def network_for(spec: TargetSpec, target: Target, network: Network) -> Network:
+    """A user's network as one of the target's free variables. It may have inputs for the fixed ones too."""
+    narrowed = spec.fixed.narrowed(network)
+    if narrowed.dimension != target.dimension:
+        raise Refusal(
+            f"The network has {counted(network.dimension, 'input')} but the target has "
+            f"{counted(len(spec.fixed.values) or target.dimension, 'variable')}. Make them agree."
+        )
+    return narrowed
+
+
+def _measured(spec: TargetSpec, target: Target, network: Network, found: Assessment, claims: Claims) -> dict[str, Any]:
     return {
-        "network": NetworkSpec.of(network),
+        "network": NetworkSpec.of(spec.fixed.widened(network)),
         "errors": found.score.errors,
-        "worst_at": list(found.score.worst_at),
+        "worst_at": spec.fixed.point(found.score.worst_at),
         "proven_sup": claims.proven_sup,
         "floor": claims.floor,
-        "target": _summary(target),
+        "target": _summary(spec, target),
         "plot": found.plot,
         "details": dict(found.details),
         "warnings": [*claims.notices, *target.notices, *found.notices],
     }
 
 
-def _summary(target: Target) -> TargetSummary:
+def _summary(spec: TargetSpec, target: Target) -> TargetSummary:
+    if spec.fixed.values and spec.domain:
+        formula = read_formula(spec.formula or "")
+        names = list(variables_over(formula, len(spec.domain)))
+        return TargetSummary(kind=target.kind, domain=[*map(list, spec.domain)], variables=names, formula=formula.text)
     return TargetSummary(
         kind=target.kind,
         domain=target.domain.tolist(),

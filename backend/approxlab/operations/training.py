@@ -14,6 +14,7 @@ from approxlab.methods.method import Task
 from approxlab.operations.tasks import task_for
 from approxlab.present.plot import Between, grid_for, with_gaps
 from approxlab.refusal import Refusal
+from approxlab.targets.variables import FixedVariables
 
 EVEN_POINTS, MOST_MARKS = 300, 200  # Empirical: for the curve in a snapshot, which must be small enough to stream.
 
@@ -26,7 +27,7 @@ def snapshots(request: TrainRequest) -> Iterator[Snapshot]:
     last = None
     for moment in train.moments(task):
         try:
-            last = _snapshot(task, moment)
+            last = _snapshot(task, moment, request.target.fixed)
         except Refusal:
             # It overflows somewhere between the training points.
             if last is None:
@@ -37,7 +38,7 @@ def snapshots(request: TrainRequest) -> Iterator[Snapshot]:
         yield last
 
 
-def _snapshot(task: Task[Any], moment: train.Moment) -> Snapshot:
+def _snapshot(task: Task[Any], moment: train.Moment, fixed: FixedVariables) -> Snapshot:
     found, curve = score(task.target, moment.network), None
     if task.target.dimension == 1:
         lo, hi = task.target.domain[0]
@@ -46,9 +47,9 @@ def _snapshot(task: Task[Any], moment: train.Moment) -> Snapshot:
             curve = Between(x.tolist(), with_gaps(moment.network(x)))
     return Snapshot(
         step=moment.step,
-        network=NetworkSpec.of(moment.network),
+        network=NetworkSpec.of(fixed.widened(moment.network)),
         errors=found.errors,
-        worst_at=list(found.worst_at),
+        worst_at=fixed.point(found.worst_at),
         held_out=found.held_out,
         loss=moment.loss,
         dead_nodes=moment.dead_nodes,

@@ -10,3 +10,4 @@ class PlotView:
     window: tuple[float, float] | None = None  # A further interval to plot, past the domain.
     axes: tuple[int, int] = (0, 1)  # With many variables: the two that the slice spans.
     through: tuple[float, ...] | None = None  # A point on that slice; None for the centre.
+    through_worst: bool = False  # Whether the slice passes through the point of the worst error instead.

@@ -6,8 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from approxlab.formula import Formula, read_formula
-from approxlab.present.numbers import counted
+from approxlab.formula import read_formula
 from approxlab.refusal import Notice, Refusal, blamed_on
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data, data_of
@@ -16,8 +15,7 @@ from approxlab.targets.field import Field, field_of
 from approxlab.targets.polyline import curve_through
 from approxlab.targets.presets import preset_named
 from approxlab.targets.resolve import resolve
-
-Box = tuple[tuple[float, float], ...]
+from approxlab.targets.variables import Box, FixedVariables, variables_over
 
 
 def from_preset(name: str, dimension: int | None = None) -> Curve | Field:
@@ -51,28 +49,16 @@ def _from_arrays(packed: bytes, as_curve: bool, holdout: float) -> Curve | Data:
 
 @lru_cache(maxsize=32)
 def from_formula(text: str, domain: Box | None = None) -> Curve | Field:
-    """`domain` has one (low, high) for each variable, and is [0, 1] for each by default."""
+    """`domain` has one (low, high) for each variable, and is [0, 1] for each by default. Equal ends fix a variable."""
     with blamed_on("formula"):
         formula = read_formula(text)
     with blamed_on("domain"):
         box = ((0.0, 1.0),) * len(formula.variables) if domain is None else domain
-        formula = _over(formula, len(box))
+        formula = replace(formula, variables=variables_over(formula, len(box)))
+        fixed = FixedVariables.of(box)
+        box = fixed.free(box)
         for interval in box:
             check_interval(*interval)
     with blamed_on("formula"):
+        formula = fixed.written_into(formula)
         return resolve(formula, *box[0]) if len(box) == 1 else field_of(formula, np.array(box))
-
-
-def _over(formula: Formula, dimension: int) -> Formula:
-    """The formula as a function of one variable for each interval. It need not use them all."""
-    names = formula.variables
-    if dimension == len(names):
-        return formula
-    if dimension == 2 and names in (("x",), ("y",)):
-        return replace(formula, variables=("x", "y"))
-    if dimension > len(names) and names[0] == "x1":
-        return replace(formula, variables=tuple(f"x{index + 1}" for index in range(dimension)))
-    raise Refusal(
-        f"The formula has {counted(len(names), 'variable')} but the domain has {counted(dimension, 'interval')}. "
-        "Give one [low, high] for each variable."
-    )

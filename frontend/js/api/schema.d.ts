@@ -199,6 +199,10 @@ export interface components {
             through: number[];
             true: number[];
             predicted: number[];
+            worst: [
+                number | null,
+                number | null
+            ] | null;
         };
         Floor: {
             norm: "sup";
@@ -523,6 +527,7 @@ export interface components {
                 number
             ];
             through?: number[] | null;
+            through_worst?: boolean;
         };
         Widths: {
             curve: number[][];

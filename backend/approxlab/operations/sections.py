@@ -1,0 +1,42 @@
+"""A slice or a cut through a target of several variables and any network."""
+
+import numpy as np
+
+from approxlab.contract.sections import Section, SectionRequest
+from approxlab.contract.targets import target_of
+from approxlab.limits import LIMITS
+from approxlab.operations.experiment import network_for
+from approxlab.present.field_plot import MOST_CUT_POINTS, Heights, cut_of, plane_of
+from approxlab.present.view import PlotView
+from approxlab.refusal import Refusal, blamed_on
+from approxlab.targets.field import Field
+from approxlab.targets.kinds import ByKind
+
+# Empirical: a matrix product takes this many weights in the time of one operation of an activation.
+WEIGHTS_PER_OPERATION = 20
+
+
+def _heights_of(field: Field) -> Heights:
+    return field.anywhere if field.unsure else field
+
+
+_heights: ByKind[[], Heights | None] = ByKind(field=_heights_of, otherwise=lambda _: None)
+
+
+def section(request: SectionRequest) -> Section:
+    target = target_of(request.target)
+    if (heights := _heights(target)) is None:
+        raise Refusal("Only a formula or a preset with two or more free variables has slices.", "target")
+    with blamed_on("network"):
+        network = network_for(request.target, target, request.network.built)
+    each = sum(
+        layer.weights.size // WEIGHTS_PER_OPERATION + len(layer.biases) * layer.activation.formula.size
+        for layer in network.layers
+    )
+    if each * (MOST_CUT_POINTS if request.cut else request.side**2) > LIMITS.evaluation_work:
+        advice = "Use fewer nodes." if request.cut else "Choose a smaller side."
+        raise Refusal(f"The network is too large for this picture. {advice}", "network", kind="too_large")
+    view = PlotView(axes=request.axes, through=None if request.through is None else tuple(request.through))
+    if request.cut:
+        return Section(slice=None, cut=cut_of(heights, target.domain, network, view, np.array(request.cut)))
+    return Section(slice=plane_of(heights, target.domain, network, view, request.side), cut=None)
