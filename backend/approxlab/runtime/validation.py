@@ -18,6 +18,12 @@ Norm = Literal["sup", "l2"]
 Numbers = Annotated[list[float], FailFast()]  # Or a million bad entries would make a million complaints.
 
 DEEPEST_LIST = 2  # No field nests its numbers deeper than rows of a matrix.
+LIMIT_WORDS = {
+    "greater_than": "above",
+    "greater_than_equal": "at least",
+    "less_than": "below",
+    "less_than_equal": "at most",
+}
 
 
 class Input(BaseModel):
@@ -86,6 +92,10 @@ def as_refusal(error: ErrorDetails) -> Refusal:
             message = f"The field {name!r} is missing. Add it."
         case "json_invalid":
             message = f"The body is not valid JSON: {cause}. Send one complete JSON object."
+        case kind if kind in LIMIT_WORDS:
+            (limit,) = error["ctx"].values()
+            written = f"{int(limit):,}" if float(limit).is_integer() else f"{limit:g}"
+            message = f"The field {name!r} is out of range. Choose a value that is {LIMIT_WORDS[kind]} {written}."
         case _:
             message = f"{name}: {cause or error['msg']}".removesuffix(".") + "."
     return Refusal(message, *error["loc"], kind=error["type"])

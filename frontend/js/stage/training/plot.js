@@ -14,10 +14,10 @@ import { draw } from "../../plotting/plotly.js";
 import { dots, line } from "../../plotting/traces.js";
 import { fitSeries } from "../fit/series.js";
 import { axisNames, nodeAxis, nodeTicks, targetTraces } from "../fit/traces.js";
+import { endingOf } from "./ending.js";
 
 /** The best error is drawn no lower than this share of the first, or an exact fit would flatten the rest. Empirical. */
 const LOWEST_SHARE = 1e-9;
-const ENDINGS = { finished: " Finished.", diverged: " Training diverged here.", dead: " So the run stops here." };
 
 /** @param {Snapshot} now @param {Reply} best */
 function captionFor(now, best) {
@@ -27,8 +27,7 @@ function captionFor(now, best) {
       ? "The best network of this width is exact."
       : `That is ${about(own / least, 2)} times the error of the best network found at this width, ${about(least)}.`;
   const dead = now.dead_nodes ? ` ${counted(now.dead_nodes, "ReLU")} ${now.dead_nodes === 1 ? "is" : "are"} dead.` : "";
-  const ending = now.stopped ? ENDINGS[now.stopped] : "";
-  return `Step ${now.step.toLocaleString("en")}: RMS error ${about(own)}. ${gap}${dead}${ending}`;
+  return `Step ${now.step.toLocaleString("en")}: RMS error ${about(own)}. ${gap}${dead} ${endingOf(now, best)}`.trim();
 }
 
 /** @param {State} asked @param {Reply} best @param {Snapshot[]} past Up to the one on show. */
