@@ -62,6 +62,8 @@ def _with_rounding(node: Node, result: Series, arguments: Sequence[Series]) -> S
         error = EPS * (size + partial_sums / 2 + (node.operation == "mod") * 2 * arguments[0].range.magnitude)
     elif node.operation == "^":
         error = EPS * size * (COMPOUND_ULPS + np.abs(np.log(np.maximum(size, TINY))))
+    elif node.operation == "gelu":  # Its factor ndtr is at most 1, and as accurate as erf.
+        error = 2 * COMPOUND_ULPS * EPS * arguments[0].range.magnitude
     else:
         error = (np.inf if node.operation in UNEVEN else COMPOUND_ULPS * EPS) * size
     error = error + np.minimum(size, TINY)

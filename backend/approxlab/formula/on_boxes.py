@@ -6,15 +6,16 @@ The Taylor arithmetic of one variable runs along each axis in turn, with the oth
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask
 from approxlab.formula import evaluate
+from approxlab.formula.constants import fold_constants
 from approxlab.formula.enclosures.balls import Balls
 from approxlab.formula.enclosures.interval import Interval
 from approxlab.formula.enclosures.series import Series
 from approxlab.formula.formula import Formula
+from approxlab.formula.inner_functions import Hole, HoleFinder
 from approxlab.formula.tree import Node
 
 
@@ -52,18 +53,21 @@ def half_sides(lo: Array, hi: Array) -> Array:
 
 
 class OnBoxes:
-    def __init__(self, formula: Formula) -> None:
-        self.formula = formula
+    def __init__(self, formula: Formula, lo: Array, hi: Array) -> None:
+        """These boxes cover the domain. They show which parts of the formula need repair."""
+        self.formula, variables = formula, dict(zip(formula.variables, _constants(lo, hi, 0), strict=True))
+        finder = HoleFinder(lambda tree: evaluate.series(tree, variables).range)
+        reading = finder.without_holes(formula.reading)
+        self._holes, self._tree = finder.holes, fold_constants(reading) if finder.holes else formula.tree
 
     def range(self, lo: Array, hi: Array) -> Interval:
-        inputs = [Series.variable(low, high, 0) for low, high in zip(lo.T.copy(), hi.T.copy(), strict=True)]
-        return _unbounded_if_unknown(self._series(inputs, None).range)
+        return _unbounded_if_unknown(self._series(_constants(lo, hi, 0), None).range)
 
     def along_axes(self, lo: Array, hi: Array, order: int) -> AxisSeries:
-        sides = zip(lo.T.copy(), hi.T.copy(), strict=True)
-        held = [replace(x := Series.variable(low, high, order), tail=x.tail[:0]) for low, high in sides]
-        mid, rad = np.zeros((2, order, *lo.shape))
-        for axis, half in enumerate(half_sides(lo, hi).T):
+        held, (mid, rad) = _constants(lo, hi, order), np.zeros((2, order, *lo.shape))
+        halves = half_sides(lo, hi).T.copy()
+        for axis in np.flatnonzero(halves.any(axis=1)).tolist() or [0]:
+            half = halves[axis]
             moving = replace(held[axis], tail=Balls(half[None], np.zeros((1, len(half)))))
             result = self._series([*held[:axis], moving, *held[axis + 1 :]], _along_one_axis)
             rows = len(result.tail)
@@ -73,7 +77,25 @@ class OnBoxes:
         return AxisSeries(_unbounded_if_unknown(result.range), result.continuous, mid, rad)
 
     def _series(self, inputs: list[Series], afterwards: evaluate.Afterwards | None) -> Series:
-        return evaluate.series(self.formula.tree, dict(zip(self.formula.variables, inputs, strict=True)), afterwards)
+        variables = dict(zip(self.formula.variables, inputs, strict=True))
+        for hole in self._holes:
+            inner = evaluate.series(hole.inner, variables, afterwards)
+            with np.errstate(all="ignore"):  # An infinite end is a legitimate answer.
+                result = _through(hole, inner)
+                variables[hole.name] = afterwards(hole.inner, result, [inner]) if afterwards else result
+        return evaluate.series(self._tree, variables, afterwards)
+
+
+def _constants(lo: Array, hi: Array, order: int) -> list[Series]:
+    sides = zip(lo.T.copy(), hi.T.copy(), strict=True)
+    return [replace(x := Series.variable(low, high, order), tail=x.tail[:0]) for low, high in sides]
+
+
+def _through(hole: Hole, inner: Series) -> Series:
+    inputs = _unbounded_if_unknown(inner.range).clip(hole.lo, hole.hi)
+    outer = hole.outer.enclose(inputs.lo, inputs.hi, inner.order)
+    result = inner.through(outer.range, outer.tail.padded)
+    return replace(result, smooth=inner.smooth & outer.smooth, continuous=inner.continuous & outer.continuous)
 
 
 def _along_one_axis(_: Node, result: Series, arguments: Sequence[Series]) -> Series:

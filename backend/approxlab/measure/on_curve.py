@@ -6,7 +6,8 @@ from approxlab.measure.assessment import Assessment, Score, require_finite
 from approxlab.measure.details import CurveDetails, PrecisionDetails
 from approxlab.measure.errors import Survey, points_to_plot, rounding_level, survey
 from approxlab.measure.errors.float32 import precision_of
-from approxlab.measure.proofs.branch_and_bound import Proof, prove
+from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN, prove
+from approxlab.measure.proofs.obstacles import notices_of
 from approxlab.model.activations import STEP
 from approxlab.model.network import Network
 from approxlab.present import plot
@@ -27,6 +28,10 @@ def score(curve: Curve, network: Network) -> Score:
     return Score(found.errors, rounding_level(curve, network), (found.worst,))
 
 
+def settled_sup(curve: Curve, network: Network, measured: float) -> float:
+    return prove(curve, network, measured).bound or UNPROVEN_MARGIN * measured
+
+
 def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
     found, level = survey(curve, network), rounding_level(curve, network)
     require_finite(found.errors)
@@ -37,7 +42,7 @@ def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
 
     shown = points_to_plot(found, level)
     precision, notices = precision_of(network, found.x[shown], found.target[shown], found.network[shown], curve.span)
-    notices += _notices_of(proof)
+    notices += notices_of(proof.bound, proof.obstacle)
     notices += (EXCUSED,) * (network.layers[0].activation == STEP and len(curve.jumps) > 0)
     picture = plot.Plot(
         found.x[shown].tolist(),
@@ -48,14 +53,6 @@ def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
     )
     details = _details(curve, found, precision, level)
     return Assessment(Score(found.errors, level, (found.worst,)), picture, proof.bound, details, notices)
-
-
-def _notices_of(proof: Proof) -> tuple[Notice, ...]:
-    if proof.bound is None:
-        return (Notice("unproven", f"The worst error is measured but not proven: {proof.obstacle}."),)
-    if proof.obstacle:
-        return (Notice("loose", f"The proven bound holds, but may be over 2% too high: {proof.obstacle}."),)
-    return ()
 
 
 def _beyond(curve: Curve, network: Network, window: tuple[float, float]) -> plot.Beyond:

@@ -1,12 +1,19 @@
 """The final, independent pass over a network in several variables."""
 
+import math
+from functools import lru_cache
+
 import numpy as np
 
 from approxlab.measure.assessment import Assessment, Score, require_finite
 from approxlab.measure.details import FieldDetails
-from approxlab.measure.errors import Errors
-from approxlab.measure.errors.field import Estimate, estimate
+from approxlab.measure.errors import Errors, survey
+from approxlab.measure.errors.field import Estimate, estimate, with_suspects
 from approxlab.measure.errors.float32 import precision_of
+from approxlab.measure.floors.segments import hardest_segments
+from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN
+from approxlab.measure.proofs.obstacles import notices_of
+from approxlab.measure.proofs.several import LOOSEST, TIGHT_AXES, FieldProof, prove_on_field
 from approxlab.model.network import Network
 from approxlab.present.field_plot import slice_of
 from approxlab.present.view import PlotView
@@ -15,10 +22,31 @@ from approxlab.targets.field import Field
 
 SCATTERED = 400  # Empirical: the test points that the plot of f against g shows.
 FLOAT32_POINTS = 1_024  # Empirical: the test points at which float32 is tried.
+# Empirical: rounding may put a point on the wrong side of a jump, so these steps along a segment are tried too.
+BESIDE = np.array([0, -1e-15, 1e-15, -1e-12, 1e-12, -1e-9, 1e-9, -1e-6, 1e-6])
 
 
 def score(field: Field, network: Network) -> Score:
-    return _score(estimate(field, network))
+    return _score(_measured(field, network))
+
+
+@lru_cache(maxsize=2)
+def _measured(field: Field, network: Network) -> Estimate:
+    found = estimate(field, network)
+    if network.is_shallow and math.isfinite(found.errors.sup):
+        # A floor can be all but attained, so the error is also measured where the floor comes from.
+        for segment in hardest_segments(field, network.layers[0].activation):
+            t = survey(segment.curve, segment.restricted(network)).worst
+            found = with_suspects(found, field, network, segment.points(t + BESIDE))
+    return found
+
+
+def settled_sup(field: Field, network: Network, _measured_sup: float) -> float:
+    """A bound that is far too high is passed over, as it would refuse an ε that the network meets with ease."""
+    found, proof = proven(field, network)
+    if proof.bound is None or (proof.obstacle and proof.bound > LOOSEST * found.errors.sup):
+        return UNPROVEN_MARGIN * found.errors.sup
+    return proof.bound
 
 
 def _score(found: Estimate) -> Score:
@@ -26,8 +54,33 @@ def _score(found: Estimate) -> Score:
 
 
 def assess(field: Field, network: Network, view: PlotView) -> Assessment:
+    found, proof = proven(field, network)
+    is_hopeless = proof.bound is None and np.count_nonzero(field.lengths) > TIGHT_AXES
+    notices = () if is_hopeless else notices_of(proof.bound, proof.obstacle)
+    return _assessment(field, network, view, found, proof.bound, notices)
+
+
+def assess_draft(field: Field, network: Network, view: PlotView) -> Assessment:
     found = estimate(field, network)
     require_finite(found.errors)
+    return _assessment(field, network, view, found, None, ())
+
+
+@lru_cache(maxsize=4)
+def proven(field: Field, network: Network) -> tuple[Estimate, FieldProof]:
+    """The measured errors, with any worse point that the proof came upon; and the proof."""
+    found = _measured(field, network)
+    require_finite(found.errors)
+    proof = prove_on_field(field, network, found.errors.sup, found.rounding_level)
+    if proof.witness is not None:
+        found = with_suspects(found, field, network, proof.witness[None])
+    require_finite(found.errors)
+    return found, proof
+
+
+def _assessment(
+    field: Field, network: Network, view: PlotView, found: Estimate, bound: float | None, of_proof: tuple[Notice, ...]
+) -> Assessment:
     x, target = found.x, found.target
     deviation, span = Errors.of(target - target.mean()).l2, float(np.ptp(target))
     some = slice(FLOAT32_POINTS)
@@ -39,12 +92,13 @@ def assess(field: Field, network: Network, view: PlotView) -> Assessment:
         "range": span,
         "rounding_level": found.rounding_level,
     }
+    searched = "The worst error is the largest that a search found, so the true one is at least that. "
     estimated = Notice(
         "estimated",
-        f"The mean errors are estimates, from {len(x):,} points that the fit never saw. The worst error is the "
-        "largest that a search found, so the true one is at least that. "
+        f"The mean errors are estimates, from {len(x):,} points that the fit never saw. {searched * (bound is None)}"
         f"The target's standard deviation is {deviation:.3g}.",
     )
     heights = field.anywhere if field.unsure else field
-    picture = slice_of(heights, field.domain, network, view, target[:SCATTERED], found.network[:SCATTERED])
-    return Assessment(_score(found), picture, None, details, (estimated, *notices))
+    result, shown = _score(found), slice(SCATTERED)
+    picture = slice_of(heights, field.domain, network, view, target[shown], found.network[shown], result.worst_at)
+    return Assessment(result, picture, bound, details, (estimated, *of_proof, *notices))

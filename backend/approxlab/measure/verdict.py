@@ -9,6 +9,10 @@ from approxlab.targets.target import Target
 
 _score = ByKind(curve=on_curve.score, field=on_field.score, data=on_data.score)
 _assess = ByKind(curve=on_curve.assess, field=on_field.assess, data=on_data.assess)
+_settled_sup = ByKind(
+    curve=on_curve.settled_sup, field=on_field.settled_sup, data=lambda _data, _network, measured: measured
+)
+_assess_draft = ByKind(field=on_field.assess_draft, otherwise=_assess)
 
 
 def score(target: Target, network: Network) -> Score:
@@ -20,8 +24,16 @@ def score(target: Target, network: Network) -> Score:
     return result
 
 
-def assess(target: Target, network: Network, view: PlotView) -> Assessment:
-    """The errors, with their proof, plot and details. A network that overflows is refused."""
+def settled_sup(target: Target, network: Network, measured: float) -> float:
+    """The worst error that an ε must meet: the proven one wherever there is a proof, and else the measured one."""
+    return _settled_sup(target, network, measured)
+
+
+def assess(target: Target, network: Network, view: PlotView, is_draft: bool = False) -> Assessment:
+    """The errors, with their proof, plot and details. A network that overflows is refused.
+
+    A draft in several variables gets no proof.
+    """
     if not network.is_finite:
         raise overflow()
-    return _assess(target, network, view)
+    return (_assess_draft if is_draft else _assess)(target, network, view)

@@ -77,6 +77,7 @@ class Fit(Generic[Details, Workings]):
     workings: Workings  # Intermediate results that the method's illustrations draw. They are not sent.
     notices: tuple[Notice, ...] = ()
     target: Target | None = None  # If the options chose among a family of targets, the one to measure against.
+    is_draft: bool = False  # It is wanted at once, so its reply leaves out the proof and the floor.
 
 
 @dataclass(frozen=True)

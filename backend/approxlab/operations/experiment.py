@@ -29,8 +29,9 @@ def run(request: ApproximateRequest) -> Approximation:
     fit = method.build(task)
     by_width = task.epsilon is None and "width" in method.sizes
     target = fit.target or task.target
-    found = assess(target, fit.network, request.view.for_plot())
-    floor = floor_for(target, fit.network, max(task.width if by_width else 0, fit.network.width))
+    found = assess(target, fit.network, request.view.for_plot(), fit.is_draft)
+    width = max(task.width if by_width else 0, fit.network.width)
+    floor = None if fit.is_draft else floor_for(target, fit.network, width)
     asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
     claims = vetted(Claims(floor, found.proven_sup, fit.guarantee), found.score, asked)
     fields = _measured(request.target, target, fit.network, found, claims)

@@ -14,14 +14,18 @@ def corner_signs(dimension: int) -> Array:
 
 
 def corners_of(lo: Array, hi: Array) -> Array:
-    """Indexed by box, corner and variable."""
-    return np.where(corner_signs(lo.shape[1]) > 0, hi[:, None], lo[:, None])
+    """Indexed by box, corner and variable. A variable that is fixed adds no corners."""
+    free = (hi > lo).any(axis=0)
+    is_high = np.zeros((2 ** int(free.sum()), len(free)), dtype=bool)
+    is_high[:, free] = corner_signs(int(free.sum())) > 0
+    return np.where(is_high, hi[:, None], lo[:, None])
 
 
 def grid_of(edges: list[Array]) -> tuple[Array, Array]:
-    """The boxes between these sorted edges along each axis. An axis with one edge is fixed there."""
+    """The boxes between these sorted edges along each axis, the first changing fastest. One edge fixes its axis."""
     ends = [(axis[:-1], axis[1:]) if len(axis) > 1 else (axis, axis) for axis in edges]
-    cells = np.indices([len(low) for low, _ in ends]).reshape(len(ends), -1)
+    counts = np.array([len(low) for low, _ in ends])
+    cells = np.arange(counts.prod()) // (counts.cumprod() // counts)[:, None] % counts[:, None]
     lo, hi = (np.column_stack([pair[side][at] for pair, at in zip(ends, cells, strict=True)]) for side in (0, 1))
     return lo, hi
 

@@ -12,6 +12,7 @@ from approxlab.formula.enclosures.interval import Interval
 from approxlab.formula.on_boxes import OnBoxes
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
+from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.narrow_features import feature_points
 from approxlab.targets.target import FunctionTarget
 
@@ -90,7 +91,7 @@ class Field(FunctionTarget):
 
     @cached_property
     def on_boxes(self) -> OnBoxes:
-        return OnBoxes(self.formula)
+        return OnBoxes(self.formula, *grid_of(even_edges(self.domain, MOST_BOXES)))
 
     @cached_property
     def feature_points(self) -> Array:
@@ -120,12 +121,8 @@ def field_of(formula: Formula, domain: Array) -> Field:
 
 def _rounding_error(formula: Formula, domain: Array) -> float:
     """A bound on float64's error over the whole domain, from a grid of boxes."""
-    d = len(domain)
-    parts = int(MOST_BOXES ** (1 / d) + 1e-9)
-    cells, edges = np.arange(parts**d), np.linspace(domain[:, 0], domain[:, 1], parts + 1)
-    places = [cells // parts**axis % parts for axis in range(d)]
-    boxes = (Interval(edges[at, axis], edges[at + 1, axis]) for axis, at in enumerate(places))
-    return float(formula.rounding_error(*boxes).max())
+    lo, hi = grid_of(even_edges(domain, MOST_BOXES))
+    return float(formula.rounding_error(*map(Interval, lo.T, hi.T)).max())
 
 
 def _refuse_poles(field: Field, u: Array) -> None:

@@ -37,7 +37,6 @@ def check(formula, network, code, reason):
 @pytest.mark.parametrize(
     ("formula", "network", "code", "reason"),
     [
-        ("x", two_tanh_layers(), "unproven", "several hidden layers"),
         ("x", shallow({"formula": "tan(x)"}, [1], [1], [1e-30]), "unproven", "the activation has no bound"),
         ("x^2", line_with_cancelling_weights(1e15), "unproven", "too many digits in the network's large weights"),
         ("x^2", line_with_cancelling_weights(1e13), "loose", "too many digits in the network's large weights"),

@@ -1,6 +1,6 @@
 """Estimating f − g in several variables, at Sobol points that no fit sees, and by a search for the worst."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from approxlab.arrays import EPS, Array
 from approxlab.measure.errors.norms import Errors
 from approxlab.measure.errors.rounding import PROBES, rounding_in
-from approxlab.measure.errors.worst_point import worst_point
+from approxlab.measure.errors.worst_point import top_near, worst_point
 from approxlab.model.knots import grid_lines
 from approxlab.model.network import Network
 from approxlab.targets.field import TESTING, Field, sobol
@@ -41,24 +41,47 @@ def estimate(field: Field, network: Network) -> Estimate:
     target, values = field(x), network(x)
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         means = Errors.of(values - target)
-        on_lines = _on_grid_lines(field, network, u[:GRID_LINE_POINTS])
-        sizes_at = partial(_sizes_at, field, network)
-        starts = np.vstack([u, on_lines]), np.append(np.abs(values - target), sizes_at(on_lines))
+        narrow = np.vstack(
+            [_on_grid_lines(field, network, u[:GRID_LINE_POINTS]), _in_unit_box(field, field.feature_points)]
+        )
+        sizes = partial(_sizes_in_unit_box, field, network)
+        starts = np.vstack([u, narrow]), np.append(np.abs(values - target), sizes(narrow))
         cost = field.formula.size + sum(np.count_nonzero(layer.weights) for layer in network.layers)
-        place, worst = worst_point(sizes_at, *starts, float(np.clip(FULL_EFFORT_COST / cost, LEAST_EFFORT, 1)))
+        place, worst = worst_point(sizes, *starts, float(np.clip(FULL_EFFORT_COST / cost, LEAST_EFFORT, 1)))
     level = rounding_in(network, x[:PROBES], target) + max(8 * EPS * float(np.abs(target).max()), field.value_error)
     return Estimate(x, target, values, Errors(worst, means.l2, means.l1), level, field.place(place))
 
 
-def _sizes_at(field: Field, network: Network, u: Array) -> Array:
-    """|f − g| at points of the unit box: infinite where f has no value, and 0 where g has none."""
-    x = field.place(u)
+def with_suspects(found: Estimate, field: Field, network: Network, suspects: Array) -> Estimate:
+    """The estimate after a look at these points of the domain, and a climb from any that is worse."""
+    with np.errstate(all="ignore"):
+        sizes = sizes_at(field, network, suspects)
+        if not sizes.max(initial=0.0) > found.errors.sup:
+            return found
+        place, worst = suspects[sizes.argmax()], float(sizes.max())
+        top, height = top_near(partial(_sizes_in_unit_box, field, network), _in_unit_box(field, place), worst)
+    if height > worst:
+        place, worst = field.place(top), height
+    return replace(found, errors=replace(found.errors, sup=worst), worst_at=place)
+
+
+def _in_unit_box(field: Field, x: Array) -> Array:
+    return (x - field.domain[:, 0]) / np.where(field.lengths > 0, field.lengths, 1.0)
+
+
+def _sizes_in_unit_box(field: Field, network: Network, u: Array) -> Array:
+    return sizes_at(field, network, field.place(u))
+
+
+def sizes_at(field: Field, network: Network, x: Array) -> Array:
+    """|f − g| at points of the domain: infinite where f has no value, and 0 where g has none."""
     if not field.unsure:
         return np.fmin(np.abs(network(x) - field(x)), np.inf)
     target = field.formula.checked(*x.T, tolerance=field.value_error)
     # A whole face may be a hole, and finding so many limits would take far too long.
     if (holes := np.isnan(target)).any():
-        inside = field.place(np.clip(u[holes], HOLE_CLEARANCE, 1 - HOLE_CLEARANCE))
+        clearance = HOLE_CLEARANCE * field.lengths
+        inside = np.clip(x[holes], field.domain[:, 0] + clearance, field.domain[:, 1] - clearance)
         target[holes] = field.formula.checked(*inside.T, tolerance=field.value_error)
     return np.where(np.isnan(target), 0.0, np.fmin(np.abs(network(x) - target), np.inf))
 

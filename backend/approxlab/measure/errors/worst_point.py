@@ -22,6 +22,7 @@ FIRST_RADIUS, LARGEST_RADIUS = 0.15, 0.5
 GROWTH, SHRINKAGE = 1.3, 0.6  # Of a climber's radius, after a round with and without a gain.
 FEW_VARIABLES = 3  # Up to here the samples are dense, and this share of the climbers is enough:
 FEW_VARIABLES_SHARE = 0.25
+NEAR_RADII, NEAR_ROUNDS = np.geomspace(1e-2, 1e-8, 5), 24  # Of the climbers that start from one given point.
 
 
 def worst_point(sizes_at: Sizes, u: Array, sizes: Array, effort: float) -> tuple[Array, float]:
@@ -37,6 +38,15 @@ def worst_point(sizes_at: Sizes, u: Array, sizes: Array, effort: float) -> tuple
         for _ in range(rounds):
             u, sizes, radii = _climbed(sizes_at, u, sizes, radii, random)
     return u[sizes.argmax()], float(sizes.max())
+
+
+def top_near(sizes_at: Sizes, u: Array, size: float) -> tuple[Array, float]:
+    """The top of the peak that the point u is on, however narrow that peak is."""
+    random, radii = np.random.default_rng(0), NEAR_RADII
+    points, sizes = np.tile(u, (len(radii), 1)), np.full(len(radii), size)
+    for _ in range(NEAR_ROUNDS):
+        points, sizes, radii = _climbed(sizes_at, points, sizes, radii, random)
+    return points[sizes.argmax()], float(sizes.max())
 
 
 def _on_boundary(u: Array, random: np.random.Generator) -> Array:

@@ -1,15 +1,21 @@
-"""What no single hidden layer of a given width can beat, in one variable."""
+"""What no single hidden layer of a given width can beat."""
+
+from dataclasses import replace
 
 from approxlab.arrays import EPS
 from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.lines import line_floor
 from approxlab.measure.floors.optima import best_steps, minimax_of
+from approxlab.measure.floors.segments import hardest_segments
 from approxlab.model.activations import STEP, Activation
 from approxlab.model.network import Network
 from approxlab.present.numbers import at_least, counted
 from approxlab.targets.curve import Curve
+from approxlab.targets.field import Field
 from approxlab.targets.kinds import ByKind
 from approxlab.targets.target import Target
+
+FROM_A_SEGMENT = "That comes from one line through the box, so it may be far from attained."
 
 
 def floor_for(target: Target, network: Network, width: int) -> Floor | None:
@@ -37,7 +43,16 @@ def floor_of(curve: Curve, activation: Activation, width: int) -> Floor | None:
     return Floor("sup", value, f"No single hidden layer of {nodes} can get below {at_least(value)}.")
 
 
-_floor = ByKind(curve=floor_of, otherwise=lambda _target, _activation, _width: None)
+def floor_on_segments(field: Field, activation: Activation, width: int) -> Floor | None:
+    """The highest floor along a few segments of the box."""
+    floors = [floor_of(segment.curve, activation, width) for segment in hardest_segments(field, activation)]
+    highest = max(filter(None, floors), key=lambda floor: floor.value, default=None)
+    if not highest or not highest.value:
+        return highest
+    return replace(highest, statement=f"{highest.statement} {FROM_A_SEGMENT}")
+
+
+_floor = ByKind(curve=floor_of, field=floor_on_segments, otherwise=lambda _target, _activation, _width: None)
 
 
 def lasting_floor(curve: Curve, activation: Activation) -> Floor | None:

@@ -20,6 +20,7 @@ from approxlab.targets.curve import Curve
 # These are all empirical.
 # The bound over the error: where a box is done, where a proof counts as tight, and where it says nothing useful.
 AIM, PROMISE, LOOSEST = 1.004, 1.018, 3.0
+UNPROVEN_MARGIN = 1.02  # Where the proof fails, the measured error counts as this much larger.
 STEP_ORDER, LINEAR_ORDER, SMOOTH_ORDER = 2, 3, 7  # Of the Taylor remainder, by the kind of network.
 BUDGET = 6_000_000  # Taylor coefficients: about a second's work.
 MOST_ROUNDS = 100  # Each is charged this share of the budget, besides its boxes.
@@ -47,8 +48,6 @@ class Proof:
 def prove(curve: Curve, network: Network, measured: float) -> Proof:
     """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
     piecewise = all(layer.activation.straight for layer in network.layers[:-1])
-    if not network.nodes and not (piecewise and all(layer.activation.continuous for layer in network.layers)):
-        return Proof(None, obstacle="a network with several hidden layers is proven only if its nodes are ReLUs")
     order = (STEP_ORDER if network.layers[0].activation is STEP else LINEAR_ORDER) if piecewise else SMOOTH_ORDER
     lo, hi = _first_boxes(curve, network, piecewise)
     lower, witness, budget = measured, None, float(BUDGET)
@@ -116,7 +115,8 @@ def _cost(curve: Curve, network: Network, lo: Array, hi: Array) -> float:
     """Of enclosing these boxes, in Taylor coefficients of each order."""
     of_target = len(lo) * curve.function.size / OPERATIONS_A_COEFFICIENT
     if not network.nodes:
-        return of_target + len(lo) * network.width / OPERATIONS_A_COEFFICIENT**2
+        is_straight = all(layer.activation.straight for layer in network.layers[:-1])
+        return of_target + len(lo) * network.width * (OPERATIONS_A_COEFFICIENT**-2 if is_straight else 1)
     first, past = network.nodes.live(lo, hi)
     each = max(1, network.nodes.activation.formula.size / OPERATIONS_A_COEFFICIENT)
     return of_target + float((past - first).sum()) * each

@@ -7,6 +7,8 @@ import numpy as np
 from approxlab.arrays import EPS, Array, Indices, ragged_range
 from approxlab.formula.enclosures.balls import Balls
 from approxlab.formula.enclosures.interval import Interval
+from approxlab.measure.proofs.affine_forms import plane_of
+from approxlab.measure.proofs.layered_series import coefficients_of, series_along
 from approxlab.model.activations import TAIL_ERROR, Activation
 from approxlab.model.network import Network
 from approxlab.model.nodes import Nodes
@@ -17,18 +19,31 @@ TERM_ROUNDINGS, LATER_ROUNDINGS = 4, 6
 
 
 def enclose_network(network: Network, lo: Array, hi: Array, order: int) -> Balls:
-    """The boxes are sorted. A deep network must be continuous and piecewise linear."""
+    """The boxes are sorted."""
     if network.nodes:
         return _enclose_nodes(network.nodes, lo, hi, order)
     blocks = np.array_split(np.arange(len(lo)), min(len(lo), len(lo) * network.width // (10 * BLOCK) + 1))
-    return _side_by_side([_enclose_layers(network, lo[part], hi[part], order) for part in blocks])
+    is_polyline = all(layer.activation.straight and layer.activation.continuous for layer in network.layers[:-1])
+    enclose = _enclose_polyline if is_polyline else _enclose_any
+    return _side_by_side([enclose(network, lo[part], hi[part], order) for part in blocks])
+
+
+def _enclose_any(network: Network, lo: Array, hi: Array, order: int) -> Balls:
+    """Affine forms say which inputs each node sees, and Taylor arithmetic carries the coefficients through."""
+    plane = plane_of(network, lo[:, None], hi[:, None])
+    own = [
+        coefficients_of(layer.activation, Interval(form.centre - form.reach, form.centre + form.reach), order)
+        for layer, form in zip(network.layers, plane.layers, strict=True)
+    ]
+    values = Balls(plane.value[None], (np.abs(plane.slopes.T) + plane.radius) * (1 + 2 * EPS))
+    return Balls.stack(values, series_along(network, own, np.ones((len(lo), 1)), order))
 
 
 def _side_by_side(parts: list[Balls]) -> Balls:
     return Balls(np.hstack([part.mid for part in parts]), np.hstack([part.rad for part in parts]))
 
 
-def _enclose_layers(network: Network, lo: Array, hi: Array, order: int) -> Balls:
+def _enclose_polyline(network: Network, lo: Array, hi: Array, order: int) -> Balls:
     """Carry each node's value at the box's centre, and its slope anywhere in the box, with their errors."""
     box = Balls.around(Interval(lo, hi))
     value, radius = box.mid.T, box.rad.T

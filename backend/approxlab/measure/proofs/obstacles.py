@@ -6,12 +6,19 @@ from typing import Literal
 
 import numpy as np
 
-from approxlab.arrays import meets_any
+from approxlab.arrays import Array, meets_any
+from approxlab.measure.proofs.affine_forms import plane_of
 from approxlab.measure.proofs.network_enclosure import enclose_network
 from approxlab.model.network import Network
+from approxlab.refusal import Notice
 from approxlab.targets.curve import Curve
+from approxlab.targets.field import Field
+
+Limit = Literal["rounding", "floats", "budget"]  # What kept a box from getting tighter.
 
 VISIBLE_SHARE = 1e-3  # Of a bound. Empirical: less rounding than this cannot be what makes it loose.
+SMALL_BOX = 0.02  # Of the domain's sides. Empirical: what goes wrong in a larger box may be due to its size alone.
+NEARLY_ZERO = 1e-12  # Of the domain's sides: a coordinate that is shown as 0.
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,15 @@ class LoosestBox:
     bound: float
     lo: float
     hi: float
-    limit: Literal["rounding", "floats", "budget"]  # What kept it from getting tighter.
+    limit: Limit
+
+
+def notices_of(bound: float | None, obstacle: str | None) -> tuple[Notice, ...]:
+    if bound is None:
+        return (Notice("unproven", f"The worst error is measured but not proven: {obstacle}."),)
+    if obstacle:
+        return (Notice("loose", f"The proven bound holds, but may be over 2% too high: {obstacle}."),)
+    return ()
 
 
 def obstacle_at(curve: Curve, network: Network, box: LoosestBox) -> str:
@@ -49,3 +64,28 @@ def obstacle_at(curve: Curve, network: Network, box: LoosestBox) -> str:
     if curve.doubt:
         return f"the target has more detail than the proof's budget can follow, most of all {place}"
     return f"the proof ran out of its budget, {place}"
+
+
+def obstacle_in(field: Field, network: Network, lo: Array, hi: Array, limit: Limit) -> str:
+    """The same in several variables, for the box from `lo` to `hi`."""
+    centre = (lo + hi) / 2
+    shown = np.where(np.abs(centre) > NEARLY_ZERO * field.lengths, centre, 0.0)
+    place = f"near ({', '.join([f'{value:.4g}' for value in shown[:4]] + ['…'] * (len(shown) > 4))})"
+    with np.errstate(all="ignore"):
+        target, own = field.on_boxes.along_axes(lo[None], hi[None], 2), plane_of(network, lo[None], hi[None])
+    is_small = bool((hi - lo <= SMALL_BOX * field.lengths).all())
+    if limit == "rounding":
+        culprit = "the network's weights" if own.rounding[0] > field.value_error else "the formula"
+        return f"float64 loses too many digits in {culprit}, {place}"
+    if is_small and not math.isfinite(own.radius[0]):
+        return f"the activation has no bound that interval arithmetic can find, {place}"
+    if is_small and not math.isfinite(target.range.magnitude[0]):
+        return f"interval arithmetic finds no bound on the formula {place}, where it may be singular"
+    if is_small and not np.isfinite(target.rad).all():
+        feature = "a kink or a cusp" if target.continuous[0] else "a jump or a hole"
+        return f"the formula may have {feature} {place}, where the bound tightens only slowly"
+    if limit == "floats" and not all(layer.activation.continuous for layer in network.layers):
+        return f"floats cannot tell on which side of each other the network's steps lie, {place}"
+    if limit == "floats":
+        return f"the network changes too much between neighbouring floats, {place}"
+    return f"the proof ran out of its budget, in {np.count_nonzero(field.lengths)} variables, {place}"

@@ -36,6 +36,7 @@ def build(task: Task[Options]) -> Fit[BestDetails, None]:
         guarantee=guarantee,
         details=details,
         workings=None,
+        is_draft=task.options.effort == "quick" and task.target.kind == "field" and task.epsilon is None,
         notices=words.notices_for(task, network),
     )
 

@@ -1,0 +1,145 @@
+"""A rigorous bound on |f − g| over boxes, of high order, for a network with curved nodes.
+
+f − g is interpolated on a grid of n Chebyshev points a side, which keeps the cancellation between f and g and between
+the nodes. Along axis i, counted from 0, that is off by at most Λ^i · 2^(1−n) times the n-th Taylor coefficient, where Λ
+is the Lebesgue constant. A node, or a target, that is not smooth in a box is first replaced there by a plane.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import EPS, Array, Indices, Mask
+from approxlab.formula.enclosures.balls import Balls
+from approxlab.formula.enclosures.interval import TINY, Interval
+from approxlab.formula.on_boxes import AxisSeries, half_sides
+from approxlab.measure.proofs.affine_forms import Plane, sizes_of, times
+from approxlab.measure.proofs.bernstein import chebyshev_roots, lebesgue_constant, peaks_of
+from approxlab.measure.proofs.box_bounds import BoxBounds, target_at
+from approxlab.measure.proofs.layered_series import coefficients_of, series_along
+from approxlab.model.network import BLOCK, Network
+from approxlab.targets.field import Field
+
+MARGIN = 1 + 1e-9  # Derived: it covers the rounding of the roots, and of every sum of bounds here.
+MOST_MISPLACEMENT = 1e-3  # Of a half-side. Derived: a root that is rounded by less stays inside its box.
+WORTH_A_GRID = 0.4  # Of the error so far. Empirical: a box with a larger remainder would stay open anyway.
+
+
+@dataclass(frozen=True)
+class _SmoothNetwork:
+    """The network on each box, with its rough nodes replaced by their lines."""
+
+    rough: list[Mask]  # For each layer, by box and node.
+    own: list[Balls | None]  # For each layer, the Taylor coefficients of its activation or its lines.
+    distance: Array  # From the network itself.
+    rounding: Array  # Of its values in float64.
+
+
+def interpolation_bounds(
+    field: Field, network: Network, plane: Plane, lo: Array, hi: Array, nodes: int, reached: float, aim: float
+) -> tuple[BoxBounds, int, int]:
+    """The bounds, with the points that were evaluated and the Bernstein coefficients that were computed."""
+    centre, half, axes = (lo + hi) / 2, half_sides(lo, hi), np.flatnonzero(field.lengths)
+    smooth, series = _smoothed(network, plane, lo, hi, nodes), field.on_boxes.along_axes(lo, hi, nodes)
+    is_rough = ~np.isfinite(series.rad[-1]).all(axis=1)
+    level, tilt, strays = _plane_through_target(field, series, centre)
+    level, tilt, strays = level * is_rough, tilt * is_rough[:, None], np.where(is_rough[:, None], strays, 0.0)
+
+    lebesgue, remainders, slopes = lebesgue_constant(nodes), np.zeros(lo.shape), np.zeros(lo.shape)
+    for turn, axis in enumerate(axes):
+        own = series_along(network, smooth.own, half * (np.arange(lo.shape[1]) == axis), nodes)
+        mid, rad = series.mid[..., axis] * ~is_rough, np.where(is_rough, 0.0, series.rad[..., axis])
+        mid[0] += tilt[:, axis]
+        sizes = (own + -Balls(mid, rad)).magnitude
+        remainders[:, axis], slopes[:, axis] = lebesgue**turn * 2.0 ** (1 - nodes) * sizes[-1], sizes[0]
+    misplaced = np.where(half > 0, EPS * (np.abs(centre) / (half + TINY) + 1), 0.0)
+    # A rough target's plane is evaluated at the true roots, so only the network feels their rounding.
+    noise = smooth.rounding + (misplaced * (slopes + np.abs(tilt))).sum(axis=1)
+    remainder = remainders.sum(axis=1)
+    slack = remainder + smooth.distance + strays.sum(axis=1)
+    magnification = lebesgue ** len(axes)
+
+    needs = remainder[:, None] * (remainders / (remainder[:, None] + TINY)) ** (2 / nodes) + strays
+    needs += smooth.distance[:, None] * plane.blame / (plane.blame.sum(axis=1, keepdims=True) + TINY)
+    bounds = BoxBounds(np.full(len(lo), np.inf), magnification * noise, needs, np.full(len(lo), -np.inf), centre.copy())
+    worthwhile = (slack <= WORTH_A_GRID * reached + bounds.rounding) & (misplaced < MOST_MISPLACEMENT).all(axis=1)
+    if not len(rows := np.flatnonzero(worthwhile & np.isfinite(slack + noise))):
+        return bounds, 0, 0
+
+    t = np.zeros((nodes ** len(axes), lo.shape[1]))
+    t[:, axes] = chebyshev_roots(nodes)[np.indices([nodes] * len(axes)).reshape(len(axes), -1).T]
+    points = centre[rows, None] + half[rows, None] * t
+    heights, blur = level[rows, None] + tilt[rows] @ t.T, np.zeros(len(rows))
+    if (exact := ~is_rough[rows]).any():
+        target = target_at(field, points[exact])
+        heights[exact], blur[exact] = (target.lo + target.hi) / 2, (target.hi - target.lo).max(axis=1) / 2
+    errors = _values(network, plane, smooth, rows, points) - heights
+    blur += EPS * (np.abs(errors) + np.abs(heights)).max(axis=1)
+    blur += (lo.shape[1] + 1) * EPS * (np.abs(level) + np.abs(tilt).sum(axis=1))[rows]
+    bounds.rounding[rows] += magnification * blur
+    known = np.isfinite(bounds.rounding[rows])
+    if not len(rows := rows[known]):
+        return bounds, errors.size, 0
+    rounding, grids = bounds.rounding[rows], errors[known].reshape(-1, *[nodes] * len(axes))
+    peaks = peaks_of(grids, slack[rows], max(reached, float(rounding.min())), aim)
+    bounds.upper[rows] = (peaks.bound + slack[rows] + rounding) * MARGIN
+    bounds.height[rows] = peaks.height - slack[rows]
+    bounds.place[rows[:, None], axes] += half[rows[:, None], axes] * peaks.place
+    np.clip(bounds.place, lo, hi, out=bounds.place)
+    return bounds, errors.size, peaks.work
+
+
+def _plane_through_target(field: Field, series: AxisSeries, centre: Array) -> tuple[Array, Array, Array]:
+    """Its value at the centre, its slopes, and by axis how far g strays from it. It is level if that is nearer."""
+    at_centre, (whole, d) = target_at(field, centre), (series.range, centre.shape[1])
+    spread, blur = ((each.hi - each.lo) / 2 + EPS * each.magnitude for each in (whole, at_centre))
+    sloping = series.rad[0].sum(axis=1) + blur < spread
+    moves = series.magnitude(1) + TINY
+    shares = np.nan_to_num(moves / moves.sum(axis=1, keepdims=True), nan=1.0)
+    return (
+        np.nan_to_num(np.where(sloping, at_centre.lo + at_centre.hi, whole.lo + whole.hi) / 2),
+        series.mid[0] * sloping[:, None],
+        np.where(sloping[:, None], series.rad[0] + blur[:, None] / d, spread[:, None] * shares),
+    )
+
+
+def _smoothed(network: Network, plane: Plane, lo: Array, hi: Array, order: int) -> _SmoothNetwork:
+    largest, (distance, rounding) = np.maximum(-lo, hi), np.zeros((2, *lo.shape))
+    roughs, owns = [], []
+    for layer, form in zip(network.layers, plane.layers, strict=True):
+        (sizes, summing), line = sizes_of(layer), form.line
+        rounding = rounding @ sizes + summing * ((largest + rounding) @ sizes + np.abs(layer.biases))
+        distance, largest = distance @ sizes, np.abs(line.value) + np.abs(line.slope) * form.reach + line.radius
+        z = Interval.rounded(
+            (form.centre - form.reach - rounding).ravel(), (form.centre + form.reach + rounding).ravel()
+        )
+        rough = np.zeros(form.centre.size, dtype=bool)
+        if (own := coefficients_of(layer.activation, z, order)) is not None:
+            added = layer.activation.formula.rounding_error(z)
+            rough = ~np.isfinite(own.magnitude.max(axis=0) + added)
+            own.mid[:, rough], own.rad[:, rough] = 0.0, 0.0
+            own.mid[0, rough], added[rough] = line.slope.ravel()[rough], 4 * EPS * largest.ravel()[rough]
+            gain = own[:1].magnitude.reshape(largest.shape)
+            rounding = gain * rounding + added.reshape(largest.shape)
+            distance = gain * distance + np.where(rough.reshape(largest.shape), line.radius, 0.0)
+        roughs.append(rough.reshape(largest.shape))
+        owns.append(own)
+    return _SmoothNetwork(roughs, owns, distance[:, 0], rounding[:, 0])
+
+
+def _values(network: Network, plane: Plane, smooth: _SmoothNetwork, boxes: Indices, points: Array) -> Array:
+    """At the points of these boxes, in blocks that suit the processor's cache."""
+    values, count = np.empty(points.shape[:2]), points.shape[1]
+    block = max(1, BLOCK // 2 // max(len(layer.biases) for layer in network.layers))
+    for first in range(0, len(boxes), together := max(1, block // count)):
+        some = slice(first, first + together)
+        for start in range(0, count, block):
+            h, rows = points[some, start : start + block], boxes[some]
+            for layer, form, rough in zip(network.layers, plane.layers, smooth.rough, strict=True):
+                z = times(h, layer.matrix) + layer.biases
+                h = layer.activation.formula.raw(z)
+                if rough[rows].any():
+                    line = form.line.value[rows, None] + form.line.slope[rows, None] * (z - form.centre[rows, None])
+                    h = np.where(rough[rows, None], line, h)
+            values[some, start : start + block] = h[..., 0]
+    return values

@@ -1,0 +1,84 @@
+"""Bounding |f − g| on boxes of several variables by the models that suit the network, and counting the work."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from approxlab.arrays import Array, Indices
+from approxlab.measure.proofs.affine_forms import LayerForm, Plane, plane_of
+from approxlab.measure.proofs.box_bounds import BoxBounds
+from approxlab.measure.proofs.corner_model import MOST_AXES, plane_bounds
+from approxlab.measure.proofs.interpolation_model import interpolation_bounds
+from approxlab.measure.proofs.relaxation import Line
+from approxlab.measure.proofs.relu_envelopes import relu_bounds
+from approxlab.model.network import Network
+from approxlab.targets.field import Field
+
+# All of these are empirical.
+MOST_INTERPOLATED_AXES = 4
+SMOOTH_NODES, ROUGH_NODES = 8, 4  # Interpolation points a side, where g is smooth and where it is not.
+BLOCK, CURVED_BLOCK = 130_000, 16_000  # Pairs of a box and a node, at a time.
+# Work is counted in about nanoseconds. A box costs so much for each node: in relu_envelopes.py, for a straight and
+# a curved node's line, and for each Taylor coefficient.
+RELU_WORK, STRAIGHT_WORK, CURVED_WORK, COEFFICIENT_WORK = 10, 60, 400, 60
+VALUE_WORK, BERNSTEIN_WORK = 6, 5  # Of a node or an operation at one point, and of one Bernstein coefficient.
+CORNER_WORK, SERIES_WORK = 150, 50  # Of a corner, and of one operation along one axis.
+ENCLOSED_VALUE = 5  # An enclosure at a point costs as much as so many values.
+CALL_WORK = 20_000  # What an operation along one axis costs, however few the boxes.
+
+
+class Models:
+    def __init__(self, field: Field, network: Network) -> None:
+        self.field, self.network, self.work = field, network, 0.0
+        self.axes = int(np.count_nonzero(field.lengths))
+        activations = [layer.activation for layer in network.layers[:-1]]
+        self.is_straight = all(activation.straight for activation in activations)
+        self.interpolates = not self.is_straight and self.axes <= MOST_INTERPOLATED_AXES
+        self._is_relu_layer = (
+            network.is_shallow and self.is_straight and activations[0].continuous and self.axes <= MOST_AXES
+        )
+        self._target_work = VALUE_WORK * field.formula.size * (ENCLOSED_VALUE if field.unsure else 1)
+
+    def bounds(self, lo: Array, hi: Array, reached: float, aim: float) -> BoxBounds:
+        """No effort is spent on bringing a bound below `aim` times the error that is known to be `reached`."""
+        size = max(1, (BLOCK if self.is_straight else CURVED_BLOCK) // self.network.width)
+        blocks = (slice(start, start + size) for start in range(0, len(lo), size))
+        with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
+            return BoxBounds.joined([self._bounds(lo[block], hi[block], reached, aim) for block in blocks])
+
+    def _bounds(self, lo: Array, hi: Array, reached: float, aim: float) -> BoxBounds:
+        field, network = self.field, self.network
+        series = field.on_boxes.along_axes(lo, hi, 2)
+        corners = 2**self.axes if self.axes <= MOST_AXES else 1
+        self.work += len(lo) * corners * (CORNER_WORK + self._target_work)
+        self.work += (len(lo) * SERIES_WORK + CALL_WORK) * self.axes * field.formula.size
+        if self._is_relu_layer:
+            self.work += len(lo) * network.width * RELU_WORK
+            return relu_bounds(field, network, series, lo, hi, aim * reached)
+        self.work += len(lo) * network.width * (STRAIGHT_WORK if self.is_straight else CURVED_WORK) * self.axes / 2
+        plane = plane_of(network, lo, hi)
+        bounds = plane_bounds(field, plane, series, lo, hi)
+        if self.interpolates:
+            is_open, is_smooth = bounds.upper > aim * reached, np.isfinite(series.rad[1]).all(axis=1)
+            for nodes, chosen in ((SMOOTH_NODES, is_smooth), (ROUGH_NODES, ~is_smooth)):
+                if len(rows := np.flatnonzero(is_open & chosen)):
+                    bounds.improve(rows, self._interpolated(_on(plane, rows), lo[rows], hi[rows], nodes, reached, aim))
+        return bounds
+
+    def _interpolated(self, plane: Plane, lo: Array, hi: Array, nodes: int, reached: float, aim: float) -> BoxBounds:
+        field, network = self.field, self.network
+        bounds, points, coefficients = interpolation_bounds(field, network, plane, lo, hi, nodes, reached, aim)
+        later_nodes = network.width - len(network.layers[0].biases)  # Their inputs are not linear, so cost more.
+        terms = network.width + self.axes * (later_nodes + field.formula.size) * nodes / 2
+        self.work += len(lo) * terms * nodes * COEFFICIENT_WORK + CALL_WORK * nodes * self.axes * field.formula.size
+        self.work += points * (VALUE_WORK * network.width + self._target_work) + coefficients * BERNSTEIN_WORK
+        return bounds
+
+
+def _on(plane: Plane, rows: Indices) -> Plane:
+    """The same on some of its boxes."""
+    layers = [
+        LayerForm(form.centre[rows], form.reach[rows], Line(*(part[rows] for part in vars(form.line).values())))
+        for form in plane.layers
+    ]
+    return replace(plane, layers=layers, **{name: part[rows] for name, part in vars(plane).items() if name != "layers"})

@@ -1,0 +1,131 @@
+"""A rigorous bound on |f − g| in several variables, by branch and bound: the boxes with the highest bounds are split
+first, so the bound holds whenever the budget ends. `docs/proofs.md` lists what this assumes.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import EPS, Array
+from approxlab.measure.errors.field import sizes_at
+from approxlab.measure.proofs.box_bounds import BoxBounds
+from approxlab.measure.proofs.models import Models
+from approxlab.measure.proofs.obstacles import Limit, obstacle_in
+from approxlab.model.network import Network
+from approxlab.targets.boxes import bisected, even_edges, grid_of
+from approxlab.targets.field import Field
+
+# These are all empirical.
+AIM, PROMISE = 1.015, 1.019  # The bound over the error: where a box is done, and where a proof counts as tight.
+LOOSEST = 3.0  # A bound says nothing useful if it is above so many times the error, and above the target's range too.
+TIGHT_AXES = 4  # In more variables a tight bound is seldom within reach, so little is spent on it.
+BUDGET, SMALL_BUDGET, ROUND_WORK = 3e9, 2e8, 1e6  # In the unit of `Models.work`.
+FIRST_BOXES, FIRST_INTERPOLATED_BOXES = 256, 16
+LEAST_ROUND, MOST_CUTS = 2e6, 4  # While a round would cost less, each box is halved up to so many times at once.
+LARGEST_ROUND = 0.04  # Of the budget.
+PATIENCE = 0.06  # Of the budget. After that, a kink that the rest could not settle ends the proof.
+SHORTEST = 2.0**-60  # Of a variable's interval: the shortest side, which matters only near 0.
+STALLED = 0.9  # If a cut leaves more than this share of a box's need, the next is across its longest side.
+OWN_ROUNDINGS, MOST_OVER_MEDIAN = 2, 100  # As in one variable: a badly rounded box is split and not excused.
+FORGIVABLE_LEVELS, FORGIVABLE_SHARE = 10, 1e-12  # Of the rounding level and the range: more than both is `loose`.
+WITNESSES = 4  # The points of each round at which the error is measured.
+
+
+@dataclass(frozen=True)
+class FieldProof:
+    bound: float | None
+    witness: Array | None = None  # A point with a larger error than the one that was measured.
+    obstacle: str | None = None  # Why there is no bound, or only a loose one.
+
+
+def prove_on_field(field: Field, network: Network, measured: float, rounding_level: float = 0.0) -> FieldProof:
+    """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
+    search = _Search(Models(field, network), measured)
+    with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
+        search.run()
+    bound, span = search.bound, float(np.ptp(field.y))
+    if bound <= PROMISE * search.reached + max(FORGIVABLE_LEVELS * rounding_level, FORGIVABLE_SHARE * span):
+        return FieldProof(bound, search.witness)
+    is_useful = bound <= max(LOOSEST * search.reached, span)
+    return FieldProof(bound if is_useful else None, search.witness, obstacle_in(field, network, *search.loosest))
+
+
+class _Search:
+    def __init__(self, models: Models, measured: float) -> None:
+        self.models, self.field = models, models.field
+        self.budget = BUDGET if models.axes <= TIGHT_AXES else SMALL_BUDGET
+        self.reached, self.bound = measured, 0.0  # The latter covers the boxes that are closed.
+        self.witness: Array | None = None
+        self.loosest: tuple[Array, Array, Limit] = (*self.field.domain.T, "budget")
+        self._stuck = 0.0  # The highest bound of a box that is too small to split. No other need get below it.
+
+    def run(self) -> None:
+        models, d = self.models, self.field.dimension
+        most_boxes = FIRST_INTERPOLATED_BOXES if models.interpolates else FIRST_BOXES
+        lo, hi = grid_of(even_edges(self.field.domain, most_boxes))
+        inherited, last_need = np.full((2, len(lo)), np.inf)
+        waiting = np.empty((0, 3 * d + 2))  # Each row is an open box: lo, hi, its needs, its bound and its rounding.
+        while True:
+            before = models.work
+            found = models.bounds(lo, hi, self.reached, AIM)
+            box_work = (models.work - before) / len(lo)
+            models.work += ROUND_WORK
+            self._look_at(found)
+            rounding = np.fmin(found.rounding, MOST_OVER_MEDIAN * np.median(np.nan_to_num(found.rounding, posinf=0)))
+            upper, needs = np.minimum(found.upper, inherited), self._needs(found.needs, lo, hi, last_need)
+            waiting = self._still_open(np.vstack([waiting, np.column_stack([lo, hi, needs, upper, rounding])]))
+            if not len(waiting):
+                return
+            top = waiting[waiting[:, -2].argmax()]
+            if models.work > self.budget or self.bound == math.inf or self._is_hopeless(top):
+                self._close(top, "budget")
+                return
+            count = max(1, min(len(waiting), int(LARGEST_ROUND * self.budget / box_work / 2)))
+            order = np.argpartition(-waiting[:, -2], count - 1)
+            chosen, waiting = waiting[order[:count]], waiting[order[count:]]
+            cuts = int(np.clip(math.log2(LEAST_ROUND / box_work / count), 1, MOST_CUTS))
+            lo, hi, needs = np.hsplit(chosen[:, :-2], 3)
+            lo, hi, parents = bisected(lo, hi, needs, cuts)
+            inherited, last_need = chosen[parents, -2], needs.max(axis=1)[parents]
+
+    def _look_at(self, found: BoxBounds) -> None:
+        """Measure the error at the most promising points."""
+        best = np.argsort(-found.height)[:WITNESSES]
+        if len(points := found.place[best[found.height[best] > self.reached]]):
+            sizes = sizes_at(self.field, self.models.network, points)
+            if sizes.max() > self.reached:
+                self.reached, self.witness = float(sizes.max()), points[sizes.argmax()]
+
+    def _needs(self, needs: Array, lo: Array, hi: Array, last_need: Array) -> Array:
+        """Which sides to cut. It is 0 for a side that floats cannot halve."""
+        sides = np.nan_to_num((hi - lo) / self.field.lengths)
+        sides *= (sides > SHORTEST) & (hi - lo > 4 * EPS * np.maximum(-lo, hi))
+        needs = np.fmin(needs, np.inf)
+        wanted = np.where(sides > 0, needs, 0.0)
+        need, longest = wanted.max(axis=1, keepdims=True), sides.max(axis=1, keepdims=True)
+        is_guided = (need > 0) & (need < STALLED * last_need[:, None])
+        by_length = np.where(longest > 0, sides / longest, 0.0) ** 2
+        return np.where(is_guided, wanted, by_length * np.where((need > 0) & (need < np.inf), need, EPS))
+
+    def _still_open(self, boxes: Array) -> Array:
+        d, upper = self.field.dimension, boxes[:, -2]
+        is_done = upper <= AIM * self.reached + OWN_ROUNDINGS * boxes[:, -1]
+        is_tiny = ~is_done & ~boxes[:, 2 * d : -2].any(axis=1)
+        for closed, limit in ((is_done, "rounding"), (is_tiny, "floats")):
+            if closed.any():
+                self._close(boxes[np.where(closed, upper, -np.inf).argmax()], limit)
+        self._stuck = max(self._stuck, float(upper[is_tiny].max(initial=0.0)))
+        return boxes[~is_done & (upper > self._stuck)]
+
+    def _close(self, box: Array, limit: Limit) -> None:
+        d = self.field.dimension
+        if box[-2] > self.bound:
+            self.bound, self.loosest = float(box[-2]), (box[:d], box[d : 2 * d], limit)
+
+    def _is_hopeless(self, box: Array) -> bool:
+        """Along a kink or a jump the bound falls, at best, in proportion to the work."""
+        spent, d = self.models.work / self.budget, self.field.dimension
+        if spent < PATIENCE or box[-2] * spent <= AIM * self.reached:
+            return False
+        return not np.isfinite(self.field.on_boxes.along_axes(box[None, :d], box[None, d : 2 * d], 2).rad).all()
