@@ -7,18 +7,19 @@ Every fit takes a `ridge`, the strength of ridge regression: ridge² × (weight 
 for each node. That keeps the terms small, and with them the rounding errors.
 """
 
+import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
 from scipy.linalg import lapack
 
-from approxlab.arrays import Array, Mask
+from approxlab.arrays import Array
 from approxlab.solvers.guards import HUGE
 from approxlab.solvers.weighted_points import WeightedPoints
 
-QR_BLOCK = 16  # Empirical: LAPACK's block size, for matrices with few columns.
+# Empirical: LAPACK's block size, and a smaller one for matrices of up to so many columns.
+QR_BLOCK, SMALL_QR_BLOCK, FEW_COLUMNS = 16, 4, 100
 LEAST_PENALISED_HEIGHT = 1e-3  # Empirical: a lower node is penalised as if this high, which bounds its weight.
 
 # Levenberg–Marquardt's schedule, all empirical. The damping is relative to the loss.
@@ -32,6 +33,9 @@ SLOW_GAIN = 0.02  # A step that gains a smaller share of the loss is slow.
 MOST_SLOW_STEPS = 2  # The search stops after this many in a row.
 # Lawson's algorithm changes the loss at every step, so there the damping is held within a range.
 LAWSON_FIRST_DAMPING, LAWSON_LEAST_DAMPING, LAWSON_MOST_DAMPING = 1e-1, 1e-3, 10
+
+# Empirical: with so few tangents, it is quicker to factor them with every trial than again after one that succeeds.
+MOST_EAGER_TANGENTS = 20
 
 LEAST_DIAGONAL = 1e-150  # Derived: its square is still above 0, so the damped system is never singular.
 
@@ -66,48 +70,101 @@ class Solution(Generic[Hidden]):
             return self.a @ self.basis.values(u) + self.c
 
 
+class Projection(Generic[Hidden]):
+    """The QR factorisation of the weighted matrix [1 | nodes | their tangents | y], with the ridge's rows below it.
+
+    It gives the outer weights and the loss, which is infinite if a node overflows; the caller silences NumPy for that.
+    The tangents are most of the work, so only a projection that is to be `movable` has them.
+    """
+
+    def __init__(
+        self, basis: Hidden, points: WeightedPoints, ridge: float, movable: bool, values: Array | None = None
+    ) -> None:
+        self.basis, self.points, self.ridge, self.movable = basis, points, ridge, movable
+        self.values = basis.values(points.u) if values is None else values
+        m, n = self.values.shape
+        self.tangents = basis.tangents(points.u, self.values).reshape(-1, n) if movable else self.values[:0]
+        self.factors, self.reflectors, tallest = _factor(self.values, self.tangents, points, ridge)
+        self.weights = self.weights_for(self.factors[: m + 1, -1])  # The constant comes first.
+        unexplained = self.factors[m + 1 : self.factors.shape[1], -1]
+        loss = float(unexplained @ unexplained)
+        self.loss = loss if math.isfinite(loss + sum(self.weights.tolist())) and tallest < HUGE else math.inf
+
+    @property
+    def solution(self) -> Solution[Hidden]:
+        if self.loss == math.inf:
+            return Solution(self.basis, np.zeros(len(self.values)), 0.0, math.inf)
+        return Solution(self.basis, self.weights[1:], float(self.weights[0]), self.loss)
+
+    def made_movable(self) -> "Projection[Hidden]":
+        return self if self.movable else Projection(self.basis, self.points, self.ridge, True, self.values)
+
+    def weights_for(self, coordinates: Array) -> Array:
+        """The constant and the outer weights of the function with these coordinates in Q."""
+        weights: Array = lapack.dtrtrs(self.factors[:, : len(coordinates)], coordinates)[0]
+        return weights
+
+    def damped(self, damping: float) -> tuple[Array, Array, Array]:
+        """The QR factorisation of [Jacobian | residual] with the damping's rows below it: R, and Q in two parts."""
+        m, size = len(self.values), len(self.tangents) + 1
+        outer = np.ones(size)
+        outer[:-1].reshape(-1, m)[:] = self.weights[1:]
+        # The lower right block holds the parts of the tangents, and of y, that the nodes themselves cannot make.
+        # LAPACK reads only its upper triangle.
+        jacobian, diagonal = self.factors[m + 1 : m + 1 + size, m + 1 :] * outer, np.zeros(size * size)
+        diagonal[: -1 : size + 1] = math.sqrt(damping * self.loss) + LEAST_DIAGONAL
+        below = diagonal.reshape(size, size).T
+        return lapack.dtpqrt(size, min(QR_BLOCK, size), jacobian, below, overwrite_a=True, overwrite_b=True)[:3]  # type: ignore[no-any-return]
+
+    def after(self, step: Array, movable: bool) -> "Projection[Hidden]":
+        """The projection after a step, which is shortened if it is a large one."""
+        size = max(map(abs, step.tolist()))
+        step = (step / size if size > 1 else step).reshape(-1, len(self.values))
+        return Projection(self.basis.moved(step), self.points, self.ridge, movable)
+
+
 def solve(basis: Hidden, points: WeightedPoints, ridge: float, values: Array | None = None) -> Solution[Hidden]:
     """The best outer weights for nodes that stay where they are. The loss is infinite if a node overflows.
 
     A caller that already has `basis.values(points.u)` may pass it as `values`.
     """
-    with np.errstate(all="ignore"):  # Overflow is detected below.
-        values = basis.values(points.u) if values is None else values
-        triangle, heights = _factor(values, values[:0], points, ridge)
-        weights, loss = _back_substitute(triangle, len(values) + 1), triangle[-1, -1] ** 2
-    if not (np.isfinite(loss + weights.sum()) and heights.max(initial=0.0) < HUGE):
-        return Solution(basis, np.zeros(len(values)), 0.0, np.inf)
-    return Solution(basis, weights[1:], float(weights[0]), float(loss))
+    with np.errstate(all="ignore"):  # Overflow makes the loss infinite.
+        return Projection(basis, points, ridge, False, values).solution
 
 
 def minimise_l2(
     basis: Hidden, points: WeightedPoints, ridge: float, iterations: int, slow_gain: float = SLOW_GAIN
 ) -> Solution[Hidden]:
     """Move the nodes towards the nearest minimum of the loss, until steps gain less than `slow_gain` of it."""
-    damping, best, slow_steps = FIRST_DAMPING, None, 0
-    for _ in range(iterations):
-        before, after, damping = _levenberg_marquardt_step(basis, points, ridge, damping)
-        best, basis = after, after.basis
-        slow_steps = slow_steps + 1 if not after.loss < (1 - slow_gain) * before else 0
-        if slow_steps >= MOST_SLOW_STEPS or damping > HOPELESS_DAMPING:
-            break
-    return best or solve(basis, points, ridge)
+    damping, slow_steps = FIRST_DAMPING, 0
+    with np.errstate(all="ignore"):  # Overflow makes the loss infinite.
+        current = Projection(basis, points, ridge, iterations > 0)
+        eager = len(current.tangents) <= MOST_EAGER_TANGENTS
+        for left in reversed(range(iterations)):
+            before = current.loss
+            current, damping = _levenberg_marquardt_step(current, damping, eager and left > 0)
+            slow_steps = slow_steps + 1 if not current.loss < (1 - slow_gain) * before else 0
+            if slow_steps >= MOST_SLOW_STEPS or damping > HOPELESS_DAMPING:
+                break
+    return current.solution
 
 
 def minimise_sup(start: Solution[Hidden], points: WeightedPoints, ridge: float, iterations: int) -> Solution[Hidden]:
     """Lower the greatest error at the points, by Lawson's reweighting between steps. It is never above the start's."""
-    best = current = start
-    residuals, damping = start(points.u) - points.y, LAWSON_FIRST_DAMPING
+    best, basis, values, damping = start, start.basis, None, LAWSON_FIRST_DAMPING
+    residuals = start(points.u) - points.y
     least = points.size_of(residuals, "sup")
-    for _ in range(iterations):
-        if not np.isfinite(residuals).all():
-            break
-        points = points.reweighted(residuals)
-        damping = min(max(damping, LAWSON_LEAST_DAMPING), LAWSON_MOST_DAMPING)
-        _, current, damping = _levenberg_marquardt_step(current.basis, points, ridge, damping)
-        residuals = current(points.u) - points.y
-        if (worst := points.size_of(residuals, "sup")) < least:
-            best, least = current, worst
+    with np.errstate(all="ignore"):  # Overflow makes the loss infinite.
+        for _ in range(iterations):
+            if not np.isfinite(residuals).all():
+                break
+            points = points.reweighted(residuals)
+            damping = min(max(damping, LAWSON_LEAST_DAMPING), LAWSON_MOST_DAMPING)
+            current, damping = _levenberg_marquardt_step(Projection(basis, points, ridge, True, values), damping, False)
+            solution, basis, values = current.solution, current.basis, current.values
+            residuals = solution.a @ values + solution.c - points.y
+            if (worst := np.abs(residuals).max()) < least:
+                best, least = solution, worst
     return best
 
 
@@ -117,68 +174,51 @@ def loss_reductions(basis: Basis, candidates: Array, points: WeightedPoints, rid
         values = basis.values(points.u)
         heights = np.abs(candidates).max(axis=1, keepdims=True)
         scaled = np.nan_to_num(candidates / heights, posinf=0, neginf=0) * (heights < HUGE)
-        triangle, _ = _factor(values, scaled, points, ridge)
-        rest = np.triu(triangle[len(values) + 1 :, len(values) + 1 :])
+        factors = _factor(values, scaled, points, ridge)[0]
+        rest = np.triu(factors[len(values) + 1 : factors.shape[1], len(values) + 1 :])
         found: Array = (rest[:, -1] @ rest[:, :-1]) ** 2 / ((rest[:, :-1] ** 2).sum(axis=0) + ridge**2)
     return np.nan_to_num(found)
 
 
+def step_from(damped: Array, right_side: Array) -> Array:
+    """Back-substitution in the R that `Projection.damped` gives. Its own last column gives the plain step."""
+    step: Array = lapack.dtrtrs(damped[:, :-1], right_side[:-1])[0]
+    return step
+
+
 def _levenberg_marquardt_step(
-    basis: Hidden, points: WeightedPoints, ridge: float, damping: float
-) -> tuple[float, Solution[Hidden], float]:
-    """The loss before one step, the solution after it, and the next damping."""
-    with np.errstate(all="ignore"):  # Overflow is detected below.
-        values = basis.values(points.u)
-        tangents = basis.tangents(points.u, values)
-        per_node, m, n = tangents.shape
-        triangle, _ = _factor(values, tangents.reshape(-1, n), points, ridge)
-        weights, unknowns = _back_substitute(triangle, m + 1), per_node * m
-        # The lower right block holds the parts of the tangents, and of y, that the nodes themselves cannot make.
-        projected = triangle[m + 1 :, m + 1 :] * _upper(unknowns + 1)
-        loss = float(projected[:, -1] @ projected[:, -1])
-        projected[:, :-1] *= np.concatenate([weights[1:]] * per_node)
-        if not np.isfinite(loss + projected.sum()):
-            return np.inf, solve(basis, points, ridge, values), np.inf
-        for _ in range(TRIES_PER_STEP):
-            rows = np.zeros((unknowns + 1, 2 * unknowns + 1))
-            rows[:, : unknowns + 1] = projected.T
-            np.fill_diagonal(rows[:unknowns, unknowns + 1 :], np.sqrt(damping * loss) + LEAST_DIAGONAL)
-            damped = _triangle_of(rows)
-            if damped[-1, -1] ** 2 > (1 - LEAST_PROMISED_GAIN) * loss:
-                break
-            step = _back_substitute(damped, unknowns)
-            trial = solve(basis.moved(step.reshape(per_node, m) / max(1.0, np.abs(step).max())), points, ridge)
-            if trial.loss < loss:
-                return loss, trial, damping / DAMPING_FALL
-            damping *= DAMPING_RISE
-    return loss, Solution(basis, weights[1:], float(weights[0]), loss), damping
+    current: Projection[Hidden], damping: float, movable: bool
+) -> tuple[Projection[Hidden], float]:
+    """The projection after one step, and the next damping."""
+    current = current.made_movable()
+    if current.loss == math.inf or not len(current.values):
+        return current, math.inf
+    for _ in range(TRIES_PER_STEP):
+        damped = current.damped(damping)[0]
+        if not damped[-1, -1] ** 2 <= (1 - LEAST_PROMISED_GAIN) * current.loss:
+            break
+        trial = current.after(step_from(damped, damped[:, -1]), movable)
+        if trial.loss < current.loss:
+            return trial, damping / DAMPING_FALL
+        damping *= DAMPING_RISE
+    return current, damping
 
 
-def _factor(values: Array, more: Array, points: WeightedPoints, ridge: float) -> tuple[Array, Array]:
-    """R of the weighted matrix [1 | values | more | y] with the ridge's rows below it, and each node's height."""
+def _factor(values: Array, more: Array, points: WeightedPoints, ridge: float) -> tuple[Array, Array, float]:
+    """LAPACK's QR of the weighted [1 | values | more | y] with the ridge's rows below it, and the tallest value.
+
+    R is the upper triangle of the first array. The rest of it, and the second array, make Q.
+    """
     m, n = values.shape
     columns = m + len(more) + 2
-    heights, root = np.abs(values).max(axis=1, initial=0.0), np.sqrt(points.weights)
-    rows = np.zeros((columns, max(n + m, columns)))
+    length, root = max(n + m, columns), points.roots
+    heights = np.maximum.reduce(np.abs(values), axis=1, initial=LEAST_PENALISED_HEIGHT)
+    rows = np.zeros((columns, length))
     rows[0, :n], rows[-1, :n] = root, root * points.y
     np.multiply(values, root, out=rows[1 : m + 1, :n])
-    np.multiply(more, root, out=rows[m + 1 : -1, :n])
-    rows[np.arange(1, m + 1), np.arange(n, n + m)] = ridge * np.maximum(heights, LEAST_PENALISED_HEIGHT)
-    return _triangle_of(rows), heights
-
-
-def _triangle_of(rows: Array) -> Array:
-    """R of the QR factorisation of `rows` transposed, which it overwrites. Below the diagonal is LAPACK's scratch."""
-    factored: Array = lapack.dgeqrt(min(QR_BLOCK, *rows.shape), rows.T, overwrite_a=True)[0]
-    return factored[: len(rows)]
-
-
-@lru_cache(maxsize=64)
-def _upper(size: int) -> Mask:
-    return np.tri(size, dtype=bool).T
-
-
-def _back_substitute(triangle: Array, count: int) -> Array:
-    """The weights by which the first `count` columns come nearest to the last one."""
-    solved: Array = lapack.dtrtrs(triangle[:count, :count], triangle[:count, -1])[0]
-    return solved
+    if len(more):
+        np.multiply(more, root, out=rows[m + 1 : -1, :n])
+    rows.reshape(-1)[length + n : (m + 1) * length : length + 1] = ridge * heights
+    block = QR_BLOCK if columns > FEW_COLUMNS else SMALL_QR_BLOCK
+    factors, reflectors, _ = lapack.dgeqrt(min(block, columns), rows.T, overwrite_a=True)
+    return factors, reflectors, max(heights.tolist(), default=0.0)

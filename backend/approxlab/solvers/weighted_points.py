@@ -1,6 +1,7 @@
 """The weighted points that a solver fits."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +24,11 @@ class WeightedPoints:
     def even(u: Array, y: Array) -> "WeightedPoints":
         """Points of equal weight."""
         return WeightedPoints(u, y, np.full(len(y), 1 / len(y)))
+
+    @cached_property
+    def roots(self) -> Array:
+        """The square roots of the weights."""
+        return np.sqrt(self.weights)
 
     def interpolate(self, u: Array) -> Array:
         """The values at `u` of the polyline through the points, in one variable."""

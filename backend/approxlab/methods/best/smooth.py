@@ -26,6 +26,7 @@ from approxlab.targets.target import Target
 ENOUGH = 1e-7  # Derived: about float32's precision, so `small` weights stop at this share of the range in sup norm.
 SMALL_WEIGHTS_RIDGE, FREE_WEIGHTS_RIDGE = 3e-4, 1e-8  # As multiples of the error.
 NOISE_MARGIN = 4  # The search stops at this many times the rounding error in the target's values.
+VALUE_SLACK = 0.02  # Of the goal. Values that may be off by this much are seldom needed in higher precision.
 
 # Data.
 MOST_DATA_POINTS = 600
@@ -45,13 +46,19 @@ NEAREST_TO_SINGULAR = 1e-15
 MOST_ARGUMENT_ROUNDING = 0.01  # A node may be so steep that rounding x moves its argument by this.
 STEEPEST_WAVE, STEEPEST_NODE = 2_000, 1e14
 
+SEARCHES = {
+    "quick": Continuation.quick_within,
+    "normal": Continuation.best_within,
+    "patient": Continuation.patient_within,
+}
+
 
 def smooth_fit(
     target: Target, activation: Activation, norm: str, free: bool, width: int, effort: Effort = "normal"
 ) -> Network:
     """At most `width` nodes, for a curve or for data. `free` allows weights too large for float32."""
     scaling, continuation = _continuation(target, activation, norm, free)
-    return scaling.network_of(continuation.best_within(width).solution)
+    return scaling.network_of(SEARCHES[effort](continuation, width).solution)
 
 
 @lru_cache(maxsize=12)
@@ -83,7 +90,8 @@ def _data_problem(
 def _curve_problem(
     curve: Curve, scaling: Scaling, activation: Activation, norm: str, goal: float, ridge: float
 ) -> Problem:
-    values, jumps = _softened(curve, scaling, SOFTENING[norm]), scaling.u(curve.jumps.centre)
+    values = _softened(curve.loosened(VALUE_SLACK * goal * scaling.span), scaling, SOFTENING[norm])
+    jumps = scaling.u(curve.jumps.centre)
     tolerance = max(OUTLINE_TOLERANCE * curve.span, curve.tolerance_for(MOST_OUTLINE_POINTS))
     outline = np.union1d(scaling.u(curve.outline(tolerance)), jumps)
     parts = [
@@ -107,6 +115,7 @@ def _curve_problem(
         steepest=min(MOST_ARGUMENT_ROUNDING / resolution, steepest),
         goal=max(goal, NOISE_MARGIN * curve.noise / scaling.span),
         relative_ridge=ridge,
+        origin=curve.lo / curve.length,
     )
 
 
@@ -135,7 +144,7 @@ def _softened(curve: Curve, scaling: Scaling, length: float) -> Callable[[Array]
     centres, (before, _, after) = scaling.u(curve.jumps.centre), curve.jump_values
 
     def values(u: Array) -> Array:
-        y = curve(np.clip(scaling.x(u), curve.lo, curve.hi))
+        y = curve(scaling.x(u))
         if len(centres):
             nearest = np.searchsorted((centres[:-1] + centres[1:]) / 2, u)
             offset, low, high = u - centres[nearest], before[nearest], after[nearest]

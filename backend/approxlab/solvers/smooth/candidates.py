@@ -23,11 +23,11 @@ PHASES = 4  # They are spread over half a period; the outer weight's sign gives 
 
 def lobes_of(u: Array, residuals: Array) -> tuple[Indices, Array, Array]:
     """For each lobe: the index of its peak, its left end and its right end."""
-    starts = np.flatnonzero(np.diff(np.signbit(residuals), prepend=~np.signbit(residuals[:1])))
-    sizes = np.abs(residuals)
-    lobe = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(u)))
+    negative, sizes = np.signbit(residuals), np.abs(residuals)
+    opens = np.concatenate([[True], negative[1:] != negative[:-1]])
+    starts, lobe = np.flatnonzero(opens), opens.cumsum() - 1
     tops = np.flatnonzero(sizes == np.maximum.reduceat(sizes, starts)[lobe])
-    peaks = tops[np.unique(lobe[tops], return_index=True)[1]]
+    peaks = tops[np.searchsorted(tops, starts)]
     edges = np.concatenate([u[:1], (u[starts[1:] - 1] + u[starts[1:]]) / 2, u[-1:]])
     return peaks, edges[:-1], edges[1:]
 

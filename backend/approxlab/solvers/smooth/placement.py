@@ -10,6 +10,7 @@ import numpy as np
 from approxlab.arrays import Array, equidistribute
 from approxlab.solvers.guards import ROUNDING, TINY
 from approxlab.solvers.hidden_nodes import HiddenNodes
+from approxlab.solvers.smooth.descent import accelerated_l2
 from approxlab.solvers.smooth.problem import CheckedFit, Problem, by_error
 from approxlab.solvers.variable_projection import solve
 
@@ -39,6 +40,11 @@ ROUNDS = 5
 MOST_ITERATIONS, NODE_ITERATIONS = 4, 300  # In a round: the most steps, and the most steps × nodes.
 LEAST_ROUND_GAIN = 30  # A later round that does not divide the error by this is the last.
 MOST_EXACT_WIDTH = 3  # So few nodes that meet the goal are probably exact, so they are refined down to rounding.
+
+# Polishing a placement that is nearly exact.
+MOST_POLISHED_WIDTH, MOST_POLISHED_ERROR = 64, 1e-4
+POLISH_ROUNDS, POLISH_STEPS, LEAST_POLISH_GAIN = 4, 8, 2  # A round that gains less than this factor is the last.
+POLISHED_ENOUGH = 2e-8
 
 
 def node_density(problem: Problem) -> NodeDensity:
@@ -88,6 +94,17 @@ def place(problem: Problem, density: NodeDensity, width: int) -> CheckedFit:
     return best
 
 
+def polished(problem: Problem, fit: CheckedFit) -> CheckedFit:
+    """A nearly exact placement after more steps, which often make its error negligible."""
+    for _ in range(POLISH_ROUNDS if len(fit.nodes) <= MOST_POLISHED_WIDTH else 0):
+        if not POLISHED_ENOUGH < fit.error <= MOST_POLISHED_ERROR:
+            break
+        before, fit = fit.error, min(fit, problem.refined(fit, POLISH_STEPS, accelerated_l2), key=by_error)
+        if fit.error > before / LEAST_POLISH_GAIN:
+            break
+    return fit
+
+
 def _equidistributed(problem: Problem, density: NodeDensity, width: int, overlap: float, outside: int) -> HiddenNodes:
     """Nodes that share the density equally, each as steep as its spacing allows, with some beyond each end."""
     outside = min(outside, (width - 1) // NODES_PER_OUTSIDE_NODE)
@@ -95,7 +112,8 @@ def _equidistributed(problem: Problem, density: NodeDensity, width: int, overlap
     centres, spacing = points[1::2], np.maximum(np.diff(points[::2]), TINY)
     beyond = np.arange(1, outside + 1)
     centres = np.concatenate([centres[0] - spacing[0] * beyond[::-1], centres, centres[-1] + spacing[-1] * beyond])
-    slopes = (overlap + NARROW_OVERLAP / width**2) * problem.activation.pace / np.pad(spacing, outside, "edge")
+    spacing = np.concatenate([spacing[:1].repeat(outside), spacing, spacing[-1:].repeat(outside)])
+    slopes = (overlap + NARROW_OVERLAP / width**2) * problem.activation.pace / spacing
     # A node that grows on one side, such as softplus, grows towards the nearer end, so that it stays small.
     return problem.no_nodes.at(slopes * np.where(centres < 0.5, -1, 1), centres)
 

@@ -3,16 +3,20 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from approxlab.arrays import Array, equidistribute, trapezoid_weights
+from approxlab.arrays import EPS, Array, equidistribute, trapezoid_weights
 from approxlab.model.activations import Activation
 from approxlab.solvers.guards import HUGE, RANK_CUTOFF
 from approxlab.solvers.hidden_nodes import HiddenNodes
 from approxlab.solvers.smooth.candidates import lobes_of
 from approxlab.solvers.variable_projection import Solution, minimise_l2
 from approxlab.solvers.weighted_points import WeightedPoints
+
+# From nodes, fitting points, a ridge and a number of steps, to a solution with a lower loss.
+Descent = Callable[[HiddenNodes, WeightedPoints, float, int], Solution[HiddenNodes]]
 
 MOST_ERROR_FOR_RIDGE = 0.1  # Empirical: the ridge grows with the error only up to this.
 
@@ -42,7 +46,13 @@ class CheckedFit:
     @property
     def rms(self) -> float:
         """The root mean square error at the fitting points, with the ridge's penalty."""
-        return float(np.sqrt(self.solution.loss))
+        return math.sqrt(self.solution.loss)
+
+    @cached_property
+    def peaks(self) -> Array:
+        """Where the error has its peaks, the tallest first."""
+        peaks = lobes_of(self.checks.u, self.residuals)[0]
+        return self.checks.u[peaks[np.argsort(-np.abs(self.residuals[peaks]), kind="stable")]]
 
 
 def by_error(fit: CheckedFit) -> float:
@@ -60,6 +70,7 @@ class Problem:
     steepest: float  # The greatest slope that a node may take.
     goal: float  # An error that is small enough.
     relative_ridge: float  # The ridge, as a multiple of the error so far.
+    origin: float = 0.0  # The network will see u + origin, up to a factor, and round it.
 
     @property
     def no_nodes(self) -> HiddenNodes:
@@ -74,40 +85,55 @@ class Problem:
         checks, limits = self._check_points(solution.basis), self.jump_limits
         residuals = np.maximum(np.fmin(checks.y - solution(checks.u), HUGE), -HUGE)
         error = checks.size_of(residuals, self.norm) if np.isfinite(solution.loss) else np.inf
+        if self.norm == "sup":
+            error = max(error, self._blur(solution))
         at_jumps = limits.size_of(solution(limits.u) - limits.y, self.norm) if limits else 0.0
         return CheckedFit(solution, checks, residuals, error, max(error, at_jumps))
 
-    def descended(self, nodes: HiddenNodes, last: CheckedFit, iterations: int) -> Solution[HiddenNodes]:
+    def descended(self, nodes: HiddenNodes, last: CheckedFit, steps: int, descent: Descent) -> Solution[HiddenNodes]:
         """Move `nodes` by least squares, with the fitting points and the ridge that the fit `last` calls for."""
-        return minimise_l2(nodes, self.fitting_points(nodes, last), self.ridge_after(last.solution), iterations)
+        return descent(nodes, self.fitting_points(nodes, last), self.ridge_after(last.solution), steps)
 
-    def refined(self, fit: CheckedFit, iterations: int) -> CheckedFit:
+    def refined(self, fit: CheckedFit, steps: int, descent: Descent = minimise_l2) -> CheckedFit:
         """The fit after more steps of least squares, at fitting points that are chosen anew."""
-        return self.check(self.descended(fit.nodes, fit, iterations))
+        return self.check(self.descended(fit.nodes, fit, steps, descent))
 
     def fitting_points(self, nodes: HiddenNodes, last: CheckedFit | None = None, factor: float = 1) -> WeightedPoints:
         """Few points at which to fit `nodes`, with the peaks of the error of `last`. `factor` scales their number."""
         if self.outline is None:
             return self.base
-        u = np.union1d(self.base.u[::BASE_STRIDE], np.append(nodes.probe_points()[::PROBE_STRIDE], 1.0))
-        by_nodes = nodes.inverse_length_scale((u[:-1] + u[1:]) / 2) * np.diff(u)
-        by_target = np.diff(np.interp(u, self.outline, np.linspace(0, 1, len(self.outline))))
-        by_ends = np.diff(np.arcsin(np.sqrt(u))) / (2 * np.pi)  # The density of Chebyshev points.
-        masses = NODE_SHARE * by_nodes / by_nodes.sum() + TARGET_SHARE * by_target + by_ends
-        for_width = LEAST_POINTS + min(POINTS_PER_NODE * len(nodes), WIDE_POINTS + WIDE_POINTS_PER_NODE * len(nodes))
+        u = np.sort(np.concatenate([self.base.u[::BASE_STRIDE], nodes.probe_points()[::PROBE_STRIDE], [1.0]]))
+        by_nodes = nodes.inverse_length_scale((u[:-1] + u[1:]) / 2) * (u[1:] - u[:-1])
+        by_ends = np.arcsin(np.sqrt(u)) / (2 * np.pi)  # The distribution of Chebyshev points.
+        shares = np.interp(u, self.outline, self._outline_shares) + by_ends
+        masses = by_nodes * (NODE_SHARE / by_nodes.sum()) + (shares[1:] - shares[:-1])
+        width = len(nodes)
+        for_width = LEAST_POINTS + min(POINTS_PER_NODE * width, WIDE_POINTS + WIDE_POINTS_PER_NODE * width)
         for_detail = max(POINTS_PER_LENGTH_SCALE * by_nodes.sum(), len(self.outline) / 2)
         count = factor * max(for_width, min(for_detail, MOST_POINTS_FOR_DETAIL))
         chosen = equidistribute(u, masses, int(count))
         if last:
-            peaks = lobes_of(last.checks.u, last.residuals)[0]
-            peaks = peaks[np.argsort(-np.abs(last.residuals[peaks]), kind="stable")[: int(count * PEAK_SHARE)]]
-            chosen = np.union1d(chosen, last.checks.u[peaks])
+            chosen = np.sort(np.concatenate([chosen, last.peaks[: int(count * PEAK_SHARE)]]))
+            chosen = chosen[np.concatenate([[True], chosen[1:] > chosen[:-1]])]
         if self.norm == "sup":
             return WeightedPoints.even(chosen, self.values(chosen))
         return WeightedPoints(chosen, self.values(chosen), trapezoid_weights(chosen))
 
+    def _blur(self, solution: Solution[HiddenNodes]) -> float:
+        """The error from rounding a node's argument, w·x + b. It is large if steep nodes have weights that cancel."""
+        nodes = solution.basis
+        places = np.minimum(np.maximum(nodes.t, 0.0), 1.0) + self.origin
+        return float(np.abs(solution.a * nodes.w * places).max(initial=0.0)) * EPS / 2
+
     def _check_points(self, nodes: HiddenNodes) -> WeightedPoints:
         if self.outline is None:
             return self.base
-        u = np.union1d(self.base.u, nodes.probe_points())
-        return WeightedPoints(u, self.values(u), trapezoid_weights(u))
+        probes = nodes.probe_points()
+        u = np.concatenate([self.base.u, probes])
+        order = np.argsort(u, kind="stable")
+        y = np.concatenate([self.base.y, self.values(probes)]) if len(probes) else self.base.y
+        return WeightedPoints(u[order], y[order], trapezoid_weights(u[order]))
+
+    @cached_property
+    def _outline_shares(self) -> Array:
+        return np.linspace(0, TARGET_SHARE, 0 if self.outline is None else len(self.outline))
