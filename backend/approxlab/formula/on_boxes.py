@@ -65,9 +65,7 @@ class OnBoxes:
 
     def along_axes(self, lo: Array, hi: Array, order: int) -> AxisSeries:
         held, (mid, rad) = _constants(lo, hi, order), np.zeros((2, order, *lo.shape))
-        halves = half_sides(lo, hi).T.copy()
-        for axis in np.flatnonzero(halves.any(axis=1)).tolist() or [0]:
-            half = halves[axis]
+        for axis, half in enumerate(half_sides(lo, hi).T.copy()):
             moving = replace(held[axis], tail=Balls(half[None], np.zeros((1, len(half)))))
             result = self._series([*held[:axis], moving, *held[axis + 1 :]], _along_one_axis)
             rows = len(result.tail)

@@ -55,7 +55,7 @@ def _score(found: Estimate) -> Score:
 
 def assess(field: Field, network: Network, view: PlotView) -> Assessment:
     found, proof = proven(field, network)
-    is_hopeless = proof.bound is None and np.count_nonzero(field.lengths) > TIGHT_AXES
+    is_hopeless = proof.bound is None and field.dimension > TIGHT_AXES
     notices = () if is_hopeless else notices_of(proof.bound, proof.obstacle)
     return _assessment(field, network, view, found, proof.bound, notices)
 

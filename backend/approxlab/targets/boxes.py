@@ -14,26 +14,22 @@ def corner_signs(dimension: int) -> Array:
 
 
 def corners_of(lo: Array, hi: Array) -> Array:
-    """Indexed by box, corner and variable. A variable that is fixed adds no corners."""
-    free = (hi > lo).any(axis=0)
-    is_high = np.zeros((2 ** int(free.sum()), len(free)), dtype=bool)
-    is_high[:, free] = corner_signs(int(free.sum())) > 0
-    return np.where(is_high, hi[:, None], lo[:, None])
+    """Indexed by box, corner and variable."""
+    return np.where(corner_signs(lo.shape[1]) > 0, hi[:, None], lo[:, None])
 
 
 def grid_of(edges: list[Array]) -> tuple[Array, Array]:
-    """The boxes between these sorted edges along each axis, the first changing fastest. One edge fixes its axis."""
-    ends = [(axis[:-1], axis[1:]) if len(axis) > 1 else (axis, axis) for axis in edges]
-    counts = np.array([len(low) for low, _ in ends])
+    """The boxes between these sorted edges along each axis, with the first variable changing fastest."""
+    counts = np.array([len(axis) - 1 for axis in edges])
     cells = np.arange(counts.prod()) // (counts.cumprod() // counts)[:, None] % counts[:, None]
-    lo, hi = (np.column_stack([pair[side][at] for pair, at in zip(ends, cells, strict=True)]) for side in (0, 1))
+    lo, hi = (np.column_stack([axis[at + side] for axis, at in zip(edges, cells, strict=True)]) for side in (0, 1))
     return lo, hi
 
 
 def even_edges(domain: Array, most_boxes: int) -> list[Array]:
     """As many equal parts along each axis as give at most so many boxes."""
-    parts = int(most_boxes ** (1 / max(np.count_nonzero(np.ptp(domain, axis=1)), 1)) + 1e-9)
-    return [np.unique(np.linspace(low, high, parts + 1)) for low, high in domain]
+    parts = int(most_boxes ** (1 / len(domain)) + 1e-9)
+    return [np.linspace(low, high, parts + 1) for low, high in domain]
 
 
 def bisected(lo: Array, hi: Array, needs: Array, times: int, relief: float = 4.0) -> tuple[Array, Array, Indices]:

@@ -23,7 +23,7 @@ HIDDEN_MARGIN = 4  # Interval arithmetic may overstate a box's range so many tim
 
 def feature_points(target: OnBoxes, domain: Array, span: float) -> Array:
     """The centres of the narrow boxes, as rows. `span` is the range that samples show. Most fields have none."""
-    d, lengths = len(domain), np.where(domain[:, 1] > domain[:, 0], np.ptp(domain, axis=1), np.inf)
+    d, lengths = len(domain), np.ptp(domain, axis=1)
     if d > MOST_DIMENSION:
         return np.empty((0, d))
     lo, hi = grid_of(even_edges(domain, FIRST_BOXES))
@@ -44,7 +44,7 @@ def feature_points(target: OnBoxes, domain: Array, span: float) -> Array:
             # A box whose corners show little of its range comes first: it may hide a spike.
             hidden = (height / (most - least + VISIBLE * span))[open_]
             open_ = open_[np.argsort(-hidden, kind="stable")[: min(BOXES_A_ROUND, max(budget, 0)) // 4]]
-            is_narrow = ((sides < NARROW) & (sides > 0)).any(axis=1) & (height > VISIBLE**2 * span)
+            is_narrow = (sides < NARROW).any(axis=1) & (height > VISIBLE**2 * span)
             found.append(((lo + hi) / 2)[is_narrow & np.isfinite(height)])
             if not len(open_):
                 break

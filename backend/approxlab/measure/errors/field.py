@@ -66,7 +66,7 @@ def with_suspects(found: Estimate, field: Field, network: Network, suspects: Arr
 
 
 def _in_unit_box(field: Field, x: Array) -> Array:
-    return (x - field.domain[:, 0]) / np.where(field.lengths > 0, field.lengths, 1.0)
+    return (x - field.domain[:, 0]) / field.lengths
 
 
 def _sizes_in_unit_box(field: Field, network: Network, u: Array) -> Array:

@@ -44,9 +44,11 @@ def floor_of(curve: Curve, activation: Activation, width: int) -> Floor | None:
 
 
 def floor_on_segments(field: Field, activation: Activation, width: int) -> Floor | None:
-    """The highest floor along a few segments of the box."""
-    floors = [floor_of(segment.curve, activation, width) for segment in hardest_segments(field, activation)]
-    highest = max(filter(None, floors), key=lambda floor: floor.value, default=None)
+    return _highest([floor_of(segment.curve, activation, width) for segment in hardest_segments(field, activation)])
+
+
+def _highest(on_segments: list[Floor | None]) -> Floor | None:
+    highest = max(filter(None, on_segments), key=lambda floor: floor.value, default=None)
     if not highest or not highest.value:
         return highest
     return replace(highest, statement=f"{highest.statement} {FROM_A_SEGMENT}")
@@ -73,6 +75,13 @@ def lasting_floor(curve: Curve, activation: Activation) -> Floor | None:
         value,
         f"No single hidden layer of {nodes}, however wide, can get below {at_least(value)}: {reason}.",
     )
+
+
+def _lasting_on_segments(field: Field, activation: Activation) -> Floor | None:
+    return _highest([lasting_floor(segment.curve, activation) for segment in hardest_segments(field, activation)])
+
+
+lasting_floor_for = ByKind(curve=lasting_floor, field=_lasting_on_segments, data=lambda _data, _activation: None)
 
 
 def _less_rounding(curve: Curve, value: float) -> float:

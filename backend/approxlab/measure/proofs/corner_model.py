@@ -22,7 +22,7 @@ def plane_bounds(field: Field, plane: Plane, series: AxisSeries, lo: Array, hi: 
     tilt = np.abs(plane.slopes)
     summing = (lo.shape[1] + 4) * EPS * (np.abs(plane.value) + tilt.sum(axis=1))
     radius, rounding = plane.radius + summing, plane.rounding + summing
-    if np.count_nonzero(field.lengths) > MOST_AXES:
+    if field.dimension > MOST_AXES:
         return _from_centre(field, plane, radius, series, (lo + hi) / 2)
     corners = corners_of(lo, hi)
     t = (corners - ((lo + hi) / 2)[:, None]) / (half_sides(lo, hi) + TINY)[:, None]

@@ -39,25 +39,25 @@ def interpolation_bounds(
     field: Field, network: Network, plane: Plane, lo: Array, hi: Array, nodes: int, reached: float, aim: float
 ) -> tuple[BoxBounds, int, int]:
     """The bounds, with the points that were evaluated and the Bernstein coefficients that were computed."""
-    centre, half, axes = (lo + hi) / 2, half_sides(lo, hi), np.flatnonzero(field.lengths)
+    centre, half, d = (lo + hi) / 2, half_sides(lo, hi), field.dimension
     smooth, series = _smoothed(network, plane, lo, hi, nodes), field.on_boxes.along_axes(lo, hi, nodes)
     is_rough = ~np.isfinite(series.rad[-1]).all(axis=1)
     level, tilt, strays = _plane_through_target(field, series, centre)
     level, tilt, strays = level * is_rough, tilt * is_rough[:, None], np.where(is_rough[:, None], strays, 0.0)
 
     lebesgue, remainders, slopes = lebesgue_constant(nodes), np.zeros(lo.shape), np.zeros(lo.shape)
-    for turn, axis in enumerate(axes):
-        own = series_along(network, smooth.own, half * (np.arange(lo.shape[1]) == axis), nodes)
+    for axis in range(d):
+        own = series_along(network, smooth.own, half * (np.arange(d) == axis), nodes)
         mid, rad = series.mid[..., axis] * ~is_rough, np.where(is_rough, 0.0, series.rad[..., axis])
         mid[0] += tilt[:, axis]
         sizes = (own + -Balls(mid, rad)).magnitude
-        remainders[:, axis], slopes[:, axis] = lebesgue**turn * 2.0 ** (1 - nodes) * sizes[-1], sizes[0]
-    misplaced = np.where(half > 0, EPS * (np.abs(centre) / (half + TINY) + 1), 0.0)
+        remainders[:, axis], slopes[:, axis] = lebesgue**axis * 2.0 ** (1 - nodes) * sizes[-1], sizes[0]
+    misplaced = EPS * (np.abs(centre) / half + 1)
     # A rough target's plane is evaluated at the true roots, so only the network feels their rounding.
     noise = smooth.rounding + (misplaced * (slopes + np.abs(tilt))).sum(axis=1)
     remainder = remainders.sum(axis=1)
     slack = remainder + smooth.distance + strays.sum(axis=1)
-    magnification = lebesgue ** len(axes)
+    magnification = lebesgue ** d
 
     needs = remainder[:, None] * (remainders / (remainder[:, None] + TINY)) ** (2 / nodes) + strays
     needs += smooth.distance[:, None] * plane.blame / (plane.blame.sum(axis=1, keepdims=True) + TINY)
@@ -66,8 +66,7 @@ def interpolation_bounds(
     if not len(rows := np.flatnonzero(worthwhile & np.isfinite(slack + noise))):
         return bounds, 0, 0
 
-    t = np.zeros((nodes ** len(axes), lo.shape[1]))
-    t[:, axes] = chebyshev_roots(nodes)[np.indices([nodes] * len(axes)).reshape(len(axes), -1).T]
+    t = chebyshev_roots(nodes)[np.indices([nodes] * d).reshape(d, -1).T]
     points = centre[rows, None] + half[rows, None] * t
     heights, blur = level[rows, None] + tilt[rows] @ t.T, np.zeros(len(rows))
     if (exact := ~is_rough[rows]).any():
@@ -75,16 +74,16 @@ def interpolation_bounds(
         heights[exact], blur[exact] = (target.lo + target.hi) / 2, (target.hi - target.lo).max(axis=1) / 2
     errors = _values(network, plane, smooth, rows, points) - heights
     blur += EPS * (np.abs(errors) + np.abs(heights)).max(axis=1)
-    blur += (lo.shape[1] + 1) * EPS * (np.abs(level) + np.abs(tilt).sum(axis=1))[rows]
+    blur += (d + 1) * EPS * (np.abs(level) + np.abs(tilt).sum(axis=1))[rows]
     bounds.rounding[rows] += magnification * blur
     known = np.isfinite(bounds.rounding[rows])
     if not len(rows := rows[known]):
         return bounds, errors.size, 0
-    rounding, grids = bounds.rounding[rows], errors[known].reshape(-1, *[nodes] * len(axes))
+    rounding, grids = bounds.rounding[rows], errors[known].reshape(-1, *[nodes] * d)
     peaks = peaks_of(grids, slack[rows], max(reached, float(rounding.min())), aim)
     bounds.upper[rows] = (peaks.bound + slack[rows] + rounding) * MARGIN
     bounds.height[rows] = peaks.height - slack[rows]
-    bounds.place[rows[:, None], axes] += half[rows[:, None], axes] * peaks.place
+    bounds.place[rows] += half[rows] * peaks.place
     np.clip(bounds.place, lo, hi, out=bounds.place)
     return bounds, errors.size, peaks.work
 

@@ -30,7 +30,7 @@ CALL_WORK = 20_000  # What an operation along one axis costs, however few the bo
 class Models:
     def __init__(self, field: Field, network: Network) -> None:
         self.field, self.network, self.work = field, network, 0.0
-        self.axes = int(np.count_nonzero(field.lengths))
+        self.axes = field.dimension
         activations = [layer.activation for layer in network.layers[:-1]]
         self.is_straight = all(activation.straight for activation in activations)
         self.interpolates = not self.is_straight and self.axes <= MOST_INTERPOLATED_AXES

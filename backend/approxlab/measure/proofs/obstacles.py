@@ -88,4 +88,4 @@ def obstacle_in(field: Field, network: Network, lo: Array, hi: Array, limit: Lim
         return f"floats cannot tell on which side of each other the network's steps lie, {place}"
     if limit == "floats":
         return f"the network changes too much between neighbouring floats, {place}"
-    return f"the proof ran out of its budget, in {np.count_nonzero(field.lengths)} variables, {place}"
+    return f"the proof ran out of its budget, in {field.dimension} variables, {place}"

@@ -13,7 +13,7 @@ from approxlab.formula.on_boxes import AxisSeries
 from approxlab.measure.proofs.box_bounds import BoxBounds, target_at
 from approxlab.measure.proofs.corner_model import corner_bounds
 from approxlab.model.network import Network
-from approxlab.targets.boxes import corners_of
+from approxlab.targets.boxes import corner_signs, corners_of
 from approxlab.targets.field import Field
 
 MOST_TUNED, SWEEPS = 5, 2  # Empirical: the nodes of a box whose s is tuned, and how often.
@@ -40,7 +40,7 @@ def relu_bounds(field: Field, network: Network, series: AxisSeries, lo: Array, h
     z, reach = z[box, node], reach[box, node]
     inputs = np.einsum("pkd,pd->pk", corners[box], w[node]) + b[node, None]
     exact, chord = np.maximum(inputs, 0), np.clip(0.5 + z / (2 * reach), 0, 1)
-    target, signs = target_at(field, corners), np.sign(corners[0] - centre[0])
+    target, signs = target_at(field, corners), corner_signs(field.dimension)
     values = settled + _by_box(weight[:, None] * exact, box, len(lo))
 
     envelopes = []

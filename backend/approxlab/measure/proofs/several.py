@@ -99,7 +99,7 @@ class _Search:
 
     def _needs(self, needs: Array, lo: Array, hi: Array, last_need: Array) -> Array:
         """Which sides to cut. It is 0 for a side that floats cannot halve."""
-        sides = np.nan_to_num((hi - lo) / self.field.lengths)
+        sides = (hi - lo) / self.field.lengths
         sides *= (sides > SHORTEST) & (hi - lo > 4 * EPS * np.maximum(-lo, hi))
         needs = np.fmin(needs, np.inf)
         wanted = np.where(sides > 0, needs, 0.0)
