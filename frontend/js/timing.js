@@ -1,5 +1,9 @@
 /** Waiting, and putting off work. */
 
+// Both are empirical.
+const LULL_MS = 150;
+const LONGEST_DELAY_MS = 600;
+
 /**
  * A function that runs `action` once its calls have paused for this long.
  * @template {unknown[]} A @param {number} milliseconds @param {(...values: A) => unknown} action
@@ -13,10 +17,10 @@ export function debounced(milliseconds, action) {
 }
 
 /**
- * As `debounced`, but a stream of calls cannot put `action` off for more than `most` milliseconds.
- * @param {number} lull @param {number} most @param {() => unknown} action
+ * As `debounced`, for what must follow a drag without slowing it. A stream of calls puts `action` off only so long.
+ * @param {() => unknown} action
  */
-export function deferred(lull, most, action) {
+export function afterLull(action) {
   let [lullTimer, mostTimer] = [0, 0];
   const run = () => {
     clearTimeout(lullTimer);
@@ -26,8 +30,8 @@ export function deferred(lull, most, action) {
   };
   return () => {
     clearTimeout(lullTimer);
-    lullTimer = setTimeout(run, lull);
-    mostTimer ||= setTimeout(run, most);
+    lullTimer = setTimeout(run, LULL_MS);
+    mostTimer ||= setTimeout(run, LONGEST_DELAY_MS);
   };
 }
 

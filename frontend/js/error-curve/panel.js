@@ -11,15 +11,12 @@ import { offerSeries } from "../plotting/csv.js";
 import { onClick } from "../plotting/plotly.js";
 import { MOST_PINS } from "../state/settings.js";
 import { store } from "../state/store.js";
-import { deferred } from "../timing.js";
+import { afterLull } from "../timing.js";
 import { CurveCache } from "./cache.js";
 import { contentsOf, seriesOf } from "./contents.js";
 import { matches, pinnedStates, toggledPins } from "./pins.js";
 import { drawErrorCurve } from "./plot.js";
 import { curveKey } from "./points.js";
-
-/** Empirical. This plot waits for a lull in the main one's drawing, but not for long. */
-const REDRAW_MS = { lull: 120, most: 500 };
 
 const element = byId("curve");
 
@@ -41,7 +38,8 @@ export class ErrorCurvePanel {
   /** Kept, as asking the element would lay the page out in the midst of a redraw. */
   #inSight = false;
 
-  #drawSoon = deferred(REDRAW_MS.lull, REDRAW_MS.most, () => this.#draw());
+  /** The main plot goes first. */
+  #drawSoon = afterLull(() => this.#draw());
 
   start() {
     byId("pin").onclick = () => {

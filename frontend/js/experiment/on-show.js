@@ -60,7 +60,8 @@ class OnShow {
   set(exhibit) {
     if (exhibit === this.#exhibit) return;
     this.#exhibit = exhibit;
-    for (const listener of this.#listeners) listener();
+    // Plotly measures the page as it draws, which is slow if the text around it has just changed. So it goes first.
+    for (const listener of this.#listeners) queueMicrotask(listener);
   }
 }
 

@@ -3,6 +3,7 @@
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 /** Sizes in this range are written out, and others get a power of ten. */
 const PLAIN_SIZES = { from: 1e-4, below: 1e6 };
+const IN_FULL = new Intl.NumberFormat("en", { maximumSignificantDigits: 15 });
 
 export const NORM_NAMES = { sup: "Worst error", l2: "RMS error", l1: "Mean error" };
 
@@ -13,8 +14,7 @@ function written(value, digits, round) {
   const [mantissa, exponent] = value.toExponential(11).split("e");
   const rounded = Number(`${round(Number(`${mantissa}e${digits - 1}`))}e${Number(exponent) - digits + 1}`);
   const size = Math.abs(rounded);
-  if (size >= PLAIN_SIZES.from && size < PLAIN_SIZES.below)
-    return rounded.toLocaleString("en", { maximumSignificantDigits: 15 }).replace("-", "−");
+  if (size >= PLAIN_SIZES.from && size < PLAIN_SIZES.below) return IN_FULL.format(rounded).replace("-", "−");
   const [lead, power] = rounded.toExponential().split("e");
   const raised = String(Number(power)).replace(/./g, (digit) => SUPERSCRIPTS[Number(digit)] ?? "⁻");
   return `${lead.replace("-", "−")}×10${raised}`;
@@ -28,4 +28,4 @@ export const atMost = (value, digits = 3) => written(value, digits, Math.ceil);
 export const atLeast = (value, digits = 3) => written(value, digits, Math.floor);
 
 /** "1 node", or "1,024 nodes". @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${IN_FULL.format(count)} ${noun}${count === 1 ? "" : "s"}`;

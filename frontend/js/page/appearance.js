@@ -1,5 +1,6 @@
 /** How the page looks: light or dark, and presenting or not. Neither is part of the experiment. */
 
+import { forgetStyles } from "../plotting/style.js";
 import { debounced } from "../timing.js";
 import { byId } from "./dom.js";
 
@@ -22,6 +23,7 @@ class Appearance {
   #chosenTheme = null;
   /** @type {(() => void)[]} */
   #listeners = [];
+  #key = "";
 
   get presenting() {
     return document.body.classList.contains("presenting");
@@ -29,7 +31,7 @@ class Appearance {
 
   /** Changes whenever the plots must be drawn again for the page's look. */
   get key() {
-    return `${document.documentElement.dataset.theme} ${this.presenting} ${innerWidth} ${innerHeight}`;
+    return this.#key;
   }
 
   /** @param {() => void} listener */
@@ -70,6 +72,8 @@ class Appearance {
     document.documentElement.dataset.theme = theme;
     byId("theme").textContent = theme === "dark" ? "Light" : "Dark";
     byId("present").textContent = this.presenting ? "Stop presenting" : "Present";
+    this.#key = `${theme} ${this.presenting} ${innerWidth} ${innerHeight}`;
+    forgetStyles();
     for (const listener of this.#listeners) listener();
   }
 }

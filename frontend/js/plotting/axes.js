@@ -19,6 +19,8 @@ export const rangeAround = (interval) => padded(interval, END_MARGIN);
 /** @param {string} title @param {Layout} more */
 export function axis(title, more = {}) {
   return {
+    // Left to guess, Plotly tries every number as a date.
+    type: "linear",
     title: { text: title, standoff: 5 },
     gridcolor: colour("line", 0.7),
     zerolinecolor: colour("other", 0.55),

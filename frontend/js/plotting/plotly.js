@@ -1,6 +1,6 @@
 /** The one module that calls Plotly. */
 
-import { colour, margins, scale } from "./style.js";
+import { colour, fontFamily, margins, scale } from "./style.js";
 
 /** @typedef {Record<string, unknown>} Trace */
 /** @typedef {Record<string, unknown>} Layout */
@@ -75,7 +75,7 @@ function watch(element) {
  */
 export function draw(element, summary, traces, layout) {
   element.ariaLabel = summary;
-  const font = { family: getComputedStyle(document.body).fontFamily, size: 12 * scale(), color: colour("soft") };
+  const font = { family: fontFamily(), size: 12 * scale(), color: colour("soft") };
   const look = {
     font,
     paper_bgcolor: colour("card"),

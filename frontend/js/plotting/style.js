@@ -5,14 +5,29 @@
 /** The root font size in css/theme.css. Sizes in plots are given for this. */
 const USUAL_FONT_PX = 14;
 
+/** Reading a style makes the browser restyle the page, so each is read once. @type {Map<string, string>} */
+const styles = new Map();
+
+/** The page's look has changed. */
+export const forgetStyles = () => styles.clear();
+
+/** @param {string} property */
+function rootStyle(property) {
+  if (!styles.has(property))
+    styles.set(property, getComputedStyle(document.documentElement).getPropertyValue(property).trim());
+  return String(styles.get(property));
+}
+
 /** @param {Role | "ink" | "soft" | "line" | "card"} name @param {number} opacity */
 export function colour(name, opacity = 1) {
-  const hex = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  const hex = rootStyle(`--${name}`);
   return `rgba(${[1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16))},${opacity})`;
 }
 
+export const fontFamily = () => rootStyle("font-family");
+
 /** How much larger than usual type and lines are. */
-export const scale = () => Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / USUAL_FONT_PX;
+export const scale = () => Number.parseFloat(rootStyle("font-size")) / USUAL_FONT_PX;
 
 /** Plotly reads a subset of HTML in its labels, so users' text must pass through here. @param {string} text */
 export const asText = (text) => text.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);

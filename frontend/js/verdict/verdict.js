@@ -5,8 +5,12 @@ import { onShow } from "../experiment/on-show.js";
 import { about, atLeast, NORM_NAMES } from "../numbers/format.js";
 import { byId, make, rebuild } from "../page/dom.js";
 import { announce } from "../page/messages.js";
+import { store } from "../state/store.js";
+import { afterLull } from "../timing.js";
 import { sentences, standInSentences } from "./sentences.js";
 import { startStandingMark } from "./standing.js";
+
+const BY_HAND = "<p>You built this network by hand. Its error is measured like any other's.</p>";
 
 /** Each as a name and a value. @param {Exhibit} exhibit */
 function figuresOf({ reply, standIn }) {
@@ -23,6 +27,15 @@ function figuresOf({ reply, standIn }) {
   ];
 }
 
+function explain() {
+  // The server typesets this from its own words and numbers; it holds nothing that a user typed.
+  const innerHTML = onShow.exhibit?.reply.explanation ?? BY_HAND;
+  rebuild(byId("explanation"), innerHTML, () => [...make("div", { innerHTML }).childNodes]);
+}
+
+/** Typeset mathematics is slow to lay out, and nobody reads it during a drag. */
+const explainSoon = afterLull(explain);
+
 function render() {
   const { exhibit } = onShow;
   if (!exhibit) return;
@@ -32,10 +45,8 @@ function render() {
   byId("figures").replaceChildren(
     ...figuresOf(exhibit).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
   );
-  // The server typesets this from its own words and numbers; it holds nothing that a user typed.
-  const innerHTML =
-    reply.explanation ?? "<p>You built this network by hand. Its error is measured like any other's.</p>";
-  rebuild(byId("explanation"), innerHTML, () => [...make("div", { innerHTML }).childNodes]);
+  if (store.moving) explainSoon();
+  else explain();
   // The verdict itself says when its numbers are estimates.
   const warnings = reply.warnings.filter(({ code }) => code !== "estimated");
   byId("warnings").replaceChildren(...warnings.map(({ message }) => make("li", {}, message)));
