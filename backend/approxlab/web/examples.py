@@ -12,6 +12,12 @@ TENT = {
         {"weights": [[2, -4]], "biases": [0], "activation": "identity"},
     ]
 }
+RAMP = {
+    "layers": [
+        {"weights": [[1, 1]], "biases": [-1], "activation": "relu"},
+        {"weights": [[1]], "biases": [0], "activation": "identity"},
+    ]
+}
 GROWTH = {
     "layers": [
         {"weights": [[1], [-1]], "biases": [0, 0], "activation": "exp"},

@@ -121,6 +121,11 @@ export interface components {
             rounding_level: number;
             plateau: boolean;
         };
+        Cut: {
+            along: number[];
+            target: (number | null)[];
+            network: (number | null)[];
+        };
         DataDetails: {
             weight_norm: number;
             float32_error: number | null;
@@ -395,10 +400,45 @@ export interface components {
             slope_variation?: number;
             expected_l2: number | null;
         };
+        Section: {
+            slice: components["schemas"]["Slice"] | null;
+            cut: components["schemas"]["Cut"] | null;
+        };
+        SectionRequest: {
+            target: components["schemas"]["TargetSpec"];
+            network: components["schemas"]["NetworkSpec"];
+            axes?: [
+                number,
+                number
+            ];
+            through?: number[] | null;
+            side?: number;
+            cut?: [
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ]
+            ] | null;
+        };
         Share: {
             node: number;
             x: number[];
             y: (number | null)[];
+        };
+        Slice: {
+            x: number[];
+            y: number[];
+            target: (number | null)[][];
+            network: (number | null)[][];
+            axes: [
+                number,
+                number
+            ];
+            through: number[];
         };
         Snapshot: {
             step: number;
@@ -539,6 +579,7 @@ export interface components {
             approximate: components["schemas"]["ApproximateRequest"];
             "error-curve": components["schemas"]["ErrorCurveRequest"];
             measure: components["schemas"]["MeasureRequest"];
+            section: components["schemas"]["SectionRequest"];
             formula: components["schemas"]["FormulaRequest"];
             combine: components["schemas"]["CombineRequest"];
             evaluate: components["schemas"]["EvaluateRequest"];
@@ -549,6 +590,7 @@ export interface components {
             approximate: components["schemas"]["Approximation"];
             "error-curve": components["schemas"]["ErrorCurve"];
             measure: components["schemas"]["Measurement"];
+            section: components["schemas"]["Section"];
             formula: components["schemas"]["Reading"];
             combine: components["schemas"]["Combination"];
             evaluate: components["schemas"]["Values"];

@@ -5,13 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 
 from approxlab.contract import replies, requests
+from approxlab.contract.sections import Section, SectionRequest
 from approxlab.export import FORMATS, export
 from approxlab.operations import combine as algebra
 from approxlab.operations import error_curve as curves
-from approxlab.operations import evaluation, experiment
+from approxlab.operations import evaluation, experiment, sections
 from approxlab.web.cache import Packed
 from approxlab.web.computing import ComputingRoute
-from approxlab.web.examples import GROWTH, REFUSALS, SINE, TENT, examples
+from approxlab.web.examples import GROWTH, RAMP, REFUSALS, SINE, TENT, examples
 
 router = APIRouter(route_class=ComputingRoute, responses=REFUSALS)
 
@@ -27,6 +28,7 @@ ERROR_CURVE = examples(
     sample={"target": SINE, "method": "sample", "widths": [16, 64, 256], "trials": 20},
 )
 MEASURE = examples(tent={"target": {"formula": "sin(πx)"}, "network": TENT})
+SECTION = examples(cut={"target": {"formula": "x*y"}, "network": RAMP, "cut": [[0, 0], [1, 1]]})
 FORMULA = examples(typed={"formula": "sin 2πx"}, pasted={"formula": "lambda x: np.where(x < 1, x**2, 1)"})
 COMBINE = examples(product={"operation": "product", "left": GROWTH, "right": GROWTH})
 EVALUATE = examples(tent={"network": TENT, "points": [[0.25], [0.5]]})
@@ -49,6 +51,12 @@ def error_curve(request: Annotated[requests.ErrorCurveRequest, ERROR_CURVE]) -> 
 def measure(request: Annotated[requests.MeasureRequest, MEASURE]) -> replies.Measurement:
     """Measure your own network against a target."""
     return experiment.measure(request)
+
+
+@router.post("/section")
+def section(request: Annotated[SectionRequest, SECTION]) -> Section:
+    """Picture any network against a target of several variables, on a slice or along a segment."""
+    return sections.section(request)
 
 
 @router.post("/formula")
