@@ -129,6 +129,8 @@ export async function* stream(route, body, signal, isLast) {
       if (++seen <= given) continue;
       given = seen;
       const message = JSON.parse(line);
+      // A stream that has begun can be refused only by its last line.
+      if (message.detail) throw new Refusal(message.detail[0]);
       yield message;
       if (isLast(message)) return;
     }

@@ -99,6 +99,7 @@ export function drawIllustration({ caption, traces: given, x_title, y_title, log
   };
   const target = traces.find(({ role }) => role === "target");
   const fixed = target ? rangeFor(target, name) : {};
+  const named = typeof traces[0].x[0] === "string" ? { type: "category" } : {};
   const square = traces[0].style === "heat" ? { scaleanchor: "x", constrain: "domain" } : {};
   return draw(
     byId("plot"),
@@ -106,7 +107,9 @@ export function drawIllustration({ caption, traces: given, x_title, y_title, log
     [...traces.filter((each) => each !== target), ...(target ? [target] : [])].map(styled),
     {
       uirevision: `${name} ${targetKey}`,
-      xaxis: log_x ? logAxis(x_title, spanning("x", 1.2)) : axis(x_title, { zeroline: false, constrain: "domain" }),
+      xaxis: log_x
+        ? logAxis(x_title, spanning("x", 1.2))
+        : axis(x_title, { zeroline: false, constrain: "domain", ...named }),
       yaxis: log_y ? logAxis(y_title, spanning("y", 2)) : axis(y_title, { ...fixed, ...square }),
     },
   );
