@@ -1,0 +1,102 @@
+"""The best fit to a curve with two hidden layers of ReLUs. solvers/layered/ explains how they make a broken line."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.measure.errors import rounding_level, survey
+from approxlab.measure.floors.single_layer import floor_of
+from approxlab.methods.best.construction import best_network
+from approxlab.methods.best.line_search import line_search
+from approxlab.methods.best.minimax_line import NOISE_MARGIN, corridor_around, exact_line
+from approxlab.methods.best.options import Effort
+from approxlab.methods.scaling import Scaling
+from approxlab.model.activations import RELU
+from approxlab.model.network import Network
+from approxlab.solvers.guards import ROUNDING
+from approxlab.solvers.layered.layout import FIRST_LAYER, Layout
+from approxlab.solvers.layered.packing import packed
+from approxlab.solvers.layered.search import best_packed, best_shared
+from approxlab.solvers.layered.weights import network_of
+from approxlab.targets.curve import Curve
+
+# Derived: with N + K nodes, one of the K being the carrier, there are at most N·K pieces. Below this width, one layer
+# makes as many.
+LEAST_HELPFUL_WIDTH = 5
+
+# The rest is empirical.
+MOST_WIDTH = 256  # It makes up to 15,000 pieces, and each is measured and proven.
+SQUARED_WIDTH_PER_PIECE = 12  # Packing makes about width² over this many pieces.
+FINENESS = 24  # A polyline stands in for the curve, and follows it within the fit's error over this.
+LEAST_POINTS, SPARE_POINTS, POINTS_PER_SQUARED_WIDTH = 160, 4_000, 2  # The limits on its size.
+THOROUGH_UP_TO = 24  # So few nodes are quick to search thoroughly.
+NO_GAIN = 1e-6  # A second layer that lowers the error by less than this share does not help.
+LEAST_SQUARES_TRIES = 3
+
+
+def two_layer_network(curve: Curve, norm: str, width: int, effort: Effort = "normal") -> Network:
+    """At most `width` ReLUs in all. It has one hidden layer if a second does not lower the error in `norm`.
+
+    The greedy solvers are not bound to gain from more nodes, so their results for half the width, and half of that,
+    compete too.
+    """
+
+    def error_of(network: Network) -> float:
+        return float(getattr(survey(curve, network).errors, norm))
+
+    widths = [width >> halvings for halvings in range(width.bit_length())]
+    best, least = None, np.inf
+    for network in (network for each in widths for network in _candidates(curve, norm, each, effort == "patient")):
+        # The error on the curve's own grid rules most of them out, without a survey.
+        hopeless = norm == "sup" and np.abs(network(curve.x) - curve.y).max() > least
+        if not hopeless and (error := error_of(network)) < least:
+            best, least = network, error
+    floor = floor_of(curve, RELU, width)
+    if best and norm == "sup" and floor and least * (1 + NO_GAIN) < floor.value:
+        return best
+    shallow = min((best_network(curve, RELU, norm, each, effort=effort) for each in widths), key=error_of)
+    return best if best and least * (1 + NO_GAIN) + rounding_level(curve, shallow) < error_of(shallow) else shallow
+
+
+@lru_cache(maxsize=32)
+def _candidates(curve: Curve, norm: str, width: int, patient: bool) -> tuple[Network, ...]:
+    if width < LEAST_HELPFUL_WIDTH:
+        return ()
+    scaling = Scaling.of(curve)
+    return tuple(
+        network_of(layout, curve.lo, curve.length, scaling.middle, scaling.span)
+        for layout in _layouts(curve, scaling, norm, width, patient)
+        if (layout.makers != FIRST_LAYER).any()
+    )
+
+
+def _layouts(curve: Curve, scaling: Scaling, norm: str, width: int, patient: bool) -> Iterator[Layout]:
+    if (line := exact_line(curve, scaling, width**2 // 4)) and (exact := packed(line)).needed <= width**2:
+        yield exact
+        return
+    finest = curve.tolerance_for(SPARE_POINTS + POINTS_PER_SQUARED_WIDTH * width**2)
+    coarsest = curve.tolerance_for(LEAST_POINTS)
+
+    def corridors(error: float) -> tuple[Array, Array, Array]:
+        return corridor_around(curve, scaling, max(min(error * scaling.span / FINENESS, coarsest), finest), error)
+
+    least = max(ROUNDING, NOISE_MARGIN * curve.noise / scaling.span)
+    guess = curve.line_error(width**2 // SQUARED_WIDTH_PER_PIECE) / scaling.span
+    layout, tolerance = best_packed(corridors, width, guess, least)
+    yield best_shared(corridors, width, layout.split, tolerance, least, patient or width <= THOROUGH_UP_TO)
+    yield layout
+    if norm == "l2":
+        yield from _least_squares(curve, scaling, width, len(layout.line.u) - 1)
+
+
+def _least_squares(curve: Curve, scaling: Scaling, width: int, pieces: int) -> Iterator[Layout]:
+    """The least-squares line of so many pieces, or of fewer if that takes too many nodes; nothing if none fits."""
+    search = line_search(curve, scaling, "l2", pieces)
+    for _ in range(LEAST_SQUARES_TRIES):
+        layout = packed(search.best_line(pieces)[0])
+        if layout.needed <= width**2:
+            yield layout
+            return
+        pieces = max(int(pieces * (width - 1) ** 2 / layout.needed), 1)
