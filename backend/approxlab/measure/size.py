@@ -1,0 +1,49 @@
+"""What a fair comparison of depths needs: a network's size by each count, and the floor for a single hidden layer."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from approxlab.measure.floors.single_layer import floor_for
+from approxlab.model.activations import RELU
+from approxlab.model.network import Network
+from approxlab.model.size import pieces_of, weights_in
+from approxlab.targets.target import Target
+
+
+class SizeDetails(TypedDict):
+    """For every network, whatever made it."""
+
+    depth: Annotated[int, Field(description="The number of hidden layers.")]
+    weights: Annotated[int, Field(description="Every weight and bias, zeros included.")]
+    pieces: Annotated[
+        int | None, Field(description="Its straight pieces on the domain: in one variable, with ReLUs or steps.")
+    ]
+    shallow_floor: Annotated[
+        float | None,
+        Field(description="For ReLUs at any depth: what no single hidden layer of as many can beat, if that is known."),
+    ]
+
+
+def size_of(target: Target, network: Network, width: int) -> SizeDetails:
+    """`width` is the number of nodes that the network was allowed."""
+    lo, hi = target.domain[0].tolist()
+    return SizeDetails(
+        depth=len(network.layers) - 1,
+        weights=weights_in(network),
+        pieces=pieces_of(network, lo, hi),
+        shallow_floor=shallow_floor(target, width) if _is_of_relus(network) else None,
+    )
+
+
+def shallow_floor(target: Target, width: int) -> float | None:
+    """What no single hidden layer of `width` ReLUs can beat, or None if no floor is known for such a target."""
+    nothing = np.empty(0)
+    floor = floor_for(target, Network.shallow(RELU, np.empty((0, target.dimension)), nothing, nothing, 0.0), width)
+    return floor.value if floor else None
+
+
+def _is_of_relus(network: Network) -> bool:
+    return all(layer.activation == RELU for layer in network.layers[:-1])

@@ -1,0 +1,60 @@
+"""Following x through the layers of a network of one variable: each node's input, and where that crosses zero."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.model.activations import IDENTITY
+from approxlab.model.knots import knots_of
+from approxlab.model.network import Layer, Network
+from approxlab.present.plot import with_gaps
+
+# Both are empirical.
+MOST_NODES = 160  # Of one layer. It holds every node of a best fit; of more, an even selection is shown.
+SMOOTH_POINTS = 200
+
+
+@dataclass(frozen=True)
+class NodeView:
+    """One node as a function of x. With ReLUs, the straight lines between these points are exact."""
+
+    node: int  # Its place in its layer.
+    x: list[float]
+    input: list[float | None]
+    output: list[float | None]
+    crossings: list[float]  # Where its input changes sign. A ReLU adds a corner at each.
+    heights: list[float | None]  # The whole network's value at each of those.
+
+
+def layers_of(network: Network, lo: float, hi: float) -> list[list[NodeView]]:
+    """The nodes of each hidden layer, on [lo, hi]."""
+    layers = []
+    for depth, layer in enumerate(network.layers[:-1]):
+        shown = np.unique(np.linspace(0, len(layer.biases) - 1, MOST_NODES).round().astype(int))
+        layers.append(node_views(network, depth, shown.tolist(), lo, hi))
+    return layers
+
+
+def node_views(network: Network, depth: int, nodes: list[int], lo: float, hi: float) -> list[NodeView]:
+    """These nodes of the hidden layer at `depth`, which counts from 0."""
+    earlier, layer = network.layers[:depth], network.layers[depth]
+    straight = all(each.activation.straight for each in network.layers[:-1])
+    x = np.linspace(lo, hi, 2 if straight else SMOOTH_POINTS)
+    if straight and earlier:
+        x = np.union1d(x, knots_of(Network((*earlier, Layer(layer.weights[:1], layer.biases[:1], IDENTITY))), lo, hi)[0])
+    with np.errstate(all="ignore"):  # What overflows is left as a gap.
+        values = x[:, None]
+        for each in earlier:
+            values = each.activation(values @ each.matrix + each.biases)
+        inputs = values @ layer.matrix + layer.biases
+        return [_view(network, layer, node, x, inputs[:, node]) for node in nodes]
+
+
+def _view(network: Network, layer: Layer, node: int, x: Array, z: Array) -> NodeView:
+    signed = np.flatnonzero(z)
+    before = signed[:-1][np.sign(z[signed[:-1]]) * np.sign(z[signed[1:]]) < 0]
+    crossings = x[before] + np.diff(x)[before] * z[before] / (z[before] - z[before + 1])
+    x, z = np.insert(x, before + 1, crossings), np.insert(z, before + 1, 0.0)
+    heights = with_gaps(network(crossings))
+    return NodeView(node, x.tolist(), with_gaps(z), with_gaps(layer.activation(z)), crossings.tolist(), heights)
