@@ -26,7 +26,9 @@ def pieces_of(network: Network, lo: float, hi: float) -> int | None:
         return None
     apart = ROUNDINGS * EPS * max(-lo, hi)
     with np.errstate(all="ignore"):  # A change that overflows fails the comparison, and is not counted.
-        changes, sizes = _in_one_layer(network.nodes, lo, hi, apart) if network.nodes else _in_depth(network, lo, hi, apart)
+        changes, sizes = (
+            _in_one_layer(network.nodes, lo, hi, apart) if network.nodes else _in_depth(network, lo, hi, apart)
+        )
         return 1 + int((np.abs(changes) > ROUNDINGS * EPS * sizes).sum())
 
 

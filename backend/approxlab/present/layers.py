@@ -42,7 +42,9 @@ def node_views(network: Network, depth: int, nodes: list[int], lo: float, hi: fl
     straight = all(each.activation.straight for each in network.layers[:-1])
     x = np.linspace(lo, hi, 2 if straight else SMOOTH_POINTS)
     if straight and earlier:
-        x = np.union1d(x, knots_of(Network((*earlier, Layer(layer.weights[:1], layer.biases[:1], IDENTITY))), lo, hi)[0])
+        x = np.union1d(
+            x, knots_of(Network((*earlier, Layer(layer.weights[:1], layer.biases[:1], IDENTITY))), lo, hi)[0]
+        )
     with np.errstate(all="ignore"):  # What overflows is left as a gap.
         values = x[:, None]
         for each in earlier:

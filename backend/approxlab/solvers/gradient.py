@@ -1,7 +1,8 @@
-"""Gradient descent on the mean squared error of one hidden layer, with the gradient written out (backpropagation)."""
+"""Gradient descent on the mean squared error of a layered network, with the gradient written out (backpropagation)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,31 +17,63 @@ SQUARE_KEPT, SQUARE_NEW = 0.999, 0.001
 ADAM_EPSILON = 1e-8
 
 
+def layer_widths(width: int, depth: int) -> list[int]:
+    """The nodes shared evenly among the hidden layers. The first layers take any that are left over."""
+    return [width // depth + (layer < width % depth) for layer in range(depth)]
+
+
 @dataclass(eq=False)
 class Trainee:
-    """A network in training. `parameters` holds each node's weights and bias, the outer weights, then the constant."""
+    """A network in training. `parameters` holds each node's weights and bias, layer by layer, the output's last."""
 
     activation: Activation
-    width: int
+    width: int  # The nodes of all the hidden layers.
     parameters: Array
+    depth: int = 1
 
     @staticmethod
     def drawn(
-        activation: Activation, dimension: int, width: int, scale: float, random: np.random.Generator
+        activation: Activation, dimension: int, width: int, scale: float, random: np.random.Generator, depth: int = 1
     ) -> "Trainee":
-        """A random start, uniform within ±1/√(inputs) as in PyTorch. `scale` multiplies the hidden layer's range."""
-        hidden = random.uniform(-1, 1, width * (dimension + 1)) * scale / np.sqrt(dimension)
-        return Trainee(activation, width, np.append(hidden, random.uniform(-1, 1, width + 1) / np.sqrt(width)))
+        """A random start, uniform within ±1/√(inputs) as in PyTorch. `scale` multiplies the hidden layers' range."""
+        sizes = [dimension, *layer_widths(width, depth)]
+        hidden = [
+            random.uniform(-1, 1, nodes * (inputs + 1)) * scale / np.sqrt(inputs) for inputs, nodes in pairwise(sizes)
+        ]
+        output = random.uniform(-1, 1, sizes[-1] + 1) / np.sqrt(sizes[-1])
+        return Trainee(activation, width, np.concatenate([*hidden, output]), depth)
+
+    @property
+    def matrices(self) -> list[Array]:
+        """Views of `parameters`, one for each layer and one for the output. A row is a node's weights, then its bias."""
+        widths, end, later = layer_widths(self.width, self.depth), len(self.parameters), []
+        for nodes, inputs in pairwise([1, *reversed(widths)]):
+            later.append(self.parameters[end - nodes * (inputs + 1) : end].reshape(nodes, -1))
+            end -= later[-1].size
+        return [self.parameters[:end].reshape(widths[0], -1), *reversed(later)]
 
     @property
     def hidden(self) -> Array:
-        """One row for each node: its weights, then its bias."""
-        return self.parameters[: -self.width - 1].reshape(self.width, -1)
+        """The first layer's matrix."""
+        return self.matrices[0]
 
     @property
     def a(self) -> Array:
         """The outer weights."""
-        return self.parameters[-self.width - 1 : -1]
+        return self.matrices[-1][0, :-1]
+
+    def forward(self, inputs: Array) -> list[tuple[Array, Array]]:
+        """Each hidden layer's inputs z and outputs σ(z), with a column for each point."""
+        return self._forward(self.matrices, inputs)
+
+    def _forward(self, matrices: list[Array], inputs: Array) -> list[tuple[Array, Array]]:
+        z = matrices[0] @ inputs
+        layers = [(z, self.activation(z))]
+        for matrix in matrices[1:-1]:
+            z = matrix[:, :-1] @ layers[-1][1]
+            z += matrix[:, -1:]
+            layers.append((z, self.activation(z)))
+        return layers
 
     def loss_and_gradient(self, inputs: Array, y: Array) -> tuple[float, Array]:
         """The mean squared error and its gradient. `inputs` has a column for each point, and a last row of ones."""
@@ -50,14 +83,21 @@ class Trainee:
             other_loss, other_gradient = self.loss_and_gradient(inputs[:, half:], y[half:])
             share = half / len(y)
             return share * loss + (1 - share) * other_loss, share * gradient + (1 - share) * other_gradient
-        z = self.hidden @ inputs
-        h = self.activation(z)
-        residuals = self.a @ h + self.parameters[-1] - y
+        matrices = self.matrices
+        layers = self._forward(matrices, inputs)
+        a, h = matrices[-1][0, :-1], layers[-1][1]
+        residuals = a @ h + self.parameters[-1] - y
         by_output = residuals * (2 / len(y))
-        by_hidden = self.a[:, None] * (self.activation.slope(z, h) @ (inputs * by_output).T)
-        return float(residuals @ residuals) / len(y), np.concatenate(
-            [by_hidden.ravel(), h @ by_output, [by_output.sum()]]
-        )
+        # From the last layer to the first, the output's derivative by a node's z is its factor times its row of slopes.
+        # The factors of the last layer are the outer weights. Keeping them apart saves a pass over the points.
+        gradients, factors, slopes = [[by_output.sum()], h @ by_output], a[:, None], self.activation.slope(*layers[-1])
+        for matrix, (z, h) in zip(matrices[-2:0:-1], layers[-2::-1], strict=True):
+            gradients.append((factors * np.column_stack([slopes @ (h * by_output).T, slopes @ by_output])).ravel())
+            slopes = (factors * matrix[:, :-1]).T @ slopes
+            slopes *= self.activation.slope(z, h)
+            factors = np.ones((1, 1))
+        gradients.append((factors * (slopes @ (inputs * by_output).T)).ravel())
+        return float(residuals @ residuals) / len(y), np.concatenate(gradients[::-1])
 
 
 def optimizer(name: str, rate: float) -> Callable[[Array], Array]:

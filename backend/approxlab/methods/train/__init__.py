@@ -22,7 +22,7 @@ def build(task: Task[Options]) -> Fit[TrainDetails, None]:
     *_, last = moments(task)
     return Fit(
         network=last.network,
-        explanation=words.explanation(task.options, last.step),
+        explanation=words.explanation(task.options, last.step, last.network),
         details=TrainDetails(steps=last.step, stopped=last.stopped, dead_nodes=last.dead_nodes, loss=last.loss),
         workings=None,
         notices=last.notices,

@@ -22,7 +22,7 @@ def gradient_descent(
     inputs: Array, y: Array, activation: Activation, width: int, options: Options, random: np.random.Generator
 ) -> Iterator[tuple[Array, float]]:
     """θ and its loss before each step, without end. `inputs` has a column for each point, and a last row of ones."""
-    network = Trainee.drawn(activation, len(inputs) - 1, width, options.initial_scale, random)
+    network = Trainee.drawn(activation, len(inputs) - 1, width, options.initial_scale, random, options.depth)
     step_for = optimizer(options.optimizer, options.learning_rate)
     while True:
         batch = random.integers(len(y), size=BATCH) if len(y) > BATCH else slice(None)

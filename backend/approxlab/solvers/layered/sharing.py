@@ -106,7 +106,9 @@ def _with_gap(
     # side of the old one, so only the corridor's inner wall can stop it.
     latest, wall = (piece.height - y) / (piece.exit - start), upper if gap > 0 else lower
     slopes = [(wall[i] - y) / (u[i] - start) for i in range(bisect_right(u, began), piece.past)]
-    flattest, steepest = (latest, min(slopes, default=math.inf)) if gap > 0 else (max(slopes, default=-math.inf), latest)
+    flattest, steepest = (
+        (latest, min(slopes, default=math.inf)) if gap > 0 else (max(slopes, default=-math.inf), latest)
+    )
     if flattest > steepest:
         return None
     following = corridor.furthest(start, y, piece.past, flattest, steepest)
