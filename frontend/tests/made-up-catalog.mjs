@@ -20,6 +20,7 @@ const method = (name, fields) => ({
   refused_targets: {},
   refused_presets: {},
   options: {},
+  depths: [],
   size_option: null,
   quick_activations: forEachKind([]),
   ...fields,

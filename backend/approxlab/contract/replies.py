@@ -11,9 +11,11 @@ from approxlab.contract.networks import NetworkSpec
 from approxlab.measure.assessment import Floor, Guarantee
 from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors import Errors
+from approxlab.measure.size import SizeDetails
 from approxlab.methods import METHODS
 from approxlab.present.charts import Chart, Offer
 from approxlab.present.field_plot import FieldPlot
+from approxlab.present.layers import NodeView
 from approxlab.present.plot import Between, Plot
 from approxlab.refusal import Notice
 
@@ -52,14 +54,15 @@ class Measurement(BaseModel):
     floor: Floor | None = Field(description="What no single hidden layer of this width and activation can beat.")
     target: TargetSummary
     plot: Plot | FieldPlot
-    details: Annotated[dict[str, Any], DescribedBy((DETAILS_BY_KIND,))] = Field(
+    layers: list[list[NodeView]] | None = Field(None, description="If the view asks: the nodes of each hidden layer.")
+    details: Annotated[dict[str, Any], DescribedBy((DETAILS_BY_KIND, (SizeDetails,)))] = Field(
         description="What measuring found, for this kind of target."
     )
     warnings: list[Notice]
 
 
 class Approximation(Measurement):
-    details: Annotated[dict[str, Any], DescribedBy((DETAILS_BY_KIND, DETAILS_BY_METHOD))] = Field(
+    details: Annotated[dict[str, Any], DescribedBy((DETAILS_BY_KIND, DETAILS_BY_METHOD, (SizeDetails,)))] = Field(
         description="What measuring found, for this kind of target, and the method's own numbers."
     )
     guarantee: Guarantee | None = Field(description="The theorem's promise.")
@@ -82,6 +85,9 @@ class CurvePoint(BaseModel):
     floor: Floor | None
     held_out: Errors | None = Field(description="On the data points that the fit did not see.")
     expected_l2: float | None = Field(description="The exact root mean square l2 error, where it is known.")
+    weights: int | None = Field(None, description="Of the network that was built, biases included.")
+    pieces: int | None = Field(None, description="Its straight pieces, in one variable; of the last trial.")
+    shallow_floor: float | None = Field(None, description="For ReLUs at any depth: the floor of one hidden layer.")
     rounding_level: float = Field(description="An error below this is exact, to within rounding.")
     plateau: bool = Field(description="The error is down to rounding, or to where the solver stops. `rate` omits it.")
 

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.single_layer import floor_for
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
@@ -27,14 +28,17 @@ class SizeDetails(TypedDict):
     ]
 
 
-def size_of(target: Target, network: Network, width: int) -> SizeDetails:
-    """`width` is the number of nodes that the network was allowed."""
+def size_of(target: Target, network: Network, width: int, floor: Floor | None) -> SizeDetails:
+    """`width` is the number of nodes that the network was allowed, and `floor` its own, if it has one layer."""
     lo, hi = target.domain[0].tolist()
+    lowest = None
+    if _is_of_relus(network):
+        lowest = (floor.value if floor else None) if network.is_shallow else shallow_floor(target, width)
     return SizeDetails(
         depth=len(network.layers) - 1,
         weights=weights_in(network),
         pieces=pieces_of(network, lo, hi),
-        shallow_floor=shallow_floor(target, width) if _is_of_relus(network) else None,
+        shallow_floor=lowest,
     )
 
 

@@ -117,6 +117,18 @@ def widths_for_slow_rates(kind: Kind, dimension: int) -> Widths:
 
 
 @dataclass(frozen=True)
+class Depth:
+    """What a method can do with a number of hidden layers above 1, which its option `depth` asks for."""
+
+    layers: int
+    most_width: int  # In all the layers together.
+    widths: Widths
+    # Each of these two returns the reason for a refusal, with the way out, or None to accept.
+    activation_objection: Callable[[Activation], str | None] = lambda _: None
+    target_objection: Callable[[Kind], str | None] = lambda _: None
+
+
+@dataclass(frozen=True)
 class Method(Generic[Options, Details, Workings]):
     """All that the rest of the program knows of a method. The catalog and the API's schema are made from it."""
 
@@ -141,7 +153,8 @@ class Method(Generic[Options, Details, Workings]):
     # The norm that the method works in, where no guarantee names one. None means that it minimises the one asked for.
     norm: Literal["sup", "l2", "l1"] | None = "sup"
     widths: Callable[[Kind, int], Widths] = usual_widths
-    # For a method that takes neither width nor epsilon, the option that sets its size.
+    depths: tuple[Depth, ...] = ()  # If it shares its width among several layers.
+    # For a method that takes no width, the option that sets its size where no epsilon is given.
     size_option: str | None = None
     # For a method that takes no width, the values of `size_option`, or else of epsilon, along its error curve.
     curve_sizes: tuple[float, ...] = ()
@@ -151,6 +164,10 @@ class Method(Generic[Options, Details, Workings]):
     has_quick_fit: Callable[[Activation, Kind], bool] = lambda _activation, _kind: False
     is_trained: bool = False  # Its steps can be watched as a stream.
     uses_stone_weierstrass: bool = False
+
+    def depth_for(self, options: Options) -> Depth | None:
+        """The entry of `depths` that these options ask for; None for one hidden layer."""
+        return next((each for each in self.depths if each.layers == dict(options)["depth"]), None)
 
     def offers(self, task: Task[Options]) -> list[Offer]:
         """The illustrations that can be drawn for this task."""

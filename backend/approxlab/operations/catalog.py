@@ -10,7 +10,7 @@ from approxlab.arrays import Array
 from approxlab.formula import read_formula
 from approxlab.limits import LIMITS, Limits
 from approxlab.methods import METHODS
-from approxlab.methods.method import Method, Widths
+from approxlab.methods.method import Depth, Method, Widths
 from approxlab.model.activations import NAMED, Activation, typed_activation
 from approxlab.targets.presets import PRESETS, Preset
 from approxlab.targets.target import Kind
@@ -40,6 +40,16 @@ class ActivationEntry(BaseModel):
     thumbnail: list[float]
 
 
+class DepthEntry(BaseModel):
+    depth: int = Field(description="The value of the option `depth`.")
+    most_width: int = Field(description="In all the layers together.")
+    widths: Widths = Field(description="In place of the method's own.")
+    refused_activations: dict[str, str] = Field(
+        description="The reason for each, besides those that the method refuses."
+    )
+    refused_targets: dict[str, str] = Field(description="The same for each kind of target: curve, data, plane, space.")
+
+
 class MethodEntry(BaseModel):
     name: str
     title: str
@@ -62,7 +72,10 @@ class MethodEntry(BaseModel):
     widths: dict[str, list[Widths]] = Field(
         description="By kind of target, then for 1, 2, … variables. The last entry holds for any more variables."
     )
-    size_option: str | None = Field(description="The option that sets its size, if it takes no width or epsilon.")
+    depths: list[DepthEntry] = Field(
+        description="If it can share its width among several hidden layers: what each number above 1 allows."
+    )
+    size_option: str | None = Field(description="If it takes no width, the option that sets its size without epsilon.")
     curve_sizes: list[float] = Field(
         description="If it takes no width: the values of `size_option`, or else of epsilon, for an error curve."
     )
@@ -157,6 +170,7 @@ def _method(method: Method[Any], presets: list[PresetEntry]) -> MethodEntry:
         norm=method.norm,
         trials=method.default_trials if method.is_random else 1,
         widths={kind: _widths(method, kind) for kind in get_args(Kind)},
+        depths=[_depth(each, activations) for each in method.depths],
         size_option=method.size_option,
         curve_sizes=list(method.curve_sizes),
         borrowed_guarantee=method.borrowed_guarantee,
@@ -166,6 +180,17 @@ def _method(method: Method[Any], presets: list[PresetEntry]) -> MethodEntry:
         },
         trained=method.is_trained,
         stone_weierstrass=method.uses_stone_weierstrass,
+    )
+
+
+def _depth(depth: Depth, activations: dict[str, Activation]) -> DepthEntry:
+    kinds: dict[str, Kind] = {"curve": "curve", "data": "data", "plane": "field", "space": "field"}
+    return DepthEntry(
+        depth=depth.layers,
+        most_width=depth.most_width,
+        widths=depth.widths,
+        refused_activations=_given({name: depth.activation_objection(each) for name, each in activations.items()}),
+        refused_targets=_given({name: depth.target_objection(kind) for name, kind in kinds.items()}),
     )
 
 

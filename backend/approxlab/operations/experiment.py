@@ -4,16 +4,19 @@ from typing import Any
 
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.replies import Approximation, Measurement, TargetSummary
-from approxlab.contract.requests import ApproximateRequest, MeasureRequest, TargetSpec
+from approxlab.contract.requests import ApproximateRequest, MeasureRequest, TargetSpec, View
 from approxlab.contract.targets import target_of
 from approxlab.formula import read_formula
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
 from approxlab.measure.consistency import Asked, Claims, vetted
 from approxlab.measure.floors.single_layer import floor_for
+from approxlab.measure.size import size_of
 from approxlab.measure.verdict import assess
 from approxlab.model.network import Network
+from approxlab.model.size import weights_in
 from approxlab.operations.tasks import task_for
+from approxlab.present.layers import layers_of
 from approxlab.present.numbers import counted
 from approxlab.present.typeset import paragraphs_as_html
 from approxlab.refusal import Refusal, blamed_on
@@ -34,7 +37,7 @@ def run(request: ApproximateRequest) -> Approximation:
     floor = None if fit.is_draft else floor_for(target, fit.network, width)
     asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
     claims = vetted(Claims(floor, found.proven_sup, fit.guarantee), found.score, asked)
-    fields = _measured(request.target, target, fit.network, found, claims)
+    fields = _measured(request.target, target, fit.network, width, found, claims, request.view)
     fields["details"] |= fit.details
     fields["warnings"] = [*fit.notices, *fields["warnings"]]
     return Approximation(
@@ -59,7 +62,7 @@ def measure(request: MeasureRequest) -> Measurement:
         network = network_for(request.target, target, network)
     found = assess(target, network, request.view.for_plot())
     claims = vetted(Claims(floor_for(target, network, network.width), found.proven_sup), found.score)
-    return Measurement(**_measured(request.target, target, network, found, claims))
+    return Measurement(**_measured(request.target, target, network, network.width, found, claims, request.view))
 
 
 def network_for(spec: TargetSpec, target: Target, network: Network) -> Network:
@@ -73,16 +76,21 @@ def network_for(spec: TargetSpec, target: Target, network: Network) -> Network:
     return narrowed
 
 
-def _measured(spec: TargetSpec, target: Target, network: Network, found: Assessment, claims: Claims) -> dict[str, Any]:
+def _measured(
+    spec: TargetSpec, target: Target, network: Network, width: int, found: Assessment, claims: Claims, view: View
+) -> dict[str, Any]:
+    """`width` is the number of nodes that the network was allowed."""
+    sent = spec.fixed.widened(network)
     return {
-        "network": NetworkSpec.of(spec.fixed.widened(network)),
+        "network": NetworkSpec.of(sent),
         "errors": found.score.errors,
         "worst_at": spec.fixed.point(found.score.worst_at),
         "proven_sup": claims.proven_sup,
         "floor": claims.floor,
         "target": _summary(spec, target),
         "plot": found.plot,
-        "details": dict(found.details),
+        "layers": layers_of(network, *target.domain[0]) if view.layers and target.dimension == 1 else None,
+        "details": {**found.details, **size_of(target, network, width, claims.floor), "weights": weights_in(sent)},
         "warnings": [*claims.notices, *target.notices, *found.notices],
     }
 

@@ -24,10 +24,12 @@ def task_for(
     """
     method = method_named(request.method)
     _check_size(method, width, epsilon, width_field)
-    if width is None and epsilon is None and method.sizes:
+    if width is None and epsilon is None and method.sizes and not method.size_option:
         width, epsilon = (DEFAULT_WIDTH, None) if "width" in method.sizes else (None, DEFAULT_EPSILON)
     with blamed_on("options"):
         options = validated(method.options, request.options)
+    if epsilon is not None and method.size_option in options.model_fields_set:
+        raise Refusal(f"Give either options.{method.size_option} or epsilon, not both.", "epsilon")
     with blamed_on("activation"):
         activation = activation_of(request.activation or method.default_activation)
         if objection := method.activation_objection(activation):
@@ -38,9 +40,14 @@ def task_for(
     if objection := method.target_objection(target.kind, target.dimension, preset):
         raise Refusal(objection, "method")
     most = method.most_width(activation, target.kind)
+    if depth := method.depth_for(options):
+        if objection := depth.target_objection(target.kind) or depth.activation_objection(activation):
+            raise Refusal(objection, "options", "depth")
+        most = min(most, depth.most_width)
     if width is not None and width > most:
+        here = f"With {depth.layers} layers" if depth else "Here"
         raise Refusal(
-            f"Here the method {method.name} builds at most {most:,} nodes. Choose a smaller width.",
+            f"{here} the method {method.name} builds at most {most:,} nodes. Choose a smaller width.",
             width_field,
             kind="too_large",
         )
@@ -48,7 +55,8 @@ def task_for(
 
 
 def _check_size(method: Method[Any], width: int | None, epsilon: float | None, width_field: str) -> None:
-    instead = f"Give {method.sizes[0]} instead." if method.sizes else "Its size is set in options."
+    ways = [*([f"options.{method.size_option}"] if method.size_option else []), *method.sizes]
+    instead = f"Give {' or '.join(ways)} instead."
     if width is not None and "width" not in method.sizes:
         raise Refusal(f"The method {method.name} takes no width. {instead}", width_field)
     if epsilon is not None and "epsilon" not in method.sizes:

@@ -45,7 +45,7 @@ class Trainee:
 
     @property
     def matrices(self) -> list[Array]:
-        """Views of `parameters`, one for each layer and one for the output. A row is a node's weights, then its bias."""
+        """Views of `parameters`: each hidden layer's, then the output's. A row is a node's weights, then its bias."""
         widths, end, later = layer_widths(self.width, self.depth), len(self.parameters), []
         for nodes, inputs in pairwise([1, *reversed(widths)]):
             later.append(self.parameters[end - nodes * (inputs + 1) : end].reshape(nodes, -1))

@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 from approxlab import approximate
 from approxlab.contract.replies import Approximation
 from approxlab.measure.details import CurveDetails
+from approxlab.measure.size import SizeDetails
 from approxlab.methods import METHODS
 
 VARIANTS = [{"method": "best", "epsilon": 0.1}, {"method": "sample", "activation": "relu"}]
@@ -15,19 +16,19 @@ VARIANTS = [{"method": "best", "epsilon": 0.1}, {"method": "sample", "activation
 def test_details_are_the_targets_record_and_the_methods(how):
     details = approximate(target={"preset": "parabola"}, **how).model_dump()["details"]
     # Validation drops the keys that a record does not declare, and refuses a missing key or a wrong type.
-    measured, own = (
+    measured, size, own = (
         TypeAdapter(record).validate_python(details, strict=True)
-        for record in (CurveDetails, METHODS[how["method"]].details)
+        for record in (CurveDetails, SizeDetails, METHODS[how["method"]].details)
     )
-    assert measured | own == details
-    assert not measured.keys() & own.keys()
+    assert measured | size | own == details
+    assert len(measured) + len(size) + len(own) == len(details)
 
 
 def test_the_schema_lists_a_record_for_each_kind_of_target_and_each_method():
     schema = Approximation.model_json_schema(mode="serialization")
     by_kind, by_method = (
         [choice["$ref"].rpartition("/")[2] for choice in group["anyOf"]]
-        for group in schema["properties"]["details"]["allOf"]
+        for group in schema["properties"]["details"]["allOf"][:2]
     )
     assert by_kind == ["CurveDetails", "FieldDetails", "DataDetails"]
     assert by_method == [method.details.__name__ for method in METHODS.values()]

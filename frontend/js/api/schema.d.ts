@@ -40,7 +40,8 @@ export interface components {
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
             plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"];
-            details: (components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"]) & (components["schemas"]["BestDetails"] | components["schemas"]["GridDetails"] | components["schemas"]["SampleDetails"] | components["schemas"]["RandomDetails"] | components["schemas"]["BumpsDetails"] | components["schemas"]["TwoStageDetails"] | components["schemas"]["BarronDetails"] | components["schemas"]["DeepDetails"] | components["schemas"]["TrainDetails"]);
+            layers?: components["schemas"]["NodeView"][][] | null;
+            details: (components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"]) & (components["schemas"]["BestDetails"] | components["schemas"]["GridDetails"] | components["schemas"]["SampleDetails"] | components["schemas"]["RandomDetails"] | components["schemas"]["BumpsDetails"] | components["schemas"]["TwoStageDetails"] | components["schemas"]["BarronDetails"] | components["schemas"]["DeepDetails"] | components["schemas"]["TrainDetails"]) & components["schemas"]["SizeDetails"];
             warnings: components["schemas"]["Notice"][];
             guarantee: components["schemas"]["Guarantee"] | null;
             explanation: string;
@@ -118,6 +119,9 @@ export interface components {
             floor: components["schemas"]["Floor"] | null;
             held_out: components["schemas"]["Errors"] | null;
             expected_l2: number | null;
+            weights?: number | null;
+            pieces?: number | null;
+            shallow_floor?: number | null;
             rounding_level: number;
             plateau: boolean;
         };
@@ -137,15 +141,23 @@ export interface components {
             held_out_errors: components["schemas"]["ErrorsDetails"] | null;
         };
         DeepDetails: {
-            depth: number;
             formula: string | null;
-            pieces: number;
             shallow_sup: number;
-            shallow_floor: number;
         };
         Density: {
             x: number[];
             y: number[];
+        };
+        DepthEntry: {
+            depth: number;
+            most_width: number;
+            widths: components["schemas"]["Widths"];
+            refused_activations: {
+                [key: string]: string;
+            };
+            refused_targets: {
+                [key: string]: string;
+            };
         };
         ErrorCurve: {
             points: components["schemas"]["CurvePoint"][];
@@ -286,7 +298,8 @@ export interface components {
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
             plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"];
-            details: components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"];
+            layers?: components["schemas"]["NodeView"][][] | null;
+            details: (components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"]) & components["schemas"]["SizeDetails"];
             warnings: components["schemas"]["Notice"][];
         };
         MethodEntry: {
@@ -319,6 +332,7 @@ export interface components {
             widths: {
                 [key: string]: components["schemas"]["Widths"][];
             };
+            depths: components["schemas"]["DepthEntry"][];
             size_option: string | null;
             curve_sizes: number[];
             borrowed_guarantee: string | null;
@@ -336,6 +350,14 @@ export interface components {
             version?: 1;
             width?: number | null;
             layers: components["schemas"]["LayerSpec"][];
+        };
+        NodeView: {
+            node: number;
+            x: number[];
+            input: (number | null)[];
+            output: (number | null)[];
+            crossings: number[];
+            heights: (number | null)[];
         };
         Notice: {
             code: string;
@@ -428,6 +450,12 @@ export interface components {
             node: number;
             x: number[];
             y: (number | null)[];
+        };
+        SizeDetails: {
+            depth: number;
+            weights: number;
+            pieces: number | null;
+            shallow_floor: number | null;
         };
         Slice: {
             x: number[];
@@ -555,6 +583,7 @@ export interface components {
         };
         View: {
             nodes?: boolean;
+            layers?: boolean;
             all_points?: boolean;
             window?: [
                 number,

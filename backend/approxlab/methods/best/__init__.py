@@ -1,7 +1,7 @@
 """The method `best`: the best network that a direct solver can find. construction.py chooses the solver."""
 
 from approxlab.methods import grid
-from approxlab.methods.best import words
+from approxlab.methods.best import two_layer_pictures, two_layer_words, two_layers, words
 from approxlab.methods.best.construction import best_network
 from approxlab.methods.best.details import BestDetails
 from approxlab.methods.best.options import Options
@@ -9,7 +9,7 @@ from approxlab.methods.best.pictures import ILLUSTRATIONS
 from approxlab.methods.best.smallest import smallest_network
 from approxlab.methods.grid.construction import ErrorBound, error_bound
 from approxlab.methods.grid.words import guarantee as grid_guarantee
-from approxlab.methods.method import Fit, Method, Task, Widths
+from approxlab.methods.method import Depth, Fit, Method, Task, Widths
 from approxlab.methods.widths import whole_width
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
@@ -20,6 +20,8 @@ __all__ = ["METHOD", "best_network"]
 
 def build(task: Task[Options]) -> Fit[BestDetails, None]:
     def at(width: int) -> Network:
+        if task.options.depth == 2:
+            return two_layers.two_layer_network(task.curve, task.norm, width, task.options.effort)
         free = task.options.weights == "free"
         return best_network(task.target, task.activation, task.norm, width, free, task.options.effort)
 
@@ -30,14 +32,22 @@ def build(task: Task[Options]) -> Fit[BestDetails, None]:
         details["theorem_width"] = whole_width(bound.width_for(task.epsilon)) if bound else None
     if bound and task.activation.straight:  # Only steps and ReLUs are checked against the grid's network.
         guarantee = grid_guarantee(bound, width, task.curve)
+    notices = words.notices_for(task, network)
+    if network.is_shallow:
+        explanation = words.explanation(task, network, width, details.get("theorem_width"))
+    else:
+        explanation = two_layer_words.explanation(task, network, width)
+    if network.is_shallow and task.options.depth == 2:
+        no_help = two_layer_words.no_help(task, network, width)
+        explanation, notices = f"{no_help.message}\n\n{explanation}", (no_help, *notices)
     return Fit(
         network=network,
-        explanation=words.explanation(task, network, width, details.get("theorem_width")),
+        explanation=explanation,
         guarantee=guarantee,
         details=details,
         workings=None,
         is_draft=task.options.effort == "quick" and task.target.kind == "field" and task.epsilon is None,
-        notices=words.notices_for(task, network),
+        notices=notices,
     )
 
 
@@ -54,6 +64,8 @@ def _most_width(activation: Activation, kind: Kind) -> int:
 
 def _cost(task: Task[Options]) -> float:
     kind = task.target.kind
+    if task.options.depth == 2:
+        return 8_000 + (6 if task.norm == "sup" else 30) * task.width**2
     if task.activation.straight and kind != "field":
         return 3_000 + (300 if kind == "data" else 30) * task.width
     return 10_000 + 2 * task.width**2
@@ -77,11 +89,22 @@ METHOD = Method(
     build=build,
     options=Options,
     details=BestDetails,
-    illustrations=ILLUSTRATIONS,
+    illustrations=(*ILLUSTRATIONS, *two_layer_pictures.ILLUSTRATIONS),
     most_width=_most_width,
     cost=_cost,
     norm=None,
     widths=_widths,
+    depths=(
+        Depth(
+            layers=2,
+            most_width=two_layers.MOST_WIDTH,
+            widths=Widths(
+                curve=((1, 2, 4, 8), (16, 32), (64,), (6, 12, 24), (48,), (128,)), slider_ends=(64, 128, 256)
+            ),
+            activation_objection=two_layer_words.activation_objection,
+            target_objection=two_layer_words.target_objection,
+        ),
+    ),
     has_quick_fit=_has_quick_fit,
     borrowed_guarantee="Grid bound",
 )

@@ -1,6 +1,6 @@
 """The options of `best`."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -14,6 +14,9 @@ class Options(Input):
         "small",
         title="Weights",
         description="Small weights usually still work in float32; free ones go for the last digit.",
+    )
+    depth: Annotated[int, Field(ge=1, le=2)] = Field(
+        1, title="Depth", description="Hidden layers, which share the width. Two need ReLUs and a curve."
     )
     effort: Effort = Field(
         "normal",

@@ -23,7 +23,8 @@ WIDEST_FOR_FREQUENCIES = 64  # That picture makes about ten fits, which take too
 
 
 def _on_a_curve(task: Task[Options]) -> bool:
-    return task.target.kind == "curve"
+    """These pictures are of one hidden layer, so they do not stand beside two."""
+    return task.target.kind == "curve" and task.options.depth == 1
 
 
 @lru_cache(maxsize=8)

@@ -28,11 +28,8 @@ def build(task: Task[Options]) -> Fit[DeepDetails, ShallowRival]:
         explanation=words.explanation(task.preset, depth, network.width, rival.floor),
         guarantee=words.guarantee(depth, bound),
         details=DeepDetails(
-            depth=depth,
             formula=folded(depth) if task.preset == "sawtooth" else None,
-            pieces=2**depth,
             shallow_sup=rival.error,
-            shallow_floor=rival.floor,
         ),
         workings=rival,
         target=curve,

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from approxlab.methods.method import Fit, Method, Task, Widths
+from approxlab.methods.method import Depth, Fit, Method, Task, Widths
 from approxlab.methods.train import words
 from approxlab.methods.train.details import TrainDetails
-from approxlab.methods.train.options import Options
+from approxlab.methods.train.options import MOST_LAYERS, Options
 from approxlab.methods.train.progress import Moment, moments, work_of
 from approxlab.methods.train.words import divergence
 from approxlab.model.activations import STEP, Activation
@@ -16,6 +16,8 @@ __all__ = ["METHOD", "Moment", "divergence", "moments"]
 
 # Empirical: where a typed activation's slope is tried. They are lopsided so that none falls on a jump at 0.
 PROBES = np.linspace(-3.1, 3.3, 50)
+MOST_DEEP_WIDTH = 256  # Empirical: two such layers have 17,000 weights, and each snapshot sends them all.
+CURVE_WIDTHS = (2, 4, 8, 16, 32, 64)
 
 
 def build(task: Task[Options]) -> Fit[TrainDetails, None]:
@@ -34,6 +36,10 @@ def _activation_objection(activation: Activation) -> str | None:
     return words.NO_GRADIENT if flat else None
 
 
+def _widths(layers: int) -> Widths:
+    return Widths(curve=tuple((width,) for width in CURVE_WIDTHS if width >= layers), least=layers)
+
+
 METHOD = Method(
     name="train",
     title="Train",
@@ -48,6 +54,7 @@ METHOD = Method(
     default_trials=1,
     cost=lambda task: math.ceil(work_of(task) / 2),
     norm="l2",
-    widths=lambda *_: Widths(curve=((2,), (4,), (8,), (16,), (32,), (64,))),
+    widths=lambda *_: _widths(1),
+    depths=tuple(Depth(layers, MOST_DEEP_WIDTH, _widths(layers)) for layers in range(2, MOST_LAYERS + 1)),
     is_trained=True,
 )

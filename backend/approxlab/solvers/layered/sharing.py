@@ -38,7 +38,7 @@ class Corridor(NamedTuple):
     upper: list[float]
 
     def furthest(self, x: float, y: float, first: int, flattest: float, steepest: float) -> Piece:
-        """Of the lines through (x, y) with slopes in this range, the one that stays inside longest from point `first`."""
+        """Of the lines through (x, y) with slopes in this range, the one that stays in longest from point `first`."""
         u, lower, upper = self
         for i in range(first, len(u)):
             run = u[i] - x

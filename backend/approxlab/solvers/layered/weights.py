@@ -26,7 +26,7 @@ def network_of(layout: Layout, origin: float, length: float, middle: float, span
 
 
 def _inputs(layout: Layout, ends: Array, nodes: Array) -> Array:
-    """Each node's input at the ends of the cells. It crosses zero at the node's corners, upwards and downwards in turn."""
+    """Each node's input at the ends of the cells. It crosses zero at the node's corners, up and down in turn."""
     places, sizes = layout.line.u[1:-1], np.abs(np.diff(layout.line.slopes))
     cells = np.cumsum(layout.makers == FIRST_LAYER)
     rows = []
