@@ -22,6 +22,7 @@ class Limits:
     dimension: int = 100
     layers: int = 64
     points: int = 100_000
+    inputs: int = 20  # in a row of data
     curve_points: int = 20_000  # taken as a curve
     evaluation_work: int = 200_000_000  # points × weights, in one evaluation
     curve_widths: int = 64

@@ -17,6 +17,7 @@ from approxlab.present.charts import Chart, Offer
 from approxlab.present.field_plot import FieldPlot
 from approxlab.present.layers import NodeView
 from approxlab.present.plot import Between, Plot
+from approxlab.present.rows_plot import RowsPlot
 from approxlab.refusal import Notice
 
 
@@ -53,7 +54,7 @@ class Measurement(BaseModel):
     proven_sup: float | None = Field(description="A rigorous upper bound on |f − g|.")
     floor: Floor | None = Field(description="What no single hidden layer of this width and activation can beat.")
     target: TargetSummary
-    plot: Plot | FieldPlot
+    plot: Plot | FieldPlot | RowsPlot
     layers: list[list[NodeView]] | None = Field(None, description="If the view asks: the nodes of each hidden layer.")
     details: Annotated[dict[str, Any], DescribedBy((DETAILS_BY_KIND, (SizeDetails,)))] = Field(
         description="What measuring found, for this kind of target."
@@ -84,6 +85,7 @@ class CurvePoint(BaseModel):
     guarantee: Guarantee | None
     floor: Floor | None
     held_out: Errors | None = Field(description="On the data points that the fit did not see.")
+    true_errors: Errors | None = Field(None, description="For samples, against the function itself.")
     expected_l2: float | None = Field(description="The exact root mean square l2 error, where it is known.")
     weights: int | None = Field(None, description="Of the network that was built, biases included.")
     pieces: int | None = Field(None, description="Its straight pieces, in one variable; of the last trial.")

@@ -5,16 +5,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from approxlab.contract.networks import ActivationSpec, NetworkSpec
+from approxlab.contract.points import Points
 from approxlab.limits import LIMITS
 from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal
 from approxlab.runtime.validation import Input, Norm, Numbers
 from approxlab.targets.variables import FixedVariables
-
-
-class Points(Input):
-    x: Numbers = Field(max_length=LIMITS.points)
-    y: Numbers = Field(max_length=LIMITS.points)
 
 
 class TargetSpec(Input):
@@ -33,6 +29,15 @@ class TargetSpec(Input):
         "data", alias="as", description="Points are observations, or the polyline through them."
     )
     holdout: float = Field(0, ge=0, le=0.9, description="The share of data points that the fit does not see.")
+    samples: Annotated[int, Field(ge=2, le=LIMITS.points)] | None = Field(
+        None, description="Fit this many random samples of the formula or the preset, as data."
+    )
+    noise: float = Field(
+        0, ge=0, le=LIMITS.magnitude, description="The standard deviation of the Gaussian noise on each sample."
+    )
+    seed: Annotated[int, Field(ge=0, le=2**63)] | None = Field(
+        None, description="It draws the samples. By default it is the request's seed, or else 0."
+    )
 
     @property
     def fixed(self) -> FixedVariables:
@@ -47,11 +52,15 @@ class TargetSpec(Input):
     def _one_kind(self) -> Self:
         if sum(kind is not None for kind in (self.formula, self.preset, self.points)) != 1:
             raise Refusal("Give the target exactly one of formula, preset and points.")
+        is_sampled, is_data = self.samples is not None, self.points is not None and self.role == "data"
         for field, given, kind, present in (
             ("domain", self.domain is not None, "a formula", self.formula is not None),
             ("dimension", self.dimension is not None, "a preset", self.preset is not None),
             ("as", self.role != "data", "points", self.points is not None),
-            ("holdout", self.holdout > 0, "data points", self.points is not None and self.role == "data"),
+            ("holdout", self.holdout > 0, "data points or samples", is_data or is_sampled),
+            ("samples", is_sampled, "a formula or a preset", self.points is None),
+            ("noise", self.noise > 0, "samples", is_sampled),
+            ("seed", self.seed is not None, "samples", is_sampled),
         ):
             if given and not present:
                 raise Refusal(f"The field {field!r} goes only with {kind}. Remove it.", field)

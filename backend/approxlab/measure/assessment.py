@@ -8,6 +8,7 @@ from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors import Errors
 from approxlab.present.field_plot import FieldPlot
 from approxlab.present.plot import Plot
+from approxlab.present.rows_plot import RowsPlot
 from approxlab.refusal import Notice, Refusal
 
 
@@ -41,7 +42,7 @@ class Assessment:
     """All that measuring gives a reply: the errors, the picture, the proof and the facts about both functions."""
 
     score: Score
-    plot: Plot | FieldPlot
+    plot: Plot | FieldPlot | RowsPlot
     proven_sup: float | None  # A rigorous upper bound on |f − g|, where there is one.
     details: MeasuredDetails
     notices: tuple[Notice, ...]

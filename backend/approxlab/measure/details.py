@@ -47,6 +47,7 @@ class DataDetails(SharedDetails):
     points: int
     fitted_points: int
     held_out_errors: ErrorsDetails | None  # Null if no point is held out.
+    true_errors: ErrorsDetails | None  # For samples, against the function itself. Otherwise null.
 
 
 MeasuredDetails = CurveDetails | FieldDetails | DataDetails

@@ -1,33 +1,39 @@
-"""The final, independent pass over a network at data points."""
+"""The final, independent pass over a network at data points, with one input or several."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from approxlab.arrays import Array, Indices
 from approxlab.measure.assessment import Assessment, Score, require_finite
-from approxlab.measure.details import DataDetails
+from approxlab.measure.details import DataDetails, ErrorsDetails
 from approxlab.measure.errors import Errors
 from approxlab.measure.errors.float32 import precision_of
 from approxlab.measure.errors.rounding import PROBES, rounding_in
 from approxlab.model.network import Network
 from approxlab.present import plot
+from approxlab.present.rows_plot import RowsPlot, pictures_of
 from approxlab.present.view import PlotView
 from approxlab.targets.data import Data
+from approxlab.targets.observations import Observations
+from approxlab.targets.rows import Rows
 
-MOST_SHOWN = 3_000  # Empirical: more data points than this make the page slow.
+MOST_SHOWN, MOST_SHOWN_ROWS = 3_000, 1_500  # Empirical: more data points than this make the page slow.
+WORST_SHOWN_ROWS = 10  # Empirical: of those shown, these have the largest errors, and the rest are a fair sample.
 EVEN_POINTS, MOST_MARKS = 600, 1_000  # Empirical: for drawing the network between the data points.
 
 
-def score(data: Data, network: Network) -> Score:
-    return _score(data, network, network(data.x))
+def score(data: Observations, network: Network) -> Score:
+    return _score(data, network, network(data.points))
 
 
-def _score(data: Data, network: Network, values: Array) -> Score:
+def _score(data: Observations, network: Network, values: Array) -> Score:
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         residuals, held = values - data.y, data.held_out
         errors = Errors.of(np.where(np.isfinite(residuals).all(), residuals[~held], np.inf))
-        level = rounding_in(network, np.linspace(data.x[0], data.x[-1], PROBES)[:, None], data.y)
-        worst_at = float(data.x[~held][np.abs(residuals[~held]).argmax()])
-        return Score(errors, level, (worst_at,), Errors.of(residuals[held]) if held.any() else None)
+        level = rounding_in(network, np.linspace(*data.domain.T, PROBES), data.y)
+        worst_at = tuple(data.seen_points[np.abs(residuals[~held]).argmax()].tolist())
+        return Score(errors, level, worst_at, Errors.of(residuals[held]) if held.any() else None)
 
 
 def assess(data: Data, network: Network, view: PlotView) -> Assessment:
@@ -35,29 +41,62 @@ def assess(data: Data, network: Network, view: PlotView) -> Assessment:
     result, (lo, hi) = _score(data, network, values), data.domain[0]
     require_finite(result.errors)
     shown = np.arange(len(values)) if view.all_points else _worth_showing(data.y, values - data.y)
-    x, y = data.x[shown], data.y[shown]
     fine = plot.grid_for(network, lo, hi, EVEN_POINTS, MOST_MARKS)
     wide = plot.window_grid(network, view.window) if view.window else None
     picture = plot.Plot(
-        x.tolist(),
-        y.tolist(),
+        data.x[shown].tolist(),
+        data.y[shown].tolist(),
         values[shown].tolist(),
         plot.shares_of(network, lo, hi) if view.nodes else None,
         None if wide is None else plot.Beyond(wide.tolist(), [None] * len(wide), plot.with_gaps(network(wide))),
         plot.Between(fine.tolist(), plot.with_gaps(network(fine))),
         data.held_out[shown].tolist(),
     )
-    span, held = float(np.ptp(data.y)), result.held_out
-    precision, notices = precision_of(network, x, y, values[shown], span)
+    if data.truth:
+        x = np.union1d(data.truth.seen_points[:: len(data.truth.seen_points) // MOST_MARKS + 1], fine)
+        picture = replace(picture, truth=plot.Truth(x.tolist(), data.truth.values_at(x[:, None]).tolist()))
+    return _assessment(data, network, result, picture, shown, values)
+
+
+def assess_rows(rows: Rows, network: Network, view: PlotView) -> Assessment:
+    values = network(rows.x)
+    result = _score(rows, network, values)
+    require_finite(result.errors)
+    shown = rows.given_order
+    if not view.all_points and len(shown) > MOST_SHOWN_ROWS:
+        worst = np.argsort(np.abs(values - rows.y))[-WORST_SHOWN_ROWS:]
+        fair = np.random.default_rng(0).permutation(len(shown))[: MOST_SHOWN_ROWS - WORST_SHOWN_ROWS]
+        shown = shown[np.isin(shown, np.append(worst, fair))]
+    picture = RowsPlot(
+        rows.x[shown].tolist(),
+        rows.y[shown].tolist(),
+        values[shown].tolist(),
+        rows.held_out[shown].tolist(),
+        view.axes,
+        *pictures_of(network, rows.truth.values_at if rows.truth else None, rows.x, rows.domain, view.axes),
+    )
+    return _assessment(rows, network, result, picture, np.sort(shown), values)
+
+
+def _assessment(
+    data: Observations, network: Network, result: Score, picture: plot.Plot | RowsPlot, shown: Indices, values: Array
+) -> Assessment:
+    span = float(np.ptp(data.y))
+    precision, notices = precision_of(network, data.points[shown], data.y[shown], values[shown], span)
     details: DataDetails = {
         **precision,
-        "points": len(data.x),
+        "points": len(data.y),
         "fitted_points": len(data.seen_values),
-        "held_out_errors": {"sup": held.sup, "l2": held.l2, "l1": held.l1} if held else None,
+        "held_out_errors": as_details(result.held_out),
+        "true_errors": None,
         "range": span,
         "rounding_level": result.rounding_level,
     }
     return Assessment(result, picture, None, details, notices)
+
+
+def as_details(errors: Errors | None) -> ErrorsDetails | None:
+    return {"sup": errors.sup, "l2": errors.l2, "l1": errors.l1} if errors else None
 
 
 def _worth_showing(y: Array, residuals: Array) -> Indices:

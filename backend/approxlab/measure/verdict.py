@@ -2,15 +2,16 @@
 
 from approxlab.measure import on_curve, on_data, on_field
 from approxlab.measure.assessment import Assessment, Score, overflow, require_finite
+from approxlab.measure.errors import Errors
 from approxlab.model.network import Network
 from approxlab.present.view import PlotView
 from approxlab.targets.kinds import ByKind
 from approxlab.targets.target import Target
 
-_score = ByKind(curve=on_curve.score, field=on_field.score, data=on_data.score)
-_assess = ByKind(curve=on_curve.assess, field=on_field.assess, data=on_data.assess)
+_score = ByKind(curve=on_curve.score, field=on_field.score, data=on_data.score, rows=on_data.score)
+_assess = ByKind(curve=on_curve.assess, field=on_field.assess, data=on_data.assess, rows=on_data.assess_rows)
 _settled_sup = ByKind(
-    curve=on_curve.settled_sup, field=on_field.settled_sup, data=lambda _data, _network, measured: measured
+    curve=on_curve.settled_sup, field=on_field.settled_sup, otherwise=lambda _data, _network, measured: measured
 )
 _assess_draft = ByKind(field=on_field.assess_draft, otherwise=_assess)
 
@@ -22,6 +23,11 @@ def score(target: Target, network: Network) -> Score:
     result = _score(target, network)
     require_finite(result.errors)
     return result
+
+
+def true_errors(target: Target, network: Network) -> Errors | None:
+    """For samples, the errors against the function that they were drawn from."""
+    return score(target.truth, network).errors if target.truth else None
 
 
 def settled_sup(target: Target, network: Network, measured: float) -> float:

@@ -37,7 +37,11 @@ class Scaling:
         return Scaling.around(target.domain, target.seen_values)
 
     def u(self, x: Array) -> Array:
-        return (x - self.origin) / self.lengths
+        return self._per_length(x - self.origin)
+
+    def _per_length(self, values: Array) -> Array:
+        """0 for a variable whose interval has no length, so that a network ignores it."""
+        return values / np.where(self.lengths > 0, self.lengths, np.inf)
 
     def x(self, u: Array) -> Array:
         return self.origin + u * self.lengths
@@ -50,7 +54,7 @@ class Scaling:
 
     def network(self, activation: Activation, w: Array, b: Array, a: Array, c: float) -> Network:
         """The network in x and y for the scaled function c + Σ a·σ(w·u + b). `w` has one row for each node."""
-        w = w / self.lengths
+        w = self._per_length(w)
         return Network.shallow(activation, w, b - w @ self.origin, a * self.span, self.middle + c * self.span)
 
     def network_of(self, solution: Solution[HiddenNodes]) -> Network:

@@ -195,7 +195,7 @@ def _depth(depth: Depth, activations: dict[str, Activation]) -> DepthEntry:
 
 
 def _widths(method: Method[Any], kind: Kind) -> list[Widths]:
-    most_variables = LIMITS.dimension if kind == "field" else 1
+    most_variables = {"curve": 1, "field": LIMITS.dimension, "data": LIMITS.inputs}[kind]
     widths = [method.widths(kind, dimension) for dimension in range(1, most_variables + 1)]
     while len(widths) > 1 and widths[-1] == widths[-2]:
         widths.pop()

@@ -11,8 +11,9 @@ from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
 from approxlab.measure.consistency import Asked, Claims, vetted
 from approxlab.measure.floors.single_layer import floor_for
+from approxlab.measure.on_data import as_details
 from approxlab.measure.size import size_of
-from approxlab.measure.verdict import assess
+from approxlab.measure.verdict import assess, true_errors
 from approxlab.model.network import Network
 from approxlab.model.size import weights_in
 from approxlab.operations.tasks import task_for
@@ -80,6 +81,7 @@ def _measured(
     spec: TargetSpec, target: Target, network: Network, width: int, found: Assessment, claims: Claims, view: View
 ) -> dict[str, Any]:
     """`width` is the number of nodes that the network was allowed."""
+    truly = {"true_errors": as_details(errors)} if (errors := true_errors(target, network)) else {}
     sent = spec.fixed.widened(network)
     return {
         "network": NetworkSpec.of(sent),
@@ -90,7 +92,8 @@ def _measured(
         "target": _summary(spec, target),
         "plot": found.plot,
         "layers": layers_of(network, *target.domain[0]) if view.layers and target.dimension == 1 else None,
-        "details": {**found.details, **size_of(target, network, width, claims.floor), "weights": weights_in(sent)},
+        "details": {**found.details, **size_of(target, network, width, claims.floor), "weights": weights_in(sent)}
+        | truly,
         "warnings": [*claims.notices, *target.notices, *found.notices],
     }
 

@@ -35,8 +35,9 @@ def task_for(
         if objection := method.activation_objection(activation):
             raise Refusal(objection)
         require_usable(activation)
-    target = target_of(request.target, [activation])
-    preset = request.target.preset and request.target.preset.strip().lower()
+    target = target_of(request.target, [activation], request.seed)
+    # Samples of a preset are data like any others.
+    preset = None if target.truth else request.target.preset and request.target.preset.strip().lower()
     if objection := method.target_objection(target.kind, target.dimension, preset):
         raise Refusal(objection, "method")
     most = method.most_width(activation, target.kind)

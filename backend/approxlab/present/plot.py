@@ -42,6 +42,14 @@ class Between:
 
 
 @dataclass(frozen=True)
+class Truth:
+    """For samples: the function that they were drawn from."""
+
+    x: list[float]
+    target: list[float]
+
+
+@dataclass(frozen=True)
 class Plot:
     x: list[float]
     target: list[float]
@@ -50,6 +58,7 @@ class Plot:
     beyond: Beyond | None = None
     between: Between | None = None
     held_out: list[bool] | None = None
+    truth: Truth | None = None
 
 
 def shares_of(network: Network, lo: float, hi: float) -> list[Share]:

@@ -1,10 +1,10 @@
 """From what a user gave to a target that is checked and ready to fit."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from approxlab.formula import read_formula
 from approxlab.refusal import Notice, Refusal, blamed_on
@@ -15,7 +15,10 @@ from approxlab.targets.field import Field, field_of
 from approxlab.targets.polyline import curve_through
 from approxlab.targets.presets import preset_named
 from approxlab.targets.resolve import resolve
+from approxlab.targets.rows import Rows, rows_of
 from approxlab.targets.variables import Box, FixedVariables, variables_over
+
+AnyTarget = Curve | Field | Data | Rows
 
 
 def from_preset(name: str, dimension: int | None = None) -> Curve | Field:
@@ -23,27 +26,38 @@ def from_preset(name: str, dimension: int | None = None) -> Curve | Field:
     return from_formula(*preset_named(name).written_out(dimension))
 
 
-def from_points(x: Sequence[float], y: Sequence[float], as_curve: bool = False, holdout: float = 0) -> Curve | Data:
-    """The polyline through the points; or else data, of which a fit does not see the share `holdout`."""
+def from_points(x: ArrayLike, y: ArrayLike, as_curve: bool = False, holdout: float = 0) -> Curve | Data | Rows:
+    """The polyline through the points; or else data, of which a fit does not see the share `holdout`.
+
+    `x` has a number for each point, or a row of inputs.
+    """
+    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     if len(x) != len(y):
-        raise Refusal(f"There are {len(x):,} values of x but {len(y):,} of y. Give one y for each x.")
-    return _from_arrays(np.array([x, y], dtype=float).tobytes(), as_curve, holdout)
+        entries = "values" if x.ndim == 1 else "rows"
+        raise Refusal(f"There are {len(x):,} {entries} of x but {len(y):,} of y. Give one y for each x.")
+    table = np.column_stack([x, y])
+    if as_curve and table.shape[1] > 2:
+        raise Refusal(f"A curve has one input, but the rows of x have {x.shape[1]}. Take the points as data.")
+    return _from_table(table.tobytes(), table.shape[1], as_curve, holdout)
 
 
-def with_notices(target: Curve | Field | Data, notices: tuple[Notice, ...]) -> Curve | Field | Data:
+def with_notices(target: AnyTarget, notices: tuple[Notice, ...]) -> AnyTarget:
     """The same target, with these warnings ahead of its own."""
     return _with_notices(target, notices) if notices else target
 
 
 @lru_cache(maxsize=6)
-def _with_notices(target: Curve | Field | Data, notices: tuple[Notice, ...]) -> Curve | Field | Data:
+def _with_notices(target: AnyTarget, notices: tuple[Notice, ...]) -> AnyTarget:
     """Cached, because the work that is kept for a target is found by the target's identity."""
     return replace(target, notices=(*notices, *target.notices))
 
 
 @lru_cache(maxsize=6)
-def _from_arrays(packed: bytes, as_curve: bool, holdout: float) -> Curve | Data:
-    x, y = np.frombuffer(packed).reshape(2, len(packed) // 16)
+def _from_table(packed: bytes, columns: int, as_curve: bool, holdout: float) -> Curve | Data | Rows:
+    table = np.frombuffer(packed).reshape(-1, columns)
+    if columns > 2:
+        return rows_of(table[:, :-1], table[:, -1], holdout)
+    x, y = table.T
     return curve_through(x, y) if as_curve else data_of(x, y, holdout)
 
 

@@ -6,21 +6,25 @@ from functools import cached_property
 import numpy as np
 
 from approxlab.arrays import Array, Mask
-from approxlab.limits import LIMITS
+from approxlab.formula import Formula
 from approxlab.refusal import Notice, Refusal
 from approxlab.targets.domain import check_interval
-from approxlab.targets.target import Target
+from approxlab.targets.observations import Observations, check_values, held_out_of
+from approxlab.targets.target import FunctionTarget
 
 
 @dataclass(frozen=True, eq=False)
-class Data(Target):
+class Data(Observations):
     x: Array  # Sorted. It may repeat.
     y: Array
     held_out: Mask
     notices: tuple[Notice, ...] = ()
+    truth: FunctionTarget | None = None
+    formula: Formula | None = None
 
-    kind = "data"
-    formula = None
+    @property
+    def points(self) -> Array:
+        return self.x[:, None]
 
     @property
     def domain(self) -> Array:
@@ -52,24 +56,15 @@ def check_points(x: Array, y: Array) -> None:
     if len(x) < 2 or x.min() == x.max():
         raise Refusal("The points need at least two different values of x. Add some.")
     check_interval(float(x.min()), float(x.max()))
-    if np.abs(y).max() > LIMITS.magnitude:
-        raise Refusal(f"A value of y is too large: they may reach {LIMITS.magnitude:g}. Scale them down.")
+    check_values(y)
 
 
 def data_of(x: Array, y: Array, holdout: float) -> Data:
     """Data with about the share `holdout` held out. The same points always are, in whatever order they come."""
     check_points(x, y)
     order = np.lexsort((y, x))
-    wanted = int(np.ceil(holdout * len(x) - 1e-9))
-    held_out = _held_out(x[order], wanted)
-    none = Notice("none_held_out", "No point is held out: the least and the greatest x are always fitted.")
-    return Data(x[order], y[order], held_out, (none,) if wanted and not held_out.any() else ())
-
-
-def _held_out(x: Array, wanted: int) -> Mask:
-    """About `wanted` of the sorted points. Those at one x go together, or their y would decide which is held out."""
-    _, place, counts = np.unique(x, return_inverse=True, return_counts=True)
+    place = np.unique(x[order], return_inverse=True)[1]
     # The two ends stay, so that a held-out point tests interpolation.
-    inner = 1 + np.random.default_rng(0).permutation(len(counts) - 2)
-    before = np.cumsum(counts[inner]) - counts[inner]
-    return np.isin(place, inner[before < wanted])
+    held_out = held_out_of(place, np.arange(1, place[-1]), holdout)
+    none = Notice("none_held_out", "No point is held out: the least and the greatest x are always fitted.")
+    return Data(x[order], y[order], held_out, (none,) if holdout and not held_out.any() else ())

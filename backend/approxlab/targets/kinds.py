@@ -6,7 +6,8 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 from approxlab.targets.field import Field
-from approxlab.targets.target import Kind, Target
+from approxlab.targets.rows import Rows
+from approxlab.targets.target import Target
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -18,6 +19,7 @@ class ByKind(Generic[Arguments, Result]):
         score = ByKind(curve=score_curve, field=score_field, data=score_data)
         score(target, network)
 
+    Data come in two classes: `data` is for one input, and `rows` for several.
     `otherwise` serves the kinds that are left out. Without it, leave out only kinds that the caller has refused.
     """
 
@@ -27,17 +29,20 @@ class ByKind(Generic[Arguments, Result]):
         curve: Callable[Concatenate[Curve, Arguments], Result] | None = None,
         field: Callable[Concatenate[Field, Arguments], Result] | None = None,
         data: Callable[Concatenate[Data, Arguments], Result] | None = None,
+        rows: Callable[Concatenate[Rows, Arguments], Result] | None = None,
         otherwise: Callable[Concatenate[Target, Arguments], Result] | None = None,
     ) -> None:
-        self._table: dict[Kind, Callable[Concatenate[Any, Arguments], Result] | None] = {
+        self._table: dict[str, Callable[Concatenate[Any, Arguments], Result] | None] = {
             "curve": curve or otherwise,
             "field": field or otherwise,
             "data": data or otherwise,
+            "rows": rows or otherwise,
         }
 
     def __call__(self, target: Target, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        if (implementation := self._table[target.kind]) is None:
-            raise TypeError(f"This table has no entry for a target of the kind {target.kind}.")
+        kind = "rows" if target.kind == "data" and target.dimension > 1 else target.kind
+        if (implementation := self._table[kind]) is None:
+            raise TypeError(f"This table has no entry for a target of the kind {kind}.")
         return implementation(target, *args, **kwargs)
 
 
@@ -45,5 +50,5 @@ class ByKind(Generic[Arguments, Result]):
 as_curve: ByKind[[], Curve | None] = ByKind(curve=lambda curve: curve, otherwise=lambda _: None)
 # The target if it has a value everywhere, and None for data.
 as_function: ByKind[[], Curve | Field | None] = ByKind(
-    curve=lambda curve: curve, field=lambda field: field, data=lambda _: None
+    curve=lambda curve: curve, field=lambda field: field, otherwise=lambda _: None
 )

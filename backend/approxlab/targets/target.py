@@ -21,6 +21,7 @@ class Target(ABC):
 
     kind: ClassVar[Kind]
     formula: Formula | None  # None if the target was given as points.
+    truth: "FunctionTarget | None" = None  # For samples of a function, that function.
     notices: tuple[Notice, ...]  # Warnings that go with every reply about this target.
 
     @property
@@ -49,7 +50,9 @@ class Target(ABC):
 
     @property
     def variables(self) -> tuple[str, ...]:
-        return self.formula.variables if self.formula else ("x",)
+        if self.formula:
+            return self.formula.variables
+        return ("x",) if self.dimension == 1 else tuple(f"x{index + 1}" for index in range(self.dimension))
 
     @property
     def lengths(self) -> Array:

@@ -39,7 +39,7 @@ export interface components {
             proven_sup: number | null;
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
-            plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"];
+            plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"] | components["schemas"]["RowsPlot"];
             layers?: components["schemas"]["NodeView"][][] | null;
             details: (components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"]) & (components["schemas"]["BestDetails"] | components["schemas"]["GridDetails"] | components["schemas"]["SampleDetails"] | components["schemas"]["RandomDetails"] | components["schemas"]["BumpsDetails"] | components["schemas"]["TwoStageDetails"] | components["schemas"]["BarronDetails"] | components["schemas"]["DeepDetails"] | components["schemas"]["TrainDetails"]) & components["schemas"]["SizeDetails"];
             warnings: components["schemas"]["Notice"][];
@@ -118,17 +118,13 @@ export interface components {
             guarantee: components["schemas"]["Guarantee"] | null;
             floor: components["schemas"]["Floor"] | null;
             held_out: components["schemas"]["Errors"] | null;
+            true_errors?: components["schemas"]["Errors"] | null;
             expected_l2: number | null;
             weights?: number | null;
             pieces?: number | null;
             shallow_floor?: number | null;
             rounding_level: number;
             plateau: boolean;
-        };
-        Cut: {
-            along: number[];
-            target: (number | null)[];
-            network: (number | null)[];
         };
         DataDetails: {
             weight_norm: number;
@@ -139,6 +135,7 @@ export interface components {
             points: number;
             fitted_points: number;
             held_out_errors: components["schemas"]["ErrorsDetails"] | null;
+            true_errors: components["schemas"]["ErrorsDetails"] | null;
         };
         DeepDetails: {
             formula: string | null;
@@ -273,6 +270,7 @@ export interface components {
             dimension: number;
             layers: number;
             points: number;
+            inputs: number;
             curve_points: number;
             evaluation_work: number;
             curve_widths: number;
@@ -297,7 +295,7 @@ export interface components {
             proven_sup: number | null;
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
-            plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"];
+            plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"] | components["schemas"]["RowsPlot"];
             layers?: components["schemas"]["NodeView"][][] | null;
             details: (components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"]) & components["schemas"]["SizeDetails"];
             warnings: components["schemas"]["Notice"][];
@@ -376,9 +374,10 @@ export interface components {
             beyond?: components["schemas"]["Beyond"] | null;
             between?: components["schemas"]["Between"] | null;
             held_out?: boolean[] | null;
+            truth?: components["schemas"]["Truth"] | null;
         };
         Points: {
-            x: number[];
+            x: number[] | number[][];
             y: number[];
         };
         PresetEntry: {
@@ -417,6 +416,18 @@ export interface components {
         Refused: {
             detail: components["schemas"]["Problem"][];
         };
+        RowsPlot: {
+            x: number[][];
+            target: number[];
+            network: number[];
+            held_out: boolean[];
+            axes: [
+                number,
+                number
+            ];
+            cut: components["schemas"]["approxlab__present__rows_plot__Cut"];
+            surface: components["schemas"]["Surface"];
+        };
         SampleDetails: {
             density: components["schemas"]["Density"];
             slope_variation?: number;
@@ -424,7 +435,7 @@ export interface components {
         };
         Section: {
             slice: components["schemas"]["Slice"] | null;
-            cut: components["schemas"]["Cut"] | null;
+            cut: components["schemas"]["approxlab__present__field_plot__Cut"] | null;
         };
         SectionRequest: {
             target: components["schemas"]["TargetSpec"];
@@ -515,6 +526,11 @@ export interface components {
                 [key: string]: unknown;
             } | null;
         };
+        Surface: {
+            x: number[];
+            y: number[];
+            network: (number | null)[][];
+        };
         Table: {
             columns: components["schemas"]["NamedValues"][];
             x: number;
@@ -548,6 +564,9 @@ export interface components {
             points?: components["schemas"]["Points"] | null;
             as?: "data" | "curve";
             holdout?: number;
+            samples?: number | null;
+            noise?: number;
+            seed?: number | null;
         };
         TargetSummary: {
             kind: "curve" | "field" | "data";
@@ -568,6 +587,10 @@ export interface components {
             stopped: ("finished" | "diverged" | "dead") | null;
             dead_nodes: number;
             loss: number;
+        };
+        Truth: {
+            x: number[];
+            target: number[];
         };
         TwoStageDetails: {
             exp_terms: number;
@@ -603,6 +626,16 @@ export interface components {
             least: number;
             opening: number;
             slider_ends: number[];
+        };
+        approxlab__present__field_plot__Cut: {
+            along: number[];
+            target: (number | null)[];
+            network: (number | null)[];
+        };
+        approxlab__present__rows_plot__Cut: {
+            x: number[];
+            network: (number | null)[];
+            truth: (number | null)[] | null;
         };
         RequestByRoute: {
             approximate: components["schemas"]["ApproximateRequest"];

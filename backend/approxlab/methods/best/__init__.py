@@ -66,6 +66,8 @@ def _cost(task: Task[Options]) -> float:
     kind = task.target.kind
     if task.options.depth == 2:
         return 8_000 + (6 if task.norm == "sup" else 30) * task.width**2
+    if kind == "data" and task.target.dimension > 1:
+        return 10_000 + 1_000 * task.width
     if task.activation.straight and kind != "field":
         return 3_000 + (300 if kind == "data" else 30) * task.width
     return 10_000 + 2 * task.width**2
@@ -76,7 +78,7 @@ def _has_quick_fit(activation: Activation, kind: Kind) -> bool:
 
 
 def _widths(kind: Kind, dimension: int) -> Widths:
-    if kind == "field":
+    if dimension > 1:
         return Widths(curve=((1, 2, 4), (8,), (16,), (32,), (64,)))
     curve = ((1, 2, 4), (8, 16), (32, 64), (3, 6, 12), (24, 48), (128,))
     return Widths(curve=curve if kind == "data" else (*curve, (256,)))

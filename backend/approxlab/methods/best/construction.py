@@ -7,6 +7,7 @@ There is no proof to follow here. Each kind of node makes its own kind of functi
     a polynomial σ      a polynomial        polynomial.py
     any other σ         a smooth curve      smooth.py
     several variables   a sum of ridges     several.py
+    rows of data        a sum of ridges     rows.py
 """
 
 import numpy as np
@@ -15,14 +16,19 @@ from approxlab.measure.errors import survey
 from approxlab.methods.best.corners import corner_fit
 from approxlab.methods.best.options import Effort
 from approxlab.methods.best.polynomial import polynomial_fit
+from approxlab.methods.best.rows import rows_fit
 from approxlab.methods.best.several import several_fit
 from approxlab.methods.best.smooth import smooth_fit
 from approxlab.methods.best.steps import step_fit
+from approxlab.methods.best.taming import tame_fit
 from approxlab.methods.grid.construction import network_on_grid
+from approxlab.methods.standardising import with_idle_inputs
 from approxlab.model.activations import RELU, STEP, Activation
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
+from approxlab.targets.data import Data
 from approxlab.targets.kinds import ByKind, as_curve
+from approxlab.targets.rows import Rows
 from approxlab.targets.target import Target
 
 # Empirical: a fit counts as worse than a constant only beyond this share, and this many times the rounding in g.
@@ -33,7 +39,24 @@ def best_network(
     target: Target, activation: Activation, norm: str, width: int, free: bool = False, effort: Effort = "normal"
 ) -> Network:
     """At most `width` nodes, with a small error in `norm`: "sup" or "l2". `free` allows weights of any size."""
-    return ByKind(field=several_fit, otherwise=_in_one_variable)(target, activation, norm, free, width, effort)
+    return ByKind(field=several_fit, data=_on_data, rows=_on_rows, otherwise=_in_one_variable)(
+        target, activation, norm, free, width, effort
+    )
+
+
+def _on_data(data: Data, activation: Activation, norm: str, free: bool, width: int, effort: Effort) -> Network:
+    def fit_at(width: int, norm: str) -> Network:
+        return _in_one_variable(data, activation, norm, free, width, effort)
+
+    # A polynomial activation promises the best polynomial, however that swings.
+    is_polynomial = activation.polynomial is not None and activation.polynomial.degree() <= width
+    return fit_at(width, norm) if free or is_polynomial else tame_fit(data, norm, width, fit_at)
+
+
+def _on_rows(rows: Rows, activation: Activation, norm: str, free: bool, width: int, effort: Effort) -> Network:
+    if rows.varying.sum() > 1:
+        return rows_fit(rows, activation, norm, free, width, effort)
+    return with_idle_inputs(_on_data(rows.only_input, activation, norm, free, width, effort), rows.varying)
 
 
 def _in_one_variable(

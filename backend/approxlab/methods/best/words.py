@@ -65,6 +65,10 @@ def _search(task: Task[Options], network: Network, m: int) -> str:
     goal = "worst" if task.norm == "sup" else "mean square"
     if target.kind == "field":
         return "Nodes are picked from a random pool, each to remove the most error. A better fit may exist."
+    if target.dimension > 1:
+        decay = " A light penalty on the weights, in proportion to the noise, keeps it tame between the points."
+        decay *= task.options.weights == "small" and activation is not STEP
+        return f"Nodes are added in rounds, and moved to lower the {goal} error.{decay} A better fit may exist."
     if activation.polynomial is not None and activation.polynomial.degree() <= m:
         least = least_error(target, activation.polynomial.degree(), task.norm)
         error = getattr(score(target, network).errors, task.norm)
@@ -113,7 +117,8 @@ def out_of_reach(task: Task[Options], epsilon: float, width: int, error: float, 
         outlook = f"it would need about {counted(float(about(needed, 2)), 'node')}, and the limit is {task.width:,}"
     else:
         outlook = f"the solver finds no way there within the limit of {task.width:,}"
-    free = "" if task.activation.straight or task.options.weights == "free" else ", or free weights"
+    restrained = task.options.weights == "small" and (not task.activation.straight or task.target.kind == "data")
+    free = ", or free weights" if restrained else ""
     return unreachable(
         f"An error of {epsilon:g} is out of reach: {width:,} nodes gave {about(error, 2)}, and {outlook}. "
         f"Choose a larger epsilon{free}."

@@ -11,6 +11,7 @@ from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 from approxlab.targets.field import Field
 from approxlab.targets.kinds import ByKind
+from approxlab.targets.rows import Rows
 from approxlab.targets.target import Target
 
 # All of these are empirical.
@@ -19,6 +20,7 @@ STEEPEST = {"local": lambda n: 2 + 0.6 * n, "wave": lambda n: 3 + 3 * n, "growth
 LEAST_SHARE, RANDOM_SHARE = 0.3, 0.7  # Each node takes from 30% to 100% of that.
 CURVE_CELLS = 300
 MOST_DATA_POINTS = 4_000
+MOST_ROW_VALUES = 10_000_000  # Rows × nodes. It bounds memory.
 FIELD_POINTS, FIELD_POINTS_PER_NODE = 1_024, 6
 
 
@@ -43,7 +45,7 @@ def random_nodes(
 
 def fitting_points(target: Target, scaling: Scaling, w: Array, b: Array) -> WeightedPoints:
     """Points, as rows, whose weighted sum of squares stands in for the l2 error of a network with these nodes."""
-    points = ByKind(curve=_on_curve, field=_on_field, data=_on_data)(target, scaling, w, b)
+    points = ByKind(curve=_on_curve, field=_on_field, data=_on_data, rows=_on_rows)(target, scaling, w, b)
     return WeightedPoints(points.u.reshape(len(points.y), -1), points.y, points.weights)
 
 
@@ -60,3 +62,8 @@ def _on_field(field: Field, scaling: Scaling, w: Array, b: Array) -> WeightedPoi
 
 def _on_data(data: Data, scaling: Scaling, w: Array, b: Array) -> WeightedPoints:
     return observed(data, scaling).pooled(MOST_DATA_POINTS)
+
+
+def _on_rows(rows: Rows, scaling: Scaling, w: Array, b: Array) -> WeightedPoints:
+    chosen = np.random.default_rng(0).permutation(len(rows.seen_values))[: MOST_ROW_VALUES // len(b)]
+    return WeightedPoints.even(scaling.u(rows.seen_points[chosen]), scaling.scaled(rows.seen_values[chosen]))

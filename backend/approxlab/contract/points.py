@@ -1,0 +1,86 @@
+"""Points as a request gives them. x is a list of numbers, or a list of rows."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, field_validator
+
+from approxlab.limits import LIMITS
+from approxlab.present.numbers import counted
+from approxlab.refusal import Refusal
+from approxlab.runtime.validation import Input
+
+FINITE = ConfigDict(allow_inf_nan=False)
+Column = Annotated[list[float], Field(max_length=LIMITS.points, fail_fast=True)]
+Row = Annotated[list[float], Field(fail_fast=True)]
+Table = Annotated[list[Row], Field(max_length=LIMITS.points, fail_fast=True)]
+_number = TypeAdapter(float, config=FINITE)
+_column: TypeAdapter[list[float]] = TypeAdapter(Column, config=FINITE)
+_table: TypeAdapter[list[list[float]]] = TypeAdapter(Table, config=FINITE)
+
+
+class Points(Input):
+    x: Column | Table = Field(description=f"A number for each point, or a row of up to {LIMITS.inputs} inputs.")
+    y: Column
+
+    @field_validator("x", mode="wrap")
+    @classmethod
+    def _numbers_or_rows(cls, value: Any, _: object) -> list[float] | list[list[float]]:
+        """The union's own complaint would list what is wrong with each of its two forms."""
+        if not _is_list(value):
+            return _column.validate_python(value)
+        entries = value.tolist() if hasattr(value, "tolist") else list(value)
+        if len(entries) > LIMITS.points or not any(
+            issubclass(kind, Collection) for kind in {*map(type, entries)} - {str}
+        ):
+            return _column.validate_python(entries)
+        _check_shape(entries)
+        try:
+            return _table.validate_python(entries)
+        except ValidationError as invalid:
+            row, column = map(int, invalid.errors()[0]["loc"])
+            raise _not_a_number(entries, row, column) from None
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _check_shape(rows: list[Any]) -> None:
+    """Messages count rows and columns from 1, as people do."""
+    for index, row in enumerate(rows):
+        if not (type(row) is list or (_is_list(row) and isinstance(row, Collection))):
+            raise Refusal(
+                f"Row {index + 1:,} of x is not a list. Give x as numbers alone, or as rows of equal length.", index
+            )
+    lengths = list(map(len, rows))
+    usual = Counter(lengths).most_common(1)[0][0]
+    if (odd := next((index for index, length in enumerate(lengths) if length != usual), None)) is not None:
+        raise Refusal(
+            f"Row {odd + 1:,} of x has {counted(lengths[odd], 'value')}, but row {lengths.index(usual) + 1:,} has "
+            f"{usual:,}. Give every row one number for each input.",
+            odd,
+        )
+    if not usual:
+        raise Refusal("Row 1 of x is empty. Give every row one number for each input.", 0)
+    if usual > LIMITS.inputs:
+        raise Refusal(
+            f"The rows of x have {usual:,} columns. Give one row for each point, with at most {LIMITS.inputs} inputs.",
+            kind="too_large",
+        )
+
+
+def _is_number(cell: object) -> bool:
+    try:
+        _number.validate_python(cell)
+    except ValidationError:
+        return False
+    return True
+
+
+def _not_a_number(rows: list[Any], row: int, column: int) -> Refusal:
+    if any(_is_number(list(each)[column]) for each in rows):
+        message = f"Row {row + 1:,} of x has no finite number in column {column + 1}. Fill it in, or remove the row."
+        return Refusal(message, row, column)
+    return Refusal(f"Column {column + 1} of x holds no numbers. Remove it from every row.", row, column)

@@ -1,0 +1,52 @@
+"""Rows of data in the units that solvers/scattered works in, where each column has mean 0 and deviation 1."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from approxlab.arrays import Array, Mask
+from approxlab.methods.scaling import Scaling
+from approxlab.model.network import Network
+from approxlab.solvers.scattered.model import Model, Sample
+from approxlab.targets.rows import Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Standardised:
+    sample: Sample  # The rows that a fit may see, without the columns that are constant in them.
+    varying: Mask
+    scaling: Scaling  # Of the varying columns.
+
+    def network_of(self, model: Model) -> Network:
+        """The network in the data's own units."""
+        return with_idle_inputs(
+            self.scaling.network(model.activation, model.hidden[:, :-1], model.hidden[:, -1], model.a, model.c),
+            self.varying,
+        )
+
+
+def with_idle_inputs(network: Network, used: Mask) -> Network:
+    """The same shallow network, with an input of weight 0 wherever `used` is false."""
+    hidden, output = network.layers
+    w = np.zeros((network.width, len(used)))
+    w[:, used] = hidden.weights
+    return Network.shallow(hidden.activation, w, hidden.biases, output.weights, float(output.biases[0]))
+
+
+@lru_cache(maxsize=4)
+def standardised(rows: Rows) -> Standardised:
+    order = np.random.default_rng(0).permutation(len(rows.seen_values))
+    x, y = rows.seen_points[order][:, rows.varying], rows.seen_values[order]
+    (origin, lengths), (middle, span) = _mean_and_deviation(x), _mean_and_deviation(y)
+    scaling = Scaling(origin, lengths, float(middle), float(span) or 1.0)
+    return Standardised(
+        Sample(np.column_stack([scaling.u(x), np.ones(len(y))]), scaling.scaled(y)), rows.varying, scaling
+    )
+
+
+def _mean_and_deviation(values: Array) -> tuple[Array, Array]:
+    """Of each column. They are taken within its range, so that neither an offset nor a tiny scale costs digits."""
+    least, spread = values.min(axis=0), np.ptp(values, axis=0)
+    shares = (values - least) / np.where(spread > 0, spread, 1.0)
+    return least + spread * shares.mean(axis=0), spread * shares.std(axis=0)

@@ -1,0 +1,79 @@
+"""The picture of data with several inputs: the rows, and the network's partial dependence (Friedman 2001).
+
+The partial dependence on some inputs is the network's mean over the data's values of all the others.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.present.plot import with_gaps
+from approxlab.refusal import Refusal
+
+# All of these are empirical: the points along a cut and along each side of a surface, and the rows that each averages.
+CUT_POINTS, CUT_ROWS = 121, 128
+SURFACE_SIDE, SURFACE_ROWS = 31, 32
+
+Function = Callable[[Array], Array]
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The partial dependence on the first of the plot's `axes`."""
+
+    x: list[float]
+    network: list[float | None]
+    truth: list[float | None] | None  # The same for the function that was sampled, if one was.
+
+
+@dataclass(frozen=True)
+class Surface:
+    """The partial dependence on both `axes`, with one row of `network` for each y. For two inputs it is f itself."""
+
+    x: list[float]
+    y: list[float]
+    network: list[list[float | None]]
+
+
+@dataclass(frozen=True)
+class RowsPlot:
+    """The rows in the order given, or a selection of them if they are very many, with y and f at each."""
+
+    x: list[list[float]]
+    target: list[float]
+    network: list[float]
+    held_out: list[bool]
+    axes: tuple[int, int]
+    cut: Cut
+    surface: Surface
+
+
+def pictures_of(
+    network: Function, truth: Function | None, rows: Array, domain: Array, axes: tuple[int, int]
+) -> tuple[Cut, Surface]:
+    across, up = axes
+    if across == up or not (0 <= across < len(domain) and 0 <= up < len(domain)):
+        raise Refusal(f"Choose two different axes from 0 to {len(domain) - 1}.", "view", "axes")
+    rows = rows[np.random.default_rng(0).permutation(len(rows))[:CUT_ROWS]]
+    along = np.linspace(*domain[across], CUT_POINTS)
+
+    def cut_of(function: Function) -> list[float | None]:
+        return with_gaps(_partial_dependence(function, rows, [across], along[:, None]))
+
+    x, y = (np.linspace(*domain[axis], SURFACE_SIDE) for axis in axes)
+    grid = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))])
+    heights = _partial_dependence(network, rows[: SURFACE_ROWS if len(domain) > 2 else 1], list(axes), grid)
+    return (
+        Cut(along.tolist(), cut_of(network), cut_of(truth) if truth else None),
+        Surface(x.tolist(), y.tolist(), [with_gaps(row) for row in heights.reshape(len(y), len(x))]),
+    )
+
+
+def _partial_dependence(function: Function, rows: Array, axes: list[int], places: Array) -> Array:
+    points = np.repeat(rows[None], len(places), axis=0)
+    points[:, :, axes] = places[:, None]
+    with np.errstate(all="ignore"):  # Overflow leaves a gap in the picture.
+        means: Array = function(points.reshape(-1, rows.shape[1])).reshape(len(places), -1).mean(axis=1)
+    return means
