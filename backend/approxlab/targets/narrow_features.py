@@ -17,6 +17,7 @@ MOST_WORK = 400_000  # Boxes × variables × operations of the formula.
 MOST_BOXES = 4_000
 VISIBLE = 0.03  # Of the range.
 NARROW = 1 / 64  # Of the domain's side. Samples see a feature whose boxes are all wider than this.
+SHARP = 1.5  # A wider box is halved only if g may bend by so many times its range there, as it does at a spike.
 FINEST = 1e-9  # Of the domain's side. It ends the descent into a cusp or a hole.
 HIDDEN_MARGIN = 4  # Interval arithmetic may overstate a box's range so many times without hiding anything.
 
@@ -40,12 +41,13 @@ def feature_points(target: OnBoxes, domain: Array, span: float) -> Array:
             doubt = np.fmin(sag.sum(axis=1), unseen)
             span = max(span, float(np.max(most - least, where=np.isfinite(height + most), initial=0.0)))
             needs = np.where(series.continuous[:, None] & np.isfinite(sag), sag, sides * (sag > 0)) * (sides > FINEST)
-            open_ = np.flatnonzero((doubt > VISIBLE * span) & needs.any(axis=1))
+            is_narrow = (sides < NARROW).any(axis=1)
+            is_sharp = is_narrow | ~series.continuous | (sag.sum(axis=1) > SHARP * height)
+            open_ = np.flatnonzero((doubt > VISIBLE * span) & is_sharp & needs.any(axis=1))
             # A box whose corners show little of its range comes first: it may hide a spike.
             hidden = (height / (most - least + VISIBLE * span))[open_]
             open_ = open_[np.argsort(-hidden, kind="stable")[: min(BOXES_A_ROUND, max(budget, 0)) // 4]]
-            is_narrow = (sides < NARROW).any(axis=1) & (height > VISIBLE**2 * span)
-            found.append(((lo + hi) / 2)[is_narrow & np.isfinite(height)])
+            found.append(((lo + hi) / 2)[is_narrow & (height > VISIBLE**2 * span) & np.isfinite(height)])
             if not len(open_):
                 break
             lo, hi, _parents = bisected(lo[open_], hi[open_], needs[open_], 2)

@@ -1,4 +1,4 @@
-"""Audit approxlab's numbers against mpmath. It exits with 1 on a false number, or if too few formulas are proven."""
+"""Audit approxlab's numbers in higher precision. It exits with 1 on a false number, or if too few are proven."""
 
 import argparse
 import json
@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.audit.cases import Case, textbook_cases
+from benchmarks.audit.field_cases import FIELD_FAMILIES, FieldCase, field_cases
+from benchmarks.audit.field_judge import try_field
 from benchmarks.audit.generator import FAMILY_WEIGHTS, generated_cases
 from benchmarks.audit.trial import Outcome, try_case
 
 PROVEN_SHARE = 0.98  # Of the textbook formulas, with the default settings.
-FAMILIES = ["textbook", "methods", *FAMILY_WEIGHTS]
+FAMILIES = ["textbook", "methods", *FAMILY_WEIGHTS, *FIELD_FAMILIES]
 
 
 def parse_flags() -> argparse.Namespace:
@@ -20,6 +22,7 @@ def parse_flags() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=2, help="processes to use")
     parser.add_argument("--seed", type=int, default=0, help="another seed gives other formulas and methods")
     parser.add_argument("--generated", type=int, default=3000, help="how many formulas to generate")
+    parser.add_argument("--fields", type=int, default=300, help="how many more, in two and three variables")
     parser.add_argument("--family", nargs="+", choices=FAMILIES, help="methods: the textbook, by other methods")
     parser.add_argument("--case", nargs="+", metavar="ID", help="only these cases, such as textbook-7")
     parser.add_argument("--match", default="", metavar="TEXT", help="only formulas that contain this")
@@ -28,22 +31,28 @@ def parse_flags() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def chosen_cases(flags: argparse.Namespace) -> list[Case]:
+def chosen_cases(flags: argparse.Namespace) -> list[Case | FieldCase]:
+    every: list[Case | FieldCase] = [*textbook_cases(flags.seed), *generated_cases(flags.generated, flags.seed)]
+    every += field_cases(flags.fields, flags.seed)
     cases = [
         case
-        for case in [*textbook_cases(flags.seed), *generated_cases(flags.generated, flags.seed)]
+        for case in every
         if case.family in (flags.family or FAMILIES) and case.id in (flags.case or [case.id])
         if flags.match in case.formula
     ]
     return cases[slice(*(int(part) if part else None for part in flags.slice.split(":")))]
 
 
-def outcomes_of(cases: list[Case], jobs: int) -> Iterator[Outcome]:
+def try_any(case: Case | FieldCase) -> Outcome:
+    return try_field(case) if isinstance(case, FieldCase) else try_case(case)
+
+
+def outcomes_of(cases: list[Case | FieldCase], jobs: int) -> Iterator[Outcome]:
     if jobs == 1:
-        yield from map(try_case, cases)
+        yield from map(try_any, cases)
         return
     with ProcessPoolExecutor(jobs) as pool:
-        yield from pool.map(try_case, cases, chunksize=4)
+        yield from pool.map(try_any, cases, chunksize=4)
 
 
 def print_findings(outcome: Outcome, verbose: bool) -> None:

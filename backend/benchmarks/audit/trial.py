@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import approxlab
 from benchmarks.audit.cases import Case
+from benchmarks.audit.field_cases import FieldCase
 from benchmarks.audit.judge import Finding, Judge, judge_refusal
 from benchmarks.audit.networks import Json
 from benchmarks.audit.target import Target
@@ -16,7 +17,7 @@ target_of = lru_cache(maxsize=4)(Target)
 
 @dataclass(frozen=True)
 class Outcome:
-    case: Case
+    case: Case | FieldCase
     request: Json
     findings: list[Finding]
     proven: bool = False

@@ -18,11 +18,6 @@ def line_with_cancelling_weights(size):
     return shallow("relu", [1, 1, 1], [1, 1, 0], [size, -size, 1])
 
 
-def two_tanh_layers():
-    hidden, output = shallow("tanh", [1], [0], [1])["layers"]
-    return {"layers": [hidden, hidden, output]}
-
-
 def check(formula, network, code, reason):
     reply = measure(MeasureRequest(target=formula, network=network))
     [warning] = [warning for warning in reply.warnings if warning.code in ("unproven", "loose")]

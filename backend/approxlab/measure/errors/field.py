@@ -1,7 +1,7 @@
 """Estimating f − g in several variables, at Sobol points that no fit sees, and by a search for the worst."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -34,6 +34,7 @@ class Estimate:
     worst_at: Array
 
 
+@lru_cache(maxsize=4)
 def estimate(field: Field, network: Network) -> Estimate:
     is_cheap = network.width <= CHEAP_WIDTH and field.dimension <= CHEAP_DIMENSION
     u = sobol(field.dimension, MANY_POINTS if is_cheap else FEW_POINTS, TESTING)

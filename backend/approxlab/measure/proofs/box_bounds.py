@@ -1,6 +1,6 @@
 """What one way of bounding |f − g| says of each box, in several variables."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -20,8 +20,9 @@ class BoxBounds:
     place: Array  # at this point.
 
     @staticmethod
-    def joined(parts: list["BoxBounds"]) -> "BoxBounds":
-        return BoxBounds(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(BoxBounds)))
+    def joined(parts: list["BoxBounds"], order: Indices) -> "BoxBounds":
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return BoxBounds(*(np.concatenate(column)[order] for column in columns))
 
     def improve(self, rows: Indices, other: "BoxBounds") -> None:
         """Take in a second opinion on some of the boxes."""

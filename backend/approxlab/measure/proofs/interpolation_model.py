@@ -5,34 +5,26 @@ the nodes. Along axis i, counted from 0, that is off by at most Λ^i · 2^(1−n
 is the Lebesgue constant. A node, or a target, that is not smooth in a box is first replaced there by a plane.
 """
 
-from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.arrays import EPS, Array, Indices, Mask
+from approxlab.arrays import EPS, Array
 from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.enclosures.interval import TINY, Interval
+from approxlab.formula.enclosures.interval import TINY
 from approxlab.formula.on_boxes import AxisSeries, half_sides
-from approxlab.measure.proofs.affine_forms import Plane, sizes_of, times
+from approxlab.measure.proofs.affine_forms import Plane
 from approxlab.measure.proofs.bernstein import chebyshev_roots, lebesgue_constant, peaks_of
 from approxlab.measure.proofs.box_bounds import BoxBounds, target_at
-from approxlab.measure.proofs.layered_series import coefficients_of, series_along
-from approxlab.model.network import BLOCK, Network
+from approxlab.measure.proofs.layered_series import series_along
+from approxlab.measure.proofs.smooth_network import smoothed
+from approxlab.model.network import Network
 from approxlab.targets.field import Field
 
 MARGIN = 1 + 1e-9  # Derived: it covers the rounding of the roots, and of every sum of bounds here.
 MOST_MISPLACEMENT = 1e-3  # Of a half-side. Derived: a root that is rounded by less stays inside its box.
 WORTH_A_GRID = 0.4  # Of the error so far. Empirical: a box with a larger remainder would stay open anyway.
-
-
-@dataclass(frozen=True)
-class _SmoothNetwork:
-    """The network on each box, with its rough nodes replaced by their lines."""
-
-    rough: list[Mask]  # For each layer, by box and node.
-    own: list[Balls | None]  # For each layer, the Taylor coefficients of its activation or its lines.
-    distance: Array  # From the network itself.
-    rounding: Array  # Of its values in float64.
+VISIBLE_ROUNDING = 1e-3  # Of the error. Empirical: past this, the network is evaluated in long double,
+MOST_LONG_AXES, LONG_COST = 3, 10  # in up to so many variables, as it costs so many times more.
 
 
 def interpolation_bounds(
@@ -40,7 +32,7 @@ def interpolation_bounds(
 ) -> tuple[BoxBounds, int, int]:
     """The bounds, with the points that were evaluated and the Bernstein coefficients that were computed."""
     centre, half, d = (lo + hi) / 2, half_sides(lo, hi), field.dimension
-    smooth, series = _smoothed(network, plane, lo, hi, nodes), field.on_boxes.along_axes(lo, hi, nodes)
+    smooth, series = smoothed(network, plane, lo, hi, nodes), field.on_boxes.along_axes(lo, hi, nodes)
     is_rough = ~np.isfinite(series.rad[-1]).all(axis=1)
     level, tilt, strays = _plane_through_target(field, series, centre)
     level, tilt, strays = level * is_rough, tilt * is_rough[:, None], np.where(is_rough[:, None], strays, 0.0)
@@ -54,10 +46,11 @@ def interpolation_bounds(
         remainders[:, axis], slopes[:, axis] = lebesgue**axis * 2.0 ** (1 - nodes) * sizes[-1], sizes[0]
     misplaced = EPS * (np.abs(centre) / half + 1)
     # A rough target's plane is evaluated at the true roots, so only the network feels their rounding.
-    noise = smooth.rounding + (misplaced * (slopes + np.abs(tilt))).sum(axis=1)
+    noise, magnification = (misplaced * (slopes + np.abs(tilt))).sum(axis=1), lebesgue**d
+    is_long = d <= MOST_LONG_AXES and bool(magnification * np.median(smooth.rounding) > VISIBLE_ROUNDING * reached)
+    noise += smooth.long_rounding if is_long else smooth.rounding
     remainder = remainders.sum(axis=1)
     slack = remainder + smooth.distance + strays.sum(axis=1)
-    magnification = lebesgue ** d
 
     needs = remainder[:, None] * (remainders / (remainder[:, None] + TINY)) ** (2 / nodes) + strays
     needs += smooth.distance[:, None] * plane.blame / (plane.blame.sum(axis=1, keepdims=True) + TINY)
@@ -72,20 +65,21 @@ def interpolation_bounds(
     if (exact := ~is_rough[rows]).any():
         target = target_at(field, points[exact])
         heights[exact], blur[exact] = (target.lo + target.hi) / 2, (target.hi - target.lo).max(axis=1) / 2
-    errors = _values(network, plane, smooth, rows, points) - heights
+    errors = smooth.values(rows, points, is_long) - heights
+    evaluated = errors.size * (LONG_COST if is_long else 1)
     blur += EPS * (np.abs(errors) + np.abs(heights)).max(axis=1)
     blur += (d + 1) * EPS * (np.abs(level) + np.abs(tilt).sum(axis=1))[rows]
     bounds.rounding[rows] += magnification * blur
     known = np.isfinite(bounds.rounding[rows])
     if not len(rows := rows[known]):
-        return bounds, errors.size, 0
+        return bounds, evaluated, 0
     rounding, grids = bounds.rounding[rows], errors[known].reshape(-1, *[nodes] * d)
     peaks = peaks_of(grids, slack[rows], max(reached, float(rounding.min())), aim)
     bounds.upper[rows] = (peaks.bound + slack[rows] + rounding) * MARGIN
     bounds.height[rows] = peaks.height - slack[rows]
     bounds.place[rows] += half[rows] * peaks.place
     np.clip(bounds.place, lo, hi, out=bounds.place)
-    return bounds, errors.size, peaks.work
+    return bounds, evaluated, peaks.work
 
 
 def _plane_through_target(field: Field, series: AxisSeries, centre: Array) -> tuple[Array, Array, Array]:
@@ -100,45 +94,3 @@ def _plane_through_target(field: Field, series: AxisSeries, centre: Array) -> tu
         series.mid[0] * sloping[:, None],
         np.where(sloping[:, None], series.rad[0] + blur[:, None] / d, spread[:, None] * shares),
     )
-
-
-def _smoothed(network: Network, plane: Plane, lo: Array, hi: Array, order: int) -> _SmoothNetwork:
-    largest, (distance, rounding) = np.maximum(-lo, hi), np.zeros((2, *lo.shape))
-    roughs, owns = [], []
-    for layer, form in zip(network.layers, plane.layers, strict=True):
-        (sizes, summing), line = sizes_of(layer), form.line
-        rounding = rounding @ sizes + summing * ((largest + rounding) @ sizes + np.abs(layer.biases))
-        distance, largest = distance @ sizes, np.abs(line.value) + np.abs(line.slope) * form.reach + line.radius
-        z = Interval.rounded(
-            (form.centre - form.reach - rounding).ravel(), (form.centre + form.reach + rounding).ravel()
-        )
-        rough = np.zeros(form.centre.size, dtype=bool)
-        if (own := coefficients_of(layer.activation, z, order)) is not None:
-            added = layer.activation.formula.rounding_error(z)
-            rough = ~np.isfinite(own.magnitude.max(axis=0) + added)
-            own.mid[:, rough], own.rad[:, rough] = 0.0, 0.0
-            own.mid[0, rough], added[rough] = line.slope.ravel()[rough], 4 * EPS * largest.ravel()[rough]
-            gain = own[:1].magnitude.reshape(largest.shape)
-            rounding = gain * rounding + added.reshape(largest.shape)
-            distance = gain * distance + np.where(rough.reshape(largest.shape), line.radius, 0.0)
-        roughs.append(rough.reshape(largest.shape))
-        owns.append(own)
-    return _SmoothNetwork(roughs, owns, distance[:, 0], rounding[:, 0])
-
-
-def _values(network: Network, plane: Plane, smooth: _SmoothNetwork, boxes: Indices, points: Array) -> Array:
-    """At the points of these boxes, in blocks that suit the processor's cache."""
-    values, count = np.empty(points.shape[:2]), points.shape[1]
-    block = max(1, BLOCK // 2 // max(len(layer.biases) for layer in network.layers))
-    for first in range(0, len(boxes), together := max(1, block // count)):
-        some = slice(first, first + together)
-        for start in range(0, count, block):
-            h, rows = points[some, start : start + block], boxes[some]
-            for layer, form, rough in zip(network.layers, plane.layers, smooth.rough, strict=True):
-                z = times(h, layer.matrix) + layer.biases
-                h = layer.activation.formula.raw(z)
-                if rough[rows].any():
-                    line = form.line.value[rows, None] + form.line.slope[rows, None] * (z - form.centre[rows, None])
-                    h = np.where(rough[rows, None], line, h)
-            values[some, start : start + block] = h[..., 0]
-    return values

@@ -4,18 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from approxlab.arrays import Array, Indices
+from approxlab.arrays import EPS, Array, Indices
 from approxlab.measure.proofs.affine_forms import LayerForm, Plane, plane_of
 from approxlab.measure.proofs.box_bounds import BoxBounds
 from approxlab.measure.proofs.corner_model import MOST_AXES, plane_bounds
 from approxlab.measure.proofs.interpolation_model import interpolation_bounds
 from approxlab.measure.proofs.relaxation import Line
 from approxlab.measure.proofs.relu_envelopes import relu_bounds
+from approxlab.measure.proofs.tiles import Tile, Tiles
 from approxlab.model.network import Network
+from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.field import Field
 
 # All of these are empirical.
 MOST_INTERPOLATED_AXES = 4
+FIRST_BOXES, FIRST_INTERPOLATED_BOXES = 256, 16
 SMOOTH_NODES, ROUGH_NODES = 8, 4  # Interpolation points a side, where g is smooth and where it is not.
 BLOCK, CURVED_BLOCK = 130_000, 16_000  # Pairs of a box and a node, at a time.
 # Work is counted in about nanoseconds. A box costs so much for each node: in relu_envelopes.py, for a straight and
@@ -37,17 +40,27 @@ class Models:
         self._is_relu_layer = (
             network.is_shallow and self.is_straight and activations[0].continuous and self.axes <= MOST_AXES
         )
+        self._tiles = Tiles.of(network, field.domain)
         self._target_work = VALUE_WORK * field.formula.size * (ENCLOSED_VALUE if field.unsure else 1)
 
-    def bounds(self, lo: Array, hi: Array, reached: float, aim: float) -> BoxBounds:
-        """No effort is spent on bringing a bound below `aim` times the error that is known to be `reached`."""
-        size = max(1, (BLOCK if self.is_straight else CURVED_BLOCK) // self.network.width)
-        blocks = (slice(start, start + size) for start in range(0, len(lo), size))
-        with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
-            return BoxBounds.joined([self._bounds(lo[block], hi[block], reached, aim) for block in blocks])
+    def first_boxes(self) -> tuple[Array, Array]:
+        most = FIRST_INTERPOLATED_BOXES if self.interpolates else FIRST_BOXES
+        return grid_of(self._tiles.edges if self._tiles else even_edges(self.field.domain, most))
 
-    def _bounds(self, lo: Array, hi: Array, reached: float, aim: float) -> BoxBounds:
-        field, network = self.field, self.network
+    def bounds(self, lo: Array, hi: Array, reached: float, aim: float) -> BoxBounds:
+        """For parts of the first boxes. No effort is spent on a bound below `aim` times an error that is `reached`."""
+        parts, order = [], []
+        for tile, rows in self._tiles.grouped(lo) if self._tiles else [(Tile(self.network, 0.0), np.arange(len(lo)))]:
+            size = max(1, (BLOCK if self.is_straight else CURVED_BLOCK) // tile.network.width)
+            for block in np.split(rows, range(size, len(rows), size)):
+                with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
+                    found = self._bounds(tile.network, lo[block], hi[block], reached, aim)
+                parts.append(replace(found, upper=(found.upper + tile.distance) * (1 + EPS)))
+                order.append(block)
+        return BoxBounds.joined(parts, np.argsort(np.concatenate(order)))
+
+    def _bounds(self, network: Network, lo: Array, hi: Array, reached: float, aim: float) -> BoxBounds:
+        field = self.field
         series = field.on_boxes.along_axes(lo, hi, 2)
         corners = 2**self.axes if self.axes <= MOST_AXES else 1
         self.work += len(lo) * corners * (CORNER_WORK + self._target_work)

@@ -12,8 +12,9 @@ from approxlab.measure.errors.field import sizes_at
 from approxlab.measure.proofs.box_bounds import BoxBounds
 from approxlab.measure.proofs.models import Models
 from approxlab.measure.proofs.obstacles import Limit, obstacle_in
+from approxlab.measure.proofs.settled_steps import with_settled_steps
 from approxlab.model.network import Network
-from approxlab.targets.boxes import bisected, even_edges, grid_of
+from approxlab.targets.boxes import bisected
 from approxlab.targets.field import Field
 
 # These are all empirical.
@@ -21,10 +22,10 @@ AIM, PROMISE = 1.015, 1.019  # The bound over the error: where a box is done, an
 LOOSEST = 3.0  # A bound says nothing useful if it is above so many times the error, and above the target's range too.
 TIGHT_AXES = 4  # In more variables a tight bound is seldom within reach, so little is spent on it.
 BUDGET, SMALL_BUDGET, ROUND_WORK = 3e9, 2e8, 1e6  # In the unit of `Models.work`.
-FIRST_BOXES, FIRST_INTERPOLATED_BOXES = 256, 16
 LEAST_ROUND, MOST_CUTS = 2e6, 4  # While a round would cost less, each box is halved up to so many times at once.
 LARGEST_ROUND = 0.04  # Of the budget.
-PATIENCE = 0.06  # Of the budget. After that, a kink that the rest could not settle ends the proof.
+# After this share of the budget, and so many boxes, a bound that the rest could not make tight ends the proof.
+PATIENCE, PATIENT_BOXES = 0.06, 30_000
 SHORTEST = 2.0**-60  # Of a variable's interval: the shortest side, which matters only near 0.
 STALLED = 0.9  # If a cut leaves more than this share of a box's need, the next is across its longest side.
 OWN_ROUNDINGS, MOST_OVER_MEDIAN = 2, 100  # As in one variable: a badly rounded box is split and not excused.
@@ -41,7 +42,7 @@ class FieldProof:
 
 def prove_on_field(field: Field, network: Network, measured: float, rounding_level: float = 0.0) -> FieldProof:
     """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
-    search = _Search(Models(field, network), measured)
+    search = _Search(Models(field, with_settled_steps(network, field.domain)), measured)
     with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
         search.run()
     bound, span = search.bound, float(np.ptp(field.y))
@@ -58,19 +59,19 @@ class _Search:
         self.reached, self.bound = measured, 0.0  # The latter covers the boxes that are closed.
         self.witness: Array | None = None
         self.loosest: tuple[Array, Array, Limit] = (*self.field.domain.T, "budget")
+        self._boxes = 0
         self._stuck = 0.0  # The highest bound of a box that is too small to split. No other need get below it.
 
     def run(self) -> None:
         models, d = self.models, self.field.dimension
-        most_boxes = FIRST_INTERPOLATED_BOXES if models.interpolates else FIRST_BOXES
-        lo, hi = grid_of(even_edges(self.field.domain, most_boxes))
+        lo, hi = models.first_boxes()
         inherited, last_need = np.full((2, len(lo)), np.inf)
         waiting = np.empty((0, 3 * d + 2))  # Each row is an open box: lo, hi, its needs, its bound and its rounding.
         while True:
             before = models.work
             found = models.bounds(lo, hi, self.reached, AIM)
             box_work = (models.work - before) / len(lo)
-            models.work += ROUND_WORK
+            models.work, self._boxes = models.work + ROUND_WORK, self._boxes + len(lo)
             self._look_at(found)
             rounding = np.fmin(found.rounding, MOST_OVER_MEDIAN * np.median(np.nan_to_num(found.rounding, posinf=0)))
             upper, needs = np.minimum(found.upper, inherited), self._needs(found.needs, lo, hi, last_need)
@@ -124,8 +125,10 @@ class _Search:
             self.bound, self.loosest = float(box[-2]), (box[:d], box[d : 2 * d], limit)
 
     def _is_hopeless(self, box: Array) -> bool:
-        """Along a kink or a jump the bound falls, at best, in proportion to the work."""
+        """With straight nodes, or along a kink or a jump, the bound falls at best in proportion to the work."""
         spent, d = self.models.work / self.budget, self.field.dimension
         if spent < PATIENCE or box[-2] * spent <= AIM * self.reached:
             return False
+        if self.models.is_straight and self._boxes > PATIENT_BOXES:
+            return True
         return not np.isfinite(self.field.on_boxes.along_axes(box[None, :d], box[None, d : 2 * d], 2).rad).all()

@@ -5,10 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from approxlab.arrays import Array
-from approxlab.formula import evaluate
-from approxlab.formula.enclosures.series import Series
+from approxlab.arrays import EPS, Array
 from approxlab.methods.widths import HUGE
+from approxlab.targets.boxes import grid_of
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import FITTING, Field, sobol
 from approxlab.targets.kinds import ByKind
@@ -42,23 +41,27 @@ def modulus(target: FunctionTarget, k: int) -> float:
 
 
 def _of_curve(curve: Curve, k: int, heights: Array) -> float:
-    """From the curve's own points and the cells' edges, plus what g may do between those points."""
+    """On each piece between the curve's own points and the cells' edges: by its ends and its sag, or by its range."""
     edges = np.linspace(curve.lo, curve.hi, k + 1)
-    cell = np.minimum(np.searchsorted(edges, curve.x, "right") - 1, k - 1)
-    moves = [curve.y - heights[cell], curve(edges[:-1]) - heights, curve(edges[1:]) - heights]
-    return float(np.abs(np.concatenate(moves)).max()) + curve.doubt
+    x = np.union1d(curve.x, edges)
+    y, own = curve(x), heights[np.searchsorted(edges, x[:-1], "right") - 1]
+    series = curve.function.enclose(x[:-1], x[1:], 2)
+    tail = series.tail.padded(2)
+    with np.errstate(all="ignore"):  # Where g has no derivatives, its range serves.
+        is_monotone = np.abs(tail.mid[0]) > tail.rad[0]
+        sag = np.where(is_monotone, 0.0, tail.magnitude[1] * np.diff(x) ** 2 / 4)
+        by_ends = np.maximum(np.abs(y[:-1] - own), np.abs(y[1:] - own)) + sag + curve.value_error
+        by_range = np.maximum(series.range.hi - own, own - series.range.lo)
+    return float(np.fmin(np.fmin(by_ends, by_range), np.inf).max()) * (1 + 4 * EPS)
 
 
 def _of_field(field: Field, k: int, heights: Array) -> float:
     """By interval arithmetic. It overestimates less on smaller boxes, so each cell is cut further."""
     d = field.dimension
     parts = max(1, min(MOST_PARTS, int(min(MOST_BOXES, MOST_OPERATIONS / field.formula.size) ** (1 / d) / k)))
-    centres, half = cell_centres(k * parts, d), 0.5 / (k * parts)
-    lo, hi = field.place(centres - half).T, field.place(centres + half).T
-    boxes = {name: Series.variable(lo[i], hi[i], 0) for i, name in enumerate(field.formula.variables)}
-    values = evaluate.series(field.formula.tree, boxes).range
-    own = heights[(centres * k).astype(int) @ k ** np.arange(d)]
-    return float(np.maximum(values.hi - own, own - values.lo).max())
+    values = field.on_boxes.range(*grid_of([np.linspace(low, high, k * parts + 1) for low, high in field.domain]))
+    own = heights[(cell_centres(k * parts, d) * k).astype(int) @ k ** np.arange(d)]
+    return float(np.maximum(values.hi - own, own - values.lo).max()) * (1 + EPS)
 
 
 def fewest_cells(target: FunctionTarget, omega: float, enough: int) -> int:

@@ -26,8 +26,11 @@ def build(task: Task[NoOptions]) -> Fit[TwoStageDetails, Stages]:
     )
     return Fit(
         network=network,
-        explanation=words.explanation(details, max(each.width for each in stages.stand_ins), network.width, epsilon),
-        guarantee=words.guarantee(epsilon, target.dimension),
+        explanation=words.explanation(
+            details, max(each.width for each in stages.stand_ins), network.width, epsilon, h.is_certain
+        ),
+        guarantee=words.guarantee(epsilon) if h.is_certain else None,
+        notices=() if h.is_certain else (words.NO_GUARANTEE,),
         details=details,
         workings=stages,
     )

@@ -10,7 +10,7 @@ class StageOne(TypedDict):
     """Matching the target by a sum of exponentials."""
 
     share: Annotated[float, Field(description="The error that this stage may add: ε/2.")]
-    error: Annotated[float, Field(description="The measured worst distance from the sum to the target.")]
+    error: Annotated[float, Field(description="The worst distance from the sum to the target.")]
 
 
 class StageTwo(TypedDict):

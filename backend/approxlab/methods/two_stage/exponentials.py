@@ -6,20 +6,22 @@ exponents, subject to the tolerance at a few points. Points where the result mis
 (a cutting-plane method).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.measure.errors import survey
+from approxlab.measure.on_field import proven
 from approxlab.methods.discretisation import cells_of, chebyshev_points
 from approxlab.methods.scaling import Scaling
 from approxlab.methods.two_stage import words
 from approxlab.model.activations import NAMED, Activation
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
-from approxlab.targets.kinds import as_curve
+from approxlab.targets.field import Field
+from approxlab.targets.kinds import ByKind, as_curve
 from approxlab.targets.target import FunctionTarget
 
 # All of these are empirical. The first three are shares of the tolerance.
@@ -43,12 +45,15 @@ CHEBYSHEV_POINTS = 40
 FITTED_CELLS, CHECKED_CELLS, MOST_FITTED_POINTS = 60, 3_000, 400
 FITTED_A_SIDE, CHECKED_A_SIDE = 11, 201
 
+as_field: ByKind[[], Field | None] = ByKind(field=lambda field: field, otherwise=lambda _: None)
+
 
 @dataclass(frozen=True, eq=False)
 class Exponentials:
     network: Network  # Of exp nodes.
     ranges: Array  # Each exponent runs from minus this to 0 on the box.
-    error: float
+    error: float  # From the resolved grid in one variable, and from the proof in two.
+    is_certain: bool = True  # False if that proof failed, so that the error is only the largest that was found.
 
     @property
     def a(self) -> Array:
@@ -79,6 +84,8 @@ def _search(target: FunctionTarget, tolerance: float, double_price_range: float)
     """If the tolerance cannot be met, the nearest sum that was found."""
     scaling, curve = Scaling.of(target), as_curve(target)
     v, u, checks = _on_a_line(curve, scaling) if curve else _on_a_plane()
+    if field := as_field(target):
+        checks = np.vstack([checks, (field.feature_points - field.domain[:, 0]) / field.lengths])
     b, ranges = -np.maximum(v, 0).sum(axis=1), np.abs(v).sum(axis=1)
     wanted, prices = scaling.scaled(target.values_in_unit_box(checks)), 1 + ranges / double_price_range
 
@@ -90,7 +97,18 @@ def _search(target: FunctionTarget, tolerance: float, double_price_range: float)
         error = survey(curve, network).errors.sup if curve else float(misses.max())
         return Exponentials(network, ranges[used] if len(used) else np.ones(1), error), misses
 
-    constant = measured(np.zeros(len(v)), 0.0)[0]
+    def settled(result: Exponentials, goal: float) -> tuple[Exponentials, Array]:
+        """In two variables, a sum that meets the goal at the checks is then proven. Its worst point comes too."""
+        if not field or result.error > goal:
+            return result, checks[:0]
+        found, proof = proven(field, result.network)
+        is_proven = proof.bound is not None and (proof.bound <= tolerance or not proof.obstacle)
+        error = proof.bound if proof.bound is not None and is_proven else found.errors.sup
+        return replace(result, error=error, is_certain=is_proven), (
+            found.worst_at[None] - field.domain[:, 0]
+        ) / field.lengths
+
+    constant = settled(measured(np.zeros(len(v)), 0.0)[0], tolerance)[0]
     if constant.error <= tolerance:
         return constant
     tries = [constant]
@@ -99,17 +117,18 @@ def _search(target: FunctionTarget, tolerance: float, double_price_range: float)
         if not (found := _least_weights(columns, y, AIMED_AT * tolerance / scaling.span, prices)):
             break
         result, misses = measured(*found)
-        if result.error <= ACCEPTED * tolerance:
+        result, worst = settled(result, ACCEPTED * tolerance)
+        if result.error <= (tolerance if len(worst) else ACCEPTED * tolerance):
             return result
         tries.append(result)
         over = np.flatnonzero(misses > NEAR_MISS * tolerance)
-        u = np.vstack([u, checks[over[:: len(over) // ADDED_POINTS + 1]], checks[misses.argmax()]])
+        u = np.vstack([u, checks[over[:: len(over) // ADDED_POINTS + 1]], checks[misses.argmax()], worst])
     # The last resort is least squares, whatever the size of its weights.
     some = slice(None, None, len(checks) // LEAST_SQUARES_POINTS + 1)
     columns = np.column_stack([np.exp(checks[some] @ v.T + b), np.ones(len(checks[some]))])
     weights = np.linalg.lstsq(columns, wanted[some], rcond=LEAST_SQUARES_CUTOFF)[0]
     tries.append(measured(weights[:-1], weights[-1])[0])
-    return min(tries, key=lambda result: result.error)
+    return settled(min(tries, key=lambda result: result.error), tolerance)[0]
 
 
 def _on_a_line(curve: Curve, scaling: Scaling) -> tuple[Array, Array, Array]:

@@ -4,18 +4,21 @@ from approxlab.measure.assessment import Guarantee
 from approxlab.methods.two_stage.details import TwoStageDetails
 from approxlab.model.activations import Activation
 from approxlab.present.numbers import about, at_most, counted
-from approxlab.refusal import Refusal, unreachable
+from approxlab.refusal import Notice, Refusal, unreachable
+
+NO_GUARANTEE = Notice(
+    "no_guarantee", "Stage one meets its share at every point that was tried, but that could not be proven."
+)
 
 
-def guarantee(epsilon: float, dimension: int) -> Guarantee:
-    checked = "" if dimension == 1 else " Stage one is checked on a fine grid, not proven."
-    statement = f"Each stage takes half of ε, so the worst error is at most {at_most(epsilon)}.{checked}"
+def guarantee(epsilon: float) -> Guarantee:
+    statement = f"Each stage takes half of ε, so the worst error is at most {at_most(epsilon)}."
     return Guarantee("sup", epsilon, "worst-case", statement)
 
 
-def explanation(details: TwoStageDetails, widest_stand_in: int, width: int, epsilon: float) -> str:
+def explanation(details: TwoStageDetails, widest_stand_in: int, width: int, epsilon: float, is_certain: bool) -> str:
     return (
-        f"**One.** {counted(details['exp_terms'], 'exponential')} come within "
+        f"**One.** {counted(details['exp_terms'], 'exponential')} {'come' if is_certain else 'seem to come'} within "
         rf"${at_most(details['stage_one']['error'])}$ of $g$, with $\|a\|_1 = {about(details['exp_weight_norm'], 3)}$."
         "\n\n"
         rf"**Two.** At most {counted(widest_stand_in, 'node')} of $\sigma$ come within "

@@ -1,0 +1,79 @@
+"""Cutting a network that is built on a grid, as `bumps` is, into small networks that each serve one tile of the box.
+
+If each node of the first layer sees one variable, the input of a second-layer node is a sum of broken lines, one in
+each variable. Its exact range on a tile then comes from their corners, and shows that most nodes are 0 there.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import Array, Indices
+from approxlab.measure.proofs.affine_forms import sizes_of
+from approxlab.model.activations import IDENTITY, RELU
+from approxlab.model.knots import grid_lines
+from approxlab.model.network import Layer, Network
+
+# All of these are empirical.
+MOST_CELLS, CELLS_A_TILE = 250_000, 700
+NEGLIGIBLE = 4  # A node that never exceeds so many of its own rounding errors is left out, and allowed for.
+
+
+@dataclass(frozen=True)
+class Tile:
+    network: Network
+    distance: float  # From the whole network, anywhere on the tile.
+
+
+class Tiles:
+    def __init__(self, network: Network, edges: list[Array]) -> None:
+        first, second, _ = network.layers
+        self.network, self.edges, self._tiles = network, edges, dict[tuple[int, ...], Tile]()
+        self._side = max(int(CELLS_A_TILE ** (1 / len(edges))), 1)
+        self._lines = [  # What each variable adds to each second-layer node, at each of its edges.
+            (RELU(np.outer(at, w) + first.biases) * (w != 0)) @ second.matrix
+            for at, w in zip(edges, first.weights.T, strict=True)
+        ]
+        largest = np.abs(first.weights) @ [np.abs(at).max() for at in edges] + np.abs(first.biases)
+        sizes, summing = sizes_of(second)
+        # The sums are rounded, and so are the first layer's inputs and the places of its corners.
+        self._rounding = (4 * summing + sizes_of(first)[1].max() * len(edges)) * (
+            largest @ sizes + np.abs(second.biases)
+        )
+
+    @staticmethod
+    def of(network: Network, domain: Array) -> "Tiles | None":
+        """None for any other kind of network, or for too fine a grid."""
+        activations, first = [layer.activation for layer in network.layers], network.layers[0]
+        if activations != [RELU, RELU, IDENTITY] or (np.count_nonzero(first.weights, axis=1) != 1).any():
+            return None
+        edges = [np.union1d(ends, grid_lines(network, axis, *ends)) for axis, ends in enumerate(domain)]
+        return Tiles(network, edges) if np.prod([len(at) - 1.0 for at in edges]) <= MOST_CELLS else None
+
+    def grouped(self, lo: Array) -> list[tuple[Tile, Indices]]:
+        """Each tile, with the rows of its boxes. A box lies within one cell of the grid, and is known by its `lo`."""
+        cells = np.column_stack([np.searchsorted(at[1:-1], x, "right") for at, x in zip(self.edges, lo.T, strict=True)])
+        counts = [len(at) // self._side + 1 for at in self.edges]
+        keys = np.ravel_multi_index(tuple((cells // self._side).T), counts)
+        order = np.argsort(keys, kind="stable")
+        groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
+        return [(self._tile(tuple((cells[rows[0]] // self._side).tolist())), rows) for rows in groups]
+
+    def _tile(self, index: tuple[int, ...]) -> Tile:
+        if index not in self._tiles:
+            first, second, output = self.network.layers
+            parts = zip(self._lines, index, strict=True)
+            highest = sum(lines[at * self._side : (at + 1) * self._side + 1].max(axis=0) for lines, at in parts)
+            highest = highest + second.biases + self._rounding
+            live = ~(highest <= NEGLIGIBLE * self._rounding)
+            live[0] = True  # A layer cannot be empty.
+            used = second.weights[live].any(axis=0)
+            used[0] = True
+            layers = (
+                Layer(first.weights[used], first.biases[used], RELU),
+                Layer(second.weights[live][:, used], second.biases[live], RELU),
+                Layer(output.weights[:, live], output.biases, IDENTITY),
+            )
+            left_out = np.abs(output.weights[0, ~live]) @ np.maximum(highest[~live], 0)
+            self._tiles[index] = Tile(Network(layers), 2 * float(left_out))
+        return self._tiles[index]
