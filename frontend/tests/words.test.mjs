@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { namesOf } from "../js/error-curve/pins.js";
+import { constantError } from "../js/stage/training/ending.js";
+import { sentences } from "../js/verdict/sentences.js";
+import { stateWith } from "./made-up-catalog.mjs";
+
+const surface = (fields) => ({
+  target: { kind: "field" },
+  network: { width: 8 },
+  errors: { sup: 0.12345, l2: 0.05, l1: 0.04 },
+  details: { rounding_level: 1e-15, standard_deviation: 0.5 },
+  proven_sup: null,
+  floor: null,
+  warnings: [],
+  ...fields,
+});
+const verdict = (reply, settings = {}) => sentences(reply, stateWith({ preset: "bowl", ...settings })).join(" ");
+
+test("in several variables the verdict says whether the worst error is proven, and how tightly", () => {
+  assert.doesNotMatch(verdict(surface({})), /proven|at most/);
+  assert.match(verdict(surface({ proven_sup: 0.12401 })), /at most 0\.125, proven/);
+  const loose = verdict(surface({ proven_sup: 0.9, warnings: [{ code: "loose" }] }));
+  assert.match(loose, /at least 0\.123 .*loose.* at most 0\.9/);
+  assert.match(verdict(surface({ floor: { value: 0.01, statement: "None does better." } })), /None does better/);
+});
+
+test("a draw that misses ε is not said to meet it", () => {
+  const reply = surface({ guarantee: { norm: "l2", kind: "expected" } });
+  assert.match(verdict(reply, { epsilon: 0.04 }), /is missed in the RMS error.*on average/);
+  assert.match(verdict(reply, { epsilon: 0.06 }), /is met in the RMS error/);
+});
+
+test("typed activations that start alike get names that show where they differ", () => {
+  const typed = ["x/(1+exp(-1.702x))+0.1x", "x/(1+exp(-1.702x))+0.2x", "x/(1+exp(-1.702x))", "x^3"];
+  const names = namesOf(typed.map((formula) => stateWith({ activation: "typed", typed: formula })));
+  assert.equal(new Set(names).size, 4);
+  assert.match(names[0], /0\.1x$/);
+  assert.match(names[1], /0\.2x$/);
+  assert.equal(names[3], "x^3");
+});
+
+test("the best constant's error is the standard deviation, however the plot's points are spread", () => {
+  const x = Array.from({ length: 401 }, (_, i) => (i / 400) ** 2);
+  assert.ok(Math.abs(constantError({ details: {}, plot: { x, target: x } }) - Math.sqrt(1 / 12)) < 1e-4);
+  const data = { x: [0, 1, 9], target: [1, 3, 100], held_out: [false, false, true], between: {} };
+  assert.equal(constantError({ details: {}, plot: data }), 1);
+});
