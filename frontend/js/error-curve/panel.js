@@ -3,6 +3,7 @@
 /** @import {State} from "../state/settings.js" */
 /** @import {Point} from "./points.js" */
 import { Latest } from "../api/latest.js";
+import { fitting } from "../experiment/fitting.js";
 import { onShow } from "../experiment/on-show.js";
 import { appearance } from "../page/appearance.js";
 import { byId } from "../page/dom.js";
@@ -51,6 +52,10 @@ export class ErrorCurvePanel {
     byId("unpin").onclick = () => store.update({ pins: [] });
     offerSeries("curve", () => this.#series());
     store.onChange(() => this.#showPins(store.state));
+    fitting.onFailure(() => {
+      // Settings that were refused have no curve to keep.
+      byId("pin", HTMLButtonElement).disabled = fitting.failure !== null;
+    });
     onShow.onChange(() => this.#refresh());
     appearance.onChange(() => this.#render(true));
     new ResizeObserver(() => {

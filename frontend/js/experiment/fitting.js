@@ -9,7 +9,7 @@ import { Latest, USUAL_PATIENCE_MS } from "../api/latest.js";
 import { withProgress } from "../page/progress.js";
 import { store } from "../state/store.js";
 import { sleep } from "../timing.js";
-import { firstShown } from "./effort.js";
+import { expectedMilliseconds, firstShown } from "./effort.js";
 import { KeptReplies, pictureKey } from "./kept-replies.js";
 import { Neighbours } from "./neighbours.js";
 
@@ -101,7 +101,7 @@ class Fitting {
     this.#refinements.run(this.#key, async (signal) => {
       if (store.moving) await sleep(REST_BEFORE_REFINING_MS);
       signal.throwIfAborted();
-      const reply = await withProgress(this.#replies.fetch(asked, signal, "background"));
+      const reply = await withProgress(this.#replies.fetch(asked, signal, "background"), expectedMilliseconds(asked));
       this.#show({ reply, asked, draft: false });
     });
   }

@@ -1,31 +1,65 @@
 /** Keeps the browser's address and history, and an embedded page's link to the full one, in step with the state. */
 
+/** @import {State} from "../state/settings.js" */
+/** @import {ChangeKind} from "../state/store.js" */
+import { fitting } from "../experiment/fitting.js";
 import { byId } from "../page/dom.js";
 import { fitsInLink, linkFor } from "../state/links.js";
 import { store } from "../state/store.js";
+import { afterLull } from "../timing.js";
 
 /** A frame shares its host's history, where Back should leave the host's page. */
 const isFramed = window.self !== window.top;
 
-export function startAddressBar() {
-  /** Whether a key is being held, and whether it has already made its one entry in the history. */
-  const held = { down: false, recorded: false };
-  addEventListener(
-    "keydown",
-    ({ repeat }) => Object.assign(held, { down: true, recorded: repeat && held.recorded }),
-    true,
-  );
-  for (const name of ["keyup", "blur"])
-    addEventListener(name, () => Object.assign(held, { down: false, recorded: false }));
-  store.onChange((kind) => {
-    const { state } = store;
+/** A movement, or all that a held key does, is one entry in the history, which is rewritten as it goes on. */
+class AddressBar {
+  /** Where the movement under way has got to. @type {State | null} */
+  #moved = null;
+  /** Whether the newest entry belongs to the movement or the key that is under way. */
+  #entryIsOpen = false;
+  #keyRepeats = false;
+  #recordMovementSoon = afterLull(() => this.recordMovement());
+
+  /** @param {boolean} repeats */
+  noteKey(repeats) {
+    this.#keyRepeats = repeats;
+  }
+
+  recordMovement() {
+    if (this.#moved) this.#record(this.#moved);
+  }
+
+  /** @param {ChangeKind} kind */
+  follow(kind) {
+    if (kind === "moving") {
+      this.#moved = store.state;
+      return this.#recordMovementSoon();
+    }
+    if (kind === "step") this.recordMovement();
+    this.#moved = null;
+    this.#entryIsOpen = kind === "quiet" || this.#keyRepeats;
+    this.#record(store.state);
+    this.#entryIsOpen = false;
+  }
+
+  /** @param {State} state */
+  #record(state) {
     const link = linkFor(state);
     byId("open-full").setAttribute("href", `./${link}`);
-    if (kind === "moving" || (kind === "step" && link === location.hash)) return;
-    // Data too large for a link travel with the entry, so that each outlasts a reload.
+    // Data too large for a link travel with the entry, so that each set outlasts a reload.
     const data = fitsInLink(state) ? null : state.points;
-    if (kind === "quiet" || isFramed || held.recorded) return history.replaceState(data, "", link);
-    history.pushState(data, "", link);
-    held.recorded = held.down;
-  });
+    if (link === location.hash && Boolean(data) === Boolean(history.state)) return;
+    if (isFramed || this.#entryIsOpen) history.replaceState(data, "", link);
+    else history.pushState(data, "", link);
+    this.#entryIsOpen = true;
+  }
+}
+
+export function startAddressBar() {
+  const bar = new AddressBar();
+  addEventListener("keydown", ({ repeat }) => bar.noteKey(repeat), true);
+  for (const name of ["keyup", "blur"]) addEventListener(name, () => bar.noteKey(false));
+  store.onChange((kind) => bar.follow(kind));
+  // A refusal tempts the user to reload.
+  fitting.onFailure(() => fitting.failure && bar.recordMovement());
 }
