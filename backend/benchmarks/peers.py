@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 
 import approxlab
 from approxlab.arrays import Array
+from benchmarks import peers_several
 from benchmarks.common import TARGETS, median, print_table, timed, unseen
 
 Function = Callable[[Array], Array]
@@ -129,8 +130,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("widths", type=int, nargs="*", default=[16, 64, 256])
     parser.add_argument("--plot", type=Path, help="a PNG file to write")
+    parser.add_argument("--several", action="store_true", help="the targets in several variables instead")
+    parser.add_argument("--against", type=Path, help="with --several: another checkout, whose fits are measured too")
+    parser.add_argument("--patient", action="store_true", help="with --several: the patient effort too")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
+    if arguments.several:
+        with threadpool_limits(1):
+            return peers_several.compare(arguments.against, arguments.patient)
     runs: Runs = {}
     settings = list(product(("relu", "tanh"), arguments.widths))
 

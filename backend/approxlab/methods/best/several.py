@@ -1,112 +1,133 @@
-"""The best fit in several variables: choose nodes greedily from a random pool, and move them together between rounds.
+"""The best fit in several variables, by a ladder of widths: …, m/4, m/2, m.
 
-All the numbers here are empirical.
+Each rung's search (solvers/ridge/search.py) may grow from the fit below it. The result is the best of all the rungs,
+of the best constant, and with ReLUs of the best plane. So a network is never worse than one of half its width.
 """
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from approxlab.arrays import Array
+from approxlab.measure.errors.field import estimate
+from approxlab.methods.best.field_problem import Frame
 from approxlab.methods.best.options import Effort
-from approxlab.methods.best.smooth import FREE_WEIGHTS_RIDGE, SMALL_WEIGHTS_RIDGE
-from approxlab.methods.discretisation import scattered
-from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import STEP, Activation
 from approxlab.model.network import Network
-from approxlab.solvers.guards import ROUNDING, TINY
-from approxlab.solvers.ridge.greedy import greedy_choice
-from approxlab.solvers.ridge.nodes import RidgeNodes
-from approxlab.solvers.variable_projection import Solution, minimise_l2, minimise_sup, solve
-from approxlab.solvers.weighted_points import WeightedPoints
-from approxlab.targets.field import SELECTING, Field, sobol
+from approxlab.solvers.ridge.exchange import Polished
+from approxlab.solvers.ridge.plane import minimax_affine
+from approxlab.solvers.ridge.ridge_sum import RidgeSum, homogeneous
+from approxlab.solvers.ridge.search import Plan, search
+from approxlab.targets.field import Field
 
-# The points.
-PLANE_POINTS, SPACE_POINTS, POINTS_PER_NODE = 1_024, 2_048, 8  # To fit: in two variables, in more, and at least.
-CHECK_POINTS, GRADIENT_POINTS = 2_048, 128
-MOST_SUP_DIMENSION = 3  # In more variables the points are too sparse to find the greatest error, so l2 stands in.
-OVERHANG = 0.06  # In sup norm, the points are stretched this far beyond each face, and clipped onto it.
-
-# The rounds.
-ROUND_WIDTHS = (1, 4, 12, 32)
-LEAST_GROWTH = 1.3  # A round is skipped if the final width is within this factor of its own.
-EXPECTED_GAIN = 10  # A round's ridge is set for an error this many times smaller than the last round's.
-ENOUGH_FOR_SMALL_WEIGHTS = 1e-8
-LEAST_SINGULAR_VALUE = 1e-6  # Of the gradients, over the greatest. Along weaker directions the target is constant.
-MOST_PARAMETERS = 420  # That are moved at once. A step costs the square of this.
-PARAMETER_ITERATIONS, LEAST_ITERATIONS, MOST_ITERATIONS = 1_500, 3, 12  # The first bounds steps × parameters.
-
-# The pool of candidates.
-LEAST_POOL, POOL_PER_NODE = 768, 2
-CANDIDATES_PER_AXIS = 8  # At most one candidate in this many points along an axis.
-JITTER = 1e-12  # It gives a direction to a gradient of 0.
-GENTLEST_SLOPE, STEEPEST_SLOPES, STRAIGHT_SLOPE = 0.7, {"local": 12, "wave": 30, "growth": 6}, 4
-MOST_COUNTED_RESIDUAL = 10
+# All of these are empirical.
+PLANS: dict[Effort, Plan] = {
+    "quick": Plan(work=1e9, least_steps=4, steps_per_round=4, points_per_weight=3, most_weights=256, most_profiles=0, swaps=0),
+    "normal": Plan(work=8e9, least_steps=16, steps_per_round=5, points_per_weight=6, most_weights=600, most_profiles=8, swaps=0),
+    "patient": Plan(work=7e10, least_steps=48, steps_per_round=8, points_per_weight=9, most_weights=800, most_profiles=12, swaps=8),
+}
+STOCKS: dict[Effort, int] = {"quick": 4_096, "normal": 16_384, "patient": 32_768}
+L2_DOUBT = 0.8  # A mean over the solver's points is not below this share of the measured one.
+PLANE_POINTS, PLANE_SEARCHES = 4_096, 6
+PLANE_SLACK = 1e-4  # A plane within this share of the least possible error is the best.
 
 
 def several_fit(
     field: Field, activation: Activation, norm: str, free: bool, width: int, effort: Effort = "normal"
 ) -> Network:
     """At most `width` nodes. `free` allows weights too large for float32."""
-    scaling, d = Scaling.of(field), field.dimension
-    norm = norm if d <= MOST_SUP_DIMENSION else "l2"
-    points = scattered(field, scaling, max(PLANE_POINTS if d == 2 else SPACE_POINTS, POINTS_PER_NODE * width))
-    if norm == "sup":  # The greatest error tends to lie on the boundary.
-        points = _values_at(field, scaling, np.clip((1 + 2 * OVERHANG) * points.u - OVERHANG, 0, 1))
-    checks = _values_at(field, scaling, sobol(d, CHECK_POINTS, SELECTING))
-    gradients = field.gradients(points.u[:GRADIENT_POINTS]) / scaling.span
-    # The active subspace: the directions in which the target varies, strongest first.
-    _, strengths, active = np.linalg.svd(gradients, full_matrices=False)
-    active = active[: max(1, int((strengths > LEAST_SINGULAR_VALUE * strengths[0]).sum()))]
-    random, relative_ridge = np.random.default_rng(0), FREE_WEIGHTS_RIDGE if free else SMALL_WEIGHTS_RIDGE
-
-    def error(solution: Solution[RidgeNodes]) -> float:
-        return checks.size_of(solution(checks.u) - checks.y, norm)
-
-    best = solution = solve(RidgeNodes(activation, np.empty((0, d)), np.empty(0)), points, 1.0)
-    for size in [*(size for size in ROUND_WIDTHS if LEAST_GROWTH * size < width), width]:
-        ridge = max(relative_ridge * solution.loss**0.5 / EXPECTED_GAIN, ROUNDING)
-        pool = _pool(activation, gradients, points, solution, max(LEAST_POOL, POOL_PER_NODE * size), random)
-        nodes = greedy_choice(solution.basis, pool, points, size - len(solution.basis))
-        axes = active[: max(0, MOST_PARAMETERS // max(len(nodes), 1) - 1)]
-        options = [solve(nodes, points, ridge)]
-        if activation is not STEP and 0 < len(nodes) <= MOST_PARAMETERS // 2:
-            parameters = len(nodes) * (len(axes) + 1)
-            iterations = int(np.clip(PARAMETER_ITERATIONS / parameters, LEAST_ITERATIONS, MOST_ITERATIONS))
-            options.append(minimise_l2(replace(nodes, turning_axes=axes), points, ridge, iterations))
-            if norm == "sup" and size == width:
-                options.append(minimise_sup(options[-1], points, ridge, iterations // 2 + 1))
-        solution = min(options, key=error)
-        best = min(best, solution, key=error)
-        if error(best) <= (ROUNDING if free else ENOUGH_FOR_SMALL_WEIGHTS):
-            break
-    return scaling.network(activation, best.basis.w, best.basis.b, best.a, best.c)
+    if not Frame.of(field).used.any():
+        return Network.shallow(activation, np.empty((0, field.dimension)), np.empty(0), np.empty(0), field.y[0])
+    return _ladder(field, activation, norm, free, effort).best(width)
 
 
-def _values_at(field: Field, scaling: Scaling, u: Array) -> WeightedPoints:
-    return WeightedPoints.even(u, scaling.scaled(field.values_in_unit_box(u)))
+@dataclass(frozen=True, eq=False)
+class _Entry:
+    """A rival for the result. Measuring it is slow, and is left undone if its lower bound already rules it out."""
+
+    at_least: float  # As a share of the range.
+    measured: Callable[[], tuple[Network, float]]
 
 
-def _pool(
-    activation: Activation,
-    gradients: Array,
-    points: WeightedPoints,
-    last: Solution[RidgeNodes],
-    count: int,
-    random: np.random.Generator,
-) -> RidgeNodes:
-    """`count` random nodes. Half point along the target's own gradients, and they bend where `last` fits badly."""
-    d, on_axes = gradients.shape[1], count // CANDIDATES_PER_AXIS
-    directions = random.normal(size=(count, d))
-    own = gradients[random.integers(len(gradients), size=count // 2)] * random.choice([-1, 1], (count // 2, 1))
-    directions[: count // 2] = own + JITTER * np.abs(gradients).max() * directions[: count // 2]
-    directions[:d][:on_axes] = np.eye(d)[:on_axes]
-    directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), TINY)
-    steepest = STEEPEST_SLOPES[activation.character]
-    slopes = np.exp(random.uniform(np.log(GENTLEST_SLOPE), np.log(steepest), (count, 1))) * activation.pace
-    w = directions * (STRAIGHT_SLOPE if activation.straight else slopes)
-    residuals = np.abs(np.nan_to_num(last(points.u) - points.y)).clip(0, MOST_COUNTED_RESIDUAL) + TINY
-    centres = points.u[random.choice(len(residuals), count, p=residuals / residuals.sum())]
-    if activation.character == "growth":
-        centres = (w > 0) * 1.0  # The corner where the node is largest, so that it cannot overflow.
-    return RidgeNodes(activation, w, -(w * centres).sum(axis=1))
+class _Ladder:
+    """Every method here is a pure function of its arguments, so what is kept never changes a result."""
+
+    def __init__(self, field: Field, activation: Activation, norm: str, free: bool, effort: Effort) -> None:
+        self.field, self.frame, self.plan = field, Frame.of(field), PLANS[effort]
+        self.problem = self.frame.problem(activation, norm, free, STOCKS[effort])
+        self.lesser = _ladder(field, activation, norm, free, "normal") if effort == "patient" else None
+        self.rungs: dict[int, tuple[Polished, _Entry]] = {}
+
+    def best(self, width: int) -> Network:
+        entries = self.entries(width) + (self.lesser.entries(width) if self.lesser else [])
+        best, least = None, np.inf
+        for entry in sorted(entries, key=lambda each: each.at_least):
+            if best and entry.at_least >= least:
+                break
+            network, error = entry.measured()
+            if not best or error < least:
+                best, least = network, error
+        assert best
+        return best
+
+    def entries(self, width: int) -> list[_Entry]:
+        return [*self.entries(width // 2), self.rung(width)[1]] if width else self.affine_entries
+
+    def rung(self, width: int) -> tuple[Polished, _Entry]:
+        if width not in self.rungs:
+            below = self.rung(width // 2) if width > 1 else None
+            self.rungs[width] = below if below and below[0].error <= self.problem.goal else self._searched(width)
+        return self.rungs[width]
+
+    def _searched(self, width: int) -> tuple[Polished, _Entry]:
+        problem = self.problem
+        seeds = [self.rung(width // 2)[0].fit if width > 1 else RidgeSum.zero(problem.activation, problem.dimension)]
+        found = search(problem, self.plan, width, seeds + ([self.lesser.rung(width)[0].fit] if self.lesser else []))
+        at_least = found.error if problem.norm == "sup" else L2_DOUBT * found.error
+        return found, _Entry(at_least, cache(lambda: self._measured(found.fit, at_least)[:2]))
+
+    def _measured(self, fit: RidgeSum, at_least: float) -> tuple[Network, float, np.ndarray]:
+        """The network, its error as the reply will measure it, and the point u where the error is worst."""
+        network = self.frame.network(self.problem, fit)
+        found = estimate(self.field, network)
+        error = np.fmin(getattr(found.errors, self.problem.norm) / self.frame.scaling.span, np.inf)
+        return network, max(float(error), at_least), self.frame.u(found.worst_at[None])
+
+    @cached_property
+    def affine_entries(self) -> list[_Entry]:
+        activation = self.problem.activation
+        has_plane = activation.straight and activation is not STEP
+        return [self._affine_entry(unknowns) for unknowns in [1, self.problem.dimension + 1][: 1 + has_plane]]
+
+    def _affine_entry(self, unknowns: int) -> _Entry:
+        """The best constant or plane. The least-squares one's mean error is a lower bound in both norms."""
+        problem = self.problem
+        u = np.vstack([problem.stock[0][:PLANE_POINTS], problem.features if problem.norm == "sup" else problem.even[:0]])
+        columns, y = homogeneous(problem.v(u))[:unknowns].T, self.frame.values(u)
+        weights = np.linalg.lstsq(columns, y)[0]
+        rms = float(np.sqrt(np.mean((columns @ weights - y) ** 2)))
+
+        def fit(affine: np.ndarray) -> RidgeSum:
+            return RidgeSum(problem.activation, np.empty((0, problem.dimension + 1)), np.empty(0), affine)
+
+        def measured() -> tuple[Network, float]:
+            if problem.norm != "sup":
+                return self._measured(fit(weights), L2_DOUBT * rms)[:2]
+            points, tried = u, []
+            for _ in range(PLANE_SEARCHES):
+                affine, least = minimax_affine(homogeneous(problem.v(points))[:unknowns].T, self.frame.values(points))
+                network, error, worst = self._measured(fit(affine), rms)
+                tried.append((network, error))
+                if error <= (1 + PLANE_SLACK) * least + problem.goal:
+                    break
+                points = np.vstack([points, worst])
+            return min(tried, key=lambda each: each[1])
+
+        return _Entry(rms if problem.norm == "sup" else L2_DOUBT * rms, cache(measured))
+
+
+@lru_cache(maxsize=6)
+def _ladder(field: Field, activation: Activation, norm: str, free: bool, effort: Effort) -> _Ladder:
+    """It is kept, as an error curve's widths are each other's rungs."""
+    return _Ladder(field, activation, norm, free, effort)

@@ -8,6 +8,7 @@ geodesic acceleration (Transtrum and Sethna 2012), and solving again for the out
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -24,8 +25,9 @@ DAMPING_FALL, DAMPING_RISE, TRIES_PER_STEP = 3, 4, 6
 OUTER_DAMPING = {True: 1e-2, False: 1e-4}  # Beside the inner weights', for straight nodes and for smooth ones.
 LEAST_KINK_DAMPING = 0.1  # A ReLU is damped in proportion to its outer weight, plus this share of the mean.
 LEAST_CURVATURE = 0.05  # Of the mean. A point whose error is small now still restrains the step.
-LEAST_GAIN = 1e-4  # The steps end when one gains less than this share of the loss.
+LEAST_GAIN = 2e-3  # The steps end when one gains less than this share of the loss.
 LEAST_HEIGHT = 1e-3  # A lower node is penalised as if this high, which bounds its weight.
+STEP_LENGTHS = np.array([0.5, 1, 1.6, 2.5, 4, 7])
 PRECISE_BELOW = 1e-7  # An error below this share of the terms is lost in the normal equations.
 STEP_BLUR = 0.1  # A step has no slope, so it borrows that of a ramp this wide.
 
@@ -36,6 +38,18 @@ class _State:
     inputs: Array  # One row for each node, and one column for each point.
     values: Array
     residuals: Array
+    weights: Array
+    power: float
+
+    @cached_property
+    def size(self) -> float:
+        """The p-norm of the residuals, computed so that no power underflows as a whole."""
+        sizes = np.abs(self.residuals)
+        largest = sizes.max() + TINY
+        return float(largest * (self.weights @ (sizes / largest) ** self.power) ** (1 / self.power))
+
+    def loss(self, penalties: Array) -> float:
+        return float(self.size * self.size + penalties @ self.fit.outer**2)
 
 
 def least_squares(fit: RidgeSum, points: WeightedPoints, ridge: float) -> RidgeSum:
@@ -44,7 +58,7 @@ def least_squares(fit: RidgeSum, points: WeightedPoints, ridge: float) -> RidgeS
     with np.errstate(all="ignore"):  # A node that overflows makes its fit infinitely bad.
         state = descent.state(replace(fit, outer=np.zeros(len(fit.inner)), affine=0 * fit.affine))
         penalties = (ridge * _heights(state)) ** 2
-        return descent.with_outer_weights(state, 0 * points.y, np.sqrt(points.weights), penalties, True).fit
+        return descent.with_outer_weights(state, None, np.sqrt(points.weights), penalties, True).fit
 
 
 def levenberg_marquardt(
@@ -66,13 +80,12 @@ def levenberg_marquardt(
     with np.errstate(all="ignore"):  # A trial that overflows has no finite loss, and is rejected.
         state = descent.state(fit.normalised())
         heights = _heights(state)
-        penalties = (relative_ridge * descent.size(state) * heights) ** 2
+        penalties = (relative_ridge * state.size * heights) ** 2
         for _ in range(steps):
-            before = descent.loss(state, penalties)
-            if not TINY < before < np.inf:
+            if not TINY < (before := state.loss(penalties)) < np.inf:
                 break
             state, damping = descent.step(state, penalties, heights, damping)
-            if descent.loss(state, penalties) > (1 - LEAST_GAIN) * before:
+            if state.loss(penalties) > (1 - LEAST_GAIN) * before:
                 break
     return state.fit, damping
 
@@ -91,20 +104,11 @@ class _Descent:
     def state(self, fit: RidgeSum) -> _State:
         inputs = fit.inner @ self.x
         values = fit.activation(inputs)
-        return _State(fit, inputs, values, fit.combined(values, self.x) - self.y)
-
-    def size(self, state: _State) -> float:
-        """The p-norm of the residuals, computed so that no power underflows as a whole."""
-        sizes = np.abs(state.residuals)
-        largest = sizes.max() + TINY
-        return float(largest * (self.weights @ (sizes / largest) ** self.power) ** (1 / self.power))
-
-    def loss(self, state: _State, penalties: Array) -> float:
-        return float(np.square(self.size(state)) + penalties @ state.fit.outer**2)
+        return _State(fit, inputs, values, fit.combined(values, self.x) - self.y, self.weights, self.power)
 
     def step(self, state: _State, penalties: Array, heights: Array, damping: float) -> tuple[_State, float]:
         """One step that lowers the loss, or else the same state; and the next damping."""
-        fit, size, loss, x = state.fit, self.size(state), self.loss(state, penalties), self.x
+        fit, size, loss, x = state.fit, state.size, state.loss(penalties), self.x
         straight, affine = fit.activation.straight, x[: len(fit.affine)]
         # Half the loss's first and second derivatives by each residual.
         emphasis = self.weights * np.abs(state.residuals / size) ** (self.power - 2)
@@ -125,32 +129,42 @@ class _Descent:
         for _ in range(TRIES_PER_STEP):
             if solve := equations.solver(ridge + damping * scales):
                 step = -solve(gradient)
+                change = self._change(state, slopes, step)
+                length = self._length(state, change)
+                step, predicted = length * step, state.residuals + length * change
                 trial = self._moved(fit, step)
                 if not straight:
-                    bend = trial.residuals - state.residuals - self._change(state, slopes, step)
-                    correction = -solve(transposed(curvature * bend))
+                    correction = -solve(transposed(curvature * (trial.residuals - predicted)))
                     if correction**2 @ scales < step**2 @ scales:
                         trial = self._moved(fit, step + correction)
-                    wanted = state.residuals - pulls / curvature
-                    trial = self.with_outer_weights(trial, wanted, root, penalties, bool(precise))
-                if self.loss(trial, penalties) < loss:
+                    aim = predicted if self.power > 2 else None
+                    trial = self.with_outer_weights(trial, aim, root, penalties, bool(precise))
+                if trial.loss(penalties) < loss:
                     return trial, damping / DAMPING_FALL
             damping *= DAMPING_RISE
         return state, damping
 
-    def with_outer_weights(self, state: _State, wanted: Array, root: Array, penalties: Array, precise: bool) -> _State:
-        """The same nodes, with the residuals as near to `wanted` as weighted least squares can bring them."""
+    def with_outer_weights(self, state: _State, aim: Array | None, root: Array, penalties: Array, precise: bool) -> _State:
+        """The same nodes, with the best outer weights; or with the least change that brings the residuals to `aim`."""
         fit, nodes = state.fit, len(penalties)
         rows = np.concatenate([state.values, self.x[: len(fit.affine)]])
         rows *= root
-        gradient = rows @ (root * (state.residuals - wanted))
-        gradient[:nodes] += penalties * fit.outer
+        gradient = rows @ (root * (state.residuals if aim is None else state.residuals - aim))
+        if aim is None:
+            gradient[:nodes] += penalties * fit.outer
         solve = NormalEquations(rows, precise).solver(np.concatenate([penalties, 0 * fit.affine]))
         if not solve:
             return state
         change = solve(gradient)
         fit = RidgeSum(fit.activation, fit.inner, fit.outer - change[:nodes], fit.affine - change[nodes:])
-        return _State(fit, state.inputs, state.values, fit.combined(state.values, self.x) - self.y)
+        return replace(state, fit=fit, residuals=fit.combined(state.values, self.x) - self.y)
+
+    def _length(self, state: _State, change: Array) -> float:
+        """The best multiple of a step, by the linear model. Newton's own lowers an outlier by only 1/p of itself."""
+        if self.power == 2:
+            return 1.0
+        sizes = np.abs(state.residuals + STEP_LENGTHS[:, None] * change) / np.abs(state.residuals).max()
+        return float(STEP_LENGTHS[np.nan_to_num(sizes**self.power @ self.weights, nan=np.inf).argmin()])
 
     def _slopes(self, state: _State) -> Array:
         """The derivative of the sum by each moving node's input."""

@@ -1,0 +1,127 @@
+"""Rounds of Levenberg–Marquardt, each on new points that crowd where the last round's fit is worst.
+
+A fit to fixed points drifts away between them. So each round looks at many points, and fits a few, which it draws by
+importance sampling. In sup norm it also hunts for the peaks of the error, as Remez's exchange algorithm does.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.solvers.guards import ROUNDING
+from approxlab.solvers.ridge.levenberg_marquardt import FIRST_DAMPING, levenberg_marquardt
+from approxlab.solvers.ridge.problem import Problem
+from approxlab.solvers.ridge.ridge_sum import RidgeSum
+from approxlab.solvers.weighted_points import WeightedPoints
+
+# All of these are empirical.
+SEEN_PER_FITTED = 4
+EVEN_SHARE = 0.4  # Of the fitted points, at least, drawn without regard to their errors.
+MOST_SAMPLING_POWER = 4
+FITTED_PER_CLIMBER = 8
+MOST_CLIMBS, MOVES = 3, 2  # A climber gets one climb for every two variables, and tries so many moves in each.
+SHORTEST_MOVE = 0.03  # As a share of the longest, which is twice the distance between the fitted points.
+MOST_VERTICES = 4_000
+
+
+@dataclass(frozen=True)
+class Round:
+    power: float
+    steps: int
+    points: int
+    moving: int  # The most nodes that move.
+
+
+@dataclass(frozen=True, eq=False)
+class Polished:
+    fit: RidgeSum
+    error: float  # In the problem's norm, at the points that were seen.
+    rms: float
+
+
+def polished(problem: Problem, fit: RidgeSum, rounds: Sequence[Round], random: np.random.Generator) -> Polished:
+    """The best fit that is met on the way, which may be the start."""
+    damping, climbers, found = FIRST_DAMPING, problem.even[:0], []
+    for index, this in enumerate([*rounds, rounds[-1]]):
+        u, y = problem.run(SEEN_PER_FITTED * this.points, random)
+        sizes, evenly = _sizes(problem, fit, u, y), len(y)
+        with np.errstate(over="ignore"):
+            rms = float(np.sqrt(np.mean(sizes**2)))
+        if problem.norm == "sup":
+            more = np.vstack([climbers, _vertices(problem, fit, random) if this.power > 2 else climbers[:0]])
+            more, more_y = np.vstack([problem.features, more]), np.append(problem.feature_values, _at(problem, more))
+            u, y = np.vstack([u, more]), np.append(y, more_y)
+            sizes = np.append(sizes, _sizes(problem, fit, more, more_y))
+        if problem.norm == "sup" and this.power > 2:
+            climbers, *theirs = _climbed(problem, fit, u, y, sizes, this.points, random)
+            u, y, sizes = np.vstack([u, climbers]), np.append(y, theirs[0]), np.append(sizes, theirs[1])
+        found.append(Polished(fit, float(sizes.max()) if problem.norm == "sup" else rms, rms))
+        if index == len(rounds) or not ROUNDING < found[-1].error < np.inf:
+            break
+        chosen, weights = _drawn(sizes, evenly, this, random)
+        if this.moving < len(fit.outer):
+            fit = fit.keeping(random.permutation(len(fit.outer)))
+        points = WeightedPoints(problem.v(u[chosen]), y[chosen], weights)
+        fit, damping = levenberg_marquardt(
+            fit, points, problem.relative_ridge, this.steps, this.power, damping, this.moving
+        )
+    return min(found, key=lambda each: each.error if rounds[-1].power > 2 else each.rms)
+
+
+def _at(problem: Problem, u: Array) -> Array:
+    return problem.values(u) if len(u) else np.empty(0)
+
+
+def _sizes(problem: Problem, fit: RidgeSum, u: Array, y: Array) -> Array:
+    return np.fmin(np.abs(fit(problem.v(u)) - y), np.inf)
+
+
+def _drawn(sizes: Array, evenly: int, this: Round, random: np.random.Generator) -> tuple[Array, Array]:
+    """About `this.points` of the points, with weights that undo the preference for large errors.
+
+    Among the first `evenly`, a point's place in the sequence stands in for a random number, so that the chosen ones
+    are evenly spread too.
+    """
+    shares = (sizes / sizes.max()) ** min(this.power / 2, MOST_SAMPLING_POWER)
+    chances = np.minimum((1 - EVEN_SHARE) * this.points * shares / shares.sum(), 1)
+    chances += (1 - chances) * min((this.points - chances.sum()) / (1 - chances).sum(), 1)
+    lots = np.append((np.arange(evenly) + 0.5) / evenly, random.random(len(sizes) - evenly))
+    chosen = np.flatnonzero(lots < chances)
+    return chosen, 1 / chances[chosen] / (1 / chances[chosen]).sum()
+
+
+def _climbed(
+    problem: Problem, fit: RidgeSum, u: Array, y: Array, sizes: Array, points: int, random: np.random.Generator
+) -> tuple[Array, Array, Array]:
+    """The worst points, each after a few random moves uphill; their values; and their errors."""
+    count, dimension = min(points // FITTED_PER_CLIMBER, len(y) - 1), u.shape[1]
+    worst = np.argpartition(-sizes, count)[:count]
+    u, y, sizes, rows = u[worst], y[worst], sizes[worst], np.arange(count)
+    for _ in range(min(-(-dimension // 2), MOST_CLIMBS)):
+        lengths = 2 * points ** (-1 / dimension) * SHORTEST_MOVE ** random.random((MOVES, count, 1))
+        moves = lengths * random.standard_normal((MOVES, count, dimension))
+        moves[0] *= (u > 0) & (u < 1)  # A move along a face or an edge must stay on it.
+        tries = np.clip(u + moves, 0, 1).reshape(-1, dimension)
+        values = problem.values(tries)
+        found = _sizes(problem, fit, tries, values)
+        best = found.reshape(MOVES, count).argmax(axis=0) * count + rows
+        gained = found[best] > sizes
+        u[gained], y[gained], sizes[gained] = tries[best[gained]], values[best[gained]], found[best[gained]]
+    return u, y, sizes
+
+
+def _vertices(problem: Problem, fit: RidgeSum, random: np.random.Generator) -> Array:
+    """In the square, where the lines of straight nodes meet each other and the sides. The error peaks there."""
+    if problem.axes.shape != (2, 2) or not fit.activation.straight:
+        return problem.even[:0]
+    sides = np.column_stack([np.ones(4), np.vstack([problem.axes.T, -problem.axes.T])])
+    lines = np.vstack([fit.inner, sides])
+    pairs = np.array(np.triu_indices(len(lines), 1))
+    if pairs.shape[1] > MOST_VERTICES:
+        pairs = pairs[:, random.integers(pairs.shape[1], size=MOST_VERTICES)]
+    meetings = np.cross(lines[pairs[0]], lines[pairs[1]])
+    with np.errstate(all="ignore"):  # Parallel lines meet nowhere.
+        centred = meetings[:, 1:] / meetings[:, :1] @ problem.axes
+    return np.clip((centred[(np.abs(centred) <= 1 + ROUNDING).all(axis=1)] + 1) / 2, 0, 1)

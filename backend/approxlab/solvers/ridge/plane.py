@@ -1,0 +1,34 @@
+"""The constant or the plane of least greatest error at some points, by linear programming with an exchange of points."""
+
+import numpy as np
+
+from approxlab.arrays import Array
+
+# All of these are empirical.
+POINTS_PER_UNKNOWN = 4  # That join the programme in each exchange.
+MOST_EXCHANGES = 12
+SLACK = 1e-9  # A point is outside the band only by more than this.
+
+
+def minimax_affine(columns: Array, y: Array) -> tuple[Array, float]:
+    """The weights of `columns`, which has one row for each point, and an error that no weights can beat."""
+    from scipy.optimize import linprog  # It is slow to import, and one variable never needs it.
+
+    unknowns = columns.shape[1]
+    weights, least, chosen = np.linalg.lstsq(columns, y)[0], 0.0, np.zeros(len(y), dtype=bool)
+    best, best_error = weights, np.inf
+    for _ in range(MOST_EXCHANGES):
+        residuals = columns @ weights - y
+        if (error := np.abs(residuals).max()) < best_error:
+            best, best_error = weights, error
+        if error <= least + SLACK:
+            break
+        order, count = np.argsort(residuals), POINTS_PER_UNKNOWN * unknowns // 2
+        chosen[order[:count]] = chosen[order[-count:]] = True
+        signed = np.vstack([columns[chosen], -columns[chosen]])
+        constraints = np.column_stack([signed, -np.ones(len(signed))])
+        result = linprog(np.eye(unknowns + 1)[-1], constraints, np.append(y[chosen], -y[chosen]), bounds=(None, None))
+        if result.x is None:
+            break
+        weights, least = result.x[:-1], float(result.x[-1])
+    return best, least

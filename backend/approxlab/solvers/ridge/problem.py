@@ -1,0 +1,95 @@
+"""A function on the unit box to fit, and what is known about it before any node is placed.
+
+Points of the box are called u. The nodes see v, the centred point's coordinates along `axes`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from approxlab.arrays import Array
+from approxlab.model.activations import Activation
+from approxlab.solvers.weighted_points import WeightedPoints
+
+# All of these are empirical.
+# In sup norm the points are spread over a wider box, and clipped onto the faces. It widens with each variable past two.
+LEAST_STRETCH, STRETCH_PER_VARIABLE, MOST_STRETCH = 1.06, 0.12, 1.6
+GRADIENT_POINTS, GRADIENT_STEP = 256, 1e-5
+HESSIAN_ENTRIES, LEAST_HESSIAN_POINTS, HESSIAN_STEP = 4_096, 128, 1e-3
+FEATURE_SHARE = 0.25  # Of a sample, at most.
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    values: Callable[[Array], Array]  # At rows u. Their range is about 1.
+    even: Array  # A low-discrepancy sequence of rows u: any run of them is spread evenly.
+    features: Array  # Rows u that resolve what is too narrow for `even`.
+    axes: Array  # Orthonormal rows, across all of which the function is constant.
+    forms: Array  # Rows [b, w] such that the function is built from the values b + w·v.
+    activation: Activation
+    norm: str
+    relative_ridge: float
+    goal: float  # An error at which to stop.
+
+    @property
+    def dimension(self) -> int:
+        """Of v."""
+        return len(self.axes)
+
+    @property
+    def reach(self) -> float:
+        """The greatest length of v."""
+        return float(np.sqrt(self.axes.shape[1]))
+
+    def v(self, u: Array) -> Array:
+        return (2 * u - 1) @ self.axes.T
+
+    @cached_property
+    def stock(self) -> tuple[Array, Array]:
+        """The points u from which samples are taken, and their values. The worst error tends to lie on a face."""
+        stretch = min(LEAST_STRETCH + STRETCH_PER_VARIABLE * max(self.even.shape[1] - 2, 0), MOST_STRETCH)
+        u = np.clip(0.5 + stretch * (self.even - 0.5), 0, 1) if self.norm == "sup" else self.even
+        return u, self.values(u)
+
+    @cached_property
+    def feature_values(self) -> Array:
+        return self.values(self.features) if len(self.features) else np.empty(0)
+
+    def run(self, count: int, random: np.random.Generator) -> tuple[Array, Array]:
+        """At most `count` consecutive points of the stock, and their values."""
+        u, y = self.stock
+        start = int(random.integers(max(len(y) - count, 0) + 1))
+        return u[start : start + count], y[start : start + count]
+
+    def sample(self, count: int, random: np.random.Generator) -> WeightedPoints:
+        """About `count` points v. In sup norm a narrow feature counts as much as a wide one, so some lie on those."""
+        u, y = self.run(count, random)
+        chosen = random.permutation(len(self.features))[: int(FEATURE_SHARE * count) if self.norm == "sup" else 0]
+        u, y = np.vstack([u, self.features[chosen]]), np.append(y, self.feature_values[chosen])
+        return WeightedPoints.even(self.v(u), y)
+
+    @cached_property
+    def gradients(self) -> Array:
+        """By v, one row each, at some points."""
+        return self._gradients(self._inside(GRADIENT_POINTS, GRADIENT_STEP), GRADIENT_STEP)
+
+    @cached_property
+    def curvatures(self) -> tuple[Array, Array, Array]:
+        """Some points v, the eigenvalues of the Hessian at each, and its eigenvectors as columns."""
+        u = self._inside(max(HESSIAN_ENTRIES // self.dimension**2, LEAST_HESSIAN_POINTS), 2 * HESSIAN_STEP)
+        ahead, behind = (self._gradients(self._shifted(u, way * HESSIAN_STEP), HESSIAN_STEP) for way in (1, -1))
+        hessians = (ahead - behind).reshape(len(u), self.dimension, self.dimension) / (4 * HESSIAN_STEP)
+        return self.v(u), *np.linalg.eigh(hessians)
+
+    def _inside(self, count: int, margin: float) -> Array:
+        return margin + (1 - 2 * margin) * self.even[:count]
+
+    def _shifted(self, u: Array, step: float) -> Array:
+        shifted: Array = (u[:, None] + step * self.axes).reshape(-1, u.shape[1])
+        return shifted
+
+    def _gradients(self, u: Array, step: float) -> Array:
+        ahead, behind = (self.values(self._shifted(u, way * step)) for way in (1, -1))
+        return (ahead - behind).reshape(len(u), -1) / (4 * step)
