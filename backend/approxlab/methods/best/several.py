@@ -10,6 +10,7 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
+from approxlab.arrays import Array
 from approxlab.measure.errors.field import estimate
 from approxlab.methods.best.field_problem import Frame
 from approxlab.methods.best.options import Effort
@@ -23,9 +24,36 @@ from approxlab.targets.field import Field
 
 # All of these are empirical.
 PLANS: dict[Effort, Plan] = {
-    "quick": Plan(work=1e9, least_steps=4, steps_per_round=4, points_per_weight=3, most_weights=256, most_profiles=0, swaps=0),
-    "normal": Plan(work=8e9, least_steps=16, steps_per_round=5, points_per_weight=6, most_weights=600, most_profiles=8, swaps=0),
-    "patient": Plan(work=7e10, least_steps=48, steps_per_round=8, points_per_weight=9, most_weights=800, most_profiles=12, swaps=8),
+    "quick": Plan(
+        work=6e8,
+        least_steps=4,
+        steps_per_round=4,
+        steps_per_sup_round=2,
+        points_per_weight=3,
+        most_weights=256,
+        most_profiles=0,
+        swaps=0,
+    ),
+    "normal": Plan(
+        work=7.5e9,
+        least_steps=16,
+        steps_per_round=6,
+        steps_per_sup_round=3,
+        points_per_weight=6,
+        most_weights=600,
+        most_profiles=8,
+        swaps=0,
+    ),
+    "patient": Plan(
+        work=7e10,
+        least_steps=48,
+        steps_per_round=8,
+        steps_per_sup_round=3,
+        points_per_weight=9,
+        most_weights=800,
+        most_profiles=12,
+        swaps=8,
+    ),
 }
 STOCKS: dict[Effort, int] = {"quick": 4_096, "normal": 16_384, "patient": 32_768}
 L2_DOUBT = 0.8  # A mean over the solver's points is not below this share of the measured one.
@@ -87,7 +115,7 @@ class _Ladder:
         at_least = found.error if problem.norm == "sup" else L2_DOUBT * found.error
         return found, _Entry(at_least, cache(lambda: self._measured(found.fit, at_least)[:2]))
 
-    def _measured(self, fit: RidgeSum, at_least: float) -> tuple[Network, float, np.ndarray]:
+    def _measured(self, fit: RidgeSum, at_least: float) -> tuple[Network, float, Array]:
         """The network, its error as the reply will measure it, and the point u where the error is worst."""
         network = self.frame.network(self.problem, fit)
         found = estimate(self.field, network)
@@ -103,12 +131,14 @@ class _Ladder:
     def _affine_entry(self, unknowns: int) -> _Entry:
         """The best constant or plane. The least-squares one's mean error is a lower bound in both norms."""
         problem = self.problem
-        u = np.vstack([problem.stock[0][:PLANE_POINTS], problem.features if problem.norm == "sup" else problem.even[:0]])
+        u = np.vstack(
+            [problem.stock[0][:PLANE_POINTS], problem.features if problem.norm == "sup" else problem.even[:0]]
+        )
         columns, y = homogeneous(problem.v(u))[:unknowns].T, self.frame.values(u)
         weights = np.linalg.lstsq(columns, y)[0]
         rms = float(np.sqrt(np.mean((columns @ weights - y) ** 2)))
 
-        def fit(affine: np.ndarray) -> RidgeSum:
+        def fit(affine: Array) -> RidgeSum:
             return RidgeSum(problem.activation, np.empty((0, problem.dimension + 1)), np.empty(0), affine)
 
         def measured() -> tuple[Network, float]:

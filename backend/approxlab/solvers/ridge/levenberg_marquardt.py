@@ -24,10 +24,9 @@ FIRST_DAMPING, LEAST_DAMPING, MOST_DAMPING = 1.0, 1e-6, 1e4  # A run of steps st
 DAMPING_FALL, DAMPING_RISE, TRIES_PER_STEP = 3, 4, 6
 OUTER_DAMPING = {True: 1e-2, False: 1e-4}  # Beside the inner weights', for straight nodes and for smooth ones.
 LEAST_KINK_DAMPING = 0.1  # A ReLU is damped in proportion to its outer weight, plus this share of the mean.
-LEAST_CURVATURE = 0.05  # Of the mean. A point whose error is small now still restrains the step.
+LEAST_CURVATURE = 0.3  # Of the mean. A point whose error is small now still restrains the step.
 LEAST_GAIN = 2e-3  # The steps end when one gains less than this share of the loss.
 LEAST_HEIGHT = 1e-3  # A lower node is penalised as if this high, which bounds its weight.
-STEP_LENGTHS = np.array([0.5, 1, 1.6, 2.5, 4, 7])
 PRECISE_BELOW = 1e-7  # An error below this share of the terms is lost in the normal equations.
 STEP_BLUR = 0.1  # A step has no slope, so it borrows that of a ramp this wide.
 
@@ -129,11 +128,9 @@ class _Descent:
         for _ in range(TRIES_PER_STEP):
             if solve := equations.solver(ridge + damping * scales):
                 step = -solve(gradient)
-                change = self._change(state, slopes, step)
-                length = self._length(state, change)
-                step, predicted = length * step, state.residuals + length * change
                 trial = self._moved(fit, step)
                 if not straight:
+                    predicted = state.residuals + self._change(state, slopes, step)
                     correction = -solve(transposed(curvature * (trial.residuals - predicted)))
                     if correction**2 @ scales < step**2 @ scales:
                         trial = self._moved(fit, step + correction)
@@ -144,7 +141,9 @@ class _Descent:
             damping *= DAMPING_RISE
         return state, damping
 
-    def with_outer_weights(self, state: _State, aim: Array | None, root: Array, penalties: Array, precise: bool) -> _State:
+    def with_outer_weights(
+        self, state: _State, aim: Array | None, root: Array, penalties: Array, precise: bool
+    ) -> _State:
         """The same nodes, with the best outer weights; or with the least change that brings the residuals to `aim`."""
         fit, nodes = state.fit, len(penalties)
         rows = np.concatenate([state.values, self.x[: len(fit.affine)]])
@@ -158,13 +157,6 @@ class _Descent:
         change = solve(gradient)
         fit = RidgeSum(fit.activation, fit.inner, fit.outer - change[:nodes], fit.affine - change[nodes:])
         return replace(state, fit=fit, residuals=fit.combined(state.values, self.x) - self.y)
-
-    def _length(self, state: _State, change: Array) -> float:
-        """The best multiple of a step, by the linear model. Newton's own lowers an outlier by only 1/p of itself."""
-        if self.power == 2:
-            return 1.0
-        sizes = np.abs(state.residuals + STEP_LENGTHS[:, None] * change) / np.abs(state.residuals).max()
-        return float(STEP_LENGTHS[np.nan_to_num(sizes**self.power @ self.weights, nan=np.inf).argmin()])
 
     def _slopes(self, state: _State) -> Array:
         """The derivative of the sum by each moving node's input."""

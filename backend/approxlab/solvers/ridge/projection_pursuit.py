@@ -80,7 +80,9 @@ def _pursuit(problem: Problem, most_profiles: int) -> list[Profiles]:
 @cache
 def _derivatives(degree: int, order: int) -> Array:
     """Of each Chebyshev polynomial from degree 2, midway between the PLACES."""
-    found: Array = chebyshev.chebval((PLACES[1:] + PLACES[:-1]) / 2, chebyshev.chebder(np.eye(degree + 1)[:, 2:], order))
+    found: Array = chebyshev.chebval(
+        (PLACES[1:] + PLACES[:-1]) / 2, chebyshev.chebder(np.eye(degree + 1)[:, 2:], order)
+    )
     return found
 
 

@@ -42,6 +42,7 @@ class Plan:
     work: float  # The operations of all the steps at the usual width.
     least_steps: int
     steps_per_round: int
+    steps_per_sup_round: int  # Fewer, as a high power soon fits its own points better than the others.
     points_per_weight: float
     most_weights: int  # The inner weights that move at once. A step costs the cube of this.
     most_profiles: int  # For projection pursuit.
@@ -86,7 +87,8 @@ class _Search:
 
     def _rounds(self, steps: float, last_power: float) -> list[Round]:
         """So many steps in all, with a power that rises from 2."""
-        count = max(round(steps / self.plan.steps_per_round), 1)
+        length = self.plan.steps_per_round if last_power == 2 else self.plan.steps_per_sup_round
+        count = max(round(steps / length), 1)
         powers = np.geomspace(2, last_power, count + 1)[1:] if last_power > 2 else np.full(count, 2)
         return [Round(float(power), max(round(steps / count), 1), self.points, self.moving) for power in powers]
 
