@@ -137,7 +137,8 @@ def main() -> None:
     torch.set_num_threads(1)
     if arguments.several:
         with threadpool_limits(1):
-            return peers_several.compare(arguments.against, arguments.patient)
+            peers_several.compare(arguments.against, arguments.patient)
+        return
     runs: Runs = {}
     settings = list(product(("relu", "tanh"), arguments.widths))
 

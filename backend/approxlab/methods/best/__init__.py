@@ -70,7 +70,7 @@ def _cost(task: Task[Options]) -> float:
         return 10_000 + 1_000 * task.width
     if task.activation.straight and kind != "field":
         return 3_000 + (300 if kind == "data" else 30) * task.width
-    return 10_000 + 2 * task.width**2
+    return (8 if task.options.effort == "patient" else 1) * (10_000 + 2 * task.width**2)
 
 
 def _has_quick_fit(activation: Activation, kind: Kind) -> bool:

@@ -6,14 +6,16 @@ There is no proof to follow here. Each kind of node makes its own kind of functi
     ReLUs               a broken line       corners.py
     a polynomial σ      a polynomial        polynomial.py
     any other σ         a smooth curve      smooth.py
-    several variables   a sum of ridges     several.py
+    several variables   a sum of ridges     several.py, or one_direction.py if one ridge is all there is
     rows of data        a sum of ridges     rows.py
 """
 
 import numpy as np
 
 from approxlab.measure.errors import survey
+from approxlab.measure.errors.field import estimate
 from approxlab.methods.best.corners import corner_fit
+from approxlab.methods.best.one_direction import profile_of
 from approxlab.methods.best.options import Effort
 from approxlab.methods.best.polynomial import polynomial_fit
 from approxlab.methods.best.rows import rows_fit
@@ -27,6 +29,7 @@ from approxlab.model.activations import RELU, STEP, Activation
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
+from approxlab.targets.field import Field
 from approxlab.targets.kinds import ByKind, as_curve
 from approxlab.targets.rows import Rows
 from approxlab.targets.target import Target
@@ -39,9 +42,20 @@ def best_network(
     target: Target, activation: Activation, norm: str, width: int, free: bool = False, effort: Effort = "normal"
 ) -> Network:
     """At most `width` nodes, with a small error in `norm`: "sup" or "l2". `free` allows weights of any size."""
-    return ByKind(field=several_fit, data=_on_data, rows=_on_rows, otherwise=_in_one_variable)(
+    return ByKind(field=_on_field, data=_on_data, rows=_on_rows, otherwise=_in_one_variable)(
         target, activation, norm, free, width, effort
     )
+
+
+def _on_field(field: Field, activation: Activation, norm: str, free: bool, width: int, effort: Effort) -> Network:
+    if not (profile := profile_of(field)):
+        return several_fit(field, activation, norm, free, width, effort)
+    along = profile.lifted(_in_one_variable(profile.curve, activation, norm, free, width, effort))
+    if norm == "sup":
+        return along
+    # A mean over the box gives little weight to the profile's ends, so the curve's best may not be the field's.
+    fits = along, several_fit(field, activation, norm, free, width, effort)
+    return min(fits, key=lambda network: estimate(field, network).errors.l2)
 
 
 def _on_data(data: Data, activation: Activation, norm: str, free: bool, width: int, effort: Effort) -> Network:

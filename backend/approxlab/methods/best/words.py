@@ -3,6 +3,7 @@
 from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.single_layer import floor_of
 from approxlab.measure.verdict import score
+from approxlab.methods.best.one_direction import profile_of
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.polynomial import least_error
 from approxlab.methods.best.smooth import ENOUGH
@@ -12,7 +13,7 @@ from approxlab.model.activations import STEP
 from approxlab.model.network import Network
 from approxlab.present.numbers import about, at_least, counted
 from approxlab.refusal import Notice, Refusal, unreachable
-from approxlab.targets.kinds import as_curve
+from approxlab.targets.kinds import ByKind, as_curve
 
 LEAST_WITHIN = 0.002  # Empirical: the least error is found on fewer points than the network's.
 EXACT_WITHIN = 1e-12  # Of the range. Empirical: what rounding leaves of an exact fit.
@@ -22,6 +23,8 @@ NEGLIGIBLE, LARGE_WEIGHTS, IDLE_FROM = 1e-6, 500, 16
 LARGEST_QUOTED_WIDTH = 1e15  # Empirical: a larger extrapolation means nothing.
 
 NETWORK = r"$$f(x) = c + \sum_{j=1}^{%d} a_j\,\sigma(w_j x + b_j)$$"
+
+_profile = ByKind(field=profile_of, otherwise=lambda _: None)
 
 
 def explanation(task: Task[Options], network: Network, width: int, theorem_width: float | None) -> str:
@@ -64,7 +67,7 @@ def _search(task: Task[Options], network: Network, m: int) -> str:
     activation, target = task.activation, task.target
     goal = "worst" if task.norm == "sup" else "mean square"
     if target.kind == "field":
-        return "Nodes are picked from a random pool, each to remove the most error. A better fit may exist."
+        return _search_in_several(task, goal)
     if target.dimension > 1:
         decay = " A light penalty on the weights, in proportion to the noise, keeps it tame between the points."
         decay *= task.options.weights == "small" and activation is not STEP
@@ -85,6 +88,17 @@ def _search(task: Task[Options], network: Network, m: int) -> str:
     if not floor or not floor.value:
         return f"{pieces}, placed to lower the {goal} error."
     return rf"{pieces}. However they are placed, $\sup|f-g| \ge {at_least(floor.value)}$."
+
+
+def _search_in_several(task: Task[Options], goal: str) -> str:
+    if task.norm == "sup" and _profile(task.target):
+        return (
+            "This target varies along one direction only, so it is fitted as a curve, and every node points that way."
+        )
+    return (
+        "Each node is a ridge: it varies along $w_j$ alone. Nodes are chosen to remove the most error, and then turned "
+        f"and moved together to lower the {goal} error. A better fit may exist."
+    )
 
 
 def notices_for(task: Task[Options], network: Network) -> tuple[Notice, ...]:

@@ -20,7 +20,7 @@ from approxlab.solvers.ridge.ridge_sum import RidgeSum, homogeneous
 from approxlab.solvers.weighted_points import WeightedPoints
 
 # All of these are empirical. The damping is relative to the loss.
-FIRST_DAMPING, LEAST_DAMPING, MOST_DAMPING = 1.0, 1e-6, 1e4  # A run of steps starts within the last two.
+FIRST_DAMPING, LEAST_DAMPING, MOST_DAMPING = 1.0, 1e-3, 1e4  # A run of steps starts within the last two.
 DAMPING_FALL, DAMPING_RISE, TRIES_PER_STEP = 3, 4, 6
 OUTER_DAMPING = {True: 1e-2, False: 1e-4}  # Beside the inner weights', for straight nodes and for smooth ones.
 LEAST_KINK_DAMPING = 0.1  # A ReLU is damped in proportion to its outer weight, plus this share of the mean.

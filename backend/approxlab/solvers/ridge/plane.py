@@ -1,4 +1,4 @@
-"""The constant or the plane of least greatest error at some points, by linear programming with an exchange of points."""
+"""The constant or the plane of least greatest error at some points, by linear programming on the worst of them."""
 
 import numpy as np
 
