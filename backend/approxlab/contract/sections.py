@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.requests import TargetSpec
 from approxlab.limits import LIMITS
-from approxlab.present.field_plot import FINE_SIDE, Cut, Slice
+from approxlab.present.field_plot import FINE_SIDE, Profile, Slice
 from approxlab.runtime.validation import Input
 
 MOST_SIDE = 193  # Empirical: about a megabyte of JSON.
@@ -26,4 +26,4 @@ class SectionRequest(Input):
 
 class Section(BaseModel):
     slice: Slice | None
-    cut: Cut | None
+    cut: Profile | None

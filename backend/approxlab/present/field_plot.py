@@ -44,7 +44,7 @@ class FieldPlot(Slice):
 
 
 @dataclass(frozen=True)
-class Cut:
+class Profile:
     """The target and the network along a segment. `along` runs from 0 at its start to 1 at its end."""
 
     along: list[float]
@@ -83,7 +83,7 @@ def plane_of(field: Heights, domain: Array, network: Network, view: PlotView, si
     return Slice(x.tolist(), y.tolist(), target, values, view.axes, through.tolist())
 
 
-def cut_of(field: Heights, domain: Array, network: Network, view: PlotView, ends: Array) -> Cut:
+def cut_of(field: Heights, domain: Array, network: Network, view: PlotView, ends: Array) -> Profile:
     """`ends` has a row for each end of a segment in the view's slice. The points include the network's corners."""
     start, end = segment = np.tile(_point_on_slice(domain, view), (2, 1))
     segment[:, view.axes] = np.clip(ends, *domain[list(view.axes)].T)
@@ -95,7 +95,7 @@ def cut_of(field: Heights, domain: Array, network: Network, view: PlotView, ends
         along = grid_for(Network((restricted, *rest)), 0, 1, CUT_POINTS, CUT_MARKS)
     along = np.union1d(along[:: len(along) // MOST_CUT_POINTS + 1], [1.0])
     points = np.clip(start + along[:, None] * (end - start), *domain.T)
-    return Cut(along.tolist(), with_gaps(field(points)), with_gaps(network(points)))
+    return Profile(along.tolist(), with_gaps(field(points)), with_gaps(network(points)))
 
 
 def _point_on_slice(domain: Array, view: PlotView) -> Array:

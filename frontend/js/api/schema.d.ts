@@ -126,6 +126,11 @@ export interface components {
             rounding_level: number;
             plateau: boolean;
         };
+        Cut: {
+            x: number[];
+            network: (number | null)[];
+            truth: (number | null)[] | null;
+        };
         DataDetails: {
             weight_norm: number;
             float32_error: number | null;
@@ -402,6 +407,11 @@ export interface components {
                 number
             ] | null;
         };
+        Profile: {
+            along: number[];
+            target: (number | null)[];
+            network: (number | null)[];
+        };
         RandomDetails: Record<string, unknown>;
         Reading: {
             text: string;
@@ -425,7 +435,7 @@ export interface components {
                 number,
                 number
             ];
-            cut: components["schemas"]["approxlab__present__rows_plot__Cut"];
+            cut: components["schemas"]["Cut"];
             surface: components["schemas"]["Surface"];
         };
         SampleDetails: {
@@ -435,7 +445,7 @@ export interface components {
         };
         Section: {
             slice: components["schemas"]["Slice"] | null;
-            cut: components["schemas"]["approxlab__present__field_plot__Cut"] | null;
+            cut: components["schemas"]["Profile"] | null;
         };
         SectionRequest: {
             target: components["schemas"]["TargetSpec"];
@@ -626,16 +636,6 @@ export interface components {
             least: number;
             opening: number;
             slider_ends: number[];
-        };
-        approxlab__present__field_plot__Cut: {
-            along: number[];
-            target: (number | null)[];
-            network: (number | null)[];
-        };
-        approxlab__present__rows_plot__Cut: {
-            x: number[];
-            network: (number | null)[];
-            truth: (number | null)[] | null;
         };
         RequestByRoute: {
             approximate: components["schemas"]["ApproximateRequest"];

@@ -14,6 +14,7 @@
  * @typedef {Schemas["Guarantee"]["norm"]} Norm
  * @typedef {Schemas["CurvePoint"]} CurvePoint
  * @typedef {Schemas["Errors"]} Errors
+ * @typedef {Schemas["LayerSpec"]} Layer
  * @typedef {Schemas["Snapshot"]} Snapshot
  * @typedef {Schemas["Chart"]} Chart
  * @typedef {Schemas["Trace"]} ChartTrace
@@ -48,6 +49,9 @@
  * @typedef {With<Schemas["Measurement"] & Partial<Schemas["Approximation"]>, {details: Details}>} Reply
  * @typedef {With<Reply, {plot: Schemas["Plot"]}>} OneVariableReply
  * @typedef {With<Reply, {plot: With<Schemas["FieldPlot"], {target: number[][], network: number[][]}>}>} FieldReply
+ * @typedef {With<Schemas["Slice"], {target: number[][], network: number[][]}>} Slice
+ * @typedef {With<Schemas["Profile"], {target: number[], network: number[]}>} Cut
+ * @typedef {{slice: Slice | null, cut: Cut | null}} Section
  * @typedef {With<Schemas["MethodEntry"], {options: Record<string, OptionSchema>}>} Method
  * @typedef {With<Schemas["Catalog"], {methods: Method[]}>} Catalog
  * @typedef {With<Schemas["Step"], {request: Request, solution?: Request | null}>} Step

@@ -27,10 +27,17 @@ export function domainOf(state) {
   return preset.any_dimension ? Array(state.dimension).fill(preset.domain[0]) : preset.domain;
 }
 
+/** The intervals of the variables that are not fixed at one value. @param {State} state */
+export function freeDomainOf(state) {
+  const domain = domainOf(state);
+  const free = domain.filter(([low, high]) => low !== high);
+  return state.points || !free.length ? domain : free;
+}
+
 /** A curve is a function of one variable, and a field one of several. @param {State} state */
 export function kindOf(state) {
   if (state.points) return state.as;
-  return domainOf(state).length === 1 ? "curve" : "field";
+  return freeDomainOf(state).length === 1 ? "curve" : "field";
 }
 
 /** @param {State} state */
@@ -45,7 +52,7 @@ export const takesNorm = (method) => method.norm === null;
 /** The widths to offer for the state's method and target. @param {State} state */
 export function widthsOf(state) {
   const byDimension = methodOf(state).widths[kindOf(state)];
-  return byDimension[Math.min(domainOf(state).length, byDimension.length) - 1];
+  return byDimension[Math.min(freeDomainOf(state).length, byDimension.length) - 1];
 }
 
 /** The least and the greatest width that can be asked for. @param {State} state */

@@ -4,14 +4,14 @@
 /** @import {State} from "../state/settings.js" */
 import { clamp } from "../numbers/ranges.js";
 import { DEFAULTS } from "../state/settings.js";
-import { domainOf, kindOf, methodOf, presetOf, takesWidth, widthLimits, widthsOf } from "./catalog.js";
+import { freeDomainOf, kindOf, methodOf, presetOf, takesWidth, widthLimits, widthsOf } from "./catalog.js";
 
 /** The error first asked of a method that takes no width. */
 export const FIRST_EPSILON = 0.1;
 
 /** Why a method cannot take the state's target, if it cannot. @param {Method} method @param {State} state */
 export function objectionTo(method, state) {
-  const [preset, dimension] = [presetOf(state), domainOf(state).length];
+  const [preset, dimension] = [presetOf(state), freeDomainOf(state).length];
   if (preset && !preset.any_dimension) return method.refused_presets[preset.name];
   return method.refused_targets[dimension === 1 ? kindOf(state) : dimension === 2 ? "plane" : "space"];
 }
@@ -29,7 +29,10 @@ export function reconciled(state, changes) {
     Object.assign(next, { options: {}, view: "", epsilon: method.sizes[0] === "epsilon" ? FIRST_EPSILON : null });
   }
   if (method.refused_activations[next.activation]) next.activation = method.default_activation;
-  if (domainOf(next).length !== domainOf(state).length) Object.assign(next, { axes: [0, 1], slice: null });
+  if (freeDomainOf(next).length !== freeDomainOf(state).length)
+    Object.assign(next, { axes: [0, 1], slice: null, summed: null, cut: null });
+  // Another target is a new experiment, whose slice passes through its own worst point.
+  if (next.formula !== state.formula || next.preset !== state.preset) next.slice = null;
   if (takesWidth(next)) {
     const [least, most] = widthLimits(next);
     next.width = clamp(next.width, isNewMethod ? Math.max(least, widthsOf(next).opening) : least, most);

@@ -3,7 +3,7 @@
 /** @import {Network, Request, RequestByRoute, Target, View} from "../api/types.js" */
 /** @import {HandBuilt, State} from "../state/settings.js" */
 import { DEFAULTS } from "../state/settings.js";
-import { domainOf, kindOf, methodOf, presetOf, takesNorm } from "./catalog.js";
+import { freeDomainOf, kindOf, methodOf, presetOf, takesNorm } from "./catalog.js";
 
 /** @param {State} state @returns {Target} */
 export function targetOf(state) {
@@ -40,14 +40,18 @@ const OWN_VIEWS = ["", "fit", "build", "training", "algebra", "draw"];
 
 /** @param {State} state @returns {View} */
 export function viewOf(state) {
-  const domain = domainOf(state);
+  const domain = freeDomainOf(state);
   const [low, high] = domain[0];
   const illustration = !OWN_VIEWS.includes(state.view) &&
     !state.hand && { illustration: state.view, sweep: state.sweep };
   if (kindOf(state) === "field") {
-    const shares = domain.map((_, index) => (Array.isArray(state.slice) ? state.slice[index] : state.slice) ?? 0.5);
-    const through = domain.map(([start, end], index) => start + shares[index] * (end - start));
-    return { ...illustration, ...(domain.length > 2 && { axes: state.axes, through }) };
+    const { axes, slice } = state;
+    // A slice with a place for each variable is fetched apart, so that moving it does not ask for the fit again.
+    const place =
+      typeof slice === "number"
+        ? { through: domain.map(([start, end]) => start + slice * (end - start)) }
+        : { through_worst: true };
+    return { ...illustration, ...(domain.length > 2 && { axes, ...place }) };
   }
   return {
     ...illustration,
@@ -57,10 +61,10 @@ export function viewOf(state) {
 }
 
 /** @param {HandBuilt} hand @returns {Network} */
-export function networkOf({ activation, w, b, a, c }) {
+export function networkOf({ activation, w, v, b, a, c }) {
   return {
     layers: [
-      { weights: w.map((weight) => [weight]), biases: b, activation },
+      { weights: w.map((weight, node) => (v ? [weight, v[node]] : [weight])), biases: b, activation },
       { weights: [a], biases: [c], activation: "identity" },
     ],
   };
@@ -86,5 +90,7 @@ export function stateOf({ target, activation, view, ...rest }) {
     sweep: view?.sweep ?? DEFAULTS.sweep,
     nodes: view?.nodes ?? false,
     beyond: Boolean(view?.window),
+    axes: view?.axes ?? DEFAULTS.axes,
+    slice: view?.through_worst ? null : 0.5,
   };
 }

@@ -4,7 +4,7 @@ import { settleOnRelease } from "../controls/sliders.js";
 import { make } from "../page/dom.js";
 import { store } from "../state/store.js";
 
-/** @param {string} label @param {"sweep" | "slice"} setting */
+/** @param {string} label @param {"sweep"} setting */
 export function slider(label, setting) {
   const input = make("input", {
     type: "range",
@@ -20,8 +20,6 @@ export function slider(label, setting) {
 }
 
 export function showSliderValues() {
-  for (const setting of /** @type {const} */ (["sweep", "slice"])) {
-    const input = document.querySelector(`input[name="${setting}"]`);
-    if (input instanceof HTMLInputElement) input.value = String(store.state[setting]);
-  }
+  const input = document.querySelector('input[name="sweep"]');
+  if (input instanceof HTMLInputElement) input.value = String(store.state.sweep);
 }

@@ -11,8 +11,8 @@ import { button, byId, rebuild } from "../page/dom.js";
 import { store } from "../state/store.js";
 import { AlgebraView, dragPoint } from "./algebra/view.js";
 import { BuilderView } from "./builder/view.js";
-import { drawField } from "./field/plot.js";
-import { showSliceControls } from "./field/slice.js";
+import { withoutFixed } from "./field/fixed.js";
+import { FieldView } from "./field/view.js";
 import { FitPlot } from "./fit/plot.js";
 import { drawIllustration } from "./illustration.js";
 import { SketchPad } from "./sketch.js";
@@ -20,7 +20,8 @@ import { showSliderValues, slider } from "./slider.js";
 import { tabsFor } from "./tabs.js";
 import { TrainingView } from "./training/view.js";
 
-const TOGGLES = /** @type {const} */ (["band", "nodes", "beyond", "surface"]);
+const TOGGLES = /** @type {const} */ (["band", "nodes", "beyond", "surface", "largeMap"]);
+const FIELD_TOGGLES = ["surface", "largeMap"];
 
 /** @param {Offer[]} tabs @param {string} active */
 function showTabs(tabs, active) {
@@ -36,7 +37,9 @@ function showToggles(reply, active) {
   for (const name of TOGGLES) {
     byId(name, HTMLInputElement).checked = store.state[name];
     byId(`${name}-toggle`).hidden =
-      active !== "fit" || field !== (name === "surface") || (name === "nodes" && reply.network.layers.length > 2);
+      active !== "fit" ||
+      field !== FIELD_TOGGLES.includes(name) ||
+      (name === "nodes" && reply.network.layers.length > 2);
   }
 }
 
@@ -53,7 +56,8 @@ function showIllustration(shown, tab) {
 
 export class Stage {
   #fitPlot = new FitPlot();
-  #builder = new BuilderView(this.#fitPlot);
+  #field = new FieldView();
+  #builder = new BuilderView(this.#fitPlot, this.#field);
   #training = new TrainingView();
   #algebra = new AlgebraView();
   #sketchPad = new SketchPad();
@@ -86,7 +90,8 @@ export class Stage {
   /** @param {Shown} shown */
   #render(shown) {
     const { state, moving } = store;
-    const tabs = tabsFor(shown.reply, shown.asked);
+    const reply = withoutFixed(shown.reply);
+    const tabs = tabsFor(reply, shown.asked);
     const tab = tabs.find(({ name }) => name === state.view) ?? tabs[0];
     const [before, active] = [this.#active, state.view === "draw" ? "draw" : tab.name];
     this.#active = active;
@@ -98,6 +103,16 @@ export class Stage {
     byId("sketch").toggleAttribute("hidden", active !== "draw");
     document.body.classList.toggle("building", active === "build");
     document.body.classList.toggle("in-algebra", active === "algebra");
+    const inField = reply.target.kind === "field" && (active === "fit" || active === "build");
+    document.body.classList.toggle("in-field", inField);
+    if (inField) {
+      // It follows many settings of its own, and itself draws only what has changed.
+      this.#drawnFrom = [];
+      onShow.set(shown);
+      if (active === "build") this.#builder.show(reply, shown.asked);
+      return this.#field.show(/** @type {FieldReply} */ (reply), shown.asked, active === "build");
+    }
+    this.#field.hide();
 
     // These two do not show the reply.
     if (active === "draw") {
@@ -107,7 +122,7 @@ export class Stage {
     if (active === "algebra") return this.#algebra.show(shown);
     // The builder's handles follow the pointer at once. Any other change is drawn when its reply comes.
     const building = active === "build" ? [state.hand, state.challenge, moving] : [];
-    const from = [shown, state.band, state.surface, appearance.key, ...building];
+    const from = [shown, state.band, appearance.key, ...building];
     const same = active === before && from.every((each, index) => each === this.#drawnFrom[index]);
     if (same && !(active === "fit" && !moving && this.#fitPlot.takeUpSlack())) return;
     this.#drawnFrom = from;
@@ -116,15 +131,13 @@ export class Stage {
 
   /** @param {Shown} shown @param {Offer} tab */
   #draw(shown, tab) {
-    const { reply, asked } = shown;
+    const [reply, asked] = [withoutFixed(shown.reply), shown.asked];
     if (tab.name === "training") return this.#training.show(shown);
     if (tab.name !== "fit" && tab.name !== "build") return showIllustration(shown, tab);
     onShow.set(shown);
     byId("caption").textContent = "";
-    if (tab.name === "build") return this.#builder.show(/** @type {OneVariableReply} */ (reply), asked);
-    if (reply.target.variables.length > 2) showSliceControls(reply.target.variables);
-    else rebuild(byId("view-controls"), "none", () => []);
-    if (reply.target.kind === "field") return drawField(/** @type {FieldReply} */ (reply), store.state.surface);
+    if (tab.name === "build") return this.#builder.show(reply, asked);
+    rebuild(byId("view-controls"), "none", () => []);
     return this.#fitPlot.draw(/** @type {OneVariableReply} */ (reply), asked);
   }
 }

@@ -15,7 +15,8 @@ export function tabsFor(reply, asked) {
   const method = methodOf(asked);
   const training = method.trained && !asked.hand;
   const algebra = method.stone_weierstrass || CLOSED_UNDER_PRODUCTS.includes(asked.activation);
-  const buildable = reply.target.kind !== "field" && reply.network.layers.length === 2;
+  const buildable =
+    reply.target.variables.length <= (reply.target.kind === "field" ? 2 : 1) && reply.network.layers.length === 2;
   return [
     ...(training ? [tab("training", "Training")] : []),
     tab("fit", training ? "Result" : "Fit"),

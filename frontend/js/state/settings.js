@@ -5,8 +5,8 @@
 
 /** @import {Activation, Interval, Options, Points} from "../api/types.js" */
 /**
- * A network of one hidden layer, f(x) = c + Σ a·σ(wx + b).
- * @typedef {{activation: Activation, w: number[], b: number[], a: number[], c: number}} HandBuilt
+ * A network of one hidden layer, f = c + Σ a·σ(wx + vy + b). In one variable it has no v.
+ * @typedef {{activation: Activation, w: number[], v?: number[], b: number[], a: number[], c: number}} HandBuilt
  */
 /**
  * The settings that a pinned error curve keeps. It takes the target from the present experiment.
@@ -78,7 +78,14 @@ const SETTINGS = {
   /** A network built by hand. If it is set, it is measured and the method builds nothing. */
   hand: setting(
     /** @type {HandBuilt | null} */ (null),
-    record({ activation, w: weights, b: weights, a: weights, c: number }),
+    record({
+      activation,
+      w: weights,
+      v: (value) => value === undefined || weights(value),
+      b: weights,
+      a: weights,
+      c: number,
+    }),
   ),
   challenge: setting(false, flag),
 
@@ -91,7 +98,22 @@ const SETTINGS = {
   nodes: setting(false, flag),
   /** Whether the plot is zoomed out past the domain. */
   beyond: setting(false, flag),
+  /** In several variables: whether the surface fills the plot, and otherwise whether the map is the larger. */
   surface: setting(false, flag),
+  largeMap: setting(false, flag),
+  /** What the surface shows, and what the map shows. */
+  heights: setting(
+    /** @type {"both" | "network" | "target" | "error"} */ ("both"),
+    oneOf("both", "network", "target", "error"),
+  ),
+  map: setting(
+    /** @type {"lines" | "error" | "regions" | "network" | "target"} */ ("lines"),
+    oneOf("lines", "error", "regions", "network", "target"),
+  ),
+  /** How many of the output's terms are added up. Null is all of them. */
+  summed: setting(/** @type {number | null} */ (null), whole(1, 100_000)),
+  /** The two ends of a cut, as shares of the map's sides. */
+  cut: setting(/** @type {number[][] | null} */ (null), list(list(share, 2, 2), 2, 2)),
   /** The two variables that a slice spans. */
   axes: setting(/** @type {[number, number]} */ ([0, 1]), list(whole(0, 99), 2, 2)),
   /** Where the others are held, as a share of their intervals: one for all, or one for each. Null is the worst point. */

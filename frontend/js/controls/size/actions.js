@@ -6,16 +6,23 @@ import { FIRST_EPSILON } from "../../experiment/choices.js";
 import { fitting } from "../../experiment/fitting.js";
 import { nudged } from "../../experiment/neighbours.js";
 import { clamp } from "../../numbers/ranges.js";
+import { resized } from "../../stage/builder/resize.js";
 import { store } from "../../state/store.js";
 
 /** The width asked for, or else that of the network on show. */
 export function currentWidth() {
   const { state } = store;
+  if (state.hand) return state.hand.w.length;
   return sizedByWidth(state) ? state.width : (fitting.shown?.reply.network.width ?? state.width);
 }
 
 /** @param {number} width @param {ChangeKind} [kind] */
 export function setWidth(width, kind) {
+  const { hand, view } = store.state;
+  if (hand && view === "build") {
+    const next = resized(hand, width);
+    return store.update({ hand: next, width: next.w.length, epsilon: null }, kind);
+  }
   const [least, most] = widthLimits(store.state);
   store.update({ width: clamp(Math.round(width), least, most), epsilon: null, hand: null, challenge: false }, kind);
 }

@@ -5,6 +5,7 @@ import { fitting } from "../../experiment/fitting.js";
 import { typedNumber } from "../../numbers/parse.js";
 import { byId } from "../../page/dom.js";
 import { holdsCount, rejectTyping, showValue } from "../../page/inputs.js";
+import { MOST_EDITED } from "../../stage/builder/nodes.js";
 import { store } from "../../state/store.js";
 import { settleOnRelease } from "../sliders.js";
 import { currentWidth, redraw, setWidth } from "./actions.js";
@@ -20,6 +21,7 @@ function render() {
   const reach = widthsOf(state).slider_ends.find((end) => width <= end);
   if (!store.moving || width > Number(slider.max))
     Object.assign(slider, { min: least, max: Math.max(Math.min(reach ?? most, most), width) });
+  if (state.hand && state.view === "build") Object.assign(slider, { min: 1, max: Math.max(MOST_EDITED, width) });
   slider.value = String(width);
   Object.assign(count, { min: least, max: most, required: true });
   showValue(count, width);

@@ -11,7 +11,7 @@ import { debounced } from "../../timing.js";
 import { choose, viewForNewTarget } from "../choose.js";
 import { namesInWords, offerReadings } from "../readings.js";
 import { FORMULA_FIELDS } from "../refusal.js";
-import { showDomain } from "./domain.js";
+import { intervals, showDomain } from "./domain.js";
 
 // Both are empirical.
 const END_OF_TYPING_MS = 140;
@@ -115,16 +115,13 @@ export class FormulaBox {
   #chooseUnread() {
     if (!this.#edited || !box.value.trim()) return;
     this.#unread = box.value;
-    this.#choose(box.value, store.state.points ? 1 : domainOf(store.state).length);
+    this.#choose(box.value, store.state.points ? [[0, 1]] : domainOf(store.state));
   }
 
-  /** @param {string} formula @param {number} dimension @param {ChangeKind} kind */
-  #choose(formula, dimension, kind = "moving") {
+  /** @param {string} formula @param {Interval[]} domain @param {ChangeKind} kind */
+  #choose(formula, domain, kind = "moving") {
     this.#edited = false;
     this.#targetText = formula;
-    /** @type {Interval[]} */
-    const before = store.state.points ? [[0, 1]] : domainOf(store.state);
-    const domain = Array.from({ length: dimension }, (_, index) => before[index] ?? before[0]);
     choose({ formula, points: null, domain, view: viewForNewTarget() }, kind);
   }
 
@@ -136,12 +133,13 @@ export class FormulaBox {
       showReading(this.#pasted?.text === formula ? this.#pasted.reading : reading);
       this.#variables = reading.variables;
       if (!this.#refused || this.#edited) showProblem(null);
-      const [dimension, guessed] = [reading.variables.length, domainOf(store.state).length];
-      const wrongGuess = this.#unread === formula ? dimension !== guessed : dimension > guessed;
+      const [domain, guessed] = [intervals.domainFor(reading.variables), domainOf(store.state)];
+      const wrongGuess =
+        this.#unread === formula ? String(domain) !== String(guessed) : reading.variables.length > guessed.length;
       this.#unread = null;
-      if (this.#edited) this.#choose(formula, dimension);
+      if (this.#edited) this.#choose(formula, domain);
       else if (wrongGuess && store.state.formula === formula)
-        this.#choose(formula, dimension, store.moving ? "moving" : "quiet");
+        this.#choose(formula, domain, store.moving ? "moving" : "quiet");
       else showDomain(this.#variables);
     });
   }

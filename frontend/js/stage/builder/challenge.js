@@ -1,6 +1,6 @@
 /** The challenge: start from idle nodes, and be scored against the solver's network of the same width. */
 
-/** @import {OneVariableReply, Reply} from "../../api/types.js" */
+/** @import {Reply} from "../../api/types.js" */
 /** @import {HandBuilt} from "../../state/settings.js" */
 import { call } from "../../api/client.js";
 import { Latest } from "../../api/latest.js";
@@ -8,34 +8,39 @@ import { fitting } from "../../experiment/fitting.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { targetOf } from "../../experiment/requests.js";
 import { about, atLeast } from "../../numbers/format.js";
-import { LEAST_POSITIVE } from "../../numbers/ranges.js";
+import { clamp } from "../../numbers/ranges.js";
 import { make } from "../../page/dom.js";
 import { report } from "../../page/messages.js";
 import { store } from "../../state/store.js";
-import { currentWeights, isRamp } from "./weights.js";
+import { someNodes, spanOf, withIdleNode } from "./nodes.js";
+import { currentWeights } from "./weights.js";
 
-/** A smooth node's input changes by this much across its own cell, so that it overlaps its neighbours. Empirical. */
-const INPUT_CHANGE_PER_CELL = 3;
+/** An error below this share of the target's range cannot be seen, so no hand can aim for less. Empirical. */
+const LEAST_VISIBLE = 1e-3;
 /** An error a little below the floor is only rounding, and scores no more than this share of the floor. Empirical. */
 const LEAST_SHARE_OF_FLOOR = 0.999;
 
-/** Spread the nodes evenly, with outer weights of 0. @param {OneVariableReply} reply */
+/** Spread the nodes evenly, with outer weights of 0. @param {Reply} reply */
 export function startChallenge({ target, plot }) {
-  const hand = currentWeights();
-  const { activation, w } = hand;
-  const [[low, high], count] = [target.domain[0], w.length];
-  const slope = isRamp(hand) || activation === "step" ? 1 : (INPUT_CHANGE_PER_CELL * count) / (high - low);
-  const b = w.map((_, j) => -slope * (low + ((high - low) * (j + 0.5)) / count));
-  store.update({
-    challenge: true,
-    hand: { activation, w: w.map(() => slope), b, a: w.map(() => 0), c: Number(plot.target[0].toPrecision(4)) },
-  });
+  const { length } = currentWeights().w;
+  let hand = someNodes(currentWeights(), () => false);
+  for (let node = 0; node < length; node++) hand = withIdleNode(hand, target.domain, length, (node + 0.5) / length);
+  store.update({ challenge: true, hand: { ...hand, c: Number(plot.target.flat()[0]?.toPrecision(4) ?? 0) } });
 }
 
-/** 100 × the solver's worst error ÷ the user's. @param {number} error @param {Reply} best */
-function scoreOf(error, { errors, details, floor }) {
-  const least = Math.max(errors.sup, details.rounding_level, LEAST_POSITIVE);
-  return Math.round((100 * least) / Math.max(error, LEAST_SHARE_OF_FLOOR * (floor?.value || least)));
+/** Whether the solver's error is too small to see, so that a ratio to it would be 0 for any hand. @param {Reply} best */
+const isUnreachable = (best) => best.errors.sup < LEAST_VISIBLE * spanOf(best);
+
+/**
+ * 100 × the solver's worst error ÷ the user's. Where that is out of reach, the score climbs by equal steps for each
+ * halving of the error: from 0 at the target's whole range, to 100 where the error can no longer be seen.
+ * @param {number} error @param {Reply} best
+ */
+function scoreOf(error, best) {
+  const { errors, floor } = best;
+  if (isUnreachable(best))
+    return Math.floor(100 * clamp(Math.log(error / spanOf(best)) / Math.log(LEAST_VISIBLE), 0, 1));
+  return Math.round((100 * errors.sup) / Math.max(error, LEAST_SHARE_OF_FLOOR * (floor?.value || errors.sup)));
 }
 
 export class Score {
@@ -62,9 +67,10 @@ export class Score {
     if (!store.state.challenge || !best || !shown?.asked.hand) return this.element.replaceChildren();
     const error = shown.reply.errors.sup;
     const floor = best.floor?.value ? ` No such layer this wide gets below ${atLeast(best.floor.value)}.` : "";
+    const goal = isUnreachable(best) ? ` Full marks are for ${atLeast(LEAST_VISIBLE * spanOf(best), 2)} or less.` : "";
     this.element.replaceChildren(
       make("strong", {}, `Score ${scoreOf(error, best)} of 100.`),
-      ` Your worst error is ${about(error)}; the solver's is ${about(best.errors.sup)}.${floor}`,
+      ` Your worst error is ${about(error)}; the solver's is ${about(best.errors.sup)}.${floor}${goal}`,
     );
   }
 }

@@ -2,8 +2,7 @@
 
 /** @import {HandBuilt} from "../../state/settings.js" */
 import { clamp } from "../../numbers/ranges.js";
-import { svg } from "../../page/dom.js";
-import { margins } from "../../plotting/style.js";
+import { byId, svg } from "../../page/dom.js";
 
 const RADIUS_PX = 12;
 /** The strip reaches this many times the largest outer weight, so that it too can be dragged further. Empirical. */
@@ -56,8 +55,10 @@ export class Handles {
 
   /** Where a handle's centre may go, in pixels. `reach` is how far above or below the middle. */
   #bounds() {
-    const [{ width, height }, { l, r }] = [this.element.getBoundingClientRect(), margins()];
-    return { left: l, right: width - r, middle: height / 2, reach: height / 2 - RADIUS_PX - 1 };
+    const { left, height } = this.element.getBoundingClientRect();
+    // The plot's margin grows with its labels, so the handles line up with the area that it really has.
+    const area = (byId("plot").querySelector(".nsewdrag") ?? this.element).getBoundingClientRect();
+    return { left: area.left - left, right: area.right - left, middle: height / 2, reach: height / 2 - RADIUS_PX - 1 };
   }
 
   /**

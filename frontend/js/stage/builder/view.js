@@ -1,39 +1,33 @@
 /** Building a network by hand: handles beneath the plot, and the diagram and the weights at its side. */
 
-/** @import {OneVariableReply} from "../../api/types.js" */
-/** @import {HandBuilt, State} from "../../state/settings.js" */
+/** @import {OneVariableReply, Reply} from "../../api/types.js" */
+/** @import {State} from "../../state/settings.js" */
+/** @import {FieldView} from "../field/view.js" */
 /** @import {FitPlot} from "../fit/plot.js" */
 import { fitting } from "../../experiment/fitting.js";
 import { counted } from "../../numbers/format.js";
-import { extent } from "../../numbers/ranges.js";
 import { button, byId, make, rebuild } from "../../page/dom.js";
 import { rangeAround } from "../../plotting/axes.js";
 import { DEFAULTS } from "../../state/settings.js";
 import { store } from "../../state/store.js";
+import { withoutFixed } from "../field/fixed.js";
 import { Score, startChallenge } from "./challenge.js";
 import { Handles, nodeAt } from "./handles.js";
-import { currentWeights, isRamp, showWeights, weightTable } from "./weights.js";
+import { MOST_EDITED, usualWeight } from "./nodes.js";
+import { resized } from "./resize.js";
+import { currentWeights, showWeights, weightTable } from "./weights.js";
 import { wiring } from "./wiring.js";
 
-// All of these are empirical.
-const MOST_EDITED = 16;
+// Both are empirical.
 const MOST_DRAWN = 64;
 /** The width offered in place of one too great to edit. */
 const EASY_WIDTH = 4;
-/** A ramp makes a visible difference if it climbs the target's range this many times across the domain. */
-const RAMP_CLIMBS = 8;
 
 /** @param {number} j @param {number} position Where the node bends. @param {number} height Its outer weight. */
 function moveNode(j, position, height) {
   const hand = currentWeights();
   const [b, a] = [hand.b.with(j, -hand.w[j] * position), hand.a.with(j, Number(height.toPrecision(4)))];
   store.update({ hand: { ...hand, b, a } }, "moving");
-}
-
-/** An outer weight that would make a visible difference. @param {HandBuilt} hand @param {OneVariableReply} reply */
-function usualWeight(hand, { target, plot }) {
-  const [[start, end], [low, high]] = [target.domain[0], extent(plot.target)];
-  return (high - low || 1) * (isRamp(hand) ? RAMP_CLIMBS / (end - start) : 1);
 }
 
 /** @param {number} count */
@@ -43,64 +37,77 @@ function tooManyNote(count) {
   return [make("p", {}, `${counted(count, "node")} are too many to edit.`), button(`Use ${EASY_WIDTH} nodes`, narrow)];
 }
 
-function actionRow() {
-  const challenge = () => fitting.shown && startChallenge(/** @type {OneVariableReply} */ (fitting.shown.reply));
+/** @param {number} count */
+function actionRow(count) {
+  const challenge = () => fitting.shown && startChallenge(withoutFixed(fitting.shown.reply));
+  const add = () => store.update({ hand: resized(currentWeights(), count + 1), width: count + 1 });
   return make(
     "div",
     { className: "row wrapping" },
     button("Challenge", challenge, "primary"),
+    Object.assign(button("Add a node", add), { id: "add-node", disabled: count >= MOST_EDITED }),
     button("Back to the method's", () => store.update({ hand: null, challenge: false })),
   );
 }
 
 export class BuilderView {
   #fitPlot;
+  #fieldView;
   #diagram = make("div");
   #score = new Score();
   #handles = new Handles(moveNode, () => store.settle());
   /** The node under the pointer or in focus. It stands out in every picture. @type {number | null} */
   #highlighted = null;
+  /** @type {{reply: Reply, asked: State} | null} */
+  #shown = null;
 
-  /** @param {FitPlot} fitPlot */
-  constructor(fitPlot) {
+  /** @param {FitPlot} fitPlot @param {FieldView} fieldView It draws the picture in two variables. */
+  constructor(fitPlot, fieldView) {
     this.#fitPlot = fitPlot;
+    this.#fieldView = fieldView;
     for (const name of ["pointerover", "focusin"]) document.addEventListener(name, (event) => this.#pointAt(event));
   }
 
-  /** @param {OneVariableReply} reply @param {State} asked */
+  /** @param {Reply} reply @param {State} asked */
   show(reply, asked) {
+    this.#shown = { reply, asked };
     const hand = currentWeights();
     const count = hand.w.length;
     const editable = count <= MOST_EDITED;
-    rebuild(byId("view-controls"), ["builder", editable], () => (editable ? [this.#handles.element] : []));
-    rebuild(byId("workshop"), count, () => [
+    const [x, y] = reply.target.variables;
+    const focused = document.activeElement?.id;
+    rebuild(byId("workshop"), [count, x, y, Boolean(hand.v)], () => [
       make("h2", {}, "The network"),
-      make("p", { className: "symbol" }, "f(x) = c + Σ a·σ(wx + b)"),
+      make("p", { className: "symbol" }, hand.v ? `f = c + Σ a·σ(w${x} + v${y} + b)` : "f(x) = c + Σ a·σ(wx + b)"),
       this.#diagram,
-      ...(editable ? [actionRow(), this.#score.element, weightTable(count)] : tooManyNote(count)),
+      ...(editable ? [actionRow(count), this.#score.element, weightTable(hand)] : tooManyNote(count)),
     ]);
-    rebuild(this.#diagram, hand, () => (count <= MOST_DRAWN ? [wiring(hand)] : []));
-    if (editable) {
-      this.#handles.show(hand, rangeAround(reply.target.domain[0]), usualWeight(hand, reply));
-      showWeights(hand);
-    }
+    if (focused === "add-node") byId(focused)?.focus();
+    rebuild(this.#diagram, hand, () => (count <= MOST_DRAWN ? [wiring(hand, reply.target.variables)] : []));
+    if (editable) showWeights(hand);
     this.#score.show(hand);
-    return this.#drawHighlighted(reply, asked);
+    if (reply.target.kind === "field") return;
+    rebuild(byId("view-controls"), ["builder", editable], () => (editable ? [this.#handles.element] : []));
+    const drawing = this.#drawHighlighted(reply, asked);
+    const usual = Math.min(...hand.w.map((_, node) => usualWeight(hand, reply, node)));
+    if (editable) this.#handles.show(hand, rangeAround(reply.target.domain[0]), usual);
+    return drawing;
   }
 
   /** @param {Event} event */
   #pointAt({ target }) {
-    const { shown } = fitting;
-    if (store.state.view !== "build" || !shown || this.#handles.held !== null || !(target instanceof Element)) return;
+    const building = document.body.classList.contains("building");
+    if (!building || !this.#shown || this.#handles.held !== null || !(target instanceof Element)) return;
     if (nodeAt(target) === this.#highlighted) return;
     this.#highlighted = nodeAt(target);
-    this.#drawHighlighted(/** @type {OneVariableReply} */ (shown.reply), shown.asked);
+    this.#drawHighlighted(this.#shown.reply, this.#shown.asked);
   }
 
-  /** @param {OneVariableReply} reply @param {State} asked */
+  /** @param {Reply} reply @param {State} asked */
   #drawHighlighted(reply, asked) {
     for (const element of document.querySelectorAll("[data-node]"))
       element.classList.toggle("lit", nodeAt(element) === this.#highlighted);
-    return this.#fitPlot.draw(reply, asked, this.#highlighted);
+    if (reply.target.kind === "field") return this.#fieldView.pointAt(this.#highlighted);
+    return this.#fitPlot.draw(/** @type {OneVariableReply} */ (reply), asked, this.#highlighted);
   }
 }

@@ -3,28 +3,28 @@
 /** @import {HandBuilt} from "../../state/settings.js" */
 import { fitting } from "../../experiment/fitting.js";
 import { typedNumber } from "../../numbers/parse.js";
-import { byId, make } from "../../page/dom.js";
+import { button, byId, make } from "../../page/dom.js";
 import { showValue } from "../../page/inputs.js";
 import { store } from "../../state/store.js";
+import { withoutFixed } from "../field/fixed.js";
+import { someNodes } from "./nodes.js";
 
 /** The user's own network, or else the one on show as a start. @returns {HandBuilt} */
 export function currentWeights() {
   const [{ state }, { shown }] = [store, fitting];
   if (state.hand || !shown) return state.hand ?? { activation: "relu", w: [1], b: [0], a: [0], c: 0 };
-  const [hidden, output] = shown.reply.network.layers;
+  const [hidden, output] = withoutFixed(shown.reply).network.layers;
   return {
     activation: hidden.activation,
-    w: hidden.weights.flat(),
+    w: hidden.weights.map((row) => row[0]),
+    ...(hidden.weights[0].length === 2 && { v: hidden.weights.map((row) => row[1]) }),
     b: hidden.biases,
     a: output.weights[0],
     c: output.biases[0],
   };
 }
 
-/** Whether the node is a ramp, whose outer weight is a slope and not a height. @param {HandBuilt} hand */
-export const isRamp = ({ activation }) => activation === "relu" || activation === "leaky-relu";
-
-/** @param {"w" | "b" | "a" | "c"} name @param {number} j */
+/** @param {"w" | "v" | "b" | "a" | "c"} name @param {number} j */
 function weightBox(name, j) {
   const input = make("input", {
     id: `weight-${name}-${j}`,
@@ -35,33 +35,41 @@ function weightBox(name, j) {
     const [hand, value] = [currentWeights(), typedNumber(input.value)];
     input.ariaInvalid = String(Number.isNaN(value));
     if (!Number.isNaN(value))
-      store.update({ hand: { ...hand, [name]: name === "c" ? value : hand[name].with(j, value) } }, "moving");
+      store.update({ hand: { ...hand, [name]: name === "c" ? value : hand[name]?.with(j, value) } }, "moving");
   };
   return make("td", {}, input);
 }
 
-/** @param {number} count */
-export function weightTable(count) {
-  const rows = Array.from({ length: count }, (_, j) => {
-    const row = make(
-      "tr",
-      {},
-      make("th", { scope: "row" }, String(j + 1)),
-      weightBox("w", j),
-      weightBox("b", j),
-      weightBox("a", j),
-    );
+/** The weights that each node has. @param {HandBuilt} hand @returns {("w" | "v" | "b" | "a")[]} */
+const namesOf = (hand) => (hand.v ? ["w", "v", "b", "a"] : ["w", "b", "a"]);
+
+/** @param {number} j @param {boolean} disabled */
+function removeButton(j, disabled) {
+  const remove = () => {
+    const hand = someNodes(currentWeights(), (node) => node !== j);
+    store.update({ hand, width: hand.w.length });
+    byId("add-node").focus();
+  };
+  const label = { ariaLabel: `Remove node ${j + 1}`, title: "Remove this node", disabled };
+  return make("td", {}, Object.assign(button("×", remove, "small quiet"), label));
+}
+
+/** @param {HandBuilt} hand */
+export function weightTable(hand) {
+  const rows = hand.w.map((_, j) => {
+    const cells = [...namesOf(hand).map((name) => weightBox(name, j)), removeButton(j, hand.w.length === 1)];
+    const row = make("tr", {}, make("th", { scope: "row" }, String(j + 1)), ...cells);
     row.dataset.node = String(j);
     return row;
   });
-  const head = make("tr", {}, ...["Node", "w", "b", "a"].map((name) => make("th", { scope: "col" }, name)));
+  const head = make("tr", {}, ...["Node", ...namesOf(hand)].map((name) => make("th", { scope: "col" }, name)));
   return make("table", {}, head, ...rows, make("tr", {}, make("th", { scope: "row" }, "c"), weightBox("c", 0)));
 }
 
 /** Fill the table's boxes. @param {HandBuilt} hand */
 export function showWeights(hand) {
-  for (const name of /** @type {const} */ (["w", "b", "a", "c"])) {
-    for (const [j, value] of [hand[name]].flat().entries())
+  for (const name of [...namesOf(hand), /** @type {const} */ ("c")]) {
+    for (const [j, value] of [hand[name] ?? []].flat().entries())
       showValue(byId(`weight-${name}-${j}`, HTMLInputElement), Number(value.toPrecision(5)));
   }
 }

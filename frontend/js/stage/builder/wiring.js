@@ -38,18 +38,21 @@ function disc([x, y], r, label) {
   ];
 }
 
-/** @param {HandBuilt} hand */
-export function wiring({ w, a }) {
+/** @param {HandBuilt} hand @param {string[]} variables */
+export function wiring({ w, v, a }, variables) {
   const height = Math.max(110, Math.min(200, 26 * w.length));
   const radius = Math.min(10, height / w.length / 2 - 0.5);
-  const [input, output] = [INPUT_X, OUTPUT_X].map((x) => [x, height / 2]);
-  const nodes = w.map((weight, j) => {
+  const inner = v ? [w, v] : [w];
+  const inputs = inner.map((_, index) => [INPUT_X, (height * (index + 1)) / (inner.length + 1)]);
+  const output = [OUTPUT_X, height / 2];
+  const nodes = w.map((_, j) => {
     const y = (height * (j + 0.5)) / w.length;
-    const parts = [wire(input, y, weight, w), wire(output, y, a[j], a), ...disc([HIDDEN_X, y], radius, String(j + 1))];
+    const wires = inner.map((weights, index) => wire(inputs[index], y, weights[j], inner.flat()));
+    const parts = [...wires, wire(output, y, a[j], a), ...disc([HIDDEN_X, y], radius, String(j + 1))];
     return svg("g", { "data-node": j }, ...parts);
   });
   const label =
-    `The input x feeds ${w.length} hidden nodes, which add up to f. ` +
+    `${w.length} hidden nodes take ${variables.join(" and ")}, and add up to f. ` +
     "Thick wires are large weights, and dashed ones are negative.";
   const frame = {
     id: "diagram",
@@ -58,5 +61,6 @@ export function wiring({ w, a }) {
     "aria-label": label,
     color: "var(--network)",
   };
-  return svg("svg", frame, ...nodes, ...disc(input, END_RADIUS, "x"), ...disc(output, END_RADIUS, "f"));
+  const ends = inputs.flatMap((input, index) => disc(input, END_RADIUS, variables[index]));
+  return svg("svg", frame, ...nodes, ...ends, ...disc(output, END_RADIUS, "f"));
 }

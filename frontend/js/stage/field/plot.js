@@ -1,79 +1,87 @@
-/** Several variables: the target, the network, their difference, and f against g, in a two-by-two grid. */
+/** Several variables: a surface or a cut, the map, and f against g, as one figure. */
 
-/** @import {FieldReply} from "../../api/types.js" */
-/** @import {Heights, Place} from "./panels.js" */
+/** @import {Cut, FieldReply, Slice} from "../../api/types.js" */
+/** @import {State} from "../../state/settings.js" */
+/** @import {Geometry} from "./nodes.js" */
+/** @import {Places} from "./places.js" */
+/** @import {Point} from "./regions.js" */
 import { about } from "../../numbers/format.js";
-import { extent, padded } from "../../numbers/ranges.js";
-import { byId } from "../../page/dom.js";
+import { extent } from "../../numbers/ranges.js";
+import { byId, make } from "../../page/dom.js";
 import { offerSeries } from "../../plotting/csv.js";
 import { draw } from "../../plotting/plotly.js";
-import { colour, scale } from "../../plotting/style.js";
-import { heatMap, parityPlot, surface, worstPoint } from "./panels.js";
+import { cutPanel, parityPanel } from "./graphs.js";
+import { flatPanel, mapPanel } from "./map.js";
+import { surfacePanel } from "./surface.js";
 
-// All three are shares of the whole plot, and empirical.
-const GAP = 0.16;
-const COLOUR_BAR_ROOM = 0.05;
-const PARITY_INDENT = 0.04;
+/**
+ * All that the figure shows.
+ * @typedef {object} Picture
+ * @property {FieldReply} reply
+ * @property {Slice} slice Its `network` is the sum that is on show.
+ * @property {string} sumName
+ * @property {string[]} names Of the two variables that the slice spans.
+ * @property {number[][]} errors
+ * @property {number} errorReach How far the error's scale reaches on each side of 0.
+ * @property {number} leastError No scale reaches less far than this, so that rounding looks flat.
+ * @property {Geometry} geometry
+ * @property {{point: Point, values: number[]} | null} worst With g and f there. Null if it is not on the slice.
+ * @property {number | null} newest The last node of a partial sum.
+ * @property {{node: number, slice: Slice} | null} ridge
+ * @property {Point[] | null} cutEnds
+ * @property {Cut | null} cut
+ * @property {State["heights"]} heights
+ * @property {State["map"]} map
+ */
 
-/** The place of panel `index`, counted along the rows from the top left. @param {number} index @returns {Place} */
-function placeOf(index) {
-  const size = (1 - GAP) / 2;
-  const [left, bottom] = [(index % 2) * (size + GAP), (1 - Math.floor(index / 2)) * (size + GAP)];
-  return { x: [left, left + size - COLOUR_BAR_ROOM], y: [bottom, bottom + size], suffix: index ? `${index + 1}` : "" };
+/** @type {boolean | undefined} */
+let webGL;
+
+/** Whether this browser can draw a surface. */
+export function hasWebGL() {
+  webGL ??= Boolean(make("canvas").getContext("webgl"));
+  return webGL;
 }
 
-/** The target and the network share one colour bar. @param {FieldReply["plot"]} plot @returns {Heights[]} */
-function heightsOf({ x, y, target, network }) {
-  const errors = network.map((row, i) => row.map((value, j) => value - target[i][j]));
-  const worst = Math.max(...extent(errors.flat()).map(Math.abs)) || 1;
-  const shared = { x, y, range: padded(target.flat(), 0.001), colorscale: "Viridis" };
-  const diverging = [
-    [0, colour("network")],
-    [0.5, colour("card")],
-    [1, colour("error")],
-  ];
+/** @param {Picture} picture */
+function seriesOf({ reply: { plot }, slice, sumName, errors, cut, geometry }) {
+  const { x, y } = slice;
+  const [[left, right], [bottom, top]] = [extent(x), extent(y)];
   return [
-    { name: "Target g", ...shared, z: target, showscale: false },
-    { name: "Network f", ...shared, z: network, showscale: true },
-    { name: "Error f − g", x, y, z: errors, range: [-worst, worst], colorscale: diverging, showscale: true },
+    { name: "Target g", x, y, z: slice.target },
+    { name: sumName, x, y, z: slice.network },
+    { name: "Error f − g", x, y, z: errors },
+    { name: "Test points", x: plot.true, y: plot.predicted },
+    ...(cut ? [{ name: "Target g on the cut", x: cut.along, y: cut.target }] : []),
+    ...(cut ? [{ name: `${sumName} on the cut`, x: cut.along, y: cut.network }] : []),
+    ...geometry.lines.map(({ node, ends }) => ({
+      name: `Line of node ${node + 1}`,
+      x: ends.map(([u]) => left + u * (right - left)),
+      y: ends.map(([, v]) => bottom + v * (top - bottom)),
+    })),
   ];
 }
 
-/** @param {string} text @param {Place} place */
-function heading(text, { x, y }) {
-  const corner = { xref: "paper", yref: "paper", x: x[0], y: y[1], xanchor: "left", yanchor: "bottom" };
-  return { text: `<b>${text}</b>`, ...corner, showarrow: false, font: { color: colour("ink") } };
-}
-
-/** @param {FieldReply} reply @param {boolean} asSurfaces */
-export function drawField({ plot, target, errors, details, worst_at }, asSurfaces) {
-  const [xName, yName] = plot.axes.map((index) => target.variables[index]);
-  const heights = heightsOf(plot);
-  // A heat map names an axis only at the grid's lower or left edge.
-  const panels = heights.map((each, index) =>
-    asSurfaces
-      ? surface(each, placeOf(index), [xName, yName])
-      : heatMap(each, placeOf(index), [index === 2 ? xName : "", index === 1 ? "" : yName]),
-  );
-  // With more variables, the worst point is hardly ever in the slice.
-  if (!asSurfaces && worst_at.length === 2) panels[2].traces.push(worstPoint(worst_at, plot.axes, placeOf(2)));
-  const last = placeOf(heights.length);
-  const parityPlace = { ...last, x: [last.x[0] + PARITY_INDENT, 1] };
-  panels.push(parityPlot(plot, parityPlace));
+/** @param {Picture} picture @param {Places} places @param {string} revision The camera is kept while this stays the same. */
+export function drawField(picture, places, revision) {
+  const { reply, names, cut, cutEnds, ridge } = picture;
+  const heights = hasWebGL() ? surfacePanel : flatPanel;
+  const panels = [
+    cut && cutEnds && places.map && !ridge ? cutPanel(picture, cut, cutEnds, places) : heights(picture, places),
+    ...(places.map ? [mapPanel(picture, places, places.map)] : []),
+    ...(places.parity ? [parityPanel(picture, places, places.parity)] : []),
+  ];
   const summary =
-    `The target, the network and their difference over ${xName} and ${yName}. The root mean square error is about ` +
-    `${about(errors.l2)}, and the target's standard deviation is ${about(details.standard_deviation ?? 0)}.`;
-  offerSeries("plot", () => [...heights, { name: "Test points", x: plot.true, y: plot.predicted }]);
+    `The target, the network and their difference over ${names.join(" and ")}. The root mean square error is about ` +
+    `${about(reply.errors.l2)}, and the target's standard deviation is ${about(reply.details.standard_deviation ?? 0)}.`;
+  offerSeries("plot", () => seriesOf(picture));
   const traces = panels.flatMap((panel) => panel.traces);
   return draw(byId("plot"), summary, traces, {
     ...Object.assign({}, ...panels.map((panel) => panel.layout)),
+    annotations: panels.flatMap((panel) => panel.annotations),
     showlegend: false,
-    uirevision: String([target.domain, plot.axes]),
-    dragmode: asSurfaces ? "turntable" : false,
-    annotations: [
-      ...heights.map(({ name }, index) => heading(name, placeOf(index))),
-      heading("f against g", parityPlace),
-    ],
-    margin: { l: 48 * scale(), r: 24 * scale(), t: 26 * scale(), b: 38 * scale() },
+    uirevision: revision,
+    dragmode: false,
+    margin: { l: 0, r: 0, t: 0, b: 0, autoexpand: false },
   });
 }

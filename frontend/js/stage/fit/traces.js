@@ -15,11 +15,15 @@ const MOST_TICKS = 600;
 /** More data points than this get smaller dots. */
 const MOST_LARGE_DOTS = 500;
 
+/** @param {Network["layers"][number]["activation"]} activation */
+export const hasBend = (activation) => !WITHOUT_A_BEND.includes(String(activation));
+
 /** Where each first-layer node bends, as a row of ticks. @param {Network} network @param {number[]} domain */
 export function nodeTicks({ layers: [first] }, [low, high]) {
-  const places = WITHOUT_A_BEND.includes(String(first.activation))
-    ? []
-    : first.biases.map((b, j) => -b / first.weights[j][0]);
+  // A fixed variable has the weight 0, so the one weight that is left is the free variable's.
+  const places = hasBend(first.activation)
+    ? first.biases.map((b, j) => -b / (first.weights[j].find(Boolean) ?? 0))
+    : [];
   const x = places.filter((place) => place >= low && place <= high);
   const some = x.filter((_, j) => j % Math.ceil(x.length / MOST_TICKS) === 0);
   return dots("", "network", some, Array(some.length).fill(0), {
