@@ -2,22 +2,22 @@
 
 from dataclasses import dataclass
 
-from approxlab.measure.errors import survey
-from approxlab.measure.floors.single_layer import floor_of
+from approxlab.measure.size import shallow_floor
+from approxlab.measure.verdict import score
 from approxlab.methods.best.construction import best_network
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
-from approxlab.targets.curve import Curve
+from approxlab.targets.target import Target
 
 
 @dataclass(frozen=True, eq=False)
 class ShallowRival:
-    curve: Curve
-    network: Network  # The best that was found.
+    target: Target
+    network: Network  # The best that was found. In two variables that is by the quick search, as the others are slow.
     error: float  # Its sup error.
     floor: float  # No hidden layer of this width has a smaller one.
 
 
-def shallow_rival(curve: Curve, width: int) -> ShallowRival:
-    network, floor = best_network(curve, RELU, "sup", width), floor_of(curve, RELU, width)
-    return ShallowRival(curve, network, survey(curve, network).errors.sup, floor.value if floor else 0.0)
+def shallow_rival(target: Target, width: int) -> ShallowRival:
+    network = best_network(target, RELU, "sup", width, effort="quick")
+    return ShallowRival(target, network, score(target, network).errors.sup, shallow_floor(target, width) or 0.0)

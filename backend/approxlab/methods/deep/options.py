@@ -11,5 +11,5 @@ MOST_LAYERS = 14  # Empirical: the sawtooth then has 16,384 pieces, and each is 
 
 class Options(Input):
     depth: Annotated[int, Field(ge=1, le=MOST_LAYERS)] = Field(
-        5, title="Depth", description="Hidden layers. The sawtooth gets 2^depth pieces, to match."
+        5, title="Depth", description="Hidden layers. Each quarters a quadratic's error, or doubles the sawtooth."
     )

@@ -1,40 +1,65 @@
 """Pictures for `deep`: the layers one at a time, and the best shallow network found at the same size."""
 
+import numpy as np
+
 from approxlab.measure.errors import points_to_plot, survey
-from approxlab.methods.deep.comparison import ShallowRival
-from approxlab.methods.deep.construction import parabola, sawtooth
+from approxlab.methods.deep.construction import quadratic, sawtooth
 from approxlab.methods.deep.details import DeepDetails
 from approxlab.methods.deep.options import Options
-from approxlab.methods.method import Fit, Illustration, Task
-from approxlab.methods.traces import network_trace, target_trace
+from approxlab.methods.deep.squares import SumOfSquares
+from approxlab.methods.deep.workings import Workings
+from approxlab.methods.method import Fit, Illustration, Task, known_curve
+from approxlab.methods.traces import POINTS, network_trace, target_trace
 from approxlab.present.charts import Chart, Role, trace
 from approxlab.present.numbers import about, counted
 
 MOST_LAYERS_SHOWN = 8  # Empirical: finer teeth would run together.
+NO_TEETH = "This target has no square in it, so it needs no teeth."
 
 
-def _layers(task: Task[Options], fit: Fit[DeepDetails, ShallowRival], sweep: float) -> Chart:
-    depth = 1 + round(sweep * (min(task.options.depth, MOST_LAYERS_SHOWN) - 1))
-    teeth = network_trace(f"After {counted(depth, 'layer')}", "network", sawtooth(depth), 0, 1)
-    if task.preset == "sawtooth":
+def _layers(task: Task[Options], fit: Fit[DeepDetails, Workings], sweep: float) -> Chart:
+    depth, form = 1 + round(sweep * (min(len(fit.network.layers) - 1, MOST_LAYERS_SHOWN) - 1)), fit.workings.form
+    name = f"After {counted(depth, 'layer')}"
+    if form is None:
         before = [network_trace("The layer before", "other", sawtooth(depth - 1), 0, 1, "faint")] if depth > 1 else []
+        teeth = network_trace(name, "network", sawtooth(depth), 0, 1)
         return Chart(f"Each layer folds the last in half: {2**depth} pieces from {3 * depth} nodes.", [*before, teeth])
+    if task.target.dimension > 1:
+        return _squares(form, depth, name)
+    curve = task.curve
+    so_far = network_trace(name, "network", quadratic(form, curve.domain, depth), curve.lo, curve.hi)
+    if not len(form.weights):
+        return Chart(NO_TEETH, [target_trace(curve), so_far])
+    corners, weight = np.arange(2**depth + 1), float(form.weights[0])
+    places = curve.lo + curve.length * corners / 2**depth
     return Chart(
-        f"Layer {depth} makes a sawtooth of {2**depth} pieces, and 1/{4**depth} of it is subtracted. That pulls the "
-        "middle of every chord down onto the parabola.",
+        f"Layer {depth} makes a sawtooth of {2**depth} pieces and height {about(abs(weight))}, and 1/{4**depth} of it "
+        f"is {'subtracted' if weight > 0 else 'added'}. That pulls the middle of every chord onto the parabola.",
         [
-            network_trace("This layer's sawtooth", "other", sawtooth(depth), 0, 1, "faint"),
-            target_trace(task.curve),
-            network_trace(teeth.name, "network", parabola(depth), 0, 1),
+            trace("This layer's sawtooth", "other", places, corners % 2 * abs(weight), "faint"),
+            target_trace(curve),
+            so_far,
         ],
     )
 
 
-def _shallow(task: Task[Options], fit: Fit[DeepDetails, ShallowRival], sweep: float) -> Chart:
-    rival, traces = fit.workings, []
+def _squares(form: SumOfSquares, depth: int, name: str) -> Chart:
+    """In two variables, each square is drawn against its own t."""
+    t, corners, traces = np.linspace(0, 1, POINTS), np.linspace(0, 1, 2**depth + 1), []
+    for index, weight in enumerate(form.weights):
+        traces.append(trace("" if index else "The target's squares", "target", t, weight * t**2))
+        traces.append(trace("" if index else name, "network", corners, weight * corners**2))
+    caption = (
+        f"The target is linear but for {counted(len(form.weights), 'square')}. {name}, a square has {2**depth} chords."
+    )
+    return Chart(caption if traces else NO_TEETH, traces, x_title="t")
+
+
+def _shallow(task: Task[Options], fit: Fit[DeepDetails, Workings], sweep: float) -> Chart:
+    rival, traces = fit.workings.rival, []
     roles: tuple[Role, ...] = ("error", "network")
     for name, role, network in zip(("Best shallow found", "Deep"), roles, (rival.network, fit.network), strict=True):
-        found = survey(rival.curve, network)
+        found = survey(known_curve(rival.target), network)
         shown = points_to_plot(found, 0.0 if found.errors.sup else 1.0)
         traces.append(
             trace(
@@ -51,7 +76,7 @@ def _shallow(task: Task[Options], fit: Fit[DeepDetails, ShallowRival], sweep: fl
     )
 
 
-ILLUSTRATIONS: tuple[Illustration[Options, DeepDetails, ShallowRival], ...] = (
+ILLUSTRATIONS: tuple[Illustration[Options, DeepDetails, Workings], ...] = (
     Illustration("layers", "Layers", _layers, "Layer"),
-    Illustration("shallow", "Beside one layer", _shallow),
+    Illustration("shallow", "Beside one layer", _shallow, applies=lambda task: task.target.dimension == 1),
 )
