@@ -16,6 +16,7 @@ from approxlab.formula.tree import Apply, Node, Number, Variable
 
 RING = fmpq_mpoly_ctx.get(("u", "v"))
 MOST_VARIABLES = RING.nvars()
+MOST_BITS = 100_000  # Empirical: of a coefficient. A tower of powers would otherwise fill the memory with digits.
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def as_quadratic(formula: Formula, box: Array) -> Quadratic | None:
     }
     try:
         polynomial = _expanded(formula.tree, variables)
-    except (_NotPolynomial, OverflowError):
+    except _NotPolynomial:
         return None
     if polynomial.total_degree() > 2:
         return None
@@ -86,8 +87,9 @@ def _expanded(tree: Node, variables: dict[str, fmpq_mpoly]) -> fmpq_mpoly:
 def _power(base: fmpq_mpoly, exponent: float) -> fmpq_mpoly:
     if exponent % 1 or not 0 <= exponent * max(int(base.total_degree()), 1) <= HIGHEST_DEGREE:
         raise _NotPolynomial
-    # A power of a constant is rounded, or a tower of them would take more digits than there is memory for.
-    return _exact(float(base[0, 0]) ** exponent) if base.is_constant() else base ** int(exponent)
+    if max((each.height_bits() for each in base.coeffs()), default=0) * exponent > MOST_BITS:
+        raise _NotPolynomial
+    return base ** int(exponent)
 
 
 def _of_modest_degree(polynomial: fmpq_mpoly) -> fmpq_mpoly:

@@ -28,7 +28,8 @@ def of_sawtooth(network: Network, floor: float) -> str:
     return (
         f"{TOOTH}\n\n"
         rf"$$f = \Delta^{{\circ {depth}}}$$"
-        f"\n\nThe sawtooth is given {2**depth:,} straight pieces to match, and they come exactly {_cost(network, floor)}"
+        f"\n\nThe sawtooth is given {2**depth:,} straight pieces to match, and they come exactly "
+        f"{_cost(network, floor)}"
     )
 
 
