@@ -1,6 +1,7 @@
 /** A method's own options. Their controls are made from the JSON Schemas in the catalog. */
 
 /** @import {Method, OptionSchema} from "../api/types.js" */
+import { methodOf } from "../experiment/catalog.js";
 import { typedNumber } from "../numbers/parse.js";
 import { byId, make, rebuild } from "../page/dom.js";
 import { rejectTyping, showValue } from "../page/inputs.js";
@@ -21,8 +22,9 @@ function optionControl(name, schema) {
   control.id = `option-${name}`;
   control.onchange = () => {
     const value = schema.enum ? control.value : typedNumber(control.value);
+    const resized = name === methodOf(store.state).size_option && { epsilon: null };
     if (Number.isNaN(value)) rejectTyping(/** @type {HTMLInputElement} */ (control), "Type a number, such as 0.01.");
-    else store.update({ options: { ...store.state.options, [name]: value }, hand: null });
+    else store.update({ options: { ...store.state.options, [name]: value }, hand: null, ...resized });
   };
   return make("label", { className: "row field", title: schema.description ?? "" }, schema.title, control);
 }

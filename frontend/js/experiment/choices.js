@@ -26,7 +26,8 @@ export function reconciled(state, changes) {
   if (objectionTo(methodOf(next), next)) next.method = DEFAULTS.method;
   const [method, isNewMethod] = [methodOf(next), next.method !== state.method];
   if (isNewMethod) {
-    Object.assign(next, { options: {}, view: "", epsilon: method.sizes[0] === "epsilon" ? FIRST_EPSILON : null });
+    const needsEpsilon = method.sizes[0] === "epsilon" && !method.size_option;
+    Object.assign(next, { options: {}, view: "", epsilon: needsEpsilon ? FIRST_EPSILON : null });
   }
   if (method.refused_activations[next.activation]) next.activation = method.default_activation;
   if (freeDomainOf(next).length !== freeDomainOf(state).length)

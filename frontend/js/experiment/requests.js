@@ -30,8 +30,11 @@ export function experimentOf(state) {
 
 /** @param {State} state @returns {Request} */
 export function requestOf(state) {
-  const { sizes } = methodOf(state);
-  if (state.epsilon !== null && sizes.includes("epsilon")) return { ...experimentOf(state), epsilon: state.epsilon };
+  const { sizes, size_option } = methodOf(state);
+  if (state.epsilon !== null && sizes.includes("epsilon")) {
+    const options = Object.fromEntries(Object.entries(state.options).filter(([name]) => name !== size_option));
+    return { ...experimentOf({ ...state, options }), epsilon: state.epsilon };
+  }
   return { ...experimentOf(state), ...(sizes.includes("width") && { width: state.width }) };
 }
 
