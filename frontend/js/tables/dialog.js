@@ -5,6 +5,7 @@ import { Refusal, send } from "../api/client.js";
 import { Latest } from "../api/latest.js";
 import { choose } from "../controls/choose.js";
 import { catalog } from "../experiment/catalog.js";
+import { inputsOf } from "../experiment/points.js";
 import { counted } from "../numbers/format.js";
 import { button, byId, make } from "../page/dom.js";
 import { toast } from "../page/messages.js";
@@ -53,9 +54,16 @@ function fitTable(table) {
   const left = table.columns[0].values.length - points.x.length;
   if (left) toast(`${counted(left, "row")} with no x or no y ${left === 1 ? "was" : "were"} left out.`);
   const as = /** @type {"data" | "curve"} */ (byId("table-role", HTMLSelectElement).value);
-  choose({ points, names: chosenNames(), as, norm: as === "data" ? "l2" : store.state.norm, epsilon: null, view: "" });
+  const [names, norm] = [chosenNames(table), as === "data" ? "l2" : store.state.norm];
+  // Two inputs and the output can be seen whole, as a surface.
+  const surface = inputsOf(points) > 1 ? inputsOf(points) === 2 : store.state.surface;
+  choose({ points, names, as, norm, surface, samples: null, epsilon: null, view: "" });
   dialog.close();
 }
+
+/** @param {EventTarget | null} target */
+const takesText = (target) =>
+  target instanceof HTMLElement && target.matches("textarea:read-write, input:read-write");
 
 class TableDialog {
   #requests = new Latest(() => {}, 0);
@@ -87,8 +95,8 @@ class TableDialog {
         offerSheets(table);
         showTable(name, table);
         byId("table-use").onclick = () => fitTable(table);
-        // Arrow keys step through the sheets, so that list keeps the focus.
-        if (document.activeElement !== sheetChoice) byId("table-use").focus();
+        // Arrow keys step through the sheets, and more rows may be typed, so those two keep the focus.
+        if (![sheetChoice, byId("table-text")].some((each) => each === document.activeElement)) byId("table-use").focus();
       } catch (error) {
         if (!signal.aborted) showFailure(error, (answer) => this.load(file, name, { ...answers, ...answer }));
       }
@@ -108,7 +116,7 @@ class TableDialog {
     );
     document.addEventListener("paste", (event) => {
       const cells = event.clipboardData?.getData("text") ?? "";
-      if (event.target instanceof HTMLInputElement || !cells.trim().includes("\n")) return;
+      if (takesText(event.target) || !cells.trim().includes("\n")) return;
       event.preventDefault();
       this.load(new Blob([cells]), "Pasted cells");
     });
