@@ -5,7 +5,6 @@ import { Refusal, send } from "../api/client.js";
 import { Latest } from "../api/latest.js";
 import { choose } from "../controls/choose.js";
 import { catalog } from "../experiment/catalog.js";
-import { inputsOf } from "../experiment/points.js";
 import { counted } from "../numbers/format.js";
 import { button, byId, make } from "../page/dom.js";
 import { toast } from "../page/messages.js";
@@ -55,9 +54,7 @@ function fitTable(table) {
   if (left) toast(`${counted(left, "row")} with no x or no y ${left === 1 ? "was" : "were"} left out.`);
   const as = /** @type {"data" | "curve"} */ (byId("table-role", HTMLSelectElement).value);
   const [names, norm] = [chosenNames(table), as === "data" ? "l2" : store.state.norm];
-  // Two inputs and the output can be seen whole, as a surface.
-  const surface = inputsOf(points) > 1 ? inputsOf(points) === 2 : store.state.surface;
-  choose({ points, names, as, norm, surface, samples: null, epsilon: null, view: "" });
+  choose({ points, names, as, norm, dependence: "", samples: null, epsilon: null, view: "" });
   dialog.close();
 }
 

@@ -1,6 +1,6 @@
 /** Data with several inputs: the network along one input or over two, its predictions, and its errors. */
 
-/** @import {RowsReply} from "../../api/types.js" */
+/** @import {Reply, RowsReply} from "../../api/types.js" */
 /** @import {Series} from "../../plotting/csv.js" */
 /** @import {State} from "../../state/settings.js" */
 import { call } from "../../api/client.js";
@@ -31,11 +31,13 @@ const NARROW_BELOW_PX = 480;
 const LEAST_ROUNDING_LEVELS = 20;
 const LONGEST_NAME = 32;
 
+/** @param {Reply} reply */
+export const isRows = ({ plot }) => "held_out" in plot && "surface" in plot;
+
 /** The name of each input, then of the output. @param {RowsReply} reply @param {State} asked */
 function namesOf({ target, plot }, asked) {
-  const free = target.variables.filter((_, index) => asked.points || target.domain[index][0] < target.domain[index][1]);
   const named = asked.points && asked.names.length === plot.x[0].length + 1;
-  const names = named ? asked.names : [...free, asked.points ? "y" : "Value"];
+  const names = named ? asked.names : [...target.variables, asked.points ? "y" : "Value"];
   return names.map((name) => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name));
 }
 
@@ -48,16 +50,22 @@ function chooseAxis(which, input) {
 
 /** @param {string[]} inputs @param {number[]} axes @param {boolean} surface */
 function showAxisChoices(inputs, axes, surface) {
-  const labels = surface ? (inputs.length > 2 ? ["Along", "and"] : []) : ["Along"];
-  rebuild(byId("view-controls"), ["rows", inputs, labels], () =>
-    labels.map((label, which) => {
-      const options = inputs.map((name) => make("option", {}, name));
-      const select = make("select", { id: `rows-axis-${which}` }, ...options);
+  rebuild(byId("view-controls"), ["rows", inputs], () => {
+    const box = make("input", { type: "checkbox", id: "rows-surface" });
+    box.onchange = () => store.update({ dependence: box.checked ? "surface" : "cut" });
+    const choices = ["Along", "and"].map((label, which) => {
+      const select = make("select", { id: `rows-axis-${which}` }, ...inputs.map((name) => make("option", {}, name)));
       select.onchange = () => chooseAxis(which, select.selectedIndex);
       return make("label", {}, `${label} `, select);
-    }),
-  );
-  for (const which of labels.keys()) byId(`rows-axis-${which}`, HTMLSelectElement).selectedIndex = axes[which];
+    });
+    return [make("label", {}, box, " Surface"), ...choices];
+  });
+  byId("rows-surface", HTMLInputElement).checked = surface;
+  for (const [which, input] of axes.entries()) {
+    const select = byId(`rows-axis-${which}`, HTMLSelectElement);
+    select.selectedIndex = input;
+    select.parentElement?.toggleAttribute("hidden", surface ? inputs.length === 2 : which === 1);
+  }
 }
 
 /** @param {RowsReply} reply @param {boolean} surface */
@@ -89,7 +97,8 @@ async function seriesOf(reply, asked) {
 
 /** @param {RowsReply} reply @param {State} asked */
 export function drawRows(reply, asked) {
-  const [{ plot, details, errors }, { surface }, names] = [reply, store.state, namesOf(reply, asked)];
+  const [{ plot, details, errors }, { dependence }, names] = [reply, store.state, namesOf(reply, asked)];
+  const surface = dependence ? dependence === "surface" : plot.x[0].length === 2;
   const [across, up, output] = [...plot.axes, names.length - 1].map((index) => asText(names[index]));
   showAxisChoices(names.slice(0, -1), plot.axes, surface);
   byId("caption").textContent = captionFor(reply, surface).trim();
