@@ -31,6 +31,7 @@
  * The parts that the schema leaves open, as far as the page reads them.
  *
  * @typedef {{rounding_level: number, standard_deviation?: number, held_out_errors?: Schemas["Errors"] | null,
+ *   true_errors?: Schemas["Errors"] | null, points?: number,
  *   theorem_width?: number | null, shallow_sup?: number, formula?: string | null}} Details
  * @typedef {Record<string, string | number>} Options
  * @typedef {{title: string, description?: string, default: string | number, enum?: string[], type: string,
@@ -52,6 +53,8 @@
  * @typedef {With<Schemas["Slice"], {target: number[][], network: number[][]}>} Slice
  * @typedef {With<Schemas["Profile"], {target: number[], network: number[]}>} Cut
  * @typedef {{slice: Slice | null, cut: Cut | null}} Section
+ * @typedef {With<Schemas["RowsPlot"], {surface: With<Schemas["Surface"], {network: number[][]}>}>} RowsPlot
+ * @typedef {With<Reply, {plot: RowsPlot}>} RowsReply
  * @typedef {With<Schemas["MethodEntry"], {options: Record<string, OptionSchema>}>} Method
  * @typedef {With<Schemas["Catalog"], {methods: Method[]}>} Catalog
  * @typedef {With<Schemas["Step"], {request: Request, solution?: Request | null}>} Step

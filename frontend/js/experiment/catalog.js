@@ -2,7 +2,7 @@
 
 /** @import {Catalog, Interval, Method} from "../api/types.js" */
 /** @import {State} from "../state/settings.js" */
-import { extent } from "../numbers/ranges.js";
+import { boxOf } from "./points.js";
 
 /** It is filled once, before any other part of the page starts. */
 export const catalog = /** @type {Catalog} */ ({});
@@ -22,7 +22,7 @@ export const presetOf = (state) =>
 /** @param {State} state @returns {Interval[]} */
 export function domainOf(state) {
   const preset = presetOf(state);
-  if (state.points) return [/** @type {Interval} */ (extent(state.points.x))];
+  if (state.points) return boxOf(state.points);
   if (!preset) return state.domain ?? [[0, 1]];
   return preset.any_dimension ? Array(state.dimension).fill(preset.domain[0]) : preset.domain;
 }
@@ -37,6 +37,7 @@ export function freeDomainOf(state) {
 /** A curve is a function of one variable, and a field one of several. @param {State} state */
 export function kindOf(state) {
   if (state.points) return state.as;
+  if (state.samples !== null) return "data";
   return freeDomainOf(state).length === 1 ? "curve" : "field";
 }
 

@@ -12,6 +12,7 @@ export const FIRST_EPSILON = 0.1;
 /** Why a method cannot take the state's target, if it cannot. @param {Method} method @param {State} state */
 export function objectionTo(method, state) {
   const [preset, dimension] = [presetOf(state), freeDomainOf(state).length];
+  if (kindOf(state) === "data") return method.refused_targets.data;
   if (preset && !preset.any_dimension) return method.refused_presets[preset.name];
   return method.refused_targets[dimension === 1 ? kindOf(state) : dimension === 2 ? "plane" : "space"];
 }

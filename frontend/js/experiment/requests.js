@@ -9,6 +9,12 @@ import { freeDomainOf, kindOf, methodOf, presetOf, takesNorm } from "./catalog.j
 export function targetOf(state) {
   if (state.points)
     return { points: state.points, as: state.as, ...(state.as === "data" && { holdout: state.holdout }) };
+  const { samples, noise, holdout, seed } = state;
+  return { ...functionOf(state), ...(samples !== null && { samples, noise, holdout, seed }) };
+}
+
+/** @param {State} state @returns {Target} */
+function functionOf(state) {
   if (state.formula !== null) return { formula: state.formula, ...(state.domain && { domain: state.domain }) };
   return { preset: state.preset, ...(presetOf(state)?.any_dimension && { dimension: state.dimension }) };
 }
@@ -47,6 +53,7 @@ export function viewOf(state) {
   const [low, high] = domain[0];
   const illustration = !OWN_VIEWS.includes(state.view) &&
     !state.hand && { illustration: state.view, sweep: state.sweep };
+  if (kindOf(state) === "data" && domain.length > 1) return { axes: state.axes };
   if (kindOf(state) === "field") {
     const { axes, slice } = state;
     // A slice with a place for each variable is fetched apart, so that moving it does not ask for the fit again.

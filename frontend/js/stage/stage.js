@@ -1,6 +1,6 @@
 /** The middle of the page: the tabs and the toggles, and handing the plot to the view that is chosen. */
 
-/** @import {FieldReply, Offer, OneVariableReply, Reply} from "../api/types.js" */
+/** @import {FieldReply, Offer, OneVariableReply, Reply, RowsReply} from "../api/types.js" */
 /** @import {Shown} from "../experiment/fitting.js" */
 import { fitting } from "../experiment/fitting.js";
 import { onShow } from "../experiment/on-show.js";
@@ -15,6 +15,7 @@ import { withoutFixed } from "./field/fixed.js";
 import { FieldView } from "./field/view.js";
 import { FitPlot } from "./fit/plot.js";
 import { drawIllustration } from "./illustration.js";
+import { drawRows, isRows } from "./rows/view.js";
 import { SketchPad } from "./sketch.js";
 import { showSliderValues, slider } from "./slider.js";
 import { tabsFor } from "./tabs.js";
@@ -38,6 +39,7 @@ function showToggles(reply, active) {
     byId(name, HTMLInputElement).checked = store.state[name];
     byId(`${name}-toggle`).hidden =
       active !== "fit" ||
+      isRows(reply) ||
       field !== FIELD_TOGGLES.includes(name) ||
       (name === "nodes" && reply.network.layers.length > 2);
   }
@@ -122,7 +124,7 @@ export class Stage {
     if (active === "algebra") return this.#algebra.show(shown);
     // The builder's handles follow the pointer at once. Any other change is drawn when its reply comes.
     const building = active === "build" ? [state.hand, state.challenge, moving] : [];
-    const from = [shown, state.band, appearance.key, ...building];
+    const from = [shown, state.band, state.dependence, appearance.key, ...building];
     const same = active === before && from.every((each, index) => each === this.#drawnFrom[index]);
     if (same && !(active === "fit" && !moving && this.#fitPlot.takeUpSlack())) return;
     this.#drawnFrom = from;
@@ -136,6 +138,7 @@ export class Stage {
     if (tab.name !== "fit" && tab.name !== "build") return showIllustration(shown, tab);
     onShow.set(shown);
     byId("caption").textContent = "";
+    if (isRows(reply)) return drawRows(/** @type {RowsReply} */ (reply), asked);
     if (tab.name === "build") return this.#builder.show(reply, asked);
     rebuild(byId("view-controls"), "none", () => []);
     return this.#fitPlot.draw(/** @type {OneVariableReply} */ (reply), asked);

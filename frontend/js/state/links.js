@@ -2,10 +2,12 @@
 
 /** @import {Points} from "../api/types.js" */
 /** @import {State} from "./settings.js" */
+import { inputsOf } from "../experiment/points.js";
 import { DEFAULTS, differences, quoted, restored } from "./settings.js";
 import { migrated, readableVersion, VERSION } from "./versions.js";
 
 const MOST_LINKED_POINTS = 1000;
+const MOST_LINKED_NUMBERS = 5000;
 const IN_THIS_TAB = "tab:";
 /** Data too large for a link, by the key that stands for them in it. @type {Map<string, Points>} */
 const kept = new Map();
@@ -14,7 +16,8 @@ const kept = new Map();
 const isText = (name) => typeof Reflect.get(DEFAULTS, name) === "string" || name === "formula";
 
 /** @param {State} state */
-export const fitsInLink = (state) => !state.points || state.points.x.length <= MOST_LINKED_POINTS;
+export const fitsInLink = ({ points }) =>
+  !points || points.y.length <= Math.min(MOST_LINKED_POINTS, MOST_LINKED_NUMBERS / (inputsOf(points) + 1));
 
 /** The fragment, from its `#` on. It always holds the seed. @param {State} state */
 export function linkFor(state) {

@@ -47,6 +47,7 @@ const activation = (value) => text(value) || record({ formula: text })(value);
 const norm = oneOf("sup", "l2");
 const share = within(0, 1);
 const numbers = list(number, 2, 100_000);
+const rows = list(list(number, 1, 20), 2, 100_000);
 const weights = list(number, 1, 64);
 
 /** @template T @param {T} initial @param {Check} check */
@@ -58,11 +59,17 @@ const SETTINGS = {
   formula: setting(/** @type {string | null} */ (null), text),
   domain: setting(/** @type {Interval[] | null} */ (null), list(list(number, 2, 2), 1, 100)),
   dimension: setting(2, whole(1, 100)),
-  points: setting(/** @type {Points | null} */ (null), record({ x: numbers, y: numbers })),
+  points: setting(
+    /** @type {Points | null} */ (null),
+    record({ x: (value) => numbers(value) || rows(value), y: numbers }),
+  ),
   as: setting(/** @type {"data" | "curve"} */ ("data"), oneOf("data", "curve")),
   holdout: setting(0, within(0, 0.9)),
-  /** The names of the data's two columns. */
-  names: setting(["x", "y"], list(text, 2, 2)),
+  /** The names of the data's columns: each input, then the output. */
+  names: setting(["x", "y"], list(text, 2, 21)),
+  /** How many samples of the formula or the preset are fitted, in place of the function itself. */
+  samples: setting(/** @type {number | null} */ (null), whole(2, 100_000)),
+  noise: setting(0, within(0, Number.MAX_VALUE)),
 
   // The network.
   method: setting("best", text),
@@ -118,6 +125,8 @@ const SETTINGS = {
   axes: setting(/** @type {[number, number]} */ ([0, 1]), list(whole(0, 99), 2, 2)),
   /** Where the others are held, as a share of their intervals: one for all, or one for each. Null is the worst point. */
   slice: setting(/** @type {number | number[] | null} */ (null), (value) => share(value) || list(share, 3, 100)(value)),
+  /** For data with several inputs: the network along one or over two. Empty means over two if there are just two. */
+  dependence: setting("", oneOf("", "cut", "surface")),
   pins: setting(
     /** @type {Pin[]} */ ([]),
     list(record({ method: text, activation: text, typed: text, norm, options }), 0, MOST_PINS),

@@ -59,8 +59,7 @@ function fitTable(table) {
 }
 
 /** @param {EventTarget | null} target */
-const takesText = (target) =>
-  target instanceof HTMLElement && target.matches("textarea:read-write, input:read-write");
+const takesText = (target) => target instanceof HTMLElement && target.matches("textarea:read-write, input:read-write");
 
 class TableDialog {
   #requests = new Latest(() => {}, 0);
@@ -93,7 +92,8 @@ class TableDialog {
         showTable(name, table);
         byId("table-use").onclick = () => fitTable(table);
         // Arrow keys step through the sheets, and more rows may be typed, so those two keep the focus.
-        if (![sheetChoice, byId("table-text")].some((each) => each === document.activeElement)) byId("table-use").focus();
+        if (![sheetChoice, byId("table-text")].some((each) => each === document.activeElement))
+          byId("table-use").focus();
       } catch (error) {
         if (!signal.aborted) showFailure(error, (answer) => this.load(file, name, { ...answers, ...answer }));
       }

@@ -40,11 +40,15 @@ export function showTable(name, table) {
   }
   [xChoice.selectedIndex, yChoice.selectedIndex] = [table.x, table.y];
   moreInputs = table.columns.map(() => make("input", { type: "checkbox", onchange }));
-  const all = button("All", () => {
-    const checked = moreInputs.some((box, index) => !box.checked && !isTaken(index));
-    for (const box of moreInputs) box.checked = checked;
-    onchange();
-  }, "small");
+  const all = button(
+    "All",
+    () => {
+      const checked = moreInputs.some((box, index) => !box.checked && !isTaken(index));
+      for (const box of moreInputs) box.checked = checked;
+      onchange();
+    },
+    "small",
+  );
   const labels = table.columns.map((column, index) => make("label", {}, moreInputs[index], " ", column.name));
   byId("table-inputs").replaceChildren(make("legend", {}, "More x columns"), all, ...labels);
   byId("table-inputs").hidden = table.columns.length < 3;

@@ -52,12 +52,17 @@ function fieldSentences(reply, asked) {
 
 /** @param {Reply} reply @param {State} asked */
 function dataSentences({ errors, details }, asked) {
-  const held = details.held_out_errors;
+  const { held_out_errors: held, true_errors: truly } = details;
   // An ε in the RMS error has its own sentences, so an ε here bounds the worst error.
   const norm = epsilonAsked(asked) === null ? "l2" : "sup";
+  const unseen = [
+    held && `At the points held out it is ${about(held[norm])}.`,
+    truly &&
+      `Against the true function it is ${norm === "sup" ? `at least ${atLeast(truly.sup)}` : `about ${about(truly.l2)}`}.`,
+  ];
   return [
     `${NORM_NAMES[norm]} ${about(errors[norm])} at the fitted points.`,
-    held ? `At the points held out it is ${about(held[norm])}.` : "Hold some out to see whether it overfits.",
+    unseen.filter(Boolean).join(" ") || "Hold some out to see whether it overfits.",
   ];
 }
 

@@ -1,7 +1,7 @@
 /** Choosing the target: the presets, the formula box, and the settings that only some targets have. */
 
 /** @import {State} from "../../state/settings.js" */
-import { catalog, presetOf } from "../../experiment/catalog.js";
+import { catalog, kindOf, presetOf } from "../../experiment/catalog.js";
 import { fitting } from "../../experiment/fitting.js";
 import { counted } from "../../numbers/format.js";
 import { byId, make } from "../../page/dom.js";
@@ -10,6 +10,9 @@ import { store } from "../../state/store.js";
 import { choose, viewForNewTarget } from "../choose.js";
 import { thumbnail } from "../thumbnail.js";
 import { FormulaBox } from "./formula-box.js";
+import { startSampleControls } from "./samples.js";
+
+const MOST_NAMED_INPUTS = 2;
 
 const [dimension, holdout] = ["dimension", "holdout"].map((id) => byId(id, HTMLInputElement));
 
@@ -19,11 +22,11 @@ function describe(state) {
   if (preset) return [make("strong", {}, `${preset.title}. `), preset.teaches];
   if (!state.points)
     return ["Type a formula, or paste one from Python, MATLAB, LaTeX or a spreadsheet. Use x and y for a surface."];
-  const count = counted(state.points.x.length, "point");
+  const [count, inputs] = [counted(state.points.x.length, "point"), state.names.slice(0, -1)];
   return [
     state.as === "curve"
       ? `Your curve, through ${count}.`
-      : `Your data: ${count} of ${state.names[1]} against ${state.names[0]}.`,
+      : `Your data: ${count} of ${state.names.at(-1)} against ${inputs.length > MOST_NAMED_INPUTS ? `${inputs.length} inputs` : inputs.join(" and ")}.`,
   ];
 }
 
@@ -44,7 +47,7 @@ function render(formulaBox) {
   formulaBox.show(state.points ? "" : (state.formula ?? presetFormula()));
   byId("dimension-row").hidden = !preset?.any_dimension;
   showValue(dimension, state.dimension);
-  byId("holdout-row").hidden = !state.points || state.as !== "data";
+  byId("holdout-row").hidden = kindOf(state) !== "data";
   showValue(holdout, state.holdout);
   byId("holdout-share").textContent = `${Math.round(100 * state.holdout)}%`;
 }
@@ -64,6 +67,7 @@ function presetButtons(formulaBox) {
 export function startTargetControls() {
   const formulaBox = new FormulaBox();
   byId("presets").append(...presetButtons(formulaBox));
+  startSampleControls();
   dimension.max = String(catalog.limits.dimension);
   dimension.oninput = () =>
     dimension.value && dimension.reportValidity() && choose({ dimension: dimension.valueAsNumber }, "moving");

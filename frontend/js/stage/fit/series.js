@@ -21,6 +21,7 @@ export async function fitSeries(reply, asked) {
     ...(isData ? observed : [{ name: "Target g", x: plot.x, y: plot.target }]),
     { name: isData ? "Network f at the points" : "Network f", x: plot.x, y: plot.network },
     { name: isData ? "Error f − y" : "Error f − g", x: plot.x, y: plot.network.map((f, i) => f - plot.target[i]) },
+    ...(plot.truth ? [{ name: "True g", x: plot.truth.x, y: plot.truth.target }] : []),
     ...(plot.between ? [{ name: "Network f", x: plot.between.x, y: plot.between.network }] : []),
   ];
 }

@@ -53,13 +53,15 @@ export function targetTraces(reply) {
   if (target.kind !== "data")
     return [line("Target g", "target", (plot.beyond ?? plot).x, (plot.beyond ?? plot).target, { width: 2.6 })];
   const size = plot.x.length > MOST_LARGE_DOTS ? 3.5 : 6;
-  return [false, true].flatMap((held) => {
+  const truth = plot.truth ? [line("True g", "target", plot.truth.x, plot.truth.target, { width: 2 })] : [];
+  const points = [false, true].flatMap((held) => {
     const { name, x, y } = dataPoints(reply, held);
     if (!x.length) return [];
     return held
       ? dots(name, "another", x, y, { size, symbol: "diamond-open" })
       : dots(name, "target", x, y, { size, opacity: 0.75 });
   });
+  return [...points, ...truth];
 }
 
 /** The titles of the two axes. @param {OneVariableReply} reply @param {State} asked */

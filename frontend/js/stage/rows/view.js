@@ -12,7 +12,16 @@ import { offerSeries } from "../../plotting/csv.js";
 import { draw } from "../../plotting/plotly.js";
 import { asText } from "../../plotting/style.js";
 import { store } from "../../state/store.js";
-import { agreementPanel, besideCut, columnOf, cutPanel, errorPanel, errorsOf, groupsOf, surfacePanel } from "./panels.js";
+import {
+  agreementPanel,
+  besideCut,
+  columnOf,
+  cutPanel,
+  errorPanel,
+  errorsOf,
+  groupsOf,
+  surfacePanel,
+} from "./panels.js";
 
 // All of these are empirical.
 /** The places of the large panel and the two small ones: side by side, or on a narrow screen above them. */
@@ -75,13 +84,20 @@ function captionFor({ plot, details }, surface) {
     `The ${surface ? "surface" : "curve"} is f averaged over the other ${others === 1 ? "input" : `${others} inputs`}. ` +
     "Each dot is as far from it as its row is from f.";
   const some = `${plot.x.length.toLocaleString("en")} of ${counted(details.points ?? 0, "row")} are drawn, the worst among them.`;
-  return [others ? averaged : "Drag the surface to turn it.", plot.x.length < (details.points ?? 0) ? some : ""].join(" ");
+  return [others ? averaged : "Drag the surface to turn it.", plot.x.length < (details.points ?? 0) ? some : ""].join(
+    " ",
+  );
 }
 
 /** Every row, though the plot may show fewer. @param {RowsReply} reply @param {State} asked @returns {Promise<Series[]>} */
 async function seriesOf(reply, asked) {
-  const request = { target: targetOf(asked), network: reply.network, view: { all_points: true, axes: reply.plot.axes } };
-  const { plot } = reply.plot.x.length === reply.details.points ? reply : /** @type {RowsReply} */ (await call("measure", request));
+  const request = {
+    target: targetOf(asked),
+    network: reply.network,
+    view: { all_points: true, axes: reply.plot.axes },
+  };
+  const { plot } =
+    reply.plot.x.length === reply.details.points ? reply : /** @type {RowsReply} */ (await call("measure", request));
   const [across, up] = plot.axes.map((index) => namesOf(reply, asked)[index]);
   const series = (/** @type {string} */ what, /** @type {number[][]} */ coordinates) =>
     groupsOf(plot, coordinates).map(({ name, x, y }) => ({ name: `${name}: ${what}`, x, y }));
@@ -112,6 +128,14 @@ export function drawRows(reply, asked) {
     `A network of ${counted(reply.network.width ?? 0, "node")} on ${counted(details.points ?? 0, "row")} of ` +
     `${names.length - 1} inputs. Its RMS error at the fitted rows is ${about(errors.l2)}.`;
   offerSeries("plot", () => seriesOf(reply, asked));
-  const layout = Object.assign({ uirevision: keyOf([targetOf(asked), plot.axes, surface]) }, ...panels.map((each) => each.layout));
-  return draw(byId("plot"), summary, panels.flatMap(({ traces }) => traces), layout);
+  const layout = Object.assign(
+    { uirevision: keyOf([targetOf(asked), plot.axes, surface]) },
+    ...panels.map((each) => each.layout),
+  );
+  return draw(
+    byId("plot"),
+    summary,
+    panels.flatMap(({ traces }) => traces),
+    layout,
+  );
 }

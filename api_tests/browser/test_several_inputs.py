@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from api_tests.playground import drop, settle, trace, visit
+from playground import drop, settle, trace, visit
 
 NAME = '<a href="//x">b</a>'
 
