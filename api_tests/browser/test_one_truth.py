@@ -165,7 +165,8 @@ def test_training_resumes_after_a_cut_and_a_paused_moment_is_what_is_exported(pa
     drawn = trace(page, "plot", "Trained")
     assert exported(page)(drawn["x"]) == pytest.approx(drawn["y"])
     errors = np.array(drawn["y"]) - np.sin(2 * np.pi * np.array(drawn["x"]))
-    assert float(figure(page, "RMS error").inner_text()) == pytest.approx(np.sqrt(np.mean(errors**2)), rel=0.02)
+    rms = np.sqrt(np.trapezoid(errors**2, drawn["x"]))
+    assert float(figure(page, "RMS error").inner_text()) == pytest.approx(rms, rel=0.01)
 
     enter(page, "#option-learning_rate", "0")
     expect(page.locator("#options #refusal")).to_contain_text("above 0")

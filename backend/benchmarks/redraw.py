@@ -56,7 +56,7 @@ def row(page: Page, formula: str, activation: str, move: Callable[[Page, int], N
     page.fill("#formula", formula)
     page.wait_for_url(lambda url: "formula=" in url)
     page.wait_for_timeout(1_000)
-    page.wait_for_selector("#curve[aria-busy=false]", timeout=120_000)
+    page.wait_for_selector("#curve[aria-busy=false]")
     page.focus("#width")
     if move is drag:
         drag(page, WIDTHS[0] - 1)
@@ -82,6 +82,7 @@ def main() -> None:
     ]
     with serving() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.set_default_timeout(120_000)
         page.goto(server.address)
         page.wait_for_selector("#curve[aria-busy=false]")
         head = ["Activation", "By", "To the redrawn fit, ms", "Bare redraw, ms", "Ratio"]
