@@ -135,6 +135,8 @@ export function drawErrorCurve(element, contents, { complete, problem }) {
       y: 1,
       yanchor: "bottom",
       font: { size: 11 * scale(), color: colour("ink") },
+      // An opaque legend would cover half of a label at the top of the axis.
+      bgcolor: colour("card", 0),
       itemclick: false,
       itemdoubleclick: false,
     },

@@ -87,6 +87,7 @@ export function draw(element, summary, traces, layout) {
       x: 0,
       y: 1,
       yanchor: "bottom",
+      bgcolor: colour("card", 0),
       traceorder: "normal",
       font: { color: colour("ink") },
       itemwidth: 30,
