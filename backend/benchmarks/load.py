@@ -17,8 +17,8 @@ import numpy as np
 from benchmarks.common import print_table, timed
 from benchmarks.harness import Server, serving
 
-FOREGROUND = ("Fit", "Formula", "First curve points")
-OTHERS = ("Finer fit", "Later curve points", "Prefetch")
+AWAITED = ("Fit", "Formula")  # Until these come, the student has nothing new to look at.
+OTHERS = ("Finer fit", "First curve points", "Later curve points", "Prefetch")
 HEAD = ["Requests", "Sent", "Given up", "Declined", "503s", "Other failures", "Median ms", "p95 ms", "p99 ms"]
 
 
@@ -57,8 +57,8 @@ def run_class(server: Server, students: int, arguments: argparse.Namespace) -> l
 
 def summary(sent: list[Sent]) -> Iterator[list[object]]:
     """A request that its page gave up counts with the time that it had waited by then."""
-    groups = {"All foreground": FOREGROUND, **{name: (name,) for name in (*FOREGROUND, *OTHERS)}}
-    for title, names in (groups | {"Everything": (*FOREGROUND, *OTHERS), "/health": ("/health",)}).items():
+    groups = {"Fits and formulas": AWAITED, **{name: (name,) for name in (*AWAITED, *OTHERS)}}
+    for title, names in (groups | {"Everything": (*AWAITED, *OTHERS), "/health": ("/health",)}).items():
         if group := [each for each in sent if each.name in names]:
             outcomes = Counter(each.outcome for each in group)
             counts = [outcomes[outcome] for outcome in ("abandoned", "204", "503")]

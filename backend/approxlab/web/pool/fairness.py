@@ -1,41 +1,45 @@
-"""Which job has the best claim to a core. Nothing is guessed from a request: the order follows the time really used.
+"""Which job has the best claim to a core. The order follows the processor time that has really been used.
 
-It is a form of least-attained-service scheduling. Each job has a handicap in seconds, and the lowest goes first.
+It is least-attained-service scheduling, with ageing. Each job has a handicap in seconds, and the lowest goes first.
 """
 
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable
 
-from cachetools import LRUCache
-
 from approxlab.web.pool.job import Job, Priority
 
 # All in seconds, and all empirical.
-FIRST_TURN = 0.12  # Most fits take less. Only the time after this, the overtime, counts against a job or its client.
-MOST_OVERTIME = 1.0  # Beyond this a job's own overtime no longer counts, so long jobs share by their clients' debts.
+FIRST_TURN = 0.15  # Most fits take less. Only the time after this, the overtime, counts against a job.
+LONG = 1.0  # Beyond this a job's own time no longer counts, so long jobs share the cores by their clients' debts.
 HALF_LIFE = 10.0  # Of a client's debt, and of what is known of a kind of work.
-FORGIVEN_DEBT = 0.3
+FORGIVEN_DEBT = 1.0  # A client that asks for a fit every second stays below this.
 MOST_EXPECTED = 0.3  # A job is presumed to be as long as the last of its kind, up to this.
 HANDICAPS: dict[Priority, float] = {"foreground": 0.0, "background": 0.5, "prefetch": 1e6}
+BULK = 0.4  # Error curves and training go after fits, even in the foreground.
 PER_EARLIER_JOB = 0.06  # A client's second job goes after the others' first.
-NEW_CLIENT = 0.01  # A flood of new connections goes after the clients that were there.
+PER_NEIGHBOUR = 0.005  # For each earlier fit from its address. This keeps the order within one address.
+NEW_CLIENT = 0.2  # A flood of new connections starts after the clients that were there.
 HEAD_START = 0.05  # A job that has begun is not paused for one with a barely better claim.
+AGEING = 0.1  # For each second since a fit arrived, so that a stream of shorter ones cannot hold it up for ever.
 
 REMEMBERED = 10_000  # Empirical: clients, and kinds of work.
 
 
 class _Fading:
-    """Amounts that halve with each half-life."""
+    """Amounts that halve with each half-life. Only the newest are kept."""
 
     def __init__(self) -> None:
-        self._amounts = LRUCache[Hashable, tuple[float, float]](REMEMBERED)
+        self._amounts: dict[Hashable, tuple[float, float]] = {}
 
     def get(self, key: Hashable, now: float) -> float:
         amount, since = self._amounts.get(key, (0.0, now))
         return float(amount * 0.5 ** ((now - since) / HALF_LIFE))
 
     def set(self, key: Hashable, amount: float, now: float) -> None:
+        self._amounts.pop(key, None)
         self._amounts[key] = amount, now
+        if len(self._amounts) > REMEMBERED:
+            del self._amounts[next(iter(self._amounts))]
 
 
 class Fairness:
@@ -43,11 +47,9 @@ class Fairness:
         self._debts, self._lengths = _Fading(), _Fading()
 
     def charge(self, job: Job, seconds: float, now: float, finished: bool = False) -> None:
-        before = _overtime(job, job.used)
         job.used += seconds
-        if overtime := _overtime(job, job.used) - before:
-            self._debts.set(_account(job), self._debts.get(_account(job), now) + overtime, now)
-        if job.work.kind is not None and (finished or overtime):
+        self._debts.set(_account(job), self._debts.get(_account(job), now) + _each(job, seconds), now)
+        if job.work.kind is not None and (finished or job.used > FIRST_TURN):
             self._lengths.set(job.work.kind, min(job.used, MOST_EXPECTED), now)
 
     def length(self, job: Job, now: float) -> float:
@@ -56,33 +58,33 @@ class Fairness:
 
     def is_quick(self, job: Job, now: float) -> bool:
         """Whether someone is looking at it, and nothing says that it is long."""
-        return job.priority == "foreground" and not _overtime(job, self.length(job, now))
+        return not job.is_bulk and _each(job, self.length(job, now)) <= FIRST_TURN
 
     def ranked(self, jobs: Iterable[Job], begun: Container[Job], now: float) -> list[Job]:
-        """From the best claim to the worst. `jobs` are in order of arrival. Among equals, addresses alternate."""
+        """From the best claim to the worst. `jobs` are in order of arrival."""
         of_client, at_address = Counter[Hashable](), Counter[str]()
         claims = {}
         for job in jobs:
-            lead, account = job.demand.lead, _account(job)
-            handicap = (
-                HANDICAPS[lead.priority]
-                + min(_overtime(job, self.length(job, now)), MOST_OVERTIME)
+            account, length = _account(job), _each(job, self.length(job, now))
+            claims[job] = (
+                max(HANDICAPS[job.priority], BULK * job.work.is_bulk)
+                + max(0.0, min(length, LONG) - FIRST_TURN)
                 + max(0.0, self._debts.get(account, now) - FORGIVEN_DEBT)
                 + PER_EARLIER_JOB * of_client[account]
-                + NEW_CLIENT * lead.is_new
-                - HEAD_START * (job in begun)
+                + PER_NEIGHBOUR * at_address[job.demand.lead.address]
+                + (-HEAD_START if job in begun else NEW_CLIENT * job.demand.lead.is_new)
+                - (0.0 if job.is_bulk or length > LONG else AGEING * (now - job.arrival))
             )
-            claims[job] = handicap, at_address[lead.address]
             of_client[account] += 1
-            at_address[lead.address] += 1
+            at_address[job.demand.lead.address] += not job.is_bulk
         return sorted(claims, key=claims.__getitem__)
 
 
 def _account(job: Job) -> Hashable:
-    """A client's error curves do not count against its fits."""
-    return job.demand.lead.client, job.priority
+    """A client's error curves and prefetches do not count against its fits."""
+    return job.demand.lead.client, job.priority, job.is_bulk
 
 
-def _overtime(job: Job, seconds: float) -> float:
-    """A result that many wait for is worth a turn from each."""
-    return max(0.0, seconds / max(1, len(job.demand.askers)) - FIRST_TURN)
+def _each(job: Job, seconds: float) -> float:
+    """Those who wait for one result share its cost."""
+    return seconds / max(1, len(job.demand.askers))

@@ -52,7 +52,7 @@ class Work:
     function: Callable[[], Any]  # It must be picklable, and give the same result each time.
     target: Hashable = None  # Work on one target is cheaper in a process that has met it.
     kind: Hashable = None  # Work of one kind is likely to take about as long.
-    is_bulk: bool = False  # Such work may fill only half of the queue.
+    is_bulk: bool = False  # Such work goes after fits, and may fill only half of the queue.
     is_stream: bool = False  # The function returns an iterator.
 
 
@@ -75,6 +75,10 @@ class Job:
     @property
     def priority(self) -> Priority:
         return self.demand.lead.priority
+
+    @property
+    def is_bulk(self) -> bool:
+        return self.work.is_bulk or self.priority != "foreground"
 
     @property
     def awaits_reader(self) -> bool:

@@ -40,7 +40,7 @@ class ComputingProcess:
 
     def __init__(self) -> None:
         self.targets = LRUCache[Hashable, bool](REMEMBERED_TARGETS)
-        self._paused = False
+        self.paused = False
         listening, self._orders = CONTEXT.Pipe(duplex=False)
         self._pool = ProcessPool(1, initializer=inside.prepare, initargs=[listening], context=CONTEXT)
         starter = ThreadPoolExecutor(1)
@@ -74,8 +74,8 @@ class ComputingProcess:
             raise ProcessLost from None
 
     def set_paused(self, paused: bool) -> None:
-        if paused != self._paused:
-            self._paused = paused
+        if paused != self.paused:
+            self.paused = paused
             self._orders.send(paused)
 
     def stop(self) -> threading.Thread:

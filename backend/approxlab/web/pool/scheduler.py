@@ -5,12 +5,14 @@ Only the event loop calls it, so it needs no lock.
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from typing import Any
 
+from approxlab.refusal import Refusal
 from approxlab.web.pool.attempt import Allowance, Attempt
-from approxlab.web.pool.fairness import FIRST_TURN, Fairness
+from approxlab.web.pool.fairness import FIRST_TURN, LONG, Fairness
 from approxlab.web.pool.inside import Fault, ProcessLost
 from approxlab.web.pool.job import Demand, Dropped, Job, QueueFull, Work
 from approxlab.web.pool.processes import Processes
@@ -19,7 +21,6 @@ from approxlab.web.pool.processes import Processes
 TICK = 0.025  # Between readings of the meters.
 GRACE = 0.5  # Abandoned work may go on this long. Most finishes, and so its process and its caches are kept.
 PREFETCH_PATIENCE = 0.3  # A prefetch that has found no core by then is declined.
-LONG = 1.0  # A job that has used this much may lose its process to one that is not quick.
 
 MOST_LOSSES = 2  # A request under which this many processes have died is taken to be the cause.
 
@@ -84,8 +85,8 @@ class Scheduler:
         if job.priority == "prefetch" and len(self._jobs) - len(self._attempts) > self.cores:
             raise Dropped
         self._jobs.append(job)
-        bulk = [each for each in self._jobs if each.work.is_bulk or each.priority != "foreground"]
-        if job in bulk and len(bulk) > max(1, self.capacity // 2):
+        bulk = [each for each in self._jobs if each.is_bulk]
+        if job.is_bulk and len(bulk) > max(1, self.capacity // 2):
             rivals = bulk
         elif len(self._jobs) > self.capacity:
             rivals = self._jobs
@@ -103,13 +104,13 @@ class Scheduler:
                 self._end(job, Dropped())
         elif now - job.wanted_at > GRACE:
             self._end(job, Dropped())
-        else:
+        elif not attempt.process.paused:
             try:
                 self._fairness.charge(job, attempt.meter(), now)
                 attempt.check(self.allowance)
             except ProcessLost:
                 self._lose(job)
-            except Exception as refusal:
+            except Refusal as refusal:
                 self._end(job, refusal)
 
     def _share_cores(self, now: float) -> None:
@@ -146,14 +147,21 @@ class Scheduler:
         """Whether the job may have a process. One for each core is kept for quick jobs.
 
         If need be, a job with a worse claim loses its process and begins again later. Unless `job` is quick, the loser
-        must be over twice as long, so that two jobs never take a process from each other in turn.
+        must be over twice as long, or its client must hold more processes, so that no two take one from each other.
         """
         quick = self._fairness.is_quick(job, now)
         if len(self._attempts) + promised < self.processes.most - (0 if quick else self.cores):
             return True
         least_used = 0.0 if quick else max(LONG, 2 * self._fairness.length(job, now))
+        held = Counter(each.demand.lead.client for each in self._attempts)
+        weaker = [
+            each
+            for each in behind
+            if each in self._attempts
+            and each not in running
+            and (each.used >= least_used or held[each.demand.lead.client] > held[job.demand.lead.client] + 1)
+        ]
         unread = [each for each in self._attempts if each.awaits_reader]
-        weaker = [each for each in behind if each in self._attempts and each not in running and each.used >= least_used]
         if job.priority == "prefetch" or not (losers := weaker + unread):
             return False
         self._interrupt(losers[-1])
