@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 SYSTEM := apt-get update -qq && apt-get install -y -qq --no-install-recommends
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 OPENAPI := $(BIN)/python -c "import json; from approxlab.web.app import create_app; print(json.dumps(create_app().openapi()))"
 
 # Development packages are compiled only as they are used, so that must be kept.
@@ -54,6 +55,10 @@ system:
 	else echo "Some programs are missing. On Debian, run: sudo apt-get install $$missing"; exit 1; fi
 
 .venv/runtime: pyproject.toml requirements.lock
+	@$(PYTHON) $(IS_NEW_ENOUGH) || { \
+		echo "approxlab needs Python 3.11 or later, and $(PYTHON) is not that. Name another, as in: make run PYTHON=python3.12"; \
+		exit 1; }
+	@$(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	$(PYTHON) -m venv .venv
 	$(PIP) -r requirements.lock
 	$(PIP) --no-deps --editable .

@@ -4,8 +4,19 @@
 
 x-server: &server
   build: .
-  command: ["--workers", "2"]
+  # A name without a value is passed on only if the shell or an .env file sets it.
+  environment:
+    APPROXLAB_WORKERS: ${APPROXLAB_WORKERS:-2}
+    APPROXLAB_CORS_ORIGINS:
+    APPROXLAB_FRAME_ANCESTORS:
+    APPROXLAB_EMBED_ANCESTORS:
+    APPROXLAB_QUEUE:
+    APPROXLAB_CACHE_MB:
+    APPROXLAB_CPU_SECONDS:
+    APPROXLAB_MEMORY_MB:
+    APPROXLAB_WARM_CACHE:
   read_only: true
+  tmpfs: [/tmp]
   restart: unless-stopped
   stop_grace_period: 35s
 

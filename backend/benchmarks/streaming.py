@@ -21,19 +21,18 @@ def before_the_first_line(server: Server) -> float:
 
 
 def after_the_client_leaves(server: Server) -> float:
-    """The server has room for one heavy request, so it accepts an error curve only once the training has stopped."""
     with server.api.stream("POST", "train", json={"target": "sin(9x)", "width": 64, "options": STEPS}) as reply:
         next(reply.raise_for_status().iter_lines())
     before = server.cpu_seconds()
-    while server.api.post("error-curve", json={"target": "x^3", "widths": [2]}).status_code == 503:
-        time.sleep(0.1)
+    time.sleep(3)
     return server.cpu_seconds() - before
 
 
 def main() -> None:
-    with serving(queue=2) as server:
+    with serving() as server:
+        server.api.post("formula", json={"formula": "x"})  # The computing process has started once this is read.
         rows = [
-            ["After the client leaves", after_the_client_leaves(server), 5],
+            ["After the client leaves", after_the_client_leaves(server), 1],
             ["Before the first line, behind nginx", before_the_first_line(server), 1],
         ]
     print_table(["Training", "Processor seconds", "Should be under"], rows)

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from approxlab.web.settings import Settings
@@ -17,3 +20,8 @@ def test_a_malformed_number_is_refused_by_name(monkeypatch, text):
     monkeypatch.setenv("APPROXLAB_CACHE_MB", text)
     with pytest.raises(ValueError, match="cache_mb"):
         Settings.from_environment()
+
+
+def test_compose_passes_on_every_setting():
+    compose = (Path(__file__).parents[3] / "docker-compose.yml").read_text()
+    assert set(re.findall(r"^ +APPROXLAB_(\w+):", compose, re.MULTILINE)) == set(map(str.upper, vars(Settings())))

@@ -1,10 +1,11 @@
 """Which job has the best claim to a core. The order follows the processor time that has really been used.
 
-It is least-attained-service scheduling, with ageing. Each job has a handicap in seconds, and the lowest goes first.
+It is least-attained-service scheduling. Each job has a handicap in seconds, and the lowest goes first.
 """
 
+import math
 from collections import Counter
-from collections.abc import Container, Hashable, Iterable
+from collections.abc import Container, Hashable, Iterator, Sequence
 
 from approxlab.web.pool.job import Job, Priority
 
@@ -17,10 +18,11 @@ MOST_EXPECTED = 0.3  # A job is presumed to be as long as the last of its kind, 
 HANDICAPS: dict[Priority, float] = {"foreground": 0.0, "background": 0.5, "prefetch": 1e6}
 BULK = 0.4  # Error curves and training go after fits, even in the foreground.
 PER_EARLIER_JOB = 0.06  # A client's second job goes after the others' first.
-PER_NEIGHBOUR = 0.005  # For each earlier fit from its address. This keeps the order within one address.
+PER_NEIGHBOUR = 0.005  # For each fit from its address. It makes no difference between clients who share one.
 NEW_CLIENT = 0.2  # A flood of new connections starts after the clients that were there.
 HEAD_START = 0.05  # A job that has begun is not paused for one with a barely better claim.
-AGEING = 0.1  # For each second since a fit arrived, so that a stream of shorter ones cannot hold it up for ever.
+# So that a stream of shorter ones cannot starve it, the oldest overdue fit goes first for a part of each round.
+OVERDUE, ROUND, TURN_OF_THE_OVERDUE = 1.0, 0.2, 0.05
 
 REMEMBERED = 10_000  # Empirical: clients, and kinds of work.
 
@@ -60,24 +62,31 @@ class Fairness:
         """Whether someone is looking at it, and nothing says that it is long."""
         return not job.is_bulk and _each(job, self.length(job, now)) <= FIRST_TURN
 
-    def ranked(self, jobs: Iterable[Job], begun: Container[Job], now: float) -> list[Job]:
+    def ranked(self, jobs: Sequence[Job], begun: Container[Job], now: float) -> list[Job]:
         """From the best claim to the worst. `jobs` are in order of arrival."""
-        of_client, at_address = Counter[Hashable](), Counter[str]()
-        claims = {}
+        of_client = Counter[Hashable]()
+        at_address = Counter(job.demand.lead.address for job in jobs if not job.is_bulk)
+        handicaps = {}
         for job in jobs:
-            account, length = _account(job), _each(job, self.length(job, now))
-            claims[job] = (
-                max(HANDICAPS[job.priority], BULK * job.work.is_bulk)
-                + max(0.0, min(length, LONG) - FIRST_TURN)
+            lead, account = job.demand.lead, _account(job)
+            handicaps[job] = (
+                max(HANDICAPS[lead.priority], BULK * job.work.is_bulk)
+                + max(0.0, min(_each(job, self.length(job, now)), LONG) - FIRST_TURN)
                 + max(0.0, self._debts.get(account, now) - FORGIVEN_DEBT)
                 + PER_EARLIER_JOB * of_client[account]
-                + PER_NEIGHBOUR * at_address[job.demand.lead.address]
-                + (-HEAD_START if job in begun else NEW_CLIENT * job.demand.lead.is_new)
-                - (0.0 if job.is_bulk or length > LONG else AGEING * (now - job.arrival))
+                + PER_NEIGHBOUR * at_address[lead.address]
+                + (-HEAD_START if job in begun else NEW_CLIENT * lead.is_new)
             )
             of_client[account] += 1
-            at_address[job.demand.lead.address] += not job.is_bulk
-        return sorted(claims, key=claims.__getitem__)
+        if now % ROUND < TURN_OF_THE_OVERDUE and (overdue := next(self._overdue(jobs, now), None)):
+            handicaps[overdue] = -math.inf
+        return sorted(handicaps, key=handicaps.__getitem__)
+
+    def _overdue(self, jobs: Sequence[Job], now: float) -> Iterator[Job]:
+        for job in jobs:
+            in_debt = self._debts.get(_account(job), now) > FORGIVEN_DEBT
+            if now - job.arrival > OVERDUE and job.used < LONG and not job.is_bulk and not in_debt:
+                yield job
 
 
 def _account(job: Job) -> Hashable:

@@ -12,7 +12,7 @@ from typing import Any
 
 from approxlab.refusal import Refusal
 from approxlab.web.pool.attempt import Allowance, Attempt
-from approxlab.web.pool.fairness import FIRST_TURN, LONG, Fairness
+from approxlab.web.pool.fairness import FIRST_TURN, Fairness
 from approxlab.web.pool.inside import Fault, ProcessLost
 from approxlab.web.pool.job import Demand, Dropped, Job, QueueFull, Work
 from approxlab.web.pool.processes import Processes
@@ -21,6 +21,7 @@ from approxlab.web.pool.processes import Processes
 TICK = 0.025  # Between readings of the meters.
 GRACE = 0.5  # Abandoned work may go on this long. Most finishes, and so its process and its caches are kept.
 PREFETCH_PATIENCE = 0.3  # A prefetch that has found no core by then is declined.
+VERY_LONG = 3.0  # A job that has used this much may lose its process to one that is not quick.
 
 MOST_LOSSES = 2  # A request under which this many processes have died is taken to be the cause.
 
@@ -52,7 +53,7 @@ class Scheduler:
         """The work's results. Besides its own exceptions, this raises `QueueFull`, `Dropped` and `ProcessLost`."""
         job = Job(work, demand, arrival=self.clock(), wanted_at=self.clock())
         self._admit(job)
-        self.review()
+        self._review()
         while (item := await job.outbox.get()) is not None:
             if isinstance(item, Exception):
                 raise item
@@ -66,19 +67,27 @@ class Scheduler:
             self._timer.cancel()
         self.processes.close()
 
-    def review(self) -> None:
-        """Bring everything up to date. It runs whenever a job comes or goes, and at each tick between."""
+    def tick(self) -> None:
+        """Read the meters, give up what is unwanted, and share the cores anew."""
         now = self.clock()
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
         for job in list(self._jobs):
             self._inspect(job, now)
         if failure := self.processes.failure_to_start():
             for job in list(self._jobs):
                 self._end(job, Fault(type(failure).__name__, "No computing process could be started."))
-        elif self._jobs:
-            self._share_cores(now)
-        if self._timer:
+        self._review()
+
+    def _review(self) -> None:
+        """This runs whenever a job comes or goes, and at each tick."""
+        if self._jobs:
+            self._share_cores(self.clock())
+            self._timer = self._timer or asyncio.get_running_loop().call_later(TICK, self.tick)
+        elif self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(TICK, self.review) if self._jobs else None
+            self._timer = None
 
     def _admit(self, job: Job) -> None:
         """In a full queue the waiting job with the worst claim is turned away, and that need not be the newest."""
@@ -120,7 +129,7 @@ class Scheduler:
         for index, job in enumerate(ranked):
             if len(running) == self.cores:
                 break
-            if job.awaits_reader:
+            if job.awaits_reader or not (job.demand.askers or job in self._attempts):
                 continue
             if job in self._attempts:
                 running.add(job)
@@ -152,7 +161,7 @@ class Scheduler:
         quick = self._fairness.is_quick(job, now)
         if len(self._attempts) + promised < self.processes.most - (0 if quick else self.cores):
             return True
-        least_used = 0.0 if quick else max(LONG, 2 * self._fairness.length(job, now))
+        least_used = 0.0 if quick else max(VERY_LONG, 2 * self._fairness.length(job, now))
         held = Counter(each.demand.lead.client for each in self._attempts)
         weaker = [
             each
@@ -189,7 +198,7 @@ class Scheduler:
             self._finish(job, error)
         else:
             self._finish(job, None)
-        self.review()
+        self._review()
 
     def _finish(self, job: Job, outcome: Exception | None) -> None:
         """The work has come to its own end, so its process can take another job."""
