@@ -20,6 +20,7 @@ from approxlab.formula.singularities.repair import Repair
 from approxlab.formula.singularities.repaired import Repaired
 from approxlab.formula.singularities.singularity import Singularities
 from approxlab.formula.singularities.soundness import refuse_poles
+from approxlab.model.tabulated import Tabulated
 from approxlab.refusal import Refusal
 
 LEAK = 0.01  # The leaky ReLU's slope left of 0, by the usual convention.
@@ -30,6 +31,7 @@ MOST_CORNERS = 16  # Empirical: a typed staircase has many more, and a grid need
 GROWTH = 1e9  # Empirical: an activation that is this much larger at FAR than at NEAR counts as growing.
 WAVE_INFLECTIONS = 6  # Empirical: one with more inflections than this, away from 0, counts as a wave.
 DIFFERENCE_STEP = 1e-6  # Derived: a central difference is most accurate near the cube root of float64's epsilon.
+LONG_FORMULA = 40  # Empirical: from this many operations, a table is quicker than the formula.
 # Derived from the intervals in `NAMED`: the most that an activation differs from its lines outside them.
 TAIL_ERROR = 1e-17
 
@@ -89,6 +91,11 @@ class Activation:
             slopes: Array = np.nan_to_num((values(z + step) - values(z - step)) / (2 * step))
             return slopes
 
+    @property
+    def for_solvers(self) -> "Activation | Tabulated":
+        """Its values and slopes for a search, which needs only about ten digits: from a table, if it is long."""
+        return self if self.name or self.formula.size < LONG_FORMULA or self.polynomial is not None else _table(self)
+
     @cached_property
     def formula(self) -> Formula:
         return read_formula(self.definition)
@@ -129,6 +136,11 @@ class Activation:
         """True only if interval arithmetic proves it."""
         edges = np.sinh(np.linspace(-700, 700, 4001))
         return bool(self.enclose(edges[:-1], edges[1:], 0).continuous.all())
+
+
+@lru_cache(maxsize=2)
+def _table(activation: Activation) -> Tabulated:
+    return Tabulated(activation, activation.slope)
 
 
 def _density(z: Array) -> Array:

@@ -32,12 +32,12 @@ class HiddenNodes:
     def values(self, u: Array) -> Array:
         """One row for each node, and one column for each point."""
         with np.errstate(all="ignore"):  # A node that overflows makes its fit infinitely bad.
-            return self.activation(self.arguments(u))
+            return self.activation.for_solvers(self.arguments(u))
 
     def tangents(self, u: Array, values: Array) -> Array:
         """The derivatives of `values` as each node slides, and as it steepens. Steepening only rescales a ReLU."""
         z = self.arguments(u)
-        slopes = self.activation.slope(z, values)
+        slopes = self.activation.for_solvers.slope(z, values)
         return slopes[None] if self.activation.straight else np.array([slopes, slopes * z])
 
     def moved(self, step: Array) -> Self:

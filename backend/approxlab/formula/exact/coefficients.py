@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
-from flint import arb, arb_series
+from flint import arb, arb_mat, arb_series, ctx, fmpq
 
 from approxlab.formula.exact.algebra import GAMMA_RISES_FROM
 from approxlab.formula.exact.precision import Undecided, finite
@@ -49,8 +50,16 @@ def _bessel_at(is_j: bool, order: int, x: arb, count: int) -> list[arb]:
     values = {n: x.bessel_j(n) if is_j else x.bessel_i(n) for n in (top, top - 1)}
     for n in range(top - 1, max(abs(order) - count, 0), -1):
         values[n - 1] = arb(n == 1) if x.is_zero() else 2 * n / x * values[n] + sign * values[n + 1]
-    row, found = [values[abs(n)] * sign ** max(-n, 0) for n in range(order - count + 1, order + count)], []
-    for k in range(count):
-        found.append(row[len(row) // 2] / math.factorial(k))
-        row = [(lower + sign * upper) / 2 for lower, upper in zip(row, row[2:], strict=False)]
+    column = [[values[abs(n)] * sign ** max(-n, 0)] for n in range(order - count + 1, order + count)]
+    found: list[arb] = (_differences(sign, count, ctx.prec) * arb_mat(column)).entries()
     return found
+
+
+@lru_cache(maxsize=32)
+def _differences(sign: int, count: int, _bits: int) -> arb_mat:
+    """Row k is that rule applied k times, over k!, to the orders within count − 1 of the function's own."""
+    matrix = arb_mat(count, 2 * count - 1)
+    for k in range(count):
+        for j in range(k + 1):
+            matrix[k, count - 1 - k + 2 * j] = arb(fmpq(sign**j * math.comb(k, j), 2**k * math.factorial(k)))
+    return matrix

@@ -18,6 +18,7 @@ LARGE_EXPONENT = 4  # Empirical: a smaller one is multiplied out at once.
 HIGH_POWER = 16  # Empirical: a lower one is multiplied out at once.
 LARGE_ERFC_ARGUMENT = 2
 FEWEST_TERMS = 3
+LINE_TERMS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,9 @@ class Pair:
     def __mul__(self, other: "Pair") -> "Pair":
         return Pair(self.origin * other.origin, self.cell * other.cell)
 
+    def __truediv__(self, other: "Pair") -> "Pair":
+        return Pair(self.origin / other.origin, self.cell / other.cell)
+
     def scaled(self, factor: arb | int) -> "Pair":
         return Pair(self.origin * factor, self.cell * factor)
 
@@ -47,6 +51,13 @@ class Factored:
     rest: Pair
     zeros: int = 0
     exponent: Pair | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OverLine(Pair):
+    """1/line. Dividing by the line takes a few operations for each term, where multiplying by this takes many."""
+
+    line: Pair
 
 
 class Taylor(Algebra[Factored]):
@@ -80,7 +91,8 @@ class Taylor(Algebra[Factored]):
 
     def multiply(self, a: Factored, b: Factored) -> Factored:
         exponent = self._tightened(a.exponent + b.exponent) if a.exponent and b.exponent else a.exponent or b.exponent
-        return Factored(a.rest * b.rest, a.zeros + b.zeros, exponent)
+        rest = a.rest / b.rest.line if isinstance(b.rest, OverLine) and len(a.rest.cell) > 1 else a.rest * b.rest
+        return Factored(rest, a.zeros + b.zeros, exponent)
 
     def power(self, u: Factored, exponent: arb) -> Factored:
         whole = whole_number(exponent)
@@ -97,6 +109,8 @@ class Taylor(Algebra[Factored]):
         elif whole < 0:
             sign_of(u.rest.cell[0])
             rest = u.rest.map(lambda series: _whole_power(series.inv(), -whole))
+            if whole == -1 and len(u.rest.cell) <= LINE_TERMS:
+                rest = OverLine(rest.origin, rest.cell, u.rest)
         else:
             rest = u.rest.map(lambda series: _whole_power(series, whole))
         if (zeros := whole_number(exponent * u.zeros)) is None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.linalg import solve
 
-from approxlab.arrays import Array, Indices
+from approxlab.arrays import Array, Indices, sums_by
 from approxlab.formula import Formula
 from approxlab.formula.structure import as_exponentials, as_gaussian
 from approxlab.measure.errors import Errors
@@ -30,6 +30,8 @@ CLOSE_ENOUGH = 1e-3  # Of the target's range.
 FITTED_CELLS, CHECKED_CELLS = 300, 1_200
 HARMONICS_ON_A_PLANE = 10  # In each variable.
 FITTED_POINTS, CHECKED_POINTS = 2_048, 4_096
+MOST_POINTS_ON_A_LINE = 4_096  # More are pooled in so many even bins, which are far shorter than any wave.
+BLOCK = 1_000_000  # Pairs of a point and a wave that are checked at a time, to bound memory.
 
 
 @lru_cache(maxsize=16)
@@ -65,12 +67,21 @@ def _fitted_on_a_line(curve: Curve) -> Waves:
     scaling = Scaling.of(curve)
     for count in HARMONICS_ON_A_LINE:
         edges = np.union1d(cells_of(curve, FITTED_CELLS), np.linspace(curve.lo, curve.hi, 2 * count))
-        points = quadrature(curve, scaling, edges)
+        points = _binned(quadrature(curve, scaling, edges))
         checks = quadrature(curve, scaling, np.union1d(edges, cells_of(curve, CHECKED_CELLS)))
         waves = _penalised_series(scaling, np.arange(1, count + 1)[:, None], points, checks)
         if waves.residual < CLOSE_ENOUGH * scaling.span:
             break
     return waves
+
+
+def _binned(points: WeightedPoints) -> WeightedPoints:
+    if len(points.u) <= MOST_POINTS_ON_A_LINE:
+        return points
+    bins = (points.u * MOST_POINTS_ON_A_LINE).astype(np.intp)
+    weights, u, y = (sums_by(bins, points.weights * values) for values in (1.0, points.u, points.y))
+    used = weights > 0
+    return WeightedPoints(u[used] / weights[used], y[used] / weights[used], weights[used])
 
 
 def _fitted_on_a_plane(field: Field) -> Waves:
@@ -89,11 +100,11 @@ def _penalised_series(scaling: Scaling, harmonics: Indices, points: WeightedPoin
     """
     w = harmonics * (2 * np.pi / PERIOD)
 
-    def columns(at: WeightedPoints) -> Array:
-        phases = (at.u.reshape(len(at.y), -1) - 0.5) @ w.T
-        return np.hstack([np.cos(phases), np.sin(phases), np.ones((len(phases), 1))])
+    def phases(u: Array) -> Array:
+        return (u.reshape(len(u), -1) - 0.5) @ w.T
 
-    design, r = columns(points), np.abs(w).sum(axis=1) / 2
+    fitted, r = phases(points.u), np.abs(w).sum(axis=1) / 2
+    design = np.hstack([np.cos(fitted), np.sin(fitted), np.ones((len(fitted), 1))])
     gram, moments = design.T @ (design * points.weights[:, None]), design.T @ (points.weights * points.y)
     amplitudes = 1 / r**2
     for _ in range(REWEIGHTINGS):
@@ -101,11 +112,13 @@ def _penalised_series(scaling: Scaling, harmonics: Indices, points: WeightedPoin
         weights = solve(gram + np.diag(prices), moments, assume_a="pos")
         cosines, sines = weights[:-1].reshape(2, -1)
         amplitudes = np.hypot(cosines, sines)
+    theta, blocks = -np.arctan2(sines, cosines), np.array_split(checks.u, len(checks.u) * len(w) // BLOCK + 1)
+    series = np.concatenate([np.cos(phases(u) + theta) @ amplitudes for u in blocks]) + weights[-1]
     return Waves(
         amplitudes=amplitudes * scaling.span,
         w=w / scaling.lengths,
-        theta=-np.arctan2(sines, cosines),
+        theta=theta,
         half_widths=scaling.lengths / 2,
         constant=scaling.middle + scaling.span * float(weights[-1]),
-        residual=Errors.of(columns(checks) @ weights - checks.y, checks.weights).l2 * scaling.span,
+        residual=Errors.of(series - checks.y, checks.weights).l2 * scaling.span,
     )

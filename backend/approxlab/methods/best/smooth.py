@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from approxlab.arrays import EPS, Array, subdivide, trapezoid_weights
+from approxlab.arrays import EPS, Array, Indices, subdivide, trapezoid_weights
 from approxlab.methods.best.options import Effort
 from approxlab.methods.discretisation import chebyshev_points, observed
 from approxlab.methods.scaling import Scaling
@@ -37,6 +37,7 @@ STEEPEST_PER_GAP, STEEPEST_PER_THINNED_GAP = 4, 0.3
 SOFTENING = {"sup": 1e-5, "l2": 1e-10}  # The length of the rise that stands in for a jump.
 SNAP_DIVISOR = 100  # Nearer to a jump than its rise's length over this, the curve's one-sided limits are used.
 OUTLINE_TOLERANCE, MOST_OUTLINE_POINTS = 1e-3, 1_500  # The tolerance is a share of the range.
+MOST_CHECK_POINTS = 6_000  # A curve that needs more, such as a noisy one, is thinned to half as many.
 CURVE_POINTS, CHEBYSHEV_POINTS = 300, 200
 # Points at every scale on each side of a jump, and of any singular point: for how many, how far, and how many a side.
 MOST_JUMPS, JUMP_REACH, JUMP_POINTS = 32, 0.01, 24
@@ -102,11 +103,17 @@ def _curve_problem(
         _graded(scaling.u(curve.singular.centre[:MOST_SINGULAR]), NEAREST_TO_SINGULAR, SINGULAR_REACH, SINGULAR_POINTS),
     ]
     u = np.unique(np.clip(np.concatenate(parts), 0, 1))
+    y = values(u)
+    if len(u) > MOST_CHECK_POINTS:
+        kept = (
+            _extreme_indices(y, MOST_CHECK_POINTS // 2) if norm == "sup" else _even_indices(y, MOST_CHECK_POINTS // 2)
+        )
+        u, y, outline = u[kept], y[kept], outline[_even_indices(outline, MOST_OUTLINE_POINTS)]
     limits = WeightedPoints.even(np.tile(jumps, 3), scaling.scaled(curve.jump_values.ravel())) if len(jumps) else None
     resolution = EPS * np.abs(curve.domain).max() / curve.length
     steepest = STEEPEST_WAVE if activation.character == "wave" else STEEPEST_NODE
     return Problem(
-        base=WeightedPoints(u, values(u), trapezoid_weights(u)),
+        base=WeightedPoints(u, y, trapezoid_weights(u)),
         values=values,
         outline=outline,
         jump_limits=limits if norm == "sup" else None,
@@ -125,9 +132,18 @@ _problem = ByKind(curve=_curve_problem, data=_data_problem)
 def _extremes(data: Data, scaling: Scaling) -> WeightedPoints:
     """The points; or if they are very many, the lowest and the highest of each run of neighbours."""
     x, y = data.fitted
-    runs = np.array_split(np.arange(len(x)), min(len(x), MOST_DATA_POINTS // 2))
-    kept = np.unique([0, len(x) - 1, *(run[pick(y[run])] for run in runs for pick in (np.argmin, np.argmax))])
+    kept = _extreme_indices(y, MOST_DATA_POINTS)
     return WeightedPoints.even(scaling.u(x[kept]), scaling.scaled(y[kept]))
+
+
+def _extreme_indices(y: Array, count: int) -> Indices:
+    """About `count` of them: both ends, and the lowest and the highest of each run of neighbours."""
+    runs = np.array_split(np.arange(len(y)), min(len(y), count // 2))
+    return np.unique([0, len(y) - 1, *(run[pick(y[run])] for run in runs for pick in (np.argmin, np.argmax))])
+
+
+def _even_indices(y: Array, count: int) -> Indices:
+    return np.linspace(0, len(y) - 1, min(len(y), count)).round().astype(np.intp)
 
 
 def _graded(centres: Array, nearest: float, farthest: float, count: int) -> Array:

@@ -61,7 +61,7 @@ def _accelerated_step(current: Projection[HiddenNodes], damping: float) -> Array
 def _bend_along(current: Projection[HiddenNodes], velocity: Array) -> Array:
     """The fit's second derivative along a step, with the outer weights following, in the Jacobian's coordinates."""
     nodes, points, a = current.basis, current.points, current.weights[1:]
-    m, activation, z = len(nodes), nodes.activation, nodes.arguments(points.u)
+    m, activation, z = len(nodes), nodes.activation.for_solvers, nodes.arguments(points.u)
     slopes, (slide, steepen) = current.tangents[:m], velocity.reshape(2, m)
     rate = slide[:, None] + steepen[:, None] * z  # Of each argument. Its own rate is steepen × (rate + slide).
     ahead = z + PROBE_SHARE * rate
