@@ -1,5 +1,6 @@
 """The best fit to a curve with two hidden layers of ReLUs. solvers/layered/ explains how they make a broken line."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -18,13 +19,11 @@ from approxlab.model.network import Network
 from approxlab.solvers.guards import ROUNDING
 from approxlab.solvers.layered.layout import FIRST_LAYER, Layout
 from approxlab.solvers.layered.packing import packed
-from approxlab.solvers.layered.search import best_packed, best_shared
+from approxlab.solvers.layered.search import best_layouts
 from approxlab.solvers.layered.weights import network_of
 from approxlab.targets.curve import Curve
 
-# Derived: with N + K nodes, one of the K being the carrier, there are at most N·K pieces. Below this width, one layer
-# makes as many.
-LEAST_HELPFUL_WIDTH = 5
+LEAST_HELPFUL_WIDTH = 5  # Derived from `_most_pieces`: below this width, one layer makes as many.
 
 # The rest is empirical.
 MOST_WIDTH = 256  # It makes up to 15,000 pieces, and each is measured and proven.
@@ -39,31 +38,40 @@ LEAST_SQUARES_TRIES = 3
 def two_layer_network(curve: Curve, norm: str, width: int, effort: Effort = "normal") -> Network:
     """At most `width` ReLUs in all. It has one hidden layer if a second does not lower the error in `norm`.
 
-    The greedy solvers are not bound to gain from more nodes, so their results for half the width, and half of that,
-    compete too.
+    Greedy solvers are not bound to gain from more nodes. So the results for half the width, and half of that, compete
+    too, unless a floor shows that they cannot win.
     """
 
     def error_of(network: Network) -> float:
         return float(getattr(survey(curve, network).errors, norm))
 
+    def can_beat(error: float, corners: int) -> bool:
+        floor = floor_of(curve, RELU, corners) if norm == "sup" else None
+        return not (floor and error * (1 + NO_GAIN) < floor.value)
+
     widths = [width >> halvings for halvings in range(width.bit_length())]
-    best, least = None, np.inf
-    for network in (network for each in widths for network in _candidates(curve, norm, each, effort == "patient")):
-        # The error on the curve's own grid rules most of them out, without a survey.
-        hopeless = norm == "sup" and np.abs(network(curve.x) - curve.y).max() > least
-        if not hopeless and (error := error_of(network)) < least:
-            best, least = network, error
-    floor = floor_of(curve, RELU, width)
-    if best and norm == "sup" and floor and least * (1 + NO_GAIN) < floor.value:
+    best, least = None, math.inf
+    for each in widths:
+        if each < LEAST_HELPFUL_WIDTH or (best and not can_beat(least, _most_pieces(each))):
+            break
+        for network in _candidates(curve, norm, each, effort == "patient"):
+            # The error on the curve's own grid rules most losers out, without a survey.
+            hopeless = norm == "sup" and np.abs(network(curve.x) - curve.y).max() > least
+            if not hopeless and (error := error_of(network)) < least:
+                best, least = network, error
+    if best and not can_beat(least, width):
         return best
     shallow = min((best_network(curve, RELU, norm, each, effort=effort) for each in widths), key=error_of)
     return best if best and least * (1 + NO_GAIN) + rounding_level(curve, shallow) < error_of(shallow) else shallow
 
 
+def _most_pieces(width: int) -> int:
+    """N + K nodes, one of the K being the carrier, make N cells of at most K pieces."""
+    return width**2 // 4
+
+
 @lru_cache(maxsize=32)
 def _candidates(curve: Curve, norm: str, width: int, patient: bool) -> tuple[Network, ...]:
-    if width < LEAST_HELPFUL_WIDTH:
-        return ()
     scaling = Scaling.of(curve)
     return tuple(
         network_of(layout, curve.lo, curve.length, scaling.middle, scaling.span)
@@ -73,7 +81,7 @@ def _candidates(curve: Curve, norm: str, width: int, patient: bool) -> tuple[Net
 
 
 def _layouts(curve: Curve, scaling: Scaling, norm: str, width: int, patient: bool) -> Iterator[Layout]:
-    if (line := exact_line(curve, scaling, width**2 // 4)) and (exact := packed(line)).needed <= width**2:
+    if (line := exact_line(curve, scaling, _most_pieces(width))) and (exact := packed(line)).needed <= width**2:
         yield exact
         return
     finest = curve.tolerance_for(SPARE_POINTS + POINTS_PER_SQUARED_WIDTH * width**2)
@@ -84,11 +92,10 @@ def _layouts(curve: Curve, scaling: Scaling, norm: str, width: int, patient: boo
 
     least = max(ROUNDING, NOISE_MARGIN * curve.noise / scaling.span)
     guess = curve.line_error(width**2 // SQUARED_WIDTH_PER_PIECE) / scaling.span
-    layout, tolerance = best_packed(corridors, width, guess, least)
-    yield best_shared(corridors, width, layout.split, tolerance, least, patient or width <= THOROUGH_UP_TO)
-    yield layout
+    sharing, packing = best_layouts(corridors, width, guess, least, patient or width <= THOROUGH_UP_TO)
+    yield from (sharing, packing)
     if norm == "l2":
-        yield from _least_squares(curve, scaling, width, len(layout.line.u) - 1)
+        yield from _least_squares(curve, scaling, width, len(packing.line.u) - 1)
 
 
 def _least_squares(curve: Curve, scaling: Scaling, width: int, pieces: int) -> Iterator[Layout]:

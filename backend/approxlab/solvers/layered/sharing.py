@@ -23,6 +23,8 @@ from approxlab.solvers.linear.minimum_link import LATEST_EXIT
 GOOD_STEP, LEAST_STEP = 0.6, 0.3
 # Empirical: of K nodes of one sign, this times √K rest in each cell. They fill in where no gap matches in the next.
 RESERVE = 0.55
+# Empirical, in ranges: a cell ends before any gap could pass this. Beside a cusp, huge inputs would otherwise cancel.
+LARGEST_GAP = 100
 
 
 class Piece(NamedTuple):
@@ -68,22 +70,23 @@ def shared(corridor: Corridor, split: Split, more_rest: int = 0) -> Layout:
     pools = _Pool(concave, more_rest), _Pool(convex, more_rest)
     points, makers = [(u[0], (lower[0] + upper[0]) / 2)], []
     piece = corridor.furthest(*points[0], 1, -math.inf, math.inf)
-    start, cells, in_cell = u[0], 1, 0
+    start, cells, in_cell, sharpest = u[0], 1, 0, 0.0
     while piece.past < len(u):
         corner = piece.exit, piece.height
         following = corridor.furthest(*corner, piece.past, -math.inf, math.inf)
         bend = following.slope - piece.slope
         pool = pools[bend > 0]
-        maker = FIRST_LAYER
-        if (rank := bisect_right(pool.gaps, abs(bend) * (piece.exit - start)) - 1) >= 0 and pool.has_room:
+        maker, sharpest = FIRST_LAYER, max(sharpest, abs(bend))
+        has_room = pool.has_room and sharpest * (following.exit - start) <= LARGEST_GAP
+        if has_room and (rank := bisect_right(pool.gaps, abs(bend) * (piece.exit - start)) - 1) >= 0:
             enough = (GOOD_STEP if pool.rested else LEAST_STEP) * (following.exit - piece.exit)
             found = _with_gap(corridor, piece, points[-1][0], start, math.copysign(pool.gaps[rank], bend))
             if found and found[1].exit - piece.exit >= enough:
                 (corner, following), maker = found, pool.take_working(rank)
-        if maker == FIRST_LAYER and pool.rested and pool.has_room:
+        if has_room and maker == FIRST_LAYER and pool.rested:
             maker = pool.rested.pop()
         if maker == FIRST_LAYER:
-            start, cells, in_cell = corner[0], cells + 1, 0
+            start, cells, in_cell, sharpest = corner[0], cells + 1, 0, 0.0
             for each in pools:
                 each.begin_cell(start)
         else:
