@@ -243,7 +243,7 @@ def test_the_sweep_stops_when_the_experiment_changes(page, interruption):
 def test_beside_pins_the_floor_says_whose_it_is_and_no_pin_is_dropped(page):
     pins = [{"method": "grid", "activation": name, "typed": "", "norm": "sup", "options": {}} for name in ("relu",) * 3]
     open_link(page, f"activation=step&pins={json.dumps(pins)}")
-    assert trace(page, "curve", "Impossible for Step")
+    assert trace(page, "curve", "Impossible for one Step layer")
     page.click("#pin")
     expect(page.locator("#toast")).to_contain_text("3 curves are pinned")
     assert saved(page)["pins"] == pins

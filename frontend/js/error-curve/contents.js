@@ -5,7 +5,7 @@
 /** @import {Series} from "../plotting/csv.js" */
 /** @import {State} from "../state/settings.js" */
 /** @import {Point} from "./points.js" */
-import { methodOf, sizedByWidth } from "../experiment/catalog.js";
+import { kindOf, methodOf, sizedByWidth } from "../experiment/catalog.js";
 import { activationName, namesOf } from "./pins.js";
 
 /** @typedef {(point: Point) => number | null | undefined} Reader Reads one quantity from a point, if it has it. */
@@ -23,6 +23,7 @@ const comparisonsFor = (norm, asked) => [
   },
   { name: "Expected", read: ({ expected_l2 }) => (norm === "l2" ? expected_l2 : null), role: "theory", dash: "dot" },
   { name: "Held out", read: ({ held_out }) => held_out?.[norm], role: "another", dash: "dot" },
+  { name: "True", read: ({ true_errors }) => true_errors?.[norm], role: "target", dash: "dash" },
   { name: "One layer", read: ({ shallow }) => shallow, role: "another", dash: "dot" },
 ];
 
@@ -33,11 +34,11 @@ export function contentsOf({ reply, asked, standIn }, points, pinned) {
   const names = namesOf(states);
   return {
     norm,
-    name: pinned.length ? names[pinned.length] : "Measured",
+    name: pinned.length ? names[pinned.length] : kindOf(asked) === "data" ? "Fitted" : "Measured",
     points,
     pinned: pinned.map(({ points }, index) => ({ name: names[index], points })),
-    /** A floor holds for one activation, so beside other curves it says for which. */
-    whoseFloor: pinned.length ? ` for ${activationName(asked, states)}` : "",
+    /** A floor holds for one layer of one activation, so beside other curves it says for which. */
+    whoseFloor: pinned.length ? ` for one ${activationName(asked, states)} layer` : "",
     comparisons: comparisonsFor(norm, asked),
     /** Floors are proven only for the worst error. @type {Reader} */
     readFloor: (point) => (norm === "sup" ? point.floor?.value : null),

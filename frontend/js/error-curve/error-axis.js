@@ -30,9 +30,10 @@ export function errorAxisFor({ norm, points, pinned, present }) {
   const networks = [...points, ...pinned.flatMap((curve) => curve.points), present];
   const inexact = networks.filter(({ errors, rounding_level }) => errors[norm] > rounding_level);
   const errors = inexact.map(({ errors }) => errors[norm]);
-  const compared = points.flatMap(({ guarantee, held_out, shallow = 0, rounding_level }) => [
+  const compared = points.flatMap(({ guarantee, held_out, true_errors, shallow = 0, rounding_level }) => [
     guarantee?.norm === norm ? Math.min(guarantee.value, LOOSEST_GUARANTEE * Math.max(...errors, 0)) : 0,
     held_out?.[norm] ?? 0,
+    true_errors && true_errors[norm] > rounding_level ? true_errors[norm] : 0,
     shallow > rounding_level ? shallow : 0,
   ]);
   const sizes = [...errors, ...compared.filter((value) => value > 0)];

@@ -38,6 +38,8 @@ export class ErrorCurvePanel {
   #listensForClicks = false;
   /** Kept, as asking the element would lay the page out in the midst of a redraw. */
   #inSight = false;
+  /** Counts the calls for a redraw, so that a finished one can tell whether another is due. */
+  #changes = 0;
 
   /** The main plot goes first. */
   #drawSoon = afterLull(() => this.#draw());
@@ -89,6 +91,7 @@ export class ErrorCurvePanel {
   /** The first points are drawn at once. */
   #render(urgent = false) {
     element.ariaBusy = "true";
+    this.#changes++;
     if (urgent) this.#draw();
     else this.#drawSoon();
   }
@@ -100,7 +103,11 @@ export class ErrorCurvePanel {
     const pinned = pins.map((state) => ({ state, points: cache.pointsOf(state) }));
     const contents = contentsOf(shown, cache.pointsOf(shown.asked), pinned);
     const drawing = drawErrorCurve(element, contents, { complete: cache.isComplete(shown.asked), problem });
-    element.ariaBusy = String(!problem && ![shown.asked, ...pins].every((state) => cache.isComplete(state)));
+    const busy = !problem && ![shown.asked, ...pins].every((state) => cache.isComplete(state));
+    const change = this.#changes;
+    drawing.then(() => {
+      if (change === this.#changes) element.ariaBusy = String(busy);
+    });
     if (!this.#listensForClicks) drawing.then(() => onClick(element, (width) => this.#chooseNearest(width)));
     this.#listensForClicks = true;
   }

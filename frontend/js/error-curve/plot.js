@@ -6,7 +6,7 @@
 import { about, NORM_NAMES } from "../numbers/format.js";
 import { extent } from "../numbers/ranges.js";
 import { logAxis } from "../plotting/axes.js";
-import { draw } from "../plotting/plotly.js";
+import { drawWithMarker } from "../plotting/plotly.js";
 import { asText, colour, scale } from "../plotting/style.js";
 import { dots, line, region } from "../plotting/traces.js";
 import { errorAxisFor } from "./error-axis.js";
@@ -127,7 +127,7 @@ export function drawErrorCurve(element, contents, { complete, problem }) {
     ...(law ? [powerLawTrace(law)] : []),
     presentTrace(contents, errorAxis),
   ];
-  return draw(element, summaryOf(contents, rate), traces, {
+  return drawWithMarker(element, summaryOf(contents, rate), traces, {
     margin: { l: 52 * scale(), r: 6, t: 8, b: 36 * scale() },
     legend: {
       orientation: "h",

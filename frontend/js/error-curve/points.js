@@ -62,10 +62,13 @@ function pointOf({ network, errors, worst_at, guarantee = null, details }, setti
 async function* pointsByOwnSize(state, signal) {
   const { size_option, curve_sizes } = methodOf(state);
   for (const size of curve_sizes) {
-    const settings = size_option ? { options: { ...state.options, [size_option]: size } } : { epsilon: size };
+    const own = size_option ? { options: { ...state.options, [size_option]: size } } : { epsilon: size };
     try {
       yield [
-        pointOf(await call("approximate", { ...experimentOf(state), ...settings }, signal, "background"), settings),
+        pointOf(await call("approximate", { ...experimentOf(state), ...own }, signal, "background"), {
+          epsilon: null,
+          ...own,
+        }),
       ];
     } catch (error) {
       if (error instanceof Refusal) return;

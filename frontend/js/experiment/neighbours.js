@@ -10,8 +10,8 @@ import { pictureKey } from "./kept-replies.js";
 // All of these are empirical.
 /** One press of a key changes the width by one node in this many, and by at least one node. */
 const NODES_PER_NUDGE = 12;
-/** A fit that took longer than this is too costly to fetch on a guess, or the server is busy. */
-const COSTLY_MS = 400;
+/** A fit that took longer than this is too costly to fetch on a guess. A busy server declines anyway. */
+const COSTLY_MS = 1500;
 /** Until the width has been moved, the page must have been idle for this long. */
 const IDLE_MS = 700;
 /** Nothing is fetched for this long after the server has declined. */

@@ -6,6 +6,7 @@ import { colour, fontFamily, margins, scale } from "./style.js";
 /** @typedef {Record<string, unknown>} Layout */
 /**
  * @type {{react: (element: HTMLElement, traces: Trace[], layout: Layout, config: object) => Promise<unknown>,
+ *   animate: (element: HTMLElement, frame: object, options: object) => Promise<unknown>,
  *   toImage: (element: HTMLElement, options: object) => Promise<string>,
  *   Plots: {resize: (element: HTMLElement) => Promise<unknown>}}}
  */
@@ -22,6 +23,10 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false,
  * @type {Map<HTMLElement, {traces: Trace[], layout: Layout, resets: number}>}
  */
 const drawn = new Map();
+
+/** All that a plot holds but its marker's place, as text. @type {Map<HTMLElement, string>} */
+const backdrops = new Map();
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 
 /**
  * Plotly remembers which traces the user has hidden by their `uid`, and otherwise by their place in the list.
@@ -101,6 +106,21 @@ export function draw(element, summary, traces, layout) {
   const drawing = react(element);
   if (!before) watch(element);
   return drawing;
+}
+
+/**
+ * As `draw`, for a small plot whose last trace is a marker. If only that has moved, the rest is left as it is.
+ * @param {HTMLElement} element @param {string} summary @param {Trace[]} traces @param {Layout} layout
+ */
+export function drawWithMarker(element, summary, traces, layout) {
+  const { x, y, ...look } = traces[traces.length - 1];
+  const [rest, plot] = [JSON.stringify([traces.slice(0, -1), look, layout]), drawn.get(element)];
+  const onlyMoved = backdrops.get(element) === rest;
+  backdrops.set(element, rest);
+  if (!plot || !onlyMoved) return draw(element, summary, traces, layout);
+  plot.traces = traces;
+  // Plotly rejects a move that a later one overtakes.
+  return Plotly.animate(element, { data: [{ x, y }], traces: [traces.length - 1] }, AT_ONCE).catch(() => {});
 }
 
 /** @param {HTMLElement} element A plot that has been drawn. @param {(x: number) => void} listener */

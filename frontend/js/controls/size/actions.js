@@ -34,10 +34,13 @@ export function nudge(direction) {
   if (name) {
     const { default: usual, minimum = 1, maximum = minimum } = options[name];
     const value = clamp(Number(state.options[name] ?? usual) + direction, minimum, maximum);
-    store.update({ options: { ...state.options, [name]: value } });
+    store.update({ options: { ...state.options, [name]: value }, epsilon: null }, "moving");
   } else if (takesWidth(state)) {
     setWidth(nudged(currentWidth(), direction), "moving");
-  } else store.update({ epsilon: Number(((state.epsilon ?? FIRST_EPSILON) / 2 ** direction).toPrecision(2)) });
+  } else {
+    const epsilon = Number(((state.epsilon ?? FIRST_EPSILON) / 2 ** direction).toPrecision(2));
+    store.update({ epsilon }, "moving");
+  }
 }
 
 /** Twice or half the width. @param {1 | -1} direction */

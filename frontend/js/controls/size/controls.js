@@ -44,6 +44,7 @@ export function startSizeControls() {
     const value = typedNumber(epsilon.value);
     if (value > 0) store.update({ epsilon: value, hand: null });
     else if (!epsilon.value.trim() && takesWidth(store.state)) setWidth(currentWidth());
+    else if (!epsilon.value.trim() && methodOf(store.state).size_option) store.update({ epsilon: null });
     else rejectTyping(epsilon, "Type an error above 0, such as 0.01.");
   };
   // The sweep would otherwise run on beneath the typing.
