@@ -24,23 +24,20 @@ class Points(Input):
     x: Column | Table = Field(description=f"A number for each point, or a row of up to {LIMITS.inputs} inputs.")
     y: Column
 
-    @field_validator("x", mode="wrap")
+    @field_validator("x", mode="before")
     @classmethod
-    def _numbers_or_rows(cls, value: Any, _: object) -> list[float] | list[list[float]]:
-        """The union's own complaint would list what is wrong with each of its two forms."""
+    def _numbers_or_rows(cls, value: Any) -> Any:
+        """Check x in the form that it has. The union's own complaint would list what is wrong with both forms."""
         if not _is_list(value):
             return _column.validate_python(value)
         entries = value.tolist() if hasattr(value, "tolist") else list(value)
-        if len(entries) > LIMITS.points or not any(
-            issubclass(kind, Collection) for kind in {*map(type, entries)} - {str}
-        ):
-            return _column.validate_python(entries)
-        _check_shape(entries)
-        try:
-            return _table.validate_python(entries)
-        except ValidationError as invalid:
-            row, column = map(int, invalid.errors()[0]["loc"])
-            raise _not_a_number(entries, row, column) from None
+        has_rows = any(issubclass(kind, Collection) for kind in set(map(type, entries)) - {str})
+        if has_rows and len(entries) <= LIMITS.points:
+            _check_shape(entries)
+            _check_cells(entries)
+        else:
+            _column.validate_python(entries)
+        return entries
 
 
 def _is_list(value: object) -> bool:
@@ -79,8 +76,15 @@ def _is_number(cell: object) -> bool:
     return True
 
 
-def _not_a_number(rows: list[Any], row: int, column: int) -> Refusal:
-    if any(_is_number(list(each)[column]) for each in rows):
-        message = f"Row {row + 1:,} of x has no finite number in column {column + 1}. Fill it in, or remove the row."
-        return Refusal(message, row, column)
-    return Refusal(f"Column {column + 1} of x holds no numbers. Remove it from every row.", row, column)
+def _check_cells(rows: list[Any]) -> None:
+    try:
+        _table.validate_python(rows)
+    except ValidationError as invalid:
+        row, column = map(int, invalid.errors()[0]["loc"])
+        if any(_is_number(list(each)[column]) for each in rows):
+            message = (
+                f"Row {row + 1:,} of x has no finite number in column {column + 1}. Fill it in, or remove the row."
+            )
+        else:
+            message = f"Column {column + 1} of x holds no numbers. Give it as numbers, or remove it from every row."
+        raise Refusal(message, row, column) from None

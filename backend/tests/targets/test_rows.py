@@ -24,6 +24,7 @@ def fit(x, y, holdout=0, **fields):
         ([[1, 2], 3, [5, 6]], "Row 2 of x is not a list", (1,)),
         ([[1, "a"], [3, None], [5, ""]], "Column 2 of x holds no numbers", (0, 1)),
         ([[1, 2], [3, 4], [float("nan"), 6]], "Row 3 of x has no finite number in column 1", (2, 0)),
+        ([[1, 2], [3, True], [5, 6]], "not true or false", ()),
         ([[], [], []], "Row 1 of x is empty", (0,)),
         ([[index] * 21 for index in range(3)], "21 columns", ()),
     ],
@@ -42,7 +43,7 @@ def test_a_bad_row_or_column_is_named(x, said, place):
         ({"points": {"x": [[1, 2], [3, 4]], "y": [1, 2]}, "as": "curve"}, "A curve has one input"),
         ({"points": {"x": [1, 2], "y": [1, 2]}, "samples": 9}, "only with a formula or a preset"),
         ({"formula": "x", "noise": 0.1}, "only with samples"),
-        ({"formula": "x1 + x21", "samples": 50}, "20 variables"),
+        ({"preset": "gaussian", "dimension": 21, "samples": 50}, "20 variables"),
     ],
 )
 def test_what_cannot_be_fitted_is_refused(target, said):
