@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -25,7 +26,7 @@ from approxlab.model.activations import NAMED
 from approxlab.model.network import Network
 from approxlab.targets.build import from_formula
 from approxlab.targets.target import Target
-from benchmarks.common import median, print_table, timed, unseen
+from benchmarks.common import median, print_table, unseen
 
 
 def _sum(term: str, dimension: int) -> str:
@@ -117,16 +118,23 @@ def _network(activation: str, *weights: object) -> Network:
     return Network.shallow(NAMED[activation], w, b, a, float(c))
 
 
+def _cpu_timed(solver: Solver, formula: str, activation: str, width: int) -> tuple[float, Network]:
+    """Milliseconds of this process, which leaves out the other checkout's."""
+    start = time.process_time()
+    network = solver(formula, activation, width)
+    return 1e3 * (time.process_time() - start), network
+
+
 def _rows(solvers: dict[str, Solver], targets: dict[str, str], activation: str, width: int) -> Iterator[list[object]]:
     errors: list[list[float]] = []
     times: list[list[float]] = []
     for name, formula in targets.items():
-        runs = [timed(partial(solver, formula, activation, width)) for solver in solvers.values()]
+        runs = [_cpu_timed(solver, formula, activation, width) for solver in solvers.values()]
         errors.append([score(from_formula(formula), network).errors.sup for _, network in runs])
         times.append([milliseconds for milliseconds, _ in runs])
         yield [name, *errors[-1]]
     yield ["Median times that of normal", *map(median, (np.array(errors) / np.array(errors)[:, :1]).T)]
-    yield ["Median ms", *map(median, np.array(times).T)]
+    yield ["Median CPU ms", *map(median, np.array(times).T)]
 
 
 def compare(checkout: Path | None, patient: bool) -> None:

@@ -25,7 +25,7 @@ from approxlab.targets.field import Field
 # All of these are empirical.
 PLANS: dict[Effort, Plan] = {
     "quick": Plan(
-        work=6e8,
+        work=1.1e9,
         least_steps=4,
         steps_per_round=4,
         steps_per_sup_round=2,
@@ -35,7 +35,7 @@ PLANS: dict[Effort, Plan] = {
         swaps=0,
     ),
     "normal": Plan(
-        work=7.5e9,
+        work=6.5e9,
         least_steps=16,
         steps_per_round=6,
         steps_per_sup_round=3,

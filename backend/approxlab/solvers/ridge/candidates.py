@@ -4,7 +4,7 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.solvers.guards import TINY
-from approxlab.solvers.ridge.problem import Problem
+from approxlab.solvers.ridge.problem import Problem, Spike
 from approxlab.solvers.ridge.ridge_sum import RidgeSum
 from approxlab.solvers.weighted_points import WeightedPoints
 
@@ -12,6 +12,7 @@ from approxlab.solvers.weighted_points import WeightedPoints
 JITTER = 1e-12  # It gives a direction to a gradient of 0.
 GENTLEST_SLOPE, STEEPEST_SLOPES = 0.35, {"local": 8.5, "wave": 20, "growth": 4}  # The steepest is divided by √d.
 MOST_COUNTED_RESIDUAL = 10
+HAT_REACH, STAR_SLOPE = 1.2, 1.5  # In units of a spike's radius.
 NEIGHBOURS, NEIGHBOURLY_SHARE = 8, 4  # On a narrow feature, one node in so many is as steep as its points are dense.
 
 
@@ -57,6 +58,23 @@ def written_nodes(problem: Problem) -> Array:
     if problem.activation.straight:
         forms = forms / np.linalg.norm(forms[:, 1:], axis=1, keepdims=True)
     return np.vstack([forms, -forms])
+
+
+def star_nodes(problem: Problem, spike: Spike, count: int, random: np.random.Generator) -> Array:
+    """Narrow ridges that cross at a spike, and so add up there and nowhere else.
+
+    A ridge takes two nodes that level off, or three others. None helps alone, so a greedy choice would miss them.
+    """
+    activation = problem.activation
+    levels_off = activation.tails is not None and not activation.tails.right[0]
+    offsets = spike.radius * np.array([-1.0, 1.0] if levels_off else [-HAT_REACH, 0.0, HAT_REACH])
+    ridges = count // len(offsets)
+    angles = np.pi * np.arange(ridges) / ridges
+    in_plane = np.column_stack([np.cos(angles), np.sin(angles)])
+    w = in_plane if problem.dimension == 2 else unit(random.normal(size=(ridges, problem.dimension)))
+    w = w.repeat(len(offsets), axis=0)
+    slope = 1.0 if activation.straight else STAR_SLOPE * activation.pace / spike.radius
+    return slope * np.column_stack([np.tile(offsets, ridges) - w @ spike.centre, w])
 
 
 def through(centres: Array, w: Array) -> Array:

@@ -50,8 +50,9 @@ def polished(problem: Problem, fit: RidgeSum, rounds: Sequence[Round], random: n
         with np.errstate(over="ignore"):
             rms = float(np.sqrt(np.mean(sizes**2)))
         if problem.norm == "sup":
-            more = np.vstack([climbers, _vertices(problem, fit, random) if this.power > 2 else climbers[:0]])
-            more, more_y = np.vstack([problem.features, more]), np.append(problem.feature_values, _at(problem, more))
+            peaks = np.vstack([climbers, _vertices(problem, fit, random) if this.power > 2 else climbers[:0]])
+            narrow, narrow_y = problem.some_features(evenly, random)
+            more, more_y = np.vstack([narrow, peaks]), np.append(narrow_y, _at(problem, peaks))
             u, y = np.vstack([u, more]), np.append(y, more_y)
             sizes = np.append(sizes, _sizes(problem, fit, more, more_y))
         if problem.norm == "sup" and this.power > 2:

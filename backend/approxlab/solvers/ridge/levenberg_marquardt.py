@@ -28,6 +28,7 @@ LEAST_CURVATURE = 0.3  # Of the mean. A point whose error is small now still res
 LEAST_GAIN = 2e-3  # The steps end when one gains less than this share of the loss.
 LEAST_HEIGHT = 1e-3  # A lower node is penalised as if this high, which bounds its weight.
 PRECISE_BELOW = 1e-7  # An error below this share of the terms is lost in the normal equations.
+SINGLE_ABOVE = 3e-4  # Above this share, float32 is enough to choose a step for straight nodes, and twice as quick.
 STEP_BLUR = 0.1  # A step has no slope, so it borrows that of a ramp this wide.
 
 
@@ -119,8 +120,9 @@ class _Descent:
         def transposed(by_point: Array) -> Array:
             return np.concatenate([((x * by_point) @ slopes.T).ravel(), state.values @ by_point, affine @ by_point])
 
-        precise = not straight and size < PRECISE_BELOW * np.linalg.norm(fit.outer * heights)
-        equations = NormalEquations(self._jacobian(state, slopes, root), bool(precise))
+        terms = float(np.linalg.norm(fit.outer * heights))
+        precise, single = not straight and size < PRECISE_BELOW * terms, straight and size > SINGLE_ABOVE * terms
+        equations = NormalEquations(self._jacobian(state, slopes, root, np.float32 if single else np.float64), precise)
         ridge = np.concatenate([np.zeros(self.turns), penalties, 0 * fit.affine])
         gradient = transposed(pulls)
         gradient[self.turns : -len(affine)] += penalties * fit.outer
@@ -135,7 +137,7 @@ class _Descent:
                     if correction**2 @ scales < step**2 @ scales:
                         trial = self._moved(fit, step + correction)
                     aim = predicted if self.power > 2 else None
-                    trial = self.with_outer_weights(trial, aim, root, penalties, bool(precise))
+                    trial = self.with_outer_weights(trial, aim, root, penalties, precise)
                 if trial.loss(penalties) < loss:
                     return trial, damping / DAMPING_FALL
             damping *= DAMPING_RISE
@@ -167,9 +169,7 @@ class _Descent:
             slopes = activation.slope(inputs, state.values[: self.moving])
         return slopes * state.fit.outer[: self.moving, None]
 
-    def _jacobian(self, state: _State, slopes: Array, root: Array) -> Array:
-        """Straight nodes are far from dependent, so float32 is enough to choose their step, and twice as quick."""
-        precision = np.float32 if state.fit.activation.straight else np.float64
+    def _jacobian(self, state: _State, slopes: Array, root: Array, precision: type[np.floating]) -> Array:
         affine, weighted = len(state.fit.affine), (self.x * root).astype(precision, copy=False)
         rows: Array = np.empty((self.turns + len(state.values) + affine, len(root)), precision)
         turning = rows[: self.turns].reshape(len(self.x), self.moving, len(root))

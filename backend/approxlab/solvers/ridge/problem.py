@@ -18,7 +18,14 @@ from approxlab.solvers.weighted_points import WeightedPoints
 LEAST_STRETCH, STRETCH_PER_VARIABLE, MOST_STRETCH = 1.06, 0.12, 1.6
 GRADIENT_POINTS, GRADIENT_STEP = 256, 1e-5
 HESSIAN_ENTRIES, LEAST_HESSIAN_POINTS, HESSIAN_STEP = 4_096, 128, 1e-3
+LEAST_SPIKE_HEIGHT, LEAST_SPIKE_RADIUS = 0.03, 1e-6  # What is narrower is a jump.
 FEATURE_SHARE = 0.25  # Of a sample, at most.
+
+
+@dataclass(frozen=True, eq=False)
+class Spike:
+    centre: Array  # A point v.
+    radius: float  # At which it has half its height.
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +64,16 @@ class Problem:
     def feature_values(self) -> Array:
         return self.values(self.features) if len(self.features) else np.empty(0)
 
+    @cached_property
+    def spike(self) -> Spike | None:
+        """The tallest of the narrow features, if it stands out from the others."""
+        if not len(self.features):
+            return None
+        v, heights = self.v(self.features), np.abs(self.feature_values - np.median(self.feature_values))
+        peak = heights.argmax()
+        radius = np.linalg.norm(v - v[peak], axis=1).min(where=heights <= heights[peak] / 2, initial=1.0)
+        return Spike(v[peak], radius) if heights[peak] > LEAST_SPIKE_HEIGHT and radius > LEAST_SPIKE_RADIUS else None
+
     def run(self, count: int, random: np.random.Generator) -> tuple[Array, Array]:
         """At most `count` consecutive points of the stock, and their values."""
         u, y = self.stock
@@ -66,9 +83,13 @@ class Problem:
     def sample(self, count: int, random: np.random.Generator) -> WeightedPoints:
         """About `count` points v. In sup norm a narrow feature counts as much as a wide one, so some lie on those."""
         u, y = self.run(count, random)
-        chosen = random.permutation(len(self.features))[: int(FEATURE_SHARE * count) if self.norm == "sup" else 0]
-        u, y = np.vstack([u, self.features[chosen]]), np.append(y, self.feature_values[chosen])
-        return WeightedPoints.even(self.v(u), y)
+        narrow, narrow_y = self.some_features(count if self.norm == "sup" else 0, random)
+        return WeightedPoints.even(self.v(np.vstack([u, narrow])), np.append(y, narrow_y))
+
+    def some_features(self, others: int, random: np.random.Generator) -> tuple[Array, Array]:
+        """Points u on narrow features, to go with so many others, and their values."""
+        chosen = random.permutation(len(self.features))[: int(FEATURE_SHARE * others)]
+        return self.features[chosen], self.feature_values[chosen]
 
     @cached_property
     def gradients(self) -> Array:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from approxlab.arrays import Array
 from approxlab.model.activations import STEP
-from approxlab.solvers.ridge.candidates import hessian_nodes, random_nodes, written_nodes
+from approxlab.solvers.ridge.candidates import hessian_nodes, random_nodes, star_nodes, written_nodes
 from approxlab.solvers.ridge.exchange import Polished, Round, polished
 from approxlab.solvers.ridge.levenberg_marquardt import least_squares
 from approxlab.solvers.ridge.problem import Problem
@@ -24,7 +25,8 @@ HESSIAN_SHARE = 0.75  # Of a pool of ReLUs.
 MOST_CURVED_DIMENSION = 20  # In more variables, Hessians and projection pursuit cost more than they give.
 NARROW_WIDTH = 8  # Up to here, ReLUs are also tried without spending one on a plane.
 SWAPPED_SHARE = 0.12  # Of the nodes.
-PROFILE_RIDGE = 1e-7
+STAR_SHARE = 0.7  # Of the nodes, for a narrow feature.
+START_RIDGE, ALL_BUT_EXACT = 1e-7, 1e-9
 
 # The steps.
 LEAST_POINTS, MOST_POINTS, LEAST_POINTS_PER_WEIGHT = 256, 4_096, 2
@@ -68,7 +70,8 @@ class _Search:
         self.steps = max(int(work / (FIXED_COST + cost)), plan.least_steps)
 
     def best(self, seeds: list[RidgeSum]) -> Polished:
-        problem, starts = self.problem, self._starts(seeds)
+        problem, written = self.problem, self._written()
+        starts = [written] if written else self._starts(seeds)
         share = min(SETTLING[problem.activation.straight], SETTLING_IN_SPACE if problem.dimension > 3 else 1)
         # A lone start has no race to run, and a swap must settle well before it is judged.
         heats = (len(starts) if len(starts) > 1 else 0) + self.plan.swaps
@@ -95,22 +98,36 @@ class _Search:
     def _settled(self, fit: RidgeSum, steps: float) -> Polished:
         return polished(self.problem, fit, self._rounds(steps, 2), self.random)
 
+    def _written(self) -> RidgeSum | None:
+        """The fit by the target's own affine forms alone, if that is all but exact."""
+        problem, pool = self.problem, written_nodes(self.problem)
+        points = problem.sample(LEAST_CHOOSING_POINTS + len(pool), self.random)
+        for with_plane in [False, True][: 1 + self.has_kinks]:
+            empty = RidgeSum.zero(problem.activation, problem.dimension, with_plane)
+            fit = grown(empty, pool, points, min(self.width, len(pool) + 1), 0.0)
+            if points.size_of(fit(points.u) - points.y, "sup") < ALL_BUT_EXACT:
+                return fit
+        return None
+
     def _starts(self, seeds: list[RidgeSum]) -> list[RidgeSum]:
         problem, width = self.problem, self.width
-        if not problem.activation.straight:
-            return [self._grown(seed, width) for seed in seeds]
-        plain = RidgeSum.zero(problem.activation, problem.dimension)
-        empty = RidgeSum.zero(problem.activation, problem.dimension, self.has_kinks and width > 1)
-        bases = [empty, plain] if empty.has_plane and width <= NARROW_WIDTH else [empty]
-        if not self.plan.most_profiles:
-            return [self._grown(base, width) for base in bases]
-        # A seed's nodes are already placed, which matters only when there are few, or when they are as many.
-        bases += [seed for seed in seeds if len(seed.outer) and (width <= NARROW_WIDTH or 2 * seed.width > width)]
+        activation, narrow = problem.activation, width <= NARROW_WIDTH
+        empty = RidgeSum.zero(activation, problem.dimension, self.has_kinks and width > 1)
+        bases = seeds
+        if activation.straight:
+            # Straight nodes that were placed for half the width are no better a start than new ones, unless few.
+            bases = [empty, *(seed for seed in seeds if len(seed.outer) and (narrow or 2 * seed.width > width))]
+            bases += [RidgeSum.zero(activation, problem.dimension)] * (narrow and empty.has_plane)
+        if problem.spike and problem.norm == "sup" and activation.character == "local" and not narrow:
+            star = star_nodes(problem, problem.spike, int(STAR_SHARE * width), self.random)
+            bases = [*bases, self._with_nodes(empty, star)]
         starts = [self._grown(base, width) for base in bases]
-        if problem.dimension <= MOST_CURVED_DIMENSION and width > 2:
-            inner = profile_nodes(problem, width - empty.width, self.plan.most_profiles)
-            starts.append(least_squares(replace(empty, inner=inner), self._sample(), PROFILE_RIDGE))
+        if activation.straight and self.plan.most_profiles and problem.dimension <= MOST_CURVED_DIMENSION and width > 2:
+            starts.append(self._with_nodes(empty, profile_nodes(problem, width - empty.width, self.plan.most_profiles)))
         return starts
+
+    def _with_nodes(self, empty: RidgeSum, inner: Array) -> RidgeSum:
+        return least_squares(replace(empty, inner=inner), self._sample(), START_RIDGE)
 
     def _sample(self) -> WeightedPoints:
         count = np.clip(CHOOSING_POINTS_PER_NODE * self.width, LEAST_CHOOSING_POINTS, MOST_CHOOSING_POINTS)
