@@ -11,7 +11,8 @@ from approxlab.limits import LIMITS
 from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.errors import Errors
 from approxlab.measure.floors.single_layer import floor_for
-from approxlab.measure.verdict import score
+from approxlab.measure.size import size_of
+from approxlab.measure.verdict import score, true_errors
 from approxlab.methods.method import Method, Task
 from approxlab.operations.tasks import task_for
 from approxlab.refusal import Notice, Refusal
@@ -47,15 +48,17 @@ def trace(request: ErrorCurveRequest) -> ErrorCurve:
 
 def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str, Notice]) -> CurvePoint:
     """Trial t is the network that `approximate` returns for the seed plus t."""
-    scores = []
+    scores, truly = [], []
     for trial in range(trials):
         fit = method.build(replace(task, seed=task.seed + trial))
         scores.append(score(task.target, fit.network))
+        truly += [errors] if (errors := true_errors(task.target, fit.network)) else []
     least = min(scores, key=lambda each: each.errors.sup)
     claims = vetted(Claims(floor_for(task.target, fit.network, task.width), None, fit.guarantee), least)
     notices.update({notice.code: notice for notice in (*fit.notices, *claims.notices)})
     errors, spread = _over_trials([each.errors for each in scores])
     held_out = [each.held_out for each in scores if each.held_out]
+    size = size_of(task.target, fit.network, task.width, claims.floor)
     return CurvePoint(
         width=task.width,
         errors=errors,
@@ -64,6 +67,10 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
         guarantee=claims.guarantee,
         floor=claims.floor,
         held_out=_over_trials(held_out)[0] if held_out else None,
+        true_errors=_over_trials(truly)[0] if truly else None,
+        weights=size["weights"],
+        pieces=size["pieces"],
+        shallow_floor=size["shallow_floor"],
         expected_l2=fit.details.get("expected_l2"),
         rounding_level=max(each.rounding_level for each in scores),
         plateau=False,

@@ -80,7 +80,7 @@ def _has_quick_fit(activation: Activation, kind: Kind) -> bool:
 def _widths(kind: Kind, dimension: int) -> Widths:
     if dimension > 1:
         return Widths(curve=((1, 2, 4), (8,), (16,), (32,), (64,)))
-    curve = ((1, 2, 4), (8, 16), (32, 64), (3, 6, 12), (24, 48), (128,))
+    curve = ((1, 2), (4, 8, 16), (32, 64), (3, 6, 12), (24, 48), (128,))
     return Widths(curve=curve if kind == "data" else (*curve, (256,)))
 
 

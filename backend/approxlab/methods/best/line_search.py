@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def _for_curve(curve: Curve, scaling: Scaling, norm: str, width: int) -> LineSea
         u = np.union1d(points.u, np.clip(solution.basis.t, 0, 1))
         return _error_at(WeightedPoints.even(u, scaling.scaled(curve(scaling.x(u)))), "sup", solution)
 
-    return LineSearch(partial(_near_the_floor, curve, scaling, width), points, error_of, EXTRA_PIECE_FOR_SUP_CURVE)
+    return LineSearch(partial(_near_the_floor, curve, width), points, error_of, EXTRA_PIECE_FOR_SUP_CURVE)
 
 
 def _for_data(data: Data, scaling: Scaling, norm: str, width: int) -> LineSearch:
@@ -89,11 +89,17 @@ def _error_at(points: WeightedPoints, norm: str, solution: Solution[HiddenNodes]
     return points.size_of(solution(points.u) - points.y, norm)
 
 
-def _near_the_floor(curve: Curve, scaling: Scaling, width: int, pieces: int) -> tuple[BrokenLine, float]:
+def _near_the_floor(curve: Curve, width: int, pieces: int) -> tuple[BrokenLine, float]:
     """The minimax line; or, with many pieces, the first one found whose error is near the floor."""
     use_floor = pieces > MOST_PIECES_WITHOUT_FLOOR and not len(curve.jumps)
     enough = NEAR_FLOOR * line_floor(curve, width) * ((width + 1) / pieces) ** 2 if use_floor else 0.0
-    return minimax_line_for_curve(curve, scaling, pieces, enough=enough)
+    return _minimax_line(curve, pieces, enough)
+
+
+@lru_cache(maxsize=24)
+def _minimax_line(curve: Curve, pieces: int, enough: float) -> tuple[BrokenLine, float]:
+    """It is kept, as a width may need the lines of two counts of pieces, and shares each with a neighbour."""
+    return minimax_line_for_curve(curve, Scaling.of(curve), pieces, enough=enough)
 
 
 def _cells_for_l2(curve: Curve, width: int) -> Array:

@@ -1,4 +1,4 @@
-"""The narrowest network that meets an error: proven in one variable and sup norm, and measured otherwise.
+"""The narrowest network that meets an error: proven for a function in sup norm, and measured otherwise.
 
 The width grows until the error is met, and bisection then narrows it. Both are guided by the power law through the
 last two errors.
@@ -8,10 +8,10 @@ import math
 from collections.abc import Callable
 
 from approxlab.measure.floors.single_layer import lasting_floor
-from approxlab.measure.proofs.branch_and_bound import prove
-from approxlab.measure.verdict import score
+from approxlab.measure.verdict import score, settled_sup
 from approxlab.methods.best import words
 from approxlab.methods.best.options import Options
+from approxlab.methods.best.smooth import scouts
 from approxlab.methods.method import Task
 from approxlab.model.network import Network
 
@@ -19,9 +19,10 @@ from approxlab.model.network import Network
 FIRST_WIDTH = 4
 LEAST_GROWTH, MOST_GROWTH = 1.5, 4  # From one width to the next.
 OVERSHOOT = 1.05  # Of the predicted width, so that the next try is likely to succeed.
-UNPROVEN_MARGIN = 1.02  # Where the proof fails, the measured error counts as this much larger.
 PREDICTABLE_FROM = 256  # From this width, a prediction of over twice the limit ends the search.
 STALLED_FROM, STALLED = 128, 0.99  # From this width, so does an error above this share of the last.
+SCOUTED_FROM = 12  # Once this width has failed, smooth nodes are scouted for whether any width could succeed.
+PATIENT_GAIN = 10  # A patient search may divide the error by this more than a normal one.
 PLAIN_BISECTION_EVERY = 3  # Tries. It keeps a poor prediction from creeping along one width at a time.
 FALLING = 0.999  # An error above this share of the last gives no power law.
 NEARLY_WHOLE = 0.05  # A rate within this share of a whole number is taken as that number.
@@ -39,8 +40,8 @@ def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Ne
     def meets(width: int) -> bool:
         networks[width] = at(width)
         errors[width] = getattr(score(target, networks[width]).errors, task.norm)
-        if provable and errors[width] <= epsilon:
-            errors[width] = prove(task.curve, networks[width], errors[width]).bound or errors[width] * UNPROVEN_MARGIN
+        if task.norm == "sup" and errors[width] <= epsilon:
+            errors[width] = settled_sup(target, networks[width], errors[width])
         return errors[width] <= epsilon
 
     failed, width = 0, min(FIRST_WIDTH, task.width)
@@ -49,6 +50,8 @@ def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Ne
         hopeless = task.activation.straight and width >= PREDICTABLE_FROM and 2 * task.width < needed < math.inf
         if width >= task.width or hopeless or (width >= STALLED_FROM and errors[width] > STALLED * errors[failed]):
             raise words.out_of_reach(task, epsilon, width, errors[width], needed)
+        if failed < SCOUTED_FROM <= width:
+            _refuse_if_far_out_of_reach(task, epsilon)
         failed, width = width, int(min(max(OVERSHOOT * needed, LEAST_GROWTH * width), MOST_GROWTH * width, task.width))
     while width - failed > 1:
         guess = _extrapolated(errors, failed, width, epsilon) if task.activation.straight else math.inf
@@ -56,6 +59,22 @@ def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Ne
         middle = min(math.ceil(guess) if trusted else (failed + width) // 2, width - 1)
         failed, width = (failed, middle) if meets(middle) else (middle, width)
     return networks[width]
+
+
+def _refuse_if_far_out_of_reach(task: Task[Options], epsilon: float) -> None:
+    """Smooth nodes in one variable follow no power law, and their search to the widest fit takes many seconds."""
+    target, activation, tried = task.target, task.activation, []
+    if target.kind not in ("curve", "data") or activation.straight or activation.polynomial is not None:
+        return
+    leeway = PATIENT_GAIN if task.options.effort == "patient" else 1
+    for width, network, gain in scouts(target, activation, task.norm, task.options.weights == "free", task.width):
+        if not network.is_finite:
+            return
+        tried.append((getattr(score(target, network).errors, task.norm), width))
+        if tried[-1][0] <= leeway * gain * epsilon:
+            return
+    error, width = min(tried)
+    raise words.out_of_reach(task, epsilon, width, error, math.inf)
 
 
 def _extrapolated(errors: dict[int, float], narrow: int, wide: int, epsilon: float) -> float:

@@ -3,7 +3,7 @@
 All the numbers here are empirical, unless they say otherwise.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -15,7 +15,7 @@ from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
 from approxlab.solvers.guards import ROUNDING
-from approxlab.solvers.smooth.continuation import Continuation
+from approxlab.solvers.smooth.continuation import MOST_GREEDY_WIDTH, Continuation
 from approxlab.solvers.smooth.problem import Problem
 from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.curve import Curve
@@ -47,6 +47,9 @@ NEAREST_TO_SINGULAR = 1e-15
 MOST_ARGUMENT_ROUNDING = 0.01  # A node may be so steep that rounding x moves its argument by this.
 STEEPEST_WAVE, STEEPEST_NODE = 2_000, 1e14
 
+# What the full search may gain on each scout: about four times the most that was seen.
+MOST_GREEDY_GAIN, MOST_REFINING_GAIN = 50, 10
+
 SEARCHES = {
     "quick": Continuation.quick_within,
     "normal": Continuation.best_within,
@@ -60,6 +63,20 @@ def smooth_fit(
     """At most `width` nodes, for a curve or for data. `free` allows weights too large for float32."""
     scaling, continuation = _continuation(target, activation, norm, free)
     return scaling.network_of(SEARCHES[effort](continuation, width).solution)
+
+
+def scouts(
+    target: Target, activation: Activation, norm: str, free: bool, widest: int
+) -> Iterator[tuple[int, Network, float]]:
+    """Cheap fits that show how far any width can get.
+
+    Each comes with its width, and with the most by which the full search may divide its error.
+    """
+    scaling, continuation = _continuation(target, activation, norm, free)
+    narrow = continuation.narrow_scout()
+    yield MOST_GREEDY_WIDTH, scaling.network_of(narrow.solution), MOST_GREEDY_GAIN
+    if narrow.error > continuation.problem.goal:  # Otherwise no wider fit goes further.
+        yield widest, scaling.network_of(continuation.wide_scout(widest).solution), MOST_REFINING_GAIN
 
 
 @lru_cache(maxsize=12)

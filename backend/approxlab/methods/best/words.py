@@ -35,6 +35,8 @@ def explanation(task: Task[Options], network: Network, width: int, theorem_width
             rf"For $\varepsilon = {about(task.epsilon)}$ this takes **{counted(width, 'node')}**; "
             f"the grid theorem asks for {counted(theorem_width, 'node')}."
         )
+    elif network.width < width and task.options.effort == "quick" and not task.activation.straight:
+        parts.append(f"It uses {network.width} of the {width} nodes allowed. More effort may put the rest to use.")
     elif network.width < width:
         capped = not task.activation.straight and task.norm == "sup" and task.options.weights == "small"
         stop = f" (With small weights the search stops at ${about(ENOUGH)}$ of the range.)"

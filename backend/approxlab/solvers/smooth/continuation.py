@@ -13,7 +13,7 @@ from functools import cached_property
 
 from approxlab.solvers.smooth import local_search
 from approxlab.solvers.smooth.effort import NORMAL, PATIENT, Budget
-from approxlab.solvers.smooth.placement import NodeDensity, node_density, place, polished
+from approxlab.solvers.smooth.placement import SCOUTING_PERIOD, NodeDensity, node_density, place, polished
 from approxlab.solvers.smooth.problem import CheckedFit, Problem, by_error
 from approxlab.solvers.variable_projection import solve
 
@@ -69,6 +69,13 @@ class Continuation:
         if usual.error <= self._negligible(PATIENT):
             return usual
         return _best_of([usual, *self._greedy_fits(width, PATIENT)])
+
+    def narrow_scout(self) -> CheckedFit:
+        """The best fit up to the greedy sequence's last width, without that sequence's costly wide part."""
+        return min(self.best_within(NORMAL.thorough_width), *self._milestones(MOST_GREEDY_WIDTH), key=by_error)
+
+    def wide_scout(self, width: int) -> CheckedFit:
+        return place(self.problem, self._density, width, periods=(SCOUTING_PERIOD,))
 
     def _negligible(self, budget: Budget) -> float:
         return max(budget.settled, self.problem.goal)

@@ -29,6 +29,7 @@ OVERLAPS = ((0.2, 2), (0.28, 0), (0.45, 0), (0.7, 0))  # A node's slope × its s
 NARROW_OVERLAP = 2  # This over width² is added to the overlap, as very few nodes must be steeper.
 NODES_PER_OUTSIDE_NODE = 4
 PERIODS = (1.0, 1.12, 1.4, 2.2)  # For waves: the period of the lowest harmonic.
+SCOUTING_PERIOD = 1.12  # The one that does best alone.
 RATE_POWERS = (1.0, 1.5, 2.2)  # For exponentials: the kth rate is ±k to this power.
 
 # The first ridges, as shares of the problem's relative ridge. Each is a guess at the error.
@@ -69,11 +70,11 @@ def node_density(problem: Problem) -> NodeDensity:
     return edges, np.diff(edges) * ((sizes ** (1 / ORDER) / steps).max(axis=0) + LEAST_DENSITY)
 
 
-def place(problem: Problem, density: NodeDensity, width: int) -> CheckedFit:
+def place(problem: Problem, density: NodeDensity, width: int, periods: tuple[float, ...] = PERIODS) -> CheckedFit:
     """A fit with `width` nodes that owes nothing to any narrower one."""
     match problem.activation.character:
         case "wave":
-            layouts = [_harmonics(problem, width, period) for period in PERIODS]
+            layouts = [_harmonics(problem, width, period) for period in periods]
         case "growth":
             layouts = [_exponentials(problem, width, power) for power in RATE_POWERS]
         case _:
