@@ -69,6 +69,14 @@ test("the version-2 link opens whole, and is written again to the letter", () =>
     width: 12,
     axes: [2, 0],
     slice: [0.5, 0.25, 0.5],
+    largeMap: true,
+    heights: "error",
+    map: "regions",
+    summed: 3,
+    cut: [
+      [0, 0.25],
+      [1, 0.5],
+    ],
   });
   assert.deepEqual(fromLink(fixture("link-v2.txt")), state);
   assert.equal(linkFor(state), fixture("link-v2.txt"));

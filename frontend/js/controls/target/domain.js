@@ -69,11 +69,11 @@ function rows(names, used) {
   const own = names.map((name, index) => {
     const fix = smallButton("Fix", `Fix ${name} at one value`, () => toggleFixed(index));
     const remove = smallButton("−", `Remove ${name}`, () => resize(-1));
-    const add = smallButton("+", "Add a variable", () => resize(1));
+    const add = smallButton("+", "Add a variable, which the formula need not use", () => resize(1));
     return intervalRow(name, index, [
       ...(last > 0 ? [Object.assign(fix, { id: `fix-${index}` })] : []),
+      ...(index === 0 && names.length < catalog.limits.dimension ? [add] : []),
       ...(index === last && names.length > used.length ? [remove] : []),
-      ...(index === last && names.length < catalog.limits.dimension ? [add] : []),
     ]);
   });
   if (names.length <= MOST_ROWS_IN_SIGHT) return own;

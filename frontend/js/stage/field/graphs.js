@@ -76,7 +76,7 @@ export function parityPanel({ reply: { plot } }, places, box) {
   const worst = plot.worst?.every((value) => value !== null) ? plot.worst : [];
   const range = padded([...plot.true, ...plot.predicted, ...worst], 0.1);
   const [ticks, axes] = [ticksIn(range, 3), { xaxis: "x4", yaxis: "y4" }];
-  const inner = inset(box, { left: Math.max(46, roomFor(ticks)), right: 14, top: 22, bottom: 20 });
+  const inner = inset(box, { left: Math.max(46, roomFor(ticks)), right: 14, top: 26, bottom: 20 });
   const { x, y } = places.domain(inner);
   const ring = { ...axes, size: 11, symbol: "circle-open", cliponaxis: false };
   return {
@@ -89,6 +89,6 @@ export function parityPanel({ reply: { plot } }, places, box) {
       xaxis4: axis("", { domain: x, anchor: axes.yaxis, range, zeroline: false, tickangle: 0, ...ticks }),
       yaxis4: axis("", { domain: y, anchor: axes.xaxis, range, zeroline: false, ...ticks }),
     },
-    annotations: [places.label("<b>f against g</b> at test points", inner.left, box.top + 4 * scale(), 12)],
+    annotations: [places.label("<b>f against g</b> at test points", inner.left, box.top + 8 * scale(), 12)],
   };
 }

@@ -29,6 +29,9 @@ const RAMPS = {
 /** @param {keyof typeof RAMPS} role */
 export const ramp = (role) => RAMPS[role].map((shade, index, all) => [index / (all.length - 1), shade]);
 
+/** @param {Picture["map"]} map */
+export const showsLines = (map) => map !== "error" && map !== "target";
+
 export const errorScale = () => [
   [0, colour("network")],
   [0.5, colour("card")],
@@ -73,13 +76,12 @@ function shading({ slice, errors, errorReach, sumName }, quantity, places, box) 
   const look = isError
     ? { name: "Error f − g", z: errors, colorscale: errorScale() }
     : { name: quantity === "target" ? "Target g" : sumName, z: slice[quantity], colorscale: ramp(quantity) };
-  const even = slice.x.length === slice.y.length;
-  const smooth = { zsmooth: even && isEven(slice.x) && isEven(slice.y) ? "fast" : "best", hoverinfo: "skip" };
+  const smooth = { zsmooth: isEven(slice.x) && isEven(slice.y) ? "fast" : "best", hoverinfo: "skip" };
   return { type: "heatmap", x: slice.x, y: slice.y, zmin, zmax, colorbar, ...smooth, ...look };
 }
 
 /** @param {number[]} ticks */
-const isEven = (ticks) =>
+export const isEven = (ticks) =>
   ticks.every((tick, i) => i < 2 || Math.abs((tick - ticks[i - 1]) / (ticks[1] - ticks[0]) - 1) < 1e-3);
 
 /** @param {Picture} picture @param {Places} places @param {Box} box @param {string} suffix Of the axes' names. */
@@ -109,9 +111,8 @@ export function mapPanel(picture, places, box) {
   const shaded = regions ? null : shading(picture, map, places, box);
   /** @type {Trace[]} */
   const traces = shaded ? [shaded] : [];
-  const nodes = new Set(geometry.lines.map(({ node }) => node)).size;
-  const stride = Math.ceil(nodes / MOST_LINES);
-  const lines = map === "error" || map === "target" ? [] : geometry.lines.filter((_, index) => index % stride === 0);
+  const stride = geometry.regions ? 1 : Math.ceil(geometry.lines.length / MOST_LINES);
+  const lines = showsLines(map) ? geometry.lines.filter((_, index) => index % stride === 0) : [];
   // The more ink there is, the fainter it must be for the colours to show through.
   const ink = lines.reduce((sum, { ends: [a, b] }) => sum + Math.hypot(a[0] - b[0], a[1] - b[1]), 0);
   const crowding = (ink * scale()) / box.width;

@@ -37,8 +37,9 @@ const someOf = (layer, from, to) => ({
   biases: layer.biases.slice(from, to),
 });
 
-/** The constant, and the first `count` terms of the output's sum. @param {Layer[]} layers @param {number} count */
+/** The constant, and the first `count` terms of the output's sum. @param {Layer[]} layers @param {number | null} count Null is all. */
 export function firstTerms(layers, count) {
+  if (count === null) return layers;
   const [last, output] = layers.slice(-2);
   return [...layers.slice(0, -2), someOf(last, 0, count), { ...output, weights: [output.weights[0].slice(0, count)] }];
 }

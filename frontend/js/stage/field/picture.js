@@ -55,13 +55,12 @@ export function captionOf({ reply, geometry: { lines, regions } }, summed, count
   const { layers } = reply.network;
   const where = reply.target.variables.length > 2 ? "slice" : "box";
   const crossing = new Set(lines.map(({ node }) => node)).size;
-  const nodes = `${counted(crossing, "node")} ${crossing === 1 ? "bends" : "bend"} in this ${where}`;
   const uncounted = hasLinearRegions(layers) && !counting ? " The linear regions are too many to count." : "";
   const first = layers.length > 2 ? " of the first layer" : "";
   return [
-    regions && `${nodes}, making ${counted(regions.count, "linear region")}.`,
-    !regions && crossing && `The lines are where w·x + b = 0, for ${counted(crossing, "node")}${first}.${uncounted}`,
-    summed === null ? hint : `This is ${summed} of ${termCount(layers)} terms; the figures are for them all.`,
+    regions && `${counted(crossing, "line")} and ${counted(regions.count, "linear region")} in this ${where}.`,
+    !regions && crossing && `${counted(crossing, "line")} w·x + b = 0${first} in this ${where}.${uncounted}`,
+    summed === null ? hint : `The verdict is for all ${termCount(layers)} terms.`,
     !hasWebGL() && "WebGL is off in this browser, so the surface is shown from above.",
   ]
     .filter(Boolean)

@@ -6,18 +6,20 @@
 /** @import {Point} from "./regions.js" */
 import { evenly, extent, padded } from "../../numbers/ranges.js";
 import { colour, scale } from "../../plotting/style.js";
-import { errorScale, ramp } from "./map.js";
+import { errorScale, isEven, ramp } from "./map.js";
 import { inColour } from "./places.js";
 import { originFor, ticksIn } from "./scales.js";
 
 // All of these are empirical.
+/** A surface with more points a side than this turns slowly without a GPU. */
+const FINEST_SURFACE = 100;
 const NET_LINES = 17;
 /** More lines than this would hide the surface that they lie on. */
 const MOST_CREASES = 160;
 const POINTS_PER_SIDE = 48;
 /** Shares of the height: the room above and below the target, and how far a line floats so that it is not buried. */
 const [HEADROOM, LIFT] = [0.08, 0.004];
-const CAMERA = { eye: { x: -1.2, y: -1.62, z: 1.05 }, center: { x: 0, y: 0, z: -0.14 } };
+const CAMERA = { eye: { x: -1.05, y: -1.62, z: 1.2 }, center: { x: 0, y: 0, z: -0.1 } };
 const LIGHT = {
   lighting: { ambient: 0.68, diffuse: 0.5, specular: 0.12, roughness: 0.6, fresnel: 0.1 },
   lightposition: { x: -2000, y: 4000, z: 3000 },
@@ -35,6 +37,15 @@ function cellOf(ticks, share) {
   const after = ticks.findIndex((tick, index) => index > 0 && tick >= place);
   const cell = (after < 0 ? ticks.length - 1 : after) - 1;
   return [cell, (place - ticks[cell]) / (ticks[cell + 1] - ticks[cell])];
+}
+
+/** Every other point of a fine, even grid. @param {Picture["slice"]} grid @param {number[][]} z */
+function thinned(grid, z) {
+  if (grid.x.length <= FINEST_SURFACE || ![grid.x, grid.y].every((ticks) => isEven(ticks) && ticks.length % 2))
+    return { grid, z };
+  /** @template T @param {T[]} values */
+  const half = (values) => values.filter((_, index) => index % 2 === 0);
+  return { grid: { ...grid, x: half(grid.x), y: half(grid.y) }, z: half(z).map(half) };
 }
 
 /** The solid surface: its name, its grid and heights, its colours, and the range to show. @param {Picture} picture */
@@ -58,7 +69,8 @@ function solidOf({ slice, ridge, heights, errors, errorReach, sumName }) {
 /** @param {Picture} picture @param {Places} places @returns {Panel} */
 export function surfacePanel(picture, places) {
   const { slice, ridge, names, worst, heights } = picture;
-  const { name, role, grid, z, range } = solidOf(picture);
+  const { name, role, range, ...whole } = solidOf(picture);
+  const { grid, z } = thinned(whole.grid, whole.z);
   const ranges = [extent(slice.x), extent(slice.y), range];
   const origins = ranges.map(originFor);
   const lift = LIFT * (range[1] - range[0]);
@@ -121,13 +133,13 @@ export function surfacePanel(picture, places) {
     title: { text: names[axis] ?? "", font: { size: 15 * scale(), color: colour("ink") } },
     range: ends.map((value) => value - origins[axis]),
     ...ticksIn(ends, axis === 2 ? 5 : 3, origins[axis]),
-    ...{ tickangle: 0, gridcolor: colour("line"), zeroline: false, showspikes: false },
-    ...{ showbackground: axis === 2, backgroundcolor: colour("other", 0.1) },
+    ...{ tickangle: 0, gridcolor: colour("other"), zeroline: false, showspikes: false },
+    ...{ showbackground: axis === 2, backgroundcolor: colour("line") },
   }));
   const { main } = places;
   // The camera's field of view is vertical, so a narrow panel needs a smaller box.
-  const size = Math.min(1.12, (1.06 * main.width) / main.height);
-  const aspect = { aspectmode: "manual", aspectratio: { x: size, y: size, z: 0.78 * size } };
+  const size = Math.min(1.2, (1.08 * main.width) / main.height);
+  const aspect = { aspectmode: "manual", aspectratio: { x: size, y: size, z: Math.min(0.95, size) } };
   const turning = { camera: CAMERA, dragmode: "turntable", hovermode: false };
   const title = inColour(name, role) + (withNet ? ", under the net of the <b>target g</b>" : "");
   return {
