@@ -14,7 +14,7 @@ from gevent.pool import Group
 Body = dict[str, Any]
 Record = Callable[[str, str, float], None]  # A request's name, its status or else how it ended, and its milliseconds.
 # In seconds, and as in `neighbours.js`.
-COSTLY, IDLE, REST = 0.4, 0.7, 2.0
+COSTLY, IDLE, REST = 1.5, 0.7, 2.0
 
 
 class Page:
