@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Limits:
-    cpu_seconds: int = 300  # of one request to the server, which stops it there
+    cpu_seconds: int = 900  # of one request to the server, which stops it there
     memory_mb: int = 2_000  # likewise
     body_bytes: int = 8_000_000
     table_bytes: int = 24_000_000
