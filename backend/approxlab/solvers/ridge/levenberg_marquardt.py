@@ -103,7 +103,7 @@ class _Descent:
 
     def state(self, fit: RidgeSum) -> _State:
         inputs = fit.inner @ self.x
-        values = fit.activation(inputs)
+        values = fit.activation.for_solvers(inputs)
         return _State(fit, inputs, values, fit.combined(values, self.x) - self.y, self.weights, self.power)
 
     def step(self, state: _State, penalties: Array, heights: Array, damping: float) -> tuple[_State, float]:
@@ -166,7 +166,7 @@ class _Descent:
         if activation is STEP:
             slopes = np.maximum(1 - np.abs(inputs) / STEP_BLUR, 0) / STEP_BLUR
         else:
-            slopes = activation.slope(inputs, state.values[: self.moving])
+            slopes = activation.for_solvers.slope(inputs, state.values[: self.moving])
         return slopes * state.fit.outer[: self.moving, None]
 
     def _jacobian(self, state: _State, slopes: Array, root: Array, precision: type[np.floating]) -> Array:

@@ -41,7 +41,7 @@ class RidgeSum:
     def __call__(self, v: Array) -> Array:
         x = homogeneous(v)
         with np.errstate(all="ignore"):  # Overflow makes an error infinite, and the fit is then passed over.
-            return self.combined(self.activation(self.inner @ x), x)
+            return self.combined(self.activation.for_solvers(self.inner @ x), x)
 
     def combined(self, values: Array, x: Array) -> Array:
         """The sum, from one row of `values` for each node at the homogeneous points x."""

@@ -26,6 +26,7 @@ MOST_CURVED_DIMENSION = 20  # In more variables, Hessians and projection pursuit
 NARROW_WIDTH = 8  # Up to here, ReLUs are also tried without spending one on a plane.
 SWAPPED_SHARE = 0.12  # Of the nodes.
 STAR_SHARE = 0.7  # Of the nodes, for a narrow feature.
+SPARE_WRITTEN = 8  # A greedy choice may take so many wrong nodes before it has all the right ones.
 START_RIDGE, ALL_BUT_EXACT = 1e-7, 1e-9
 
 # The steps.
@@ -102,10 +103,14 @@ class _Search:
         """The fit by the target's own affine forms alone, if that is all but exact."""
         problem, pool = self.problem, written_nodes(self.problem)
         points = problem.sample(LEAST_CHOOSING_POINTS + len(pool), self.random)
+
+        def is_exact(fit: RidgeSum) -> bool:
+            return points.size_of(fit(points.u) - points.y, "sup") < ALL_BUT_EXACT
+
         for with_plane in [False, True][: 1 + self.has_kinks]:
             empty = RidgeSum.zero(problem.activation, problem.dimension, with_plane)
-            fit = grown(empty, pool, points, min(self.width, len(pool) + 1), 0.0)
-            if points.size_of(fit(points.u) - points.y, "sup") < ALL_BUT_EXACT:
+            fit = grown(empty, pool, points, min(self.width + SPARE_WRITTEN, len(pool) + 1), 0.0)
+            if is_exact(fit) and is_exact(fit := pruned(fit, points, self.width, 0.0)):
                 return fit
         return None
 

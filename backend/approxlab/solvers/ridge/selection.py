@@ -31,7 +31,7 @@ def grown(fit: RidgeSum, pool: Array, points: WeightedPoints, width: int, relati
 def pruned(fit: RidgeSum, points: WeightedPoints, width: int, relative_ridge: float) -> RidgeSum:
     """Backward elimination: drop the node that is missed least once the others make up for it, until this width."""
     x, nodes, ridge = homogeneous(points.u), len(fit.outer), _ridge(fit, points, relative_ridge)
-    rows = np.vstack([fit.activation(fit.inner @ x), x[: len(fit.affine)]]) * np.sqrt(points.weights)
+    rows = np.vstack([fit.activation.for_solvers(fit.inner @ x), x[: len(fit.affine)]]) * np.sqrt(points.weights)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True) + TINY
     padded = np.vstack([rows.T, ridge * np.eye(len(rows))])
     orthogonal, triangle = np.linalg.qr(padded)
