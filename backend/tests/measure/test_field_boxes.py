@@ -110,8 +110,9 @@ def test_each_box_is_bounded(name, sizes, formula):
     network = nearly_fitted(random_network(name, sizes, random), formula, random)
     lo, hi = random_boxes(random, sizes[0])
     worst = worst_in(formula, network, points_in(lo, hi, random))
-    # A goal of 0 makes every model do its utmost, and a low aim with a large error so far lets none be skipped.
-    upper = Models(from_formula(formula), network).bounds(lo, hi, 1e3, 1e-9).upper
+    models = Models(from_formula(formula), network)
+    # No effort goes into a box under the goal, nor into a grid for one far over it, so several goals are tried.
+    upper = np.min([models.bounds(lo, hi, goal, 1.0).upper for goal in np.quantile(worst, [0.1, 0.9])], axis=0)
     assert (upper >= worst).all()
     assert np.median(upper / worst) < (1.1 if sizes[0] < 7 else 2)
 

@@ -55,7 +55,8 @@ def interpolation_bounds(
     needs = remainder[:, None] * (remainders / (remainder[:, None] + TINY)) ** (2 / nodes) + strays
     needs += smooth.distance[:, None] * plane.blame / (plane.blame.sum(axis=1, keepdims=True) + TINY)
     bounds = BoxBounds(np.full(len(lo), np.inf), magnification * noise, needs, np.full(len(lo), -np.inf), centre.copy())
-    worthwhile = (slack <= WORTH_A_GRID * reached + bounds.rounding) & (misplaced < MOST_MISPLACEMENT).all(axis=1)
+    worthwhile = np.maximum(remainder / WORTH_A_GRID, slack / aim) <= reached + bounds.rounding / WORTH_A_GRID
+    worthwhile &= (misplaced < MOST_MISPLACEMENT).all(axis=1)
     if not len(rows := np.flatnonzero(worthwhile & np.isfinite(slack + noise))):
         return bounds, 0, 0
 

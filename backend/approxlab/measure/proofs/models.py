@@ -19,7 +19,10 @@ from approxlab.targets.field import Field
 # All of these are empirical.
 MOST_INTERPOLATED_AXES = 4
 FIRST_BOXES, FIRST_INTERPOLATED_BOXES = 256, 16
-SMOOTH_NODES, ROUGH_NODES = 8, 4  # Interpolation points a side, where g is smooth and where it is not.
+SMOOTH_NODES, ROUGH_NODES = 8, 4  # Interpolation points a side, usually and along a kink of g.
+# A deep network is interpolated where its plane is off by this share of the error, and its last nodes' inputs
+# move by less than this.
+WORTH_DEPTH, DEEP_REACH = 0.3, 1.0
 BLOCK, CURVED_BLOCK = 130_000, 16_000  # Pairs of a box and a node, at a time.
 # Work is counted in about nanoseconds. A box costs so much for each node: in relu_envelopes.py, for a straight and
 # a curved node's line, and for each Taylor coefficient.
@@ -72,8 +75,13 @@ class Models:
         plane = plane_of(network, lo, hi)
         bounds = plane_bounds(field, plane, series, lo, hi)
         if self.interpolates:
-            is_open, is_smooth = bounds.upper > aim * reached, np.isfinite(series.rad[1]).all(axis=1)
-            for nodes, chosen in ((SMOOTH_NODES, is_smooth), (ROUGH_NODES, ~is_smooth)):
+            # Along a kink the boxes are many and small, and a low order is enough for the network.
+            is_open, is_fine = bounds.upper > aim * reached, plane.radius < reached
+            is_fine &= ~np.isfinite(series.rad[1]).all(axis=1)
+            if not network.is_shallow:
+                # High orders cost far more in depth, and their enclosures grow wild on a large box.
+                is_open &= (plane.radius > WORTH_DEPTH * reached) & (plane.layers[-2].reach.mean(axis=1) < DEEP_REACH)
+            for nodes, chosen in ((SMOOTH_NODES, ~is_fine), (ROUGH_NODES, is_fine)):
                 if len(rows := np.flatnonzero(is_open & chosen)):
                     bounds.improve(rows, self._interpolated(_on(plane, rows), lo[rows], hi[rows], nodes, reached, aim))
         return bounds
