@@ -74,6 +74,14 @@ class OnBoxes:
         mid[unknown], rad[unknown] = 0.0, np.inf
         return AxisSeries(_unbounded_if_unknown(result.range), result.continuous, mid, rad)
 
+    def slope_along(self, direction: Array, lo: Array, hi: Array) -> Array:
+        """For each box, a bound on the size of g's derivative along this vector."""
+        ones = np.ones((1, len(lo)))
+        inputs = zip(_constants(lo, hi, 1), direction, strict=True)
+        result = self._series([replace(x, tail=Balls(step * ones, 0 * ones)) for x, step in inputs], None)
+        largest: Array = result.tail.padded(1).magnitude[0]
+        return largest
+
     def _series(self, inputs: list[Series], afterwards: evaluate.Afterwards | None) -> Series:
         variables = dict(zip(self.formula.variables, inputs, strict=True))
         for hole in self._holes:

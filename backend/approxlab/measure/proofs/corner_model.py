@@ -28,7 +28,8 @@ def plane_bounds(field: Field, plane: Plane, series: AxisSeries, lo: Array, hi: 
     t = (corners - ((lo + hi) / 2)[:, None]) / (half_sides(lo, hi) + TINY)[:, None]
     middle = plane.value[:, None] + np.einsum("bkd,bd->bk", t, plane.slopes)
     network = Interval(middle - radius[:, None], middle + radius[:, None])
-    return corner_bounds(network, network, target_at(field, corners), series, corners, plane.blame, tilt, rounding)
+    target, blame = target_at(field, corners), (plane.blame, plane.blame)
+    return corner_bounds(network, network, target, series, corners, blame, tilt, rounding)
 
 
 def corner_bounds(
@@ -37,11 +38,14 @@ def corner_bounds(
     target: Interval,
     series: AxisSeries,
     corners: Array,
-    blame: Array,
+    blame: tuple[Array, Array],
     tilt: Array,
     rounding: Array,
 ) -> BoxBounds:
-    """The first three are given at each corner: the functions that f lies between, f itself, and g."""
+    """The first three are given at each corner: the functions that f lies between, f itself, and g.
+
+    `blame` is what each axis adds to the upper of those two functions, and takes from the lower.
+    """
     (below, above), rows = series.sag, np.arange(len(corners))
     margin = 1 + (corners.shape[2] + 2) * EPS
 
@@ -58,7 +62,7 @@ def corner_bounds(
     return BoxBounds(
         upper=np.maximum(over, under) * margin,
         rounding=rounding + blur,
-        needs=blame + np.where((over > under)[:, None], over_needs, under_needs),
+        needs=np.where((over > under)[:, None], blame[0] + over_needs, blame[1] + under_needs),
         height=shown[rows, best],
         place=corners[rows, best],
     )

@@ -5,7 +5,6 @@ the nodes. Along axis i, counted from 0, that is off by at most Λ^i · 2^(1−n
 is the Lebesgue constant. A node, or a target, that is not smooth in a box is first replaced there by a plane.
 """
 
-
 import numpy as np
 
 from approxlab.arrays import EPS, Array

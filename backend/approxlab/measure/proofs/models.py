@@ -11,7 +11,9 @@ from approxlab.measure.proofs.corner_model import MOST_AXES, plane_bounds
 from approxlab.measure.proofs.interpolation_model import interpolation_bounds
 from approxlab.measure.proofs.relaxation import Line
 from approxlab.measure.proofs.relu_envelopes import relu_bounds
+from approxlab.measure.proofs.step_ranges import level_plane_of
 from approxlab.measure.proofs.tiles import Tile, Tiles
+from approxlab.model.activations import STEP
 from approxlab.model.network import Network
 from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.field import Field
@@ -24,9 +26,9 @@ SMOOTH_NODES, ROUGH_NODES = 8, 4  # Interpolation points a side, usually and alo
 # move by less than this.
 WORTH_DEPTH, DEEP_REACH = 0.3, 1.0
 BLOCK, CURVED_BLOCK = 130_000, 16_000  # Pairs of a box and a node, at a time.
-# Work is counted in about nanoseconds. A box costs so much for each node: in relu_envelopes.py, for a straight and
+# Work is counted in about nanoseconds. A box costs so much for each node: in one layer of ReLUs or steps, for a straight and
 # a curved node's line, and for each Taylor coefficient.
-RELU_WORK, STRAIGHT_WORK, CURVED_WORK, COEFFICIENT_WORK = 10, 60, 400, 60
+LAYER_WORK, STRAIGHT_WORK, CURVED_WORK, COEFFICIENT_WORK = 10, 60, 400, 60
 VALUE_WORK, BERNSTEIN_WORK = 6, 5  # Of a node or an operation at one point, and of one Bernstein coefficient.
 CORNER_WORK, SERIES_WORK = 150, 50  # Of a corner, and of one operation along one axis.
 ENCLOSED_VALUE = 5  # An enclosure at a point costs as much as so many values.
@@ -41,8 +43,9 @@ class Models:
         self.is_straight = all(activation.straight for activation in activations)
         self.interpolates = not self.is_straight and self.axes <= MOST_INTERPOLATED_AXES
         self._is_relu_layer = (
-            network.is_shallow and self.is_straight and activations[0].continuous and self.axes <= MOST_AXES
+            network.is_shallow and self.is_straight and activations[0] != STEP and self.axes <= MOST_AXES
         )
+        self._is_step_layer = network.is_shallow and activations[0] == STEP
         self._tiles = Tiles.of(network, field.domain)
         self._target_work = VALUE_WORK * field.formula.size * (ENCLOSED_VALUE if field.unsure else 1)
 
@@ -68,8 +71,11 @@ class Models:
         corners = 2**self.axes if self.axes <= MOST_AXES else 1
         self.work += len(lo) * corners * (CORNER_WORK + self._target_work)
         self.work += (len(lo) * SERIES_WORK + CALL_WORK) * self.axes * field.formula.size
+        if self._is_step_layer:
+            self.work += len(lo) * network.width * LAYER_WORK
+            return plane_bounds(field, level_plane_of(network, lo, hi), series, lo, hi)
         if self._is_relu_layer:
-            self.work += len(lo) * network.width * RELU_WORK
+            self.work += len(lo) * network.width * LAYER_WORK
             return relu_bounds(field, network, series, lo, hi, aim * reached)
         self.work += len(lo) * network.width * (STRAIGHT_WORK if self.is_straight else CURVED_WORK) * self.axes / 2
         plane = plane_of(network, lo, hi)

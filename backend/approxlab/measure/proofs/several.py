@@ -12,6 +12,8 @@ from approxlab.measure.errors.field import sizes_at
 from approxlab.measure.proofs.box_bounds import BoxBounds
 from approxlab.measure.proofs.models import Models
 from approxlab.measure.proofs.obstacles import Limit, obstacle_in
+from approxlab.measure.proofs.one_direction import prove_along_one_direction
+from approxlab.measure.proofs.sawtooth_squares import bound_by_squares
 from approxlab.measure.proofs.settled_steps import with_settled_steps
 from approxlab.model.network import Network
 from approxlab.targets.boxes import bisected
@@ -20,12 +22,13 @@ from approxlab.targets.field import Field
 # These are all empirical.
 AIM, PROMISE = 1.015, 1.019  # The bound over the error: where a box is done, and where a proof counts as tight.
 LOOSEST = 3.0  # A bound says nothing useful if it is above so many times the error, and above the target's range too.
-TIGHT_AXES = 4  # In more variables a tight bound is seldom within reach, so little is spent on it.
-BUDGET, SMALL_BUDGET, ROUND_WORK = 3e9, 2e8, 1e6  # In the unit of `Models.work`.
+# In more variables, or with more nodes in over two, a tight bound is seldom within reach, so little is spent on it.
+TIGHT_AXES, TIGHT_WIDTH = 4, 256
+BUDGET, SMALL_BUDGET, ROUND_WORK = 2.5e9, 1e8, 1e6  # In the unit of `Models.work`.
 LEAST_ROUND, MOST_CUTS = 2e6, 4  # While a round would cost less, each box is halved up to so many times at once.
 LARGEST_ROUND = 0.04  # Of the budget.
 # After this share of the budget, and so many boxes, a bound that the rest could not make tight ends the proof.
-PATIENCE, PATIENT_BOXES = 0.06, 30_000
+PATIENCE, PATIENT_BOXES, PATIENT_CURVED_BOXES = 0.06, 30_000, 8_000
 SHORTEST = 2.0**-60  # Of a variable's interval: the shortest side, which matters only near 0.
 STALLED = 0.9  # If a cut leaves more than this share of a box's need, the next is across its longest side.
 OWN_ROUNDINGS, MOST_OVER_MEDIAN = 2, 100  # As in one variable: a badly rounded box is split and not excused.
@@ -42,11 +45,18 @@ class FieldProof:
 
 def prove_on_field(field: Field, network: Network, measured: float, rounding_level: float = 0.0) -> FieldProof:
     """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
-    search = _Search(Models(field, with_settled_steps(network, field.domain)), measured)
+    span, network = float(np.ptp(field.y)), with_settled_steps(network, field.domain)
+    forgivable = max(FORGIVABLE_LEVELS * rounding_level, FORGIVABLE_SHARE * span)
+    if (bound := bound_by_squares(field, network)) is not None and bound <= PROMISE * measured + forgivable:
+        return FieldProof(bound)
     with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
+        if reduced := prove_along_one_direction(field, network, measured, (PROMISE - AIM) * measured + forgivable):
+            witness = np.empty((0, field.dimension)) if reduced.witness is None else reduced.witness[None]
+            if reduced.bound <= PROMISE * sizes_at(field, network, witness).max(initial=measured) + 2 * forgivable:
+                return FieldProof(reduced.bound, reduced.witness)
+        search = _Search(Models(field, network), measured)
         search.run()
-    bound, span = search.bound, float(np.ptp(field.y))
-    if bound <= PROMISE * search.reached + max(FORGIVABLE_LEVELS * rounding_level, FORGIVABLE_SHARE * span):
+    if (bound := search.bound) <= PROMISE * search.reached + forgivable:
         return FieldProof(bound, search.witness)
     is_useful = bound <= max(LOOSEST * search.reached, span)
     return FieldProof(bound if is_useful else None, search.witness, obstacle_in(field, network, *search.loosest))
@@ -55,7 +65,8 @@ def prove_on_field(field: Field, network: Network, measured: float, rounding_lev
 class _Search:
     def __init__(self, models: Models, measured: float) -> None:
         self.models, self.field = models, models.field
-        self.budget = BUDGET if models.axes <= TIGHT_AXES else SMALL_BUDGET
+        is_within_reach = models.axes == 2 or (models.axes <= TIGHT_AXES and models.network.width <= TIGHT_WIDTH)
+        self.budget = BUDGET if is_within_reach else SMALL_BUDGET
         self.reached, self.bound = measured, 0.0  # The latter covers the boxes that are closed.
         self.witness: Array | None = None
         self.loosest: tuple[Array, Array, Limit] = (*self.field.domain.T, "budget")
@@ -129,6 +140,8 @@ class _Search:
         spent, d = self.models.work / self.budget, self.field.dimension
         if spent < PATIENCE or box[-2] * spent <= AIM * self.reached:
             return False
-        if self.models.is_straight and self._boxes > PATIENT_BOXES:
-            return True
+        if self.models.is_straight:
+            return self._boxes > PATIENT_BOXES
+        if self._boxes < PATIENT_CURVED_BOXES:
+            return False
         return not np.isfinite(self.field.on_boxes.along_axes(box[None, :d], box[None, d : 2 * d], 2).rad).all()
