@@ -10,10 +10,7 @@ import { colour, scale } from "../../plotting/style.js";
 import { dots, line } from "../../plotting/traces.js";
 import { nodeAxis } from "../fit/traces.js";
 import { inColour, inset } from "./places.js";
-import { ticksIn, toStep } from "./scales.js";
-
-/** Empirical: the room, in pixels at the usual size of type, that one character of a tick takes. */
-const CHARACTER_WIDTH = 7;
+import { CHARACTER_WIDTH, ticksIn, toStep } from "./scales.js";
 
 /** @param {{ticktext: string[]}[]} ticks */
 const roomFor = (...ticks) =>

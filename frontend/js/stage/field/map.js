@@ -21,7 +21,7 @@ const MOSAIC_PIXELS = 1000;
 const GOLDEN_ANGLE = 137.508;
 /** From low to high, in each role's own hue. They serve both themes. */
 const RAMPS = {
-  network: ["#0d3b78", "#1770c0", "#55b1ee", "#d6f1ff"],
+  network: ["#0d3b78", "#1770c0", "#55b1ee", "#bfe6fd"],
   target: ["#2c3342", "#5d687e", "#a3adc0", "#eef1f6"],
   another: ["#5d1f4c", "#a8478a", "#df8fc3", "#fde6f4"],
 };

@@ -11,7 +11,7 @@ import { colour, scale } from "../../plotting/style.js";
 const AROUND_MAP = { left: 46, right: 14, top: 56, bottom: 34 };
 const LEAST_PARITY_HEIGHT = 105;
 /** The map's column, as a share of the plot's width. */
-const MAP_SHARES = { small: 0.43, large: 0.6 };
+const MAP_SHARES = { small: 0.43, large: 0.57 };
 /** A plot this many times as tall as it is wide has its panels one above another. */
 const STACKED_FROM = 1.25;
 

@@ -4,6 +4,8 @@ import { about } from "../../numbers/format.js";
 
 /** Empirical: a range this many times shorter than its distance from 0 is too fine for WebGL's float32. */
 const FINEST_FOR_FLOAT32 = 1e4;
+/** Empirical: the room, in pixels at the usual size of type, that one character of a tick takes. */
+export const CHARACTER_WIDTH = 7;
 
 /** As text, with the digits that tell it from a number one step away. @param {number} value @param {number} step */
 export function toStep(value, step) {

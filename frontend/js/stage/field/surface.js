@@ -8,20 +8,20 @@ import { evenly, extent, padded } from "../../numbers/ranges.js";
 import { colour, scale } from "../../plotting/style.js";
 import { errorScale, isEven, ramp } from "./map.js";
 import { inColour } from "./places.js";
-import { originFor, ticksIn } from "./scales.js";
+import { CHARACTER_WIDTH, originFor, ticksIn } from "./scales.js";
 
 // All of these are empirical.
-/** A surface with more points a side than this turns slowly without a GPU. */
-const FINEST_SURFACE = 100;
 const NET_LINES = 17;
 /** More lines than this would hide the surface that they lie on. */
 const MOST_CREASES = 160;
 const POINTS_PER_SIDE = 48;
 /** Shares of the height: the room above and below the target, and how far a line floats so that it is not buried. */
 const [HEADROOM, LIFT] = [0.08, 0.004];
-const CAMERA = { eye: { x: -1.05, y: -1.62, z: 1.2 }, center: { x: 0, y: 0, z: -0.1 } };
+/** The side of the box in the scene's units: the most that fits the panel's height, and for each height of its width. */
+const [LARGEST_BOX, BOX_PER_WIDTH] = [1.02, 1.2];
+const CAMERA = { eye: { x: -1.05, y: -1.62, z: 1.2 }, center: { x: 0, y: 0, z: -0.16 } };
 const LIGHT = {
-  lighting: { ambient: 0.68, diffuse: 0.5, specular: 0.12, roughness: 0.6, fresnel: 0.1 },
+  lighting: { ambient: 0.68, diffuse: 0.5, specular: 0.12, roughness: 0.6, fresnel: 0.1, facenormalsepsilon: 0 },
   lightposition: { x: -2000, y: 4000, z: 3000 },
 };
 
@@ -39,13 +39,20 @@ function cellOf(ticks, share) {
   return [cell, (place - ticks[cell]) / (ticks[cell + 1] - ticks[cell])];
 }
 
-/** Every other point of a fine, even grid. @param {Picture["slice"]} grid @param {number[][]} z */
-function thinned(grid, z) {
-  if (grid.x.length <= FINEST_SURFACE || ![grid.x, grid.y].every((ticks) => isEven(ticks) && ticks.length % 2))
-    return { grid, z };
-  /** @template T @param {T[]} values */
-  const half = (values) => values.filter((_, index) => index % 2 === 0);
-  return { grid: { ...grid, x: half(grid.x), y: half(grid.y) }, z: half(z).map(half) };
+/**
+ * Heights on a grid, as a trace. A deep network's grid is uneven, because it follows the corners. Plotly would resample
+ * that at up to 720 points a side, which takes many seconds without a GPU, so it gets the triangles themselves.
+ * @param {number[]} x @param {number[]} y @param {number[][]} z @returns {Trace}
+ */
+function solid(x, y, z) {
+  const plain = { highlight: false };
+  if (isEven(x) && isEven(y)) return { type: "surface", x, y, z, contours: { x: plain, y: plain, z: plain } };
+  const corners = y.slice(1).flatMap((_, row) => x.slice(1).map((_, column) => row * x.length + column));
+  /** @param {number} first @param {number} second Steps from a cell's corner, for each of its two triangles. */
+  const vertices = (first, second) => corners.flatMap((corner) => [corner + first, corner + second]);
+  const [i, j, k] = [vertices(0, 1), vertices(1, x.length + 1), vertices(x.length, x.length)];
+  const points = { x: y.flatMap(() => x), y: y.flatMap((each) => x.map(() => each)), z: z.flat() };
+  return { type: "mesh3d", ...points, i, j, k, intensity: points.z };
 }
 
 /** The solid surface: its name, its grid and heights, its colours, and the range to show. @param {Picture} picture */
@@ -69,8 +76,7 @@ function solidOf({ slice, ridge, heights, errors, errorReach, sumName }) {
 /** @param {Picture} picture @param {Places} places @returns {Panel} */
 export function surfacePanel(picture, places) {
   const { slice, ridge, names, worst, heights } = picture;
-  const { name, role, range, ...whole } = solidOf(picture);
-  const { grid, z } = thinned(whole.grid, whole.z);
+  const { name, role, grid, z, range } = solidOf(picture);
   const ranges = [extent(slice.x), extent(slice.y), range];
   const origins = ranges.map(originFor);
   const lift = LIFT * (range[1] - range[0]);
@@ -97,20 +103,17 @@ export function surfacePanel(picture, places) {
   const stroke = (color, width) => ({ line: { color, width: width * scale() } });
 
   const withNet = heights === "both" && !ridge;
-  const [cmin, cmax] = (role === "error" ? range : padded((ridge ? z : slice.target).flat(), 0.001)).map(
-    (value) => value - origins[2],
-  );
+  const [cmin, cmax] = range.map((value) => value - origins[2]);
   /** @type {Trace[]} */
   const traces = [
     {
-      type: "surface",
+      ...solid(
+        grid.x.map((value) => value - origins[0]),
+        grid.y.map((value) => value - origins[1]),
+        z.map((row) => row.map((value) => value - origins[2])),
+      ),
       name,
-      uid: "solid",
-      x: grid.x.map((value) => value - origins[0]),
-      y: grid.y.map((value) => value - origins[1]),
-      z: origins[2] ? z.map((row) => row.map((value) => value - origins[2])) : z,
       ...{ cmin, cmax, colorscale: role === "error" ? errorScale() : ramp(role), showscale: false, hoverinfo: "skip" },
-      contours: { x: { highlight: false }, y: { highlight: false }, z: { highlight: false } },
       ...LIGHT,
     },
   ];
@@ -129,17 +132,20 @@ export function surfacePanel(picture, places) {
     traces.push(inSpace(ends, { name: "Worst gap", mode: "lines+markers", marker, ...stroke(colour("error"), 7) }));
   }
 
+  // A height's label at the very foot would run into those of the floor.
+  const heightTicks = ticksIn([range[0] + HEADROOM * (range[1] - range[0]), range[1]], 5, origins[2]);
   const [xaxis, yaxis, zaxis] = ranges.map((ends, axis) => ({
     title: { text: names[axis] ?? "", font: { size: 15 * scale(), color: colour("ink") } },
     range: ends.map((value) => value - origins[axis]),
-    ...ticksIn(ends, axis === 2 ? 5 : 3, origins[axis]),
+    ...(axis === 2 ? heightTicks : ticksIn(ends, 3, origins[axis])),
     ...{ tickangle: 0, gridcolor: colour("other"), zeroline: false, showspikes: false },
     ...{ showbackground: axis === 2, backgroundcolor: colour("line") },
   }));
   const { main } = places;
   // The camera's field of view is vertical, so a narrow panel needs a smaller box.
-  const size = Math.min(1.2, (1.08 * main.width) / main.height);
-  const aspect = { aspectmode: "manual", aspectratio: { x: size, y: size, z: Math.min(0.95, size) } };
+  const labelRoom = 2 * CHARACTER_WIDTH * scale() * Math.max(...heightTicks.ticktext.map((text) => text.length));
+  const size = Math.min(LARGEST_BOX, (BOX_PER_WIDTH * (main.width - labelRoom)) / main.height);
+  const aspect = { aspectmode: "manual", aspectratio: { x: size, y: size, z: 0.85 * size } };
   const turning = { camera: CAMERA, dragmode: "turntable", hovermode: false };
   const title = inColour(name, role) + (withNet ? ", under the net of the <b>target g</b>" : "");
   return {

@@ -26,7 +26,7 @@ import { showSlice, sliceControls } from "./slice.js";
 const WIDEST_COUNTED_IN_DRAG = 128;
 /** The pointer must rest this long on a line before the surface gives way to that node's ridge. */
 const REST_ON_LINE_MS = 160;
-const HINTS = { fit: "Point at a line, or drag a cut.", build: "Drag a line to move it, and its knob to turn it." };
+const HINTS = { fit: "Point at a line, or drag a cut.", build: "Drag a line, or turn it by its knob." };
 
 /** @typedef {{reply: FieldReply, asked: State, building: boolean}} Shown */
 
