@@ -75,7 +75,7 @@ def scouts(
     scaling, continuation = _continuation(target, activation, norm, free)
     narrow = continuation.narrow_scout()
     yield MOST_GREEDY_WIDTH, scaling.network_of(narrow.solution), MOST_GREEDY_GAIN
-    if narrow.error > continuation.problem.goal:  # Otherwise no wider fit goes further.
+    if narrow.error > continuation.problem.goal / MOST_REFINING_GAIN:  # Otherwise wider fits gain next to nothing.
         yield widest, scaling.network_of(continuation.wide_scout(widest).solution), MOST_REFINING_GAIN
 
 

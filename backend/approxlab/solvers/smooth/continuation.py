@@ -11,6 +11,7 @@ import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from approxlab.solvers.guards import ROUNDING, TINY
 from approxlab.solvers.smooth import local_search
 from approxlab.solvers.smooth.effort import NORMAL, PATIENT, Budget
 from approxlab.solvers.smooth.placement import SCOUTING_PERIOD, NodeDensity, node_density, place, polished
@@ -24,6 +25,8 @@ MOST_GREEDY_WIDTH = 64
 SETTLED = NORMAL.settled
 SKIP_GREEDY_FROM = 48  # From this width, a milestone that has settled answers without the greedy sequence.
 AMPLY_SETTLED = 2e-7  # At any width, so does a milestone with this error.
+GOAL_MARGIN = 10  # The milestones end at once if the error is below the goal over this.
+ONE_QUICK_ROUND_FROM = 32  # From this width, a quick fit stops after the first round of its placement.
 JUMP_TIE = 1.02  # Between fits whose errors at a jump are within this factor, the error elsewhere decides.
 CLEAR_GAIN = 2  # A fit is clearly better than another if it divides the error by this.
 PROMISING = 3  # A placement within this factor of the greedy fit's error is worth refining.
@@ -47,7 +50,9 @@ class Continuation:
         """One placement of at most `width` nodes. The other two searches consider it too, unless they have settled."""
         if NORMAL.thorough_width < width <= MOST_GREEDY_WIDTH:
             width = max(each for each in MILESTONES + WAYPOINTS if each <= width)
-        return self._placed(width)
+        return (
+            self._placed(width) if width < ONE_QUICK_ROUND_FROM else place(self.problem, self._density, width, rounds=1)
+        )
 
     def best_within(self, width: int) -> CheckedFit:
         """The best fit found with at most `width` nodes."""
@@ -108,20 +113,23 @@ class Continuation:
     def _milestones(self, width: int) -> list[CheckedFit]:
         """The placements at those milestones up to `width` that are worth trying."""
         fits, settled = [self._greedy(0, NORMAL)], list[CheckedFit]()
-        resume = 0
+        resume, goal, reached = 0, self.problem.goal, False
         for milestone in MILESTONES:
-            if milestone > (width if settled else min(width, MOST_GREEDY_WIDTH)):
+            if milestone > (width if settled and not reached else min(width, MOST_GREEDY_WIDTH)):
                 break
             if milestone < min(resume, MOST_GREEDY_WIDTH):
                 continue
-            fits.append(fit := self._polished(milestone))
+            fit = self._placed(milestone)
+            fits.append(self._polished(milestone))
             stalled = bool(settled) and milestone > MOST_GREEDY_WIDTH and fit.error > settled[-1].error / CLEAR_GAIN
             if fit.error <= self._negligible(NORMAL):
                 settled.append(fit)
-            if fit.error <= self.problem.goal or stalled:
+            # A fit that only just meets the goal gets one milestone more.
+            if stalled or reached or (fit.error <= goal and fits[-1].error <= max(goal / GOAL_MARGIN, ROUNDING)):
                 break
+            reached = fit.error <= goal
             # Correct digits grow about in proportion to the nodes, which predicts the width that will settle.
-            progress = math.log(min(fit.error, MOST_EXTRAPOLATED_ERROR)) / math.log(SETTLED)
+            progress = math.log(min(fit.error + TINY, MOST_EXTRAPOLATED_ERROR)) / math.log(SETTLED)
             resume = int(min(SKIP_SHARE * milestone / progress, MOST_SKIP * milestone))
         return fits
 

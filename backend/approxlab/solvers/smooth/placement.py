@@ -70,7 +70,9 @@ def node_density(problem: Problem) -> NodeDensity:
     return edges, np.diff(edges) * ((sizes ** (1 / ORDER) / steps).max(axis=0) + LEAST_DENSITY)
 
 
-def place(problem: Problem, density: NodeDensity, width: int, periods: tuple[float, ...] = PERIODS) -> CheckedFit:
+def place(
+    problem: Problem, density: NodeDensity, width: int, rounds: int = ROUNDS, periods: tuple[float, ...] = PERIODS
+) -> CheckedFit:
     """A fit with `width` nodes that owes nothing to any narrower one."""
     match problem.activation.character:
         case "wave":
@@ -84,7 +86,7 @@ def place(problem: Problem, density: NodeDensity, width: int, periods: tuple[flo
     start = min((solve(nodes, points, ridge) for nodes in layouts), key=lambda solution: solution.loss)
     # The first ridge was a guess, so the first result may owe its small error to huge weights.
     best = current = problem.check(solve(start.basis, points, problem.ridge_after(start)))
-    for round_ in range(ROUNDS if width <= MOST_REFINED_WIDTH else 0):
+    for round_ in range(rounds if width <= MOST_REFINED_WIDTH else 0):
         if best.error <= (problem.goal / 2 if width > MOST_EXACT_WIDTH else ROUNDING):
             break
         before = best.error

@@ -9,8 +9,10 @@ from approxlab.arrays import trapezoid_weights
 from approxlab.model.activations import NAMED
 from approxlab.solvers.smooth.candidates import candidates_for, lobes_of
 from approxlab.solvers.smooth.continuation import Continuation
+from approxlab.solvers.smooth.descent import accelerated_l2
 from approxlab.solvers.smooth.placement import node_density, place
 from approxlab.solvers.smooth.problem import Problem
+from approxlab.solvers.variable_projection import minimise_l2
 from approxlab.solvers.weighted_points import WeightedPoints
 
 U = np.linspace(0, 1, 301)
@@ -76,3 +78,22 @@ def test_lobes_lie_between_changes_of_sign():
 def test_the_residuals_frequency_is_a_candidate():
     candidates = candidates_for(problem_of(np.sin, "cos").no_nodes, U, np.sin(77 * U), "l2")
     assert np.abs(candidates.w - 77).min() < 1
+
+
+def test_each_effort_is_no_worse_than_the_one_below_in_any_order():
+    def target(u):
+        return np.abs(u - 0.4) ** 1.5
+
+    shared = Continuation(problem_of(target, norm="sup"))
+    patient, normal, quick = shared.patient_within(3), shared.best_within(3), shared.quick_within(3)
+    errors = [np.abs(fit.solution(U) - target(U)).max() for fit in (patient, normal, quick)]
+    assert errors[0] <= errors[1] < errors[2]
+    assert Continuation(shared.problem).best_within(3).nodes.t.tolist() == normal.nodes.t.tolist()
+
+
+def test_geodesic_acceleration_gets_further_in_as_many_steps():
+    problem = problem_of(lambda u: np.exp(np.sin(6 * u)))
+    nodes = problem.no_nodes.at(np.full(7, 4.0), np.linspace(0, 1, 7))
+    fast, plain = (descent(nodes, problem.base, 1e-9, 12) for descent in (accelerated_l2, minimise_l2))
+    assert fast.loss < plain.loss
+    assert problem.base.size_of(fast(U) - problem.base.y, "l2") ** 2 <= fast.loss * (1 + 1e-6)
