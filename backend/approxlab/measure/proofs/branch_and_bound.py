@@ -35,6 +35,7 @@ FORGIVABLE_LEVELS = 10  # A bound that is further above the error, in the larges
 EVEN_BOXES, LINEAR_OUTLINE, SMOOTH_OUTLINE = 16, 96, 48
 MOST_GRADED, GRADING = 8, np.geomspace(1e-14, 1e-2, 25)
 CORNER_MARGIN, LEAST_MARGIN = 16 * EPS, 1e-30  # Shares of a corner's place, and of the interval's length.
+DEEP_MARGIN = 1e-4  # In a deep network, also this share of the shorter piece beside the corner.
 OPERATIONS_A_COEFFICIENT = 4  # So many of a formula's operations cost about as much as one node's coefficient.
 
 
@@ -89,6 +90,10 @@ def _first_boxes(curve: Curve, network: Network, piecewise: bool) -> tuple[Array
     """Boxes that keep every corner of f and every singular interval of g in a sliver of its own."""
     corners, _ = knots_of(network, curve.lo, curve.hi)
     margin = CORNER_MARGIN * np.abs(corners) + LEAST_MARGIN * curve.length
+    if piecewise and not network.nodes:
+        # A later layer's corner is known less exactly, and the boxes beside it would count as bent.
+        gaps = np.diff(corners, prepend=-np.inf, append=np.inf)
+        margin = np.maximum(margin, DEEP_MARGIN * np.minimum(gaps[:-1], gaps[1:]))
     outline = curve.outline(curve.tolerance_for(LINEAR_OUTLINE if piecewise else SMOOTH_OUTLINE))
     singular = curve.singular
     graded = singular.centre[:MOST_GRADED, None] + np.outer([-1, 1], curve.length * GRADING).ravel()

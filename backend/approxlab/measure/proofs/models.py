@@ -26,8 +26,8 @@ SMOOTH_NODES, ROUGH_NODES = 8, 4  # Interpolation points a side, usually and alo
 # move by less than this.
 WORTH_DEPTH, DEEP_REACH = 0.3, 1.0
 BLOCK, CURVED_BLOCK = 130_000, 16_000  # Pairs of a box and a node, at a time.
-# Work is counted in about nanoseconds. A box costs so much for each node: in one layer of ReLUs or steps, for a straight and
-# a curved node's line, and for each Taylor coefficient.
+# Work is counted in about nanoseconds. A box costs so much for each node: of a single layer of ReLUs or steps, for
+# a straight and a curved node's line, and for each Taylor coefficient.
 LAYER_WORK, STRAIGHT_WORK, CURVED_WORK, COEFFICIENT_WORK = 10, 60, 400, 60
 VALUE_WORK, BERNSTEIN_WORK = 6, 5  # Of a node or an operation at one point, and of one Bernstein coefficient.
 CORNER_WORK, SERIES_WORK = 150, 50  # Of a corner, and of one operation along one axis.

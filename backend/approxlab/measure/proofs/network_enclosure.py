@@ -51,7 +51,10 @@ def _enclose_polyline(network: Network, lo: Array, hi: Array, order: int) -> Bal
     bent = np.zeros(len(lo), dtype=bool)
     for layer in network.layers:
         sizes, summing = abs(layer.matrix), ((layer.weights != 0).sum(axis=1) + 3) * EPS
-        value_error = value_error @ sizes + summing * ((np.abs(value) + value_error) @ sizes + np.abs(layer.biases))
+        # The bias is added last, so it meets one rounding and not the whole sum's.
+        value_error = (
+            value_error @ sizes + summing * ((np.abs(value) + value_error) @ sizes) + EPS * np.abs(layer.biases)
+        )
         slope_error = slope_error @ sizes + summing * ((np.abs(slope) + slope_error) @ sizes)
         value, slope = value @ layer.matrix + layer.biases, slope @ layer.matrix
         if layer.activation.tails:
