@@ -86,12 +86,10 @@ class Fitting {
     const job = async (/** @type {AbortSignal} */ signal) => {
       const reply = await withProgress(this.#replies.fetch(first, signal));
       signal.throwIfAborted();
-      if (key === this.#key) {
-        // These start first, so that the server works while the page draws.
-        this.#neighbours.fetchAround(asked);
-        if (draft) this.#refine(asked);
-      }
+      // The slower fit starts first, so that the server works while the page draws.
+      if (key === this.#key && draft) this.#refine(asked);
       this.#show({ reply, asked, draft });
+      if (key === this.#key) this.#neighbours.fetchAround(asked);
     };
     this.#firstRequests.run(key, job, patience);
   }

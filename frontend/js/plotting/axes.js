@@ -13,6 +13,9 @@ const OUTERMOST_LABEL = 0.85;
 /** Empirical: where labels outgrow the usual margin. Measuring them costs time, so it is done only there. */
 const LONG_LABELS = { ratio: 100, from: 1e4, spanBelow: 1e-2, writtenOutBelow: 1e12 };
 
+/** For a vertical axis whose labels are sure to fit. It spares Plotly measuring each of them at every redraw. */
+export const SHORT_LABELS = { ticklabeloverflow: "allow", tickangle: 0 };
+
 /** The range of a horizontal axis that shows this interval. @param {number[]} interval */
 export const rangeAround = (interval) => padded(interval, END_MARGIN);
 
@@ -46,6 +49,7 @@ export function signedAxis(reach, more) {
   const tickvals = [-tick, 0, tick];
   return axis("", {
     range: [-reach, reach],
+    ...SHORT_LABELS,
     tickvals,
     ticktext: tickvals.map((value) => about(value).replace(/^(−?)1×/, "$1")),
     ...more,
@@ -60,7 +64,11 @@ export function showing(range) {
   const [size, span] = [Math.max(...range.map(Math.abs)), range[1] - range[0]];
   const inFull = size >= LONG_LABELS.ratio * span && size >= 1 && size < LONG_LABELS.writtenOutBelow;
   const long = size >= LONG_LABELS.ratio * span || size >= LONG_LABELS.from || span < LONG_LABELS.spanBelow;
-  return { range, automargin: long, ...(inFull && { exponentformat: "none", separatethousands: true }) };
+  return {
+    range,
+    ...(long ? { automargin: true } : SHORT_LABELS),
+    ...(inFull && { exponentformat: "none", separatethousands: true }),
+  };
 }
 
 /**

@@ -104,7 +104,7 @@ function layoutFor(reply, asked, errorReach) {
     xaxis: axis(xName, { range, anchor: "y2", zeroline: false, nticks: 9 }),
     yaxis: axis(yName, { domain: [0.33, 1], ...showing(padded(withNodes ? [...target, 0] : target, margin)) }),
     yaxis2: signedAxis(errorReach, { domain: [0, 0.24], fixedrange: true }),
-    yaxis3: nodeAxis([0.26, 0.31]),
+    yaxis3: nodeAxis([0.268, 0.302]),
     shapes: beyond ? [shading(range[0], low), shading(high, range[1])] : [],
   };
 }

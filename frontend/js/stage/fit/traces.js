@@ -3,7 +3,7 @@
 /** @import {Network, OneVariableReply} from "../../api/types.js" */
 /** @import {Trace} from "../../plotting/plotly.js" */
 /** @import {State} from "../../state/settings.js" */
-import { axis } from "../../plotting/axes.js";
+import { axis, SHORT_LABELS } from "../../plotting/axes.js";
 import { asText } from "../../plotting/style.js";
 import { dots, line } from "../../plotting/traces.js";
 
@@ -26,17 +26,23 @@ export function nodeTicks({ layers: [first] }, [low, high]) {
     : [];
   const x = places.filter((place) => place >= low && place <= high);
   const some = x.filter((_, j) => j % Math.ceil(x.length / MOST_TICKS) === 0);
-  return dots("", "network", some, Array(some.length).fill(0), {
-    yaxis: "y3",
-    symbol: "line-ns-open",
-    size: 9,
-    hoverinfo: "x",
-  });
+  // A marker for each node is slow to draw. So one line goes up and down through the row, and turns out of sight.
+  const [along, up] = [some.toSorted((a, b) => a - b).flatMap((place) => [place, place, place]), [-2, 0, 2]];
+  const heights = some.flatMap((_, j) => (j % 2 ? up.toReversed() : up));
+  return line("", "network", along, heights, { yaxis: "y3", width: 1.6, hoverinfo: "x" });
 }
 
 /** The axis `y3`, which holds the ticks. @param {number[]} domain Its share of the plot's height, as from and to. */
 export const nodeAxis = (domain) =>
-  axis("", { domain, range: [-1, 1], tickvals: [0], ticktext: ["nodes"], zeroline: false, fixedrange: true });
+  axis("", {
+    domain,
+    range: [-1, 1],
+    tickvals: [0],
+    ticktext: ["nodes"],
+    zeroline: false,
+    fixedrange: true,
+    ...SHORT_LABELS,
+  });
 
 /**
  * The data points that were held out, or else those that were fitted.

@@ -93,6 +93,6 @@ export function drawTraining(asked, bestReply, past) {
     uirevision,
     xaxis: axis("", { range: rangeAround(domain), anchor: "y3", zeroline: false }),
     yaxis: axis(axisNames(best, asked)[1], { domain: [0.44, 1], ...showing(padded(best.plot.target, 0.2)) }),
-    yaxis3: nodeAxis([0.38, 0.43]),
+    yaxis3: nodeAxis([0.385, 0.42]),
   });
 }
