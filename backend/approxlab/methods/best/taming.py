@@ -8,6 +8,7 @@ A fit that is tame already is left exactly as it is. All the numbers here are em
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -38,11 +39,13 @@ MOST_MOVED_NODES = 128  # A step costs the cube of the width, so a wider network
 ANCHOR_WEIGHT, ANCHOR_GROWTH = 0.05, 1.6  # As a share of a point's weight, and its factor from round to round.
 FIRST_RIDGE, RIDGE_GROWTH = 1e-4, 3  # For smooth nodes, as a multiple of the error.
 STRAIGHT_RIDGE = 1e-9
+FALLBACK_WIDTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)  # A repaired fit competes with the next narrower one.
 SHRINK_MARGIN = 0.999
 
 
 def tame_fit(data: Data, norm: str, width: int, fit_at: Callable[[int, str], Network]) -> Network:
     """`fit_at(width, norm)` if that is tame. Otherwise the best tame network that is found, of this width or less."""
+    fit_at = cache(fit_at)
     wild, fitted = fit_at(width, norm), _Fitted(data, Scaling.of(data), norm)
     excursion = fitted.excursions(wild)[1].max()
     if excursion <= MOST_EXCURSION:
@@ -54,8 +57,9 @@ def tame_fit(data: Data, norm: str, width: int, fit_at: Callable[[int, str], Net
     if wild.layers[0].activation.straight and norm == "l2":
         # The minimax line keeps near the polyline through the data, so it is a tame start.
         options.append(_repaired(fitted, fit_at(width, "sup")))
-    if width > 1 and min(map(fitted.error_of, options)) > fitted.error_of(fit_at(width // 2, norm)):
-        options.append(tame_fit(data, norm, width // 2, fit_at))
+    narrower = max((each for each in FALLBACK_WIDTHS if each < width), default=0)
+    if narrower and min(map(fitted.error_of, options)) > fitted.error_of(fit_at(narrower, norm)):
+        options.append(tame_fit(data, norm, narrower, fit_at))
     tame = min(options, key=fitted.error_of)
     costly = fitted.error_of(tame) > max(LITTLE_COST * error, NOISE_MULTIPLE * noise)
     return wild if costly and noise <= PRECISE_NOISE and excursion <= MOST_PRECISE_EXCURSION else tame

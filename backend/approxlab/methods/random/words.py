@@ -4,7 +4,7 @@
 def explanation(m: int) -> str:
     return (
         f"Draw $m = {m}$ hidden nodes blindly, and fit only the outer weights:\n\n"
-        r"$$\min_{a,c}\ \Big\|\,c + \sum_j a_j\,\sigma(w_j \cdot x + b_j) - g\,\Big\|_2$$"
+        r"$$\min_{a,c}\ \left\Vert c + \sum_j a_j\,\sigma(w_j \cdot x + b_j) - g \right\Vert_2$$"
         "\n\nThat is linear least squares. "
         "No error is promised: a node helps only if it happens to land where $g$ needs one."
     )

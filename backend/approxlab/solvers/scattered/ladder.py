@@ -20,6 +20,9 @@ WORK, WORK_WIDTH = 1.7e10, 64  # The work at this width or more, by `step_cost`.
 LEAST_STEPS, MOST_STEPS = 3, 90
 ROUNDS = 3  # The noise is estimated anew after each of these parts of the steps.
 LEAST_FREEDOM = 1.0  # The degrees of freedom that are always counted as left.
+# Of the prediction error. Otherwise a fit that interpolates the noise would see none, and lose its decay.
+LEAST_NOISE_SHARE = 0.5
+PRIOR_WIDTH = 16  # Beyond it the prior narrows as nodes are added, so that their sum stays as large (Neal 1996).
 POWERS = (4, 8, 16, 32, 64, 128)  # Pólya's algorithm: the fit with the least worst error is the limit of these.
 
 
@@ -30,8 +33,8 @@ class Problem:
     precision: float  # Of the prior: 1 over the variance that it allows a weight.
     effort: float  # A factor on the work.
 
-    def decay_for(self, variance: float) -> float:
-        return self.precision * variance / len(self.sample)
+    def decay_for(self, variance: float, width: int) -> float:
+        return self.precision * max(width / PRIOR_WIDTH, 1) * variance / len(self.sample)
 
     def steps_at(self, width: int) -> int:
         affordable = WORK * min(width / WORK_WIDTH, 1) / step_cost(len(self.sample), width, self.sample.inputs.shape[1])
@@ -42,6 +45,7 @@ class Problem:
 class Rung:
     model: Model
     variance: float  # The estimate of the noise's. It includes whatever the model is too narrow to follow.
+    prediction_error: float = np.inf  # The least mean square so far, by generalised cross-validation.
 
 
 def constant(problem: Problem) -> Rung:
@@ -59,17 +63,19 @@ def plane(problem: Problem) -> Model:
 
 def next_rung(problem: Problem, last: Rung, width: int) -> Rung:
     """A least-squares fit with up to `width` nodes that starts from a narrower one."""
-    sample, variance = problem.sample, last.variance
-    model = widened(last.model, sample, width, problem.decay_for(variance))
+    sample, variance, predicted = problem.sample, last.variance, last.prediction_error
+    model = widened(last.model, sample, width, problem.decay_for(variance, width))
     if len(model) == len(last.model):
         return last
-    descent = Descent(with_outer_weights(model, sample, problem.decay_for(variance)))
+    descent = Descent(with_outer_weights(model, sample, problem.decay_for(variance, width)))
     for _ in range(ROUNDS):
-        objective = Objective(sample, problem.decay_for(variance))
+        objective = Objective(sample, problem.decay_for(variance, width))
         descent = descend(descent, objective, problem.steps_at(width) // ROUNDS)
         freedom = max(len(sample) - effective_weights(descent.model, objective), LEAST_FREEDOM)
-        variance = min(power_mean(descent.model.residuals(sample), 2) ** 2 * len(sample) / freedom, last.variance)
-    return Rung(with_outer_weights(descent.model, sample, problem.decay_for(variance)), variance)
+        estimate = power_mean(descent.model.residuals(sample), 2) ** 2 * len(sample) / freedom
+        predicted = min(predicted, estimate * len(sample) / freedom)
+        variance = min(max(estimate, LEAST_NOISE_SHARE * predicted), last.variance)
+    return Rung(with_outer_weights(descent.model, sample, problem.decay_for(variance, width)), variance, predicted)
 
 
 def levelled(problem: Problem, rung: Rung) -> Model:
@@ -77,7 +83,7 @@ def levelled(problem: Problem, rung: Rung) -> Model:
     sample, descent = problem.sample, Descent(rung.model)
     found, steps = [rung.model], max(problem.steps_at(len(rung.model)) // len(POWERS), LEAST_STEPS)
     for power in POWERS if len(rung.model) else ():
-        descent = descend(descent, Objective(sample, problem.decay_for(rung.variance), power), steps)
+        descent = descend(descent, Objective(sample, problem.decay_for(rung.variance, len(rung.model)), power), steps)
         found.append(descent.model)
     return min((centred(model, sample) for model in found), key=lambda model: np.abs(model.residuals(sample)).max())
 

@@ -21,7 +21,7 @@ LAWSON_ROUNDS, LAWSON_WORK = 30, 5e9  # The second bounds rounds × rows × node
 
 def next_step_rung(problem: Problem, last: Rung, width: int, guide: Model) -> Rung:
     """A least-squares fit with up to `width` steps. The nodes of `guide`, a smooth fit, suggest their directions."""
-    sample, model, decay = problem.sample, last.model, problem.decay_for(last.variance)
+    sample, model, decay = problem.sample, last.model, problem.decay_for(last.variance, width)
     random, count, some = np.random.default_rng(width), width - len(model), sample.first(CHOOSING_ROWS)
     known = np.vstack([guide.hidden, model.hidden])
     pool = candidates(problem.activation, known, some, 2 * max(LEAST_POOL, POOL_PER_NODE * count), random)
@@ -43,7 +43,9 @@ def levelled_steps(problem: Problem, rung: Rung) -> Model:
     points = WeightedPoints.even(sample.inputs, sample.y)
     for _ in range(int(np.clip(LAWSON_WORK / (len(sample) * (len(rung.model) + 64) ** 2), 2, LAWSON_ROUNDS))):
         points = points.reweighted(found[-1].residuals(sample))
-        found.append(with_outer_weights(rung.model, sample, problem.decay_for(rung.variance), points.weights))
+        found.append(
+            with_outer_weights(rung.model, sample, problem.decay_for(rung.variance, len(rung.model)), points.weights)
+        )
     return min((centred(model, sample) for model in found), key=lambda model: np.abs(model.residuals(sample)).max())
 
 

@@ -14,7 +14,7 @@ import { dots, line } from "../../plotting/traces.js";
 /** More rows than this get smaller dots. */
 const MOST_LARGE_DOTS = 300;
 const MARGIN = 0.08;
-const CAMERA = { eye: { x: -1.45, y: -1.45, z: 0.85 }, center: { x: 0, y: 0, z: -0.18 } };
+const CAMERA = { eye: { x: -1.8, y: -1.6, z: 0.9 }, center: { x: 0, y: 0, z: -0.18 } };
 
 /** @param {RowsPlot} plot */
 export const errorsOf = (plot) => plot.network.map((value, row) => value - plot.target[row]);
