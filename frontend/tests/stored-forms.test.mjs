@@ -86,6 +86,8 @@ test("the version-2 file opens whole, and is written again to the letter", () =>
   const state = stateWith({
     preset: "gaussian",
     dimension: 4,
+    samples: 80,
+    noise: 0.1,
     activation: "tanh",
   });
   assert.deepEqual(fromFile(fixture("experiment-v2.json")), state);
@@ -103,6 +105,19 @@ test("awkward text and numbers survive a link and a file", () => {
     assert.deepEqual(fromLink(linkFor(state)), state);
     assert.deepEqual(fromFile(fileFor(state)), state);
   }
+});
+
+test("rows, their names and their view survive a link and a file", () => {
+  const points = {
+    x: [
+      [1, 2e-9],
+      [3, 4e12],
+    ],
+    y: [5, 6],
+  };
+  const state = stateWith({ points, names: ["a&b", "<c>", "y"], dependence: "cut" });
+  assert.deepEqual(fromLink(linkFor(state)), state);
+  assert.deepEqual(fromFile(fileFor(state)), state);
 });
 
 test("a link holds 1,000 points, and more stay with the tab", (t) => {
