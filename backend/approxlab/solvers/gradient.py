@@ -67,12 +67,12 @@ class Trainee:
         return self._forward(self.matrices, inputs)
 
     def _forward(self, matrices: list[Array], inputs: Array) -> list[tuple[Array, Array]]:
-        z = matrices[0] @ inputs
-        layers = [(z, self.activation(z))]
+        activation, z = self.activation.for_solvers, matrices[0] @ inputs
+        layers = [(z, activation(z))]
         for matrix in matrices[1:-1]:
             z = matrix[:, :-1] @ layers[-1][1]
             z += matrix[:, -1:]
-            layers.append((z, self.activation(z)))
+            layers.append((z, activation(z)))
         return layers
 
     def loss_and_gradient(self, inputs: Array, y: Array) -> tuple[float, Array]:
@@ -83,18 +83,18 @@ class Trainee:
             other_loss, other_gradient = self.loss_and_gradient(inputs[:, half:], y[half:])
             share = half / len(y)
             return share * loss + (1 - share) * other_loss, share * gradient + (1 - share) * other_gradient
-        matrices = self.matrices
+        matrices, slope = self.matrices, self.activation.for_solvers.slope
         layers = self._forward(matrices, inputs)
         a, h = matrices[-1][0, :-1], layers[-1][1]
         residuals = a @ h + self.parameters[-1] - y
         by_output = residuals * (2 / len(y))
         # From the last layer to the first, the output's derivative by a node's z is its factor times its row of slopes.
         # The factors of the last layer are the outer weights. Keeping them apart saves a pass over the points.
-        gradients, factors, slopes = [[by_output.sum()], h @ by_output], a[:, None], self.activation.slope(*layers[-1])
+        gradients, factors, slopes = [[by_output.sum()], h @ by_output], a[:, None], slope(*layers[-1])
         for matrix, (z, h) in zip(matrices[-2:0:-1], layers[-2::-1], strict=True):
             gradients.append((factors * np.column_stack([slopes @ (h * by_output).T, slopes @ by_output])).ravel())
             slopes = (factors * matrix[:, :-1]).T @ slopes
-            slopes *= self.activation.slope(z, h)
+            slopes *= slope(z, h)
             factors = np.ones((1, 1))
         gradients.append((factors * (slopes @ (inputs * by_output).T)).ravel())
         return float(residuals @ residuals) / len(y), np.concatenate(gradients[::-1])

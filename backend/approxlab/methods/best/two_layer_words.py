@@ -7,7 +7,7 @@ from approxlab.methods.method import Task
 from approxlab.model.activations import RELU, Activation
 from approxlab.model.network import Network
 from approxlab.model.size import pieces_of, weights_in
-from approxlab.present.numbers import at_least, counted
+from approxlab.present.numbers import about, at_least, counted
 from approxlab.refusal import Notice
 from approxlab.targets.target import Kind
 
@@ -60,13 +60,15 @@ def _floor_clause(task: Task[Options], network: Network, width: int) -> str:
 
 def _by_weights(weights: int, pieces: int) -> str:
     """One layer makes any broken line with a node for each piece, so this comparison needs no search."""
-    rival = 3 * pieces + 1
-    verdict = (
-        "So by weights, depth gains nothing here."
-        if rival <= weights
-        else f"That is {at_least(rival / weights)} times as many. A node of one layer has three weights, "
-        "though only two of them are free."
-    )
+    rival, leanest = 3 * pieces + 1, 2 * pieces + 1
+    if rival <= weights:
+        verdict = "So by weights, depth gains nothing here."
+    else:
+        gain = "is gone" if leanest <= weights else "is smaller still"
+        verdict = (
+            f"That is only {about(rival / weights, 3)} times as many. With each $w_j$ fixed at $\\pm 1$ it needs "
+            f"{leanest:,}, and the gain {gain}."
+        )
     return (
         f"it has {weights:,}, biases included. One hidden layer makes the very same function from "
         f"{counted(pieces, 'node')} and {rival:,} weights. {verdict}"

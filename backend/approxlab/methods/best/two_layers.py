@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.measure.errors import rounding_level, survey
+from approxlab.measure.errors.rounding import PROBES, largest_rounding
 from approxlab.measure.floors.single_layer import floor_of
+from approxlab.measure.proofs.network_enclosure import enclose_network
 from approxlab.methods.best.construction import best_network
 from approxlab.methods.best.line_search import line_search
 from approxlab.methods.best.minimax_line import NOISE_MARGIN, corridor_around, exact_line
@@ -33,6 +35,8 @@ LEAST_POINTS, SPARE_POINTS, POINTS_PER_SQUARED_WIDTH = 160, 4_000, 2  # The limi
 THOROUGH_UP_TO = 24  # So few nodes are quick to search thoroughly.
 NO_GAIN = 1e-6  # A second layer that lowers the error by less than this share does not help.
 LEAST_SQUARES_TRIES = 3
+ROUNDING_SHARE = 0.004  # Of the error. A proof carries about three times the rounding, and must stay within 2%.
+MOST_SEARCHES, LEAST_RETREAT = 4, 1.2
 
 
 def two_layer_network(curve: Curve, norm: str, width: int, effort: Effort = "normal") -> Network:
@@ -41,9 +45,7 @@ def two_layer_network(curve: Curve, norm: str, width: int, effort: Effort = "nor
     Greedy solvers are not bound to gain from more nodes. So the results for half the width, and half of that, compete
     too, unless a floor shows that they cannot win.
     """
-
-    def error_of(network: Network) -> float:
-        return float(getattr(survey(curve, network).errors, norm))
+    error_of = partial(_error_of, curve, norm)
 
     def can_beat(error: float, corners: int) -> bool:
         floor = floor_of(curve, RELU, corners) if norm == "sup" else None
@@ -54,11 +56,9 @@ def two_layer_network(curve: Curve, norm: str, width: int, effort: Effort = "nor
     for each in widths:
         if each < LEAST_HELPFUL_WIDTH or (best and not can_beat(least, _most_pieces(each))):
             break
-        for network in _candidates(curve, norm, each, effort == "patient"):
-            # The error on the curve's own grid rules most losers out, without a survey.
-            hopeless = norm == "sup" and np.abs(network(curve.x) - curve.y).max() > least
-            if not hopeless and (error := error_of(network)) < least:
-                best, least = network, error
+        network, error = _best_of_width(curve, norm, each, effort == "patient")
+        if error < least:
+            best, least = network, error
     if best and not can_beat(least, width):
         return best
     shallow = min((best_network(curve, RELU, norm, each, effort=effort) for each in widths), key=error_of)
@@ -71,16 +71,39 @@ def _most_pieces(width: int) -> int:
 
 
 @lru_cache(maxsize=32)
-def _candidates(curve: Curve, norm: str, width: int, patient: bool) -> tuple[Network, ...]:
+def _best_of_width(curve: Curve, norm: str, width: int, patient: bool) -> tuple[Network | None, float]:
+    """The best network that the solvers find for exactly this width, and its error.
+
+    Beside a cusp, a closer fit takes steeper pieces, whose large weights cancel. Once their rounding is a visible share
+    of the error, no proof can be tight. The search is then repeated, and stops at a larger tolerance.
+    """
     scaling = Scaling.of(curve)
-    return tuple(
-        network_of(layout, curve.lo, curve.length, scaling.middle, scaling.span)
-        for layout in _layouts(curve, scaling, norm, width, patient)
-        if (layout.makers != FIRST_LAYER).any()
-    )
+    least = max(ROUNDING, NOISE_MARGIN * curve.noise / scaling.span)
+    for _ in range(MOST_SEARCHES):
+        best, error = None, math.inf
+        for layout in _layouts(curve, scaling, norm, width, patient, least):
+            if (layout.makers == FIRST_LAYER).all():
+                continue
+            network = network_of(layout, curve.lo, curve.length, scaling.middle, scaling.span)
+            # The error on the curve's own grid rules most losers out, without a survey.
+            hopeless = norm == "sup" and np.abs(network(curve.x) - curve.y).max() > error
+            if not hopeless and (own := _error_of(curve, norm, network)) < error:
+                best, error = network, own
+        if best is None or norm != "sup" or error <= largest_rounding(curve.y):
+            break
+        probes = np.linspace(curve.lo, curve.hi, PROBES)
+        rounding = float(enclose_network(best, probes, probes, 1).rad[0].max()) - NOISE_MARGIN * curve.noise
+        if (excess := rounding / (ROUNDING_SHARE * error)) <= 1:
+            break
+        least = LEAST_RETREAT * math.sqrt(excess) * error / scaling.span
+    return best, error
 
 
-def _layouts(curve: Curve, scaling: Scaling, norm: str, width: int, patient: bool) -> Iterator[Layout]:
+def _error_of(curve: Curve, norm: str, network: Network) -> float:
+    return float(getattr(survey(curve, network).errors, norm))
+
+
+def _layouts(curve: Curve, scaling: Scaling, norm: str, width: int, patient: bool, least: float) -> Iterator[Layout]:
     if (line := exact_line(curve, scaling, _most_pieces(width))) and (exact := packed(line)).needed <= width**2:
         yield exact
         return
@@ -90,11 +113,11 @@ def _layouts(curve: Curve, scaling: Scaling, norm: str, width: int, patient: boo
     def corridors(error: float) -> tuple[Array, Array, Array]:
         return corridor_around(curve, scaling, max(min(error * scaling.span / FINENESS, coarsest), finest), error)
 
-    least = max(ROUNDING, NOISE_MARGIN * curve.noise / scaling.span)
     guess = curve.line_error(width**2 // SQUARED_WIDTH_PER_PIECE) / scaling.span
     sharing, packing = best_layouts(corridors, width, guess, least, patient or width <= THOROUGH_UP_TO)
     yield from (sharing, packing)
-    if norm == "l2":
+    # On a smooth curve, sharing's further pieces outweigh what least squares gains.
+    if norm == "l2" and (len(curve.singular) or width <= THOROUGH_UP_TO):
         yield from _least_squares(curve, scaling, width, len(packing.line.u) - 1)
 
 
