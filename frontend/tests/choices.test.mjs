@@ -35,3 +35,10 @@ test("a new choice ends building by hand, and a new dimension resets the slice",
   const before = stateWith({ preset: "bowl", dimension: 5, axes: [4, 3], hand: {}, challenge: true });
   assert.deepEqual(reconciled(before, { dimension: 3 }), stateWith({ preset: "bowl", dimension: 3 }));
 });
+
+test("a slice keeps its place until there is another target", () => {
+  const opened = stateWith({ formula: "x1*x2*x3", slice: 0.5 });
+  const filledIn = reconciled(opened, { domain: Array(3).fill([0, 1]) });
+  assert.equal(filledIn.slice, 0.5);
+  assert.equal(reconciled(filledIn, { formula: "x1+x2*x3" }).slice, null);
+});

@@ -31,7 +31,9 @@ export function reconciled(state, changes) {
     Object.assign(next, { options: {}, view: "", epsilon: needsEpsilon ? FIRST_EPSILON : null });
   }
   if (method.refused_activations[next.activation]) next.activation = method.default_activation;
-  if (freeDomainOf(next).length !== freeDomainOf(state).length)
+  // A link may leave a formula's domain out, and filling that in changes nothing.
+  const isFilledIn = state.formula !== null && state.domain === null && next.formula === state.formula;
+  if (!isFilledIn && freeDomainOf(next).length !== freeDomainOf(state).length)
     Object.assign(next, { axes: [0, 1], slice: null, summed: null, cut: null });
   // Another target is a new experiment, whose slice passes through its own worst point.
   if (next.formula !== state.formula || next.preset !== state.preset) next.slice = null;

@@ -93,7 +93,7 @@ export function showDomain(used) {
   const { state } = store;
   const domain = state.points ? [] : domainOf(state);
   // A preset or data start afresh, and only a typed formula's variables come back as they were.
-  if (state.formula === null || state.points) intervals.forget();
+  if (state.formula === null || !state.domain || state.points) intervals.forget();
   intervals.remember(used, domain);
   const names = namesOver(used, domain.length);
   byId("formula-name").textContent = names.length > 2 ? "g(…) =" : `g(${names.join(", ") || "x"}) =`;
