@@ -23,6 +23,7 @@ LEAST_FREEDOM = 1.0  # The degrees of freedom that are always counted as left.
 # Of the prediction error. Otherwise a fit that interpolates the noise would see none, and lose its decay.
 LEAST_NOISE_SHARE = 0.5
 PRIOR_WIDTH = 16  # Beyond it the prior narrows as nodes are added, so that their sum stays as large (Neal 1996).
+FEW_STEPS, LEAST_LEVELLING_STEPS = 36, 2  # With fewer steps than the first, every other power is skipped.
 POWERS = (4, 8, 16, 32, 64, 128)  # Pólya's algorithm: the fit with the least worst error is the limit of these.
 
 
@@ -37,7 +38,8 @@ class Problem:
         return self.precision * max(width / PRIOR_WIDTH, 1) * variance / len(self.sample)
 
     def steps_at(self, width: int) -> int:
-        affordable = WORK * min(width / WORK_WIDTH, 1) / step_cost(len(self.sample), width, self.sample.inputs.shape[1])
+        cost = step_cost(len(self.sample), width, self.sample.inputs.shape[1], self.activation)
+        affordable = WORK * min(width / WORK_WIDTH, 1) / cost
         return max(int(self.effort * min(affordable, MOST_STEPS)), LEAST_STEPS)
 
 
@@ -81,8 +83,10 @@ def next_rung(problem: Problem, last: Rung, width: int) -> Rung:
 def levelled(problem: Problem, rung: Rung) -> Model:
     """The rung's model with a lower worst error."""
     sample, descent = problem.sample, Descent(rung.model)
-    found, steps = [rung.model], max(problem.steps_at(len(rung.model)) // len(POWERS), LEAST_STEPS)
-    for power in POWERS if len(rung.model) else ():
+    found, total = [rung.model], problem.steps_at(len(rung.model))
+    powers = POWERS if total >= FEW_STEPS else POWERS[::2]
+    steps = max(total // len(POWERS), LEAST_LEVELLING_STEPS)
+    for power in powers if len(rung.model) else ():
         descent = descend(descent, Objective(sample, problem.decay_for(rung.variance, len(rung.model)), power), steps)
         found.append(descent.model)
     return min((centred(model, sample) for model in found), key=lambda model: np.abs(model.residuals(sample)).max())

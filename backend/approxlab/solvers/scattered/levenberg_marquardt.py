@@ -12,6 +12,7 @@ import numpy as np
 from scipy.linalg import get_blas_funcs, lapack
 
 from approxlab.arrays import Array, Indices
+from approxlab.model.activations import Activation
 from approxlab.solvers.scattered.model import Model, Sample, power_mean
 
 # All of these are empirical.
@@ -20,6 +21,8 @@ ROWS_PER_WEIGHT, LEAST_ROWS = 5, 2_000  # For the Gauss–Newton matrix.
 SINGLE_PRECISION_FROM = 1e8  # Rows × weights². Beyond it, that matrix is summed in float32, at twice the speed.
 FIRST_DAMPING, LEAST_DAMPING, HOPELESS_DAMPING = 1e-2, 1e-14, 1e4
 DAMPING_FALL, DAMPING_RISE = 3, 4
+NODE_COST = 500  # Passing one row through one node costs as much as this many multiplications in a matrix product,
+SLOWNESS = {"gelu": 6, "softplus": 5, "cos": 4, "sigmoid": 2, "gaussian": 2, "cube": 2}  # times this, if it is listed.
 SLOW_GAIN, MOST_SLOW_STEPS = 3e-4, 3  # It stops after so many steps in a row that gain less than this share.
 
 
@@ -46,10 +49,11 @@ class Descent:
     steps: int = 0
 
 
-def step_cost(rows: int, width: int, inputs: int) -> float:
-    """About the multiplications in one step. Passing one row through one node costs as much as 500 in a product."""
+def step_cost(rows: int, width: int, inputs: int, activation: Activation) -> float:
+    """About the multiplications in one step."""
+    node = NODE_COST * SLOWNESS.get(activation.name or "", 1 if activation.name else 1 + activation.formula.size)
     weights = min(width * inputs, MOST_MOVED_WEIGHTS) + width
-    return min(rows, _rows_for(weights)) * weights * (weights + 150) / 2 + weights**3 + 500 * rows * (width + 4) + 5e6
+    return min(rows, _rows_for(weights)) * weights * (weights + 150) / 2 + weights**3 + node * rows * (width + 4) + 5e6
 
 
 def descend(start: Descent, objective: Objective, steps: int) -> Descent:
