@@ -7,7 +7,7 @@ last two errors.
 import math
 from collections.abc import Callable
 
-from approxlab.measure.floors.single_layer import lasting_floor
+from approxlab.measure.floors.single_layer import lasting_floor_for
 from approxlab.measure.verdict import score, settled_sup
 from approxlab.methods.best import words
 from approxlab.methods.best.options import Options
@@ -33,8 +33,7 @@ LARGEST_EXPONENT = 600  # Derived: exp of it, times any width, still fits in flo
 def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Network]) -> Network:
     """`at` builds the best network of a given width. If no width up to the task's meets epsilon, it is refused."""
     target, errors, networks = task.target, dict[int, float](), dict[int, Network]()
-    provable = target.kind == "curve" and task.norm == "sup"
-    if provable and (floor := lasting_floor(task.curve, task.activation)) and floor.value > epsilon:
+    if task.norm == "sup" and (floor := lasting_floor_for(target, task.activation)) and floor.value > epsilon:
         raise words.below_the_floor(floor)
 
     def meets(width: int) -> bool:
