@@ -33,7 +33,8 @@ LARGEST_EXPONENT = 600  # Derived: exp of it, times any width, still fits in flo
 def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Network]) -> Network:
     """`at` builds the best network of a given width. If no width up to the task's meets epsilon, it is refused."""
     target, errors, networks = task.target, dict[int, float](), dict[int, Network]()
-    if task.norm == "sup" and (floor := lasting_floor_for(target, task.activation)) and floor.value > epsilon:
+    provable = task.norm == "sup" and target.kind != "data"
+    if provable and (floor := lasting_floor_for(target, task.activation)) and floor.value > epsilon:
         raise words.below_the_floor(floor)
 
     def meets(width: int) -> bool:
@@ -63,13 +64,13 @@ def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Ne
 def _refuse_if_far_out_of_reach(task: Task[Options], epsilon: float) -> None:
     """Smooth nodes in one variable follow no power law, and their search to the widest fit takes many seconds."""
     target, activation, tried = task.target, task.activation, []
-    if target.kind not in ("curve", "data") or activation.straight or activation.polynomial is not None:
+    if target.dimension > 1 or activation.straight or activation.polynomial is not None:
         return
     leeway = PATIENT_GAIN if task.options.effort == "patient" else 1
-    for width, network, gain in scouts(target, activation, task.norm, task.options.weights == "free", task.width):
+    for network, gain in scouts(target, activation, task.norm, task.options.weights == "free", task.width):
         if not network.is_finite:
             return
-        tried.append((getattr(score(target, network).errors, task.norm), width))
+        tried.append((getattr(score(target, network).errors, task.norm), network.width))
         if tried[-1][0] <= leeway * gain * epsilon:
             return
     error, width = min(tried)

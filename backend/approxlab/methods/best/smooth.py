@@ -15,7 +15,7 @@ from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
 from approxlab.solvers.guards import ROUNDING
-from approxlab.solvers.smooth.continuation import MOST_GREEDY_WIDTH, Continuation
+from approxlab.solvers.smooth.continuation import Continuation
 from approxlab.solvers.smooth.problem import Problem
 from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.curve import Curve
@@ -67,16 +67,16 @@ def smooth_fit(
 
 def scouts(
     target: Target, activation: Activation, norm: str, free: bool, widest: int
-) -> Iterator[tuple[int, Network, float]]:
+) -> Iterator[tuple[Network, float]]:
     """Cheap fits that show how far any width can get.
 
-    Each comes with its width, and with the most by which the full search may divide its error.
+    Each comes with the most by which the full search may divide its error.
     """
     scaling, continuation = _continuation(target, activation, norm, free)
     narrow = continuation.narrow_scout()
-    yield MOST_GREEDY_WIDTH, scaling.network_of(narrow.solution), MOST_GREEDY_GAIN
+    yield scaling.network_of(narrow.solution), MOST_GREEDY_GAIN
     if narrow.error > continuation.problem.goal / MOST_REFINING_GAIN:  # Otherwise wider fits gain next to nothing.
-        yield widest, scaling.network_of(continuation.wide_scout(widest).solution), MOST_REFINING_GAIN
+        yield scaling.network_of(continuation.wide_scout(widest).solution), MOST_REFINING_GAIN
 
 
 @lru_cache(maxsize=12)
