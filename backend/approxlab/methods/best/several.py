@@ -134,7 +134,8 @@ class _Ladder:
         u = np.vstack(
             [problem.stock[0][:PLANE_POINTS], problem.features if problem.norm == "sup" else problem.even[:0]]
         )
-        columns, y = homogeneous(problem.v(u))[:unknowns].T, self.frame.values(u)
+        columns = homogeneous(problem.v(u))[:unknowns].T
+        y = np.append(problem.stock[1][:PLANE_POINTS], problem.feature_values)[: len(u)]
         weights = np.linalg.lstsq(columns, y)[0]
         rms = float(np.sqrt(np.mean((columns @ weights - y) ** 2)))
 
@@ -144,17 +145,18 @@ class _Ladder:
         def measured() -> tuple[Network, float]:
             if problem.norm != "sup":
                 return self._measured(fit(weights), L2_DOUBT * rms)[:2]
-            points, tried = u, []
+            points, values, tried = u, y, []
             for _ in range(PLANE_SEARCHES):
-                affine, least = minimax_affine(homogeneous(problem.v(points))[:unknowns].T, self.frame.values(points))
+                affine, least = minimax_affine(homogeneous(problem.v(points))[:unknowns].T, values)
                 network, error, worst = self._measured(fit(affine), rms)
                 tried.append((network, error))
-                if error <= (1 + PLANE_SLACK) * least + problem.goal:
+                if not least or error <= (1 + PLANE_SLACK) * least + problem.goal:
                     break
-                points = np.vstack([points, worst])
+                points, values = np.vstack([points, worst]), np.append(values, self.frame.values(worst))
             return min(tried, key=lambda each: each[1])
 
-        return _Entry(rms if problem.norm == "sup" else L2_DOUBT * rms, cache(measured))
+        at_least = L2_DOUBT * rms if problem.norm != "sup" else float(np.ptp(y)) / 2 if unknowns == 1 else rms
+        return _Entry(at_least, cache(measured))
 
 
 @lru_cache(maxsize=6)

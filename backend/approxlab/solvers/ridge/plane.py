@@ -6,7 +6,7 @@ from approxlab.arrays import Array
 
 # All of these are empirical.
 POINTS_PER_UNKNOWN = 4  # That join the programme in each exchange.
-MOST_EXCHANGES = 12
+MOST_EXCHANGES, EXCHANGE_WORK = 12, 2_500  # The work is exchanges × unknowns².
 SLACK = 1e-9  # A point is outside the band only by more than this.
 
 
@@ -17,11 +17,11 @@ def minimax_affine(columns: Array, y: Array) -> tuple[Array, float]:
     unknowns = columns.shape[1]
     weights, least, chosen = np.linalg.lstsq(columns, y)[0], 0.0, np.zeros(len(y), dtype=bool)
     best, best_error = weights, np.inf
-    for _ in range(MOST_EXCHANGES):
+    for left in range(min(EXCHANGE_WORK // unknowns**2, MOST_EXCHANGES), -1, -1):
         residuals = columns @ weights - y
         if (error := np.abs(residuals).max()) < best_error:
             best, best_error = weights, error
-        if error <= least + SLACK:
+        if not left or error <= least + SLACK:
             break
         order, count = np.argsort(residuals), POINTS_PER_UNKNOWN * unknowns // 2
         chosen[order[:count]] = chosen[order[-count:]] = True

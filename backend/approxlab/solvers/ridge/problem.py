@@ -16,7 +16,7 @@ from approxlab.solvers.weighted_points import WeightedPoints
 # All of these are empirical.
 # In sup norm the points are spread over a wider box, and clipped onto the faces. It widens with each variable past two.
 LEAST_STRETCH, STRETCH_PER_VARIABLE, MOST_STRETCH = 1.06, 0.12, 1.6
-GRADIENT_POINTS, GRADIENT_STEP = 256, 1e-5
+GRADIENT_POINTS, GRADIENT_ENTRIES, GRADIENT_STEP = 256, 4_096, 1e-5
 HESSIAN_ENTRIES, LEAST_HESSIAN_POINTS, HESSIAN_STEP = 4_096, 128, 1e-3
 LEAST_SPIKE_HEIGHT, LEAST_SPIKE_RADIUS = 0.03, 1e-6  # What is narrower is a jump.
 FEATURE_SHARE = 0.25  # Of a sample, at most.
@@ -94,7 +94,8 @@ class Problem:
     @cached_property
     def gradients(self) -> Array:
         """By v, one row each, at some points."""
-        return self._gradients(self._inside(GRADIENT_POINTS, GRADIENT_STEP), GRADIENT_STEP)
+        count = min(GRADIENT_POINTS, GRADIENT_ENTRIES // self.dimension)
+        return self._gradients(self._inside(count, GRADIENT_STEP), GRADIENT_STEP)
 
     @cached_property
     def curvatures(self) -> tuple[Array, Array, Array]:
