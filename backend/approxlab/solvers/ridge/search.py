@@ -33,7 +33,8 @@ START_RIDGE, ALL_BUT_EXACT = 1e-7, 1e-9
 LEAST_POINTS, MOST_POINTS, LEAST_POINTS_PER_WEIGHT = 256, 4_096, 2
 SMOOTH_POINTS = 0.6  # Smooth nodes need only this share of the points that straight ones do.
 SETTLING = {True: 0.4, False: 0.7}  # The share of least-squares steps, for straight nodes and for smooth ones.
-SETTLING_IN_SPACE = 0.5  # At most, in over three variables, where the worst points take longer to find.
+# In more than a few variables the worst points take longer to find, so they get more of the steps, and there are more.
+FEW_VARIABLES, SETTLING_IN_SPACE, WORK_IN_SPACE = 3, 0.5, 1.35
 LAST_POWER = 48
 # A step's cost in operations is a fixed part, a part for each node at each point, and the normal equations.
 FIXED_COST, COST_PER_VALUE, SINGLE_PRECISION_COST = 2.5e7, 600, 0.55
@@ -68,12 +69,15 @@ class _Search:
         self.points = int(np.clip(points, max(LEAST_POINTS, LEAST_POINTS_PER_WEIGHT * weights), MOST_POINTS))
         cost = self.points * (COST_PER_VALUE * width + weights**2) * (SINGLE_PRECISION_COST if straight else 1)
         work = plan.work * min((width / USUAL_WIDTH) ** WORK_EXPONENT, MOST_WORK_GROWTH)
+        work *= WORK_IN_SPACE if problem.dimension > FEW_VARIABLES else 1
         self.steps = max(int(work / (FIXED_COST + cost)), plan.least_steps)
 
     def best(self, seeds: list[RidgeSum]) -> Polished:
         problem, written = self.problem, self._written()
         starts = [written] if written else self._starts(seeds)
-        share = min(SETTLING[problem.activation.straight], SETTLING_IN_SPACE if problem.dimension > 3 else 1)
+        share = min(
+            SETTLING[problem.activation.straight], SETTLING_IN_SPACE if problem.dimension > FEW_VARIABLES else 1
+        )
         # A lone start has no race to run, and a swap must settle well before it is judged.
         heats = (len(starts) if len(starts) > 1 else 0) + self.plan.swaps
         share = (1 + share) / 2 if self.plan.swaps else share
