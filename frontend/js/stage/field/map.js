@@ -117,7 +117,7 @@ export function mapPanel(picture, places, box) {
   const ink = lines.reduce((sum, { ends: [a, b] }) => sum + Math.hypot(a[0] - b[0], a[1] - b[1]), 0);
   const crowding = (ink * scale()) / box.width;
   const pen = {
-    color: colour("ink", clamp(0.07 / crowding, 0.1, 0.8)),
+    color: colour("ink", clamp(0.07 / crowding, 0.04, 0.8)),
     width: (crowding < 0.06 ? 1.3 : 0.8) * scale(),
   };
   traces.push({ ...line("Nodes' lines", "other", ...placed(lines.map(({ ends }) => ends))), line: pen });

@@ -18,7 +18,8 @@ const POINTS_PER_SIDE = 48;
 /** Shares of the height: the room above and below the target, and how far a line floats so that it is not buried. */
 const [HEADROOM, LIFT] = [0.08, 0.004];
 /** The side of the box in the scene's units: the most that fits the panel's height, and for each height of its width. */
-const [LARGEST_BOX, BOX_PER_WIDTH] = [1.02, 1.2];
+const [LARGEST_BOX, BOX_PER_WIDTH] = [1.02, 1.24];
+const TALLEST_BOX = 0.87;
 const CAMERA = { eye: { x: -1.05, y: -1.62, z: 1.2 }, center: { x: 0, y: 0, z: -0.16 } };
 const LIGHT = {
   lighting: { ambient: 0.68, diffuse: 0.5, specular: 0.12, roughness: 0.6, fresnel: 0.1, facenormalsepsilon: 0 },
@@ -123,7 +124,9 @@ export function surfacePanel(picture, places) {
     traces.push(inSpace(draped(net, slice, slice.target), { name: "Target g", ...stroke(colour("ink"), 1.6) }));
   }
   const lines = picture.geometry.lines.filter(({ node }) => !ridge || node === ridge.node).map(({ ends }) => ends);
-  if ((ridge || heights === "network") && lines.length <= MOST_CREASES)
+  // At a jump a line has no one height to lie at.
+  const jumps = picture.reply.network.layers[0].activation === "step";
+  if ((ridge || heights === "network") && !jumps && lines.length <= MOST_CREASES)
     traces.push(inSpace(draped(lines, grid, z), { name: "Nodes", ...stroke(colour("ink"), ridge ? 4 : 2) }));
   if (picture.cutEnds) traces.push(inSpace(draped([picture.cutEnds], grid, z), stroke(colour("theory"), 6)));
   if (worst && withNet) {
@@ -138,14 +141,20 @@ export function surfacePanel(picture, places) {
     title: { text: names[axis] ?? "", font: { size: 15 * scale(), color: colour("ink") } },
     range: ends.map((value) => value - origins[axis]),
     ...(axis === 2 ? heightTicks : ticksIn(ends, 3, origins[axis])),
-    ...{ tickangle: 0, gridcolor: colour("other"), zeroline: false, showspikes: false },
+    ...{
+      tickangle: 0,
+      tickfont: { size: 11 * Math.sqrt(scale()) },
+      gridcolor: colour("other"),
+      zeroline: false,
+      showspikes: false,
+    },
     ...{ showbackground: axis === 2, backgroundcolor: colour("line") },
   }));
   const { main } = places;
   // The camera's field of view is vertical, so a narrow panel needs a smaller box.
   const labelRoom = 2 * CHARACTER_WIDTH * scale() * Math.max(...heightTicks.ticktext.map((text) => text.length));
   const size = Math.min(LARGEST_BOX, (BOX_PER_WIDTH * (main.width - labelRoom)) / main.height);
-  const aspect = { aspectmode: "manual", aspectratio: { x: size, y: size, z: 0.85 * size } };
+  const aspect = { aspectmode: "manual", aspectratio: { x: size, y: size, z: Math.min(TALLEST_BOX, 1.15 * size) } };
   const turning = { camera: CAMERA, dragmode: "turntable", hovermode: false };
   const title = inColour(name, role) + (withNet ? ", under the net of the <b>target g</b>" : "");
   return {

@@ -5,7 +5,7 @@
 /** @import {Geometry} from "./nodes.js" */
 /** @import {Picture} from "./plot.js" */
 import { keyOf } from "../../experiment/request-key.js";
-import { targetOf } from "../../experiment/requests.js";
+import { experimentOf, targetOf } from "../../experiment/requests.js";
 import { appearance } from "../../page/appearance.js";
 import { byId, rebuild } from "../../page/dom.js";
 import { store } from "../../state/store.js";
@@ -38,6 +38,7 @@ export class FieldView {
   #sections = new Sections(() => this.#render());
   /** The node under the pointer, and the one that it has rested on. @type {(number | null)[]} */
   #pointed = [null, null];
+  #subject = "";
   #rest = debounced(REST_ON_LINE_MS, () => {
     this.#pointed[1] = this.#pointed[0];
     this.#render();
@@ -63,7 +64,9 @@ export class FieldView {
 
   /** @param {FieldReply} reply @param {State} asked @param {boolean} building Whether the lines can be dragged. */
   show(reply, asked, building) {
-    if (building !== this.#shown?.building) this.#pointed = [null, null];
+    // A node's number means nothing in another experiment.
+    const subject = keyOf([building, experimentOf(asked)]);
+    if (subject !== this.#subject) [this.#subject, this.#pointed] = [subject, [null, null]];
     this.#shown = { reply, asked, building };
     this.#render();
   }
