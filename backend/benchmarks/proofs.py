@@ -32,27 +32,24 @@ TARGETS = {
 }
 
 
-def row(name: str, formulas: list[str], activation: str, **settings: object) -> list[object]:
+def row(name: str, formulas: list[str], activation: str, width: int) -> list[object]:
     times, ratios = [], []
     for formula in formulas:
         field = from_formula(formula)
         assert isinstance(field, Field)
-        network = approxlab.approximate({"target": formula, "activation": activation, **settings}).network.built
+        reply = approxlab.approximate({"target": formula, "activation": activation, "width": width})
+        network = reply.network.built
         found = score(field, network)
         milliseconds, proof = timed(lambda: prove_on_field(field, network, found.errors.sup, found.rounding_level))  # noqa: B023
         times.append(milliseconds)
-        ratios.append((proof.bound or np.inf) / found.errors.sup)
+        ratios.append((proof.bound or np.inf) / reply.errors.sup)
     return [name, activation, len(formulas), median(times), max(times), f"{max(ratios):.3f}"]
 
 
 def rows() -> Iterator[list[object]]:
     for dimension, formulas in TARGETS.items():
         for activation in ("relu", "tanh", "step")[: 3 if dimension == 2 else 2]:
-            yield row(f"{dimension} variables", formulas, activation, width=WIDTH)
-    for activation in ("relu", "tanh"):
-        deep = {"method": "train", "width": 3 * WIDTH, "options": {"depth": 3}}
-        yield row("2 variables, three trained layers of 64", TARGETS[2][:3], activation, **deep)
-    yield row("2 variables, 1,000 nodes of bumps", TARGETS[2][:3], "relu", method="bumps", width=1_000)
+            yield row(f"{dimension} variables", formulas, activation, WIDTH)
 
 
 if __name__ == "__main__":

@@ -141,7 +141,7 @@ class _Search:
         if spent < PATIENCE or box[-2] * spent <= AIM * self.reached:
             return False
         if self.models.is_straight:
-            return self._boxes > PATIENT_BOXES
+            return self._boxes > PATIENT_BOXES or self.models.network.is_shallow
         if self._boxes < PATIENT_CURVED_BOXES:
             return False
         return not np.isfinite(self.field.on_boxes.along_axes(box[None, :d], box[None, d : 2 * d], 2).rad).all()
