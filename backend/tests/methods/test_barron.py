@@ -10,6 +10,13 @@ from truth import values
 from unit_box import BOX, wave
 
 
+@pytest.fixture(autouse=True)
+def short_proofs(monkeypatch):
+    """These tests draw many wide networks, and read none of their proofs."""
+    monkeypatch.setattr("approxlab.measure.proofs.several.BUDGET", 1.0)
+    monkeypatch.setattr("approxlab.measure.proofs.several.SMALL_BUDGET", 1.0)
+
+
 @pytest.mark.parametrize(("d", "typical"), [(1, 0.06), (2, 0.06), (10, 0.10), (100, 0.18)])
 def test_barron_keeps_its_rate_in_every_dimension(d, typical):
     fits = [
