@@ -68,7 +68,8 @@ def equidistribute(edges: Array, masses: Array, pieces: int) -> Array:
     (masses + (masses.sum() or 1.0) * 1e-12).cumsum(out=total[1:])
     shares = np.arange(pieces + 1) * (total[-1] / max(pieces, 1))
     shares[-1] = total[-1] if pieces else 0.0
-    return np.interp(shares, total, edges)
+    found: Array = np.interp(shares, total, edges)
+    return found
 
 
 def trapezoid_weights(x: Array) -> Array:

@@ -114,7 +114,8 @@ class Projection(Generic[Hidden]):
         jacobian, diagonal = self.factors[m + 1 : m + 1 + size, m + 1 :] * outer, np.zeros(size * size)
         diagonal[: -1 : size + 1] = math.sqrt(damping * self.loss) + LEAST_DIAGONAL
         below = diagonal.reshape(size, size).T
-        return lapack.dtpqrt(size, min(QR_BLOCK, size), jacobian, below, overwrite_a=True, overwrite_b=True)[:3]  # type: ignore[no-any-return]
+        found = lapack.dtpqrt(size, min(QR_BLOCK, size), jacobian, below, overwrite_a=True, overwrite_b=True)
+        return found[0], found[1], found[2]
 
     def after(self, step: Array, movable: bool) -> "Projection[Hidden]":
         """The projection after a step, which is shortened if it is a large one."""
