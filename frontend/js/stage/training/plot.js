@@ -12,6 +12,7 @@ import { axis, logAxis, rangeAround, showing } from "../../plotting/axes.js";
 import { offerSeries } from "../../plotting/csv.js";
 import { draw } from "../../plotting/plotly.js";
 import { dots, line } from "../../plotting/traces.js";
+import { withoutFixed } from "../field/fixed.js";
 import { fitSeries } from "../fit/series.js";
 import { axisNames, nodeAxis, nodeTicks, targetTraces } from "../fit/traces.js";
 import { endingOf } from "./ending.js";
@@ -80,7 +81,7 @@ export function drawTraining(asked, bestReply, past) {
   offerSeries("plot", () => seriesOf(asked, bestReply, past));
   const uirevision = keyOf(requestOf(asked));
   if (!now.plot) return draw(byId("plot"), caption, traces, { ...layout, uirevision });
-  const best = /** @type {OneVariableReply} */ (bestReply);
+  const best = /** @type {OneVariableReply} */ (withoutFixed(bestReply));
   const [domain, bestCurve] = [best.target.domain[0], best.plot.between ?? best.plot];
   const curves = [
     ...targetTraces(best),
