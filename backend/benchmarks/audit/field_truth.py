@@ -13,12 +13,20 @@ Points = NDArray[Any]
 GRID_SIDES = {2: 129, 3: 29}
 PEAKS, ZOOMS, ZOOM_POINTS = 24, 26, 40
 OPERATORS: dict[type, Any] = {
-    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
-    ast.USub: np.negative, ast.Lt: np.less,
+    ast.Add: np.add,
+    ast.Sub: np.subtract,
+    ast.Mult: np.multiply,
+    ast.Div: np.divide,
+    ast.Pow: np.power,
+    ast.USub: np.negative,
+    ast.Lt: np.less,
 }
 FUNCTIONS: dict[str, Any] = {
     **{name: getattr(np, name) for name in ("sin", "cos", "exp", "tanh", "sqrt", "abs", "floor", "where")},
-    "ln": np.log, "max": np.maximum, "min": np.minimum, "step": lambda u: (u >= 0) * 1.0,
+    "ln": np.log,
+    "max": np.maximum,
+    "min": np.minimum,
+    "step": lambda u: (u >= 0) * 1.0,
 }
 
 
@@ -53,14 +61,14 @@ def target_values(formula: str, x: Points) -> Points:
 
 def sizes_at(formula: str, network: Json, x: Points, precision: type = np.longdouble) -> Points:
     sizes = np.abs(network_values(network, x, precision) - target_values(formula, x))
-    return np.nan_to_num(sizes.astype(float), posinf=0)
+    return np.asarray(np.nan_to_num(sizes.astype(float), posinf=0))
 
 
 def grid_in(box: Points, stretch: float = 1.0) -> Points:
     """The centres of equal cells. Stretched about the box's centre, the outermost land on its faces."""
     side = GRID_SIDES[len(box)]
     u = (np.indices([side] * len(box)).reshape(len(box), -1).T + 0.5) / side
-    return np.clip(box.mean(axis=1) + stretch * (u - 0.5) * np.ptp(box, axis=1), *box.T)
+    return np.asarray(np.clip(box.mean(axis=1) + stretch * (u - 0.5) * np.ptp(box, axis=1), *box.T))
 
 
 def field_errors(formula: str, network: Json, box: Points, suspects: Points) -> FieldErrors:

@@ -42,7 +42,8 @@ def worst_point(sizes_at: Sizes, u: Array, sizes: Array, effort: float) -> tuple
 
 def top_near(sizes_at: Sizes, u: Array, size: float) -> tuple[Array, float]:
     """The top of the peak that the point u is on, however narrow that peak is."""
-    random, radii = np.random.default_rng(0), NEAR_RADII
+    random = np.random.default_rng(0)
+    radii: Array = NEAR_RADII
     points, sizes = np.tile(u, (len(radii), 1)), np.full(len(radii), size)
     for _ in range(NEAR_ROUNDS):
         points, sizes, radii = _climbed(sizes_at, points, sizes, radii, random)

@@ -81,7 +81,7 @@ def _lasting_on_segments(field: Field, activation: Activation) -> Floor | None:
     return _highest([lasting_floor(segment.curve, activation) for segment in hardest_segments(field, activation)])
 
 
-lasting_floor_for = ByKind(curve=lasting_floor, field=_lasting_on_segments, data=lambda _data, _activation: None)
+lasting_floor_for = ByKind(curve=lasting_floor, field=_lasting_on_segments, otherwise=lambda _target, _activation: None)
 
 
 def _less_rounding(curve: Curve, value: float) -> float:
