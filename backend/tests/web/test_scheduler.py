@@ -7,7 +7,7 @@ import pytest
 
 from approxlab.refusal import Refusal
 from approxlab.web.pool.attempt import Allowance
-from approxlab.web.pool.inside import Fault, ProcessLost
+from approxlab.web.pool.inside import Fault, LostWhileIdle, ProcessLost
 from approxlab.web.pool.job import Asker, Demand, Dropped, QueueFull, Work
 from approxlab.web.pool.processes import Processes
 from approxlab.web.pool.scheduler import Scheduler
@@ -233,7 +233,7 @@ async def test_the_limits_count_only_what_a_request_itself_uses():
 
 @in_a_loop
 async def test_a_killed_process_costs_at_most_its_own_request():
-    for kills in (1, 2):
+    for kills, loss in ((1, ProcessLost), (2, ProcessLost), (3, LostWhileIdle)):
         hall = Hall(cores=2)
         victim = hall.ask(1, "a")
         await hall.wait(0.1)
@@ -243,7 +243,7 @@ async def test_a_killed_process_costs_at_most_its_own_request():
         spared = set(hall.computing) - set(doomed)
         for _ in range(kills):
             (process,) = set(hall.computing) - spared
-            process.result.set_exception(ProcessLost())
+            process.result.set_exception(loss())
             await hall.wait(0.1)
         await hall.wait(2)
         assert other.result()[0] in spared

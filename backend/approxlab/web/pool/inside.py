@@ -35,6 +35,10 @@ class ProcessLost(Exception):
     """The process that was to do the work has died."""
 
 
+class LostWhileIdle(ProcessLost):
+    """It died before the work began, so the work is not to blame."""
+
+
 def prepare(orders: Connection) -> None:
     """Pause and resume as `orders` say, and exit when the front process closes them or dies.
 
@@ -67,7 +71,7 @@ def prepare(orders: Connection) -> None:
 def attempt(pid: int, work: Callable[[], Any]) -> Any:
     """The result of `work`. Only exceptions that are safe to send to the front process get out."""
     if os.getpid() != pid:
-        raise ProcessLost  # Pebble has replaced the process whose time and memory are being watched.
+        raise LostWhileIdle  # Pebble has replaced the process whose time and memory are being watched.
     try:
         return work()
     except Refusal as refusal:

@@ -11,7 +11,6 @@ import sys
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from multiprocessing import forkserver
 from typing import Any
@@ -21,7 +20,7 @@ from cachetools import LRUCache
 from pebble import ProcessExpired, ProcessPool
 
 from approxlab.web.pool import inside
-from approxlab.web.pool.inside import ProcessLost
+from approxlab.web.pool.inside import LostWhileIdle, ProcessLost
 
 # A fork from a server that has imported everything takes milliseconds. Only on Linux is that safe.
 CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
@@ -70,8 +69,10 @@ class ComputingProcess:
         """The result of `work`, which must be picklable. Raises `ProcessLost` if the process dies first."""
         try:
             return await asyncio.wrap_future(self._pool.schedule(inside.attempt, [self._started.result().pid, work]))
-        except (ProcessExpired, BrokenProcessPool, RuntimeError):
+        except ProcessExpired:
             raise ProcessLost from None
+        except RuntimeError:  # The pool is broken.
+            raise LostWhileIdle from None
 
     def set_paused(self, paused: bool) -> None:
         if paused != self.paused:

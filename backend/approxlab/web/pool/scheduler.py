@@ -13,7 +13,7 @@ from typing import Any
 from approxlab.refusal import Refusal
 from approxlab.web.pool.attempt import Allowance, Attempt
 from approxlab.web.pool.fairness import FIRST_TURN, Fairness
-from approxlab.web.pool.inside import Fault, ProcessLost
+from approxlab.web.pool.inside import Fault, LostWhileIdle, ProcessLost
 from approxlab.web.pool.job import Demand, Dropped, Job, QueueFull, Work
 from approxlab.web.pool.processes import Processes
 
@@ -190,6 +190,8 @@ class Scheduler:
     async def _see_through(self, job: Job, attempt: Attempt) -> None:
         try:
             await attempt.compute()
+        except LostWhileIdle:
+            self._interrupt(job)
         except ProcessLost:
             self._lose(job)
         except MemoryError:
