@@ -24,7 +24,7 @@ from approxlab.web.pool.inside import LostWhileIdle, ProcessLost
 
 # A fork from a server that has imported everything takes milliseconds. Only on Linux is that safe.
 CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-multiprocessing.set_forkserver_preload(["approxlab.web.pool.preload"])
+multiprocessing.set_forkserver_preload(["approxlab.__main__", "approxlab.web.app", "approxlab.web.preload"])
 REMEMBERED_TARGETS = 32  # Derived: `targets/build.py` keeps this many formulas resolved.
 
 

@@ -2,9 +2,11 @@
 
 import gc
 
-import approxlab.__main__
-import approxlab.web.app
+from approxlab.contract.requests import ApproximateRequest
+from approxlab.operations import experiment
+from approxlab.runtime.threads import one_thread
 
 # The first fit imports and tabulates what all later ones share.
-approxlab.approximate("sin(x)", width=2)
+with one_thread():
+    experiment.run(ApproximateRequest.model_validate({"target": "sin(x)", "width": 8}))
 gc.freeze()  # A collection would copy the shared memory into each fork, and slow this process's exit.
