@@ -31,7 +31,7 @@ def _score(data: Observations, network: Network, values: Array) -> Score:
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         residuals, held = values - data.y, data.held_out
         errors = Errors.of(np.where(np.isfinite(residuals).all(), residuals[~held], np.inf))
-        level = rounding_in(network, np.linspace(*data.domain.T, PROBES), data.y)
+        level = rounding_in(network, np.linspace(data.domain[:, 0], data.domain[:, 1], PROBES), data.y)
         worst_at = tuple(data.seen_points[np.abs(residuals[~held]).argmax()].tolist())
         return Score(errors, level, worst_at, Errors.of(residuals[held]) if held.any() else None)
 

@@ -57,12 +57,12 @@ def pictures_of(
     if across == up or not (0 <= across < len(domain) and 0 <= up < len(domain)):
         raise Refusal(f"Choose two different axes from 0 to {len(domain) - 1}.", "view", "axes")
     rows = rows[np.random.default_rng(0).permutation(len(rows))[:CUT_ROWS]]
-    along = np.linspace(*domain[across], CUT_POINTS)
+    along = np.linspace(domain[across, 0], domain[across, 1], CUT_POINTS)
 
     def cut_of(function: Function) -> list[float | None]:
         return with_gaps(_partial_dependence(function, rows, [across], along[:, None]))
 
-    x, y = (np.linspace(*domain[axis], SURFACE_SIDE) for axis in axes)
+    x, y = (np.linspace(domain[axis, 0], domain[axis, 1], SURFACE_SIDE) for axis in axes)
     grid = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))])
     heights = _partial_dependence(network, rows[: SURFACE_ROWS if len(domain) > 2 else 1], list(axes), grid)
     return (
