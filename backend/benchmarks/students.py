@@ -125,7 +125,7 @@ class Hog(User):  # type: ignore[misc]
 
         def keep_busy() -> None:
             while time.monotonic() < start + SECONDS:
-                with gevent.Timeout(luck.choice(HOG_PATIENCE), False):
+                with gevent.Timeout(min(luck.choice(HOG_PATIENCE), start + SECONDS - time.monotonic()), False):
                     page.send("Hog", *worst_request(luck))
                 gevent.sleep(HOG_PATIENCE[0])
 

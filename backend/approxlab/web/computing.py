@@ -40,9 +40,10 @@ class Computer:
     def asker(self, request: Request) -> Asker:
         """A class often shares one address, so a client is a token or else a connection."""
         host, port = request.client or ("", 0)
+        token = request.headers.get(CLIENT_HEADER, "")[:TOKEN_LENGTH]
         # A proxy that forwards the address gives no port. Each request without a token then stands for itself.
-        client = host, request.headers.get(CLIENT_HEADER, "")[:TOKEN_LENGTH] or port or object()
-        is_new, self._clients[client] = client not in self._clients, True
+        client = host, token or port or object()
+        is_new, self._clients[client] = not token and client not in self._clients, True
         asked = request.headers.get(PRIORITY_HEADER, "").strip().lower() or PRIORITIES[0]
         for priority in PRIORITIES:
             if priority == asked:

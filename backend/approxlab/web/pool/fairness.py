@@ -75,7 +75,7 @@ class Fairness:
                 + max(0.0, self._debts.get(account, now) - FORGIVEN_DEBT)
                 + PER_EARLIER_JOB * of_client[account]
                 + PER_NEIGHBOUR * at_address[lead.address]
-                + (-HEAD_START if job in begun else NEW_CLIENT * lead.is_new)
+                + (-HEAD_START if job in begun else NEW_CLIENT * (lead.is_new and len(job.demand.askers) == 1))
             )
             of_client[account] += 1
         if now % ROUND < TURN_OF_THE_OVERDUE and (overdue := next(self._overdue(jobs, now), None)):

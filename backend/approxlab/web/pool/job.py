@@ -23,7 +23,7 @@ class Asker:
     client: Hashable  # A page's token, or else a connection.
     address: str = ""
     priority: Priority = "foreground"
-    is_new: bool = False  # Whether this is the first that the server hears of the client.
+    is_new: bool = False  # Whether it has no token, and this is the first request on its connection.
 
 
 class Demand:
