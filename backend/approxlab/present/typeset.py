@@ -29,12 +29,20 @@ def _math(tex: str, options: dict[str, Any]) -> str:
     return _mathml(tex, options["display_mode"])
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, renderer=_math, allow_labels=False)
+def markdown_parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, renderer=_math, allow_labels=False)
+
+
+_MARKDOWN = markdown_parser()
+
+
+def unbroken(html: str) -> str:
+    """Browsers would otherwise start a line with the comma that follows a formula."""
+    return PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html)
 
 
 def as_html(markdown: str) -> str:
-    # Browsers would otherwise start a line with the comma that follows a formula.
-    return PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', _MARKDOWN.render(markdown))
+    return unbroken(_MARKDOWN.render(markdown))
 
 
 def paragraphs_as_html(markdown: str) -> str:
