@@ -197,6 +197,11 @@ export interface components {
             network: components["schemas"]["NetworkSpec"];
             format: "json" | "numpy" | "torch" | "onnx" | "latex" | "desmos" | "csv";
         };
+        Fault: {
+            file: string;
+            step: string;
+            cause: string;
+        };
         FieldDetails: {
             weight_norm: number;
             float32_error: number | null;
@@ -228,6 +233,10 @@ export interface components {
             value: number;
             statement: string;
         };
+        Fold: {
+            title: string;
+            html: string;
+        };
         FormulaRequest: {
             formula: string;
         };
@@ -252,10 +261,16 @@ export interface components {
             name: string;
             title: string;
             summary: string;
+            needs: string;
+            terms: {
+                [key: string]: string;
+            };
+            solutions_withheld: boolean;
             steps: components["schemas"]["Step"][];
         };
         Lessons: {
             lessons: components["schemas"]["Lesson"][];
+            faults: components["schemas"]["Fault"][];
         };
         Limits: {
             cpu_seconds: number;
@@ -511,30 +526,37 @@ export interface components {
             error: number;
         };
         Step: {
+            id: string;
+            was: number[];
             title: string;
             html: string;
+            folds: components["schemas"]["Fold"][];
             request: {
                 [key: string]: unknown;
             };
             page: {
                 [key: string]: unknown;
             };
+            controls: string[];
             curve: boolean;
             claims: [
                 string,
-                "<" | ">" | "=",
-                string | number
+                "<" | "<=" | ">" | ">=" | "=" | "!=",
+                boolean | number | string
             ][];
             choices: string[];
             answer?: number | null;
+            explanations: string[];
             goal: [
                 string,
-                "<" | ">" | "=",
-                string | number
+                "<" | "<=" | ">" | ">=" | "=" | "!=",
+                boolean | number | string
             ][];
+            goal_labels: string[];
             solution?: {
                 [key: string]: unknown;
             } | null;
+            why: string;
         };
         Surface: {
             x: number[];
