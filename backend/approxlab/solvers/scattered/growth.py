@@ -37,7 +37,8 @@ def candidates(activation: Activation, known: Array, sample: Sample, count: int,
         directions[-inherited:] = parents + INHERITED_JITTER * random.random((inherited, 1)) * directions[-inherited:]
     w = _unit(directions) * random.choice([-1, 1], (count, 1))
     if not activation.straight:
-        w *= activation.pace * np.exp(random.uniform(*np.log(SLOPES[activation.character]), (count, 1)))
+        gentlest, steepest = np.log(SLOPES[activation.character])
+        w *= activation.pace * np.exp(random.uniform(gentlest, steepest, (count, 1)))
     return np.column_stack([w, -(w * z[random.integers(len(z), size=count)]).sum(axis=1)])
 
 

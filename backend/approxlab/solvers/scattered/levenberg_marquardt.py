@@ -101,7 +101,8 @@ def _rows_for(weights: int) -> int:
 def _moving_nodes(model: Model, turn: int) -> Indices:
     """The nodes whose hidden weights move in this step, newest first. All the outer weights always move."""
     count = min(len(model), MOST_MOVED_WEIGHTS // model.hidden.shape[1])
-    return len(model) - 1 - (turn * count + np.arange(count)) % len(model)
+    nodes: Indices = len(model) - 1 - (turn * count + np.arange(count)) % len(model)
+    return nodes
 
 
 def _moved(model: Model, moving: Indices, step: Array) -> Model:
