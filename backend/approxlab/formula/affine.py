@@ -21,7 +21,8 @@ def affine_forms(formula: Formula) -> Array:
     """
     forms = np.array(list(_forms(formula.tree, formula.variables))).reshape(-1, len(formula.variables) + 1)
     forms = forms[forms[:, 1:].any(axis=1) & np.isfinite(forms).all(axis=1)]
-    return forms[np.sort(np.unique(forms, axis=0, return_index=True)[1])]
+    distinct: Array = forms[np.sort(np.unique(forms, axis=0, return_index=True)[1])]
+    return distinct
 
 
 def on_line(formula: Formula, origin: Array, direction: Array) -> Formula:

@@ -74,7 +74,7 @@ def test_twice_the_width_is_never_worse_and_no_width_is_worse_than_a_constant(ac
 
 
 def test_one_relu_is_no_worse_than_the_best_plane():
-    points = SQUARE[(SQUARE * 20 == np.round(SQUARE * 20)).all(axis=1)]
+    points = SQUARE[(np.round(SQUARE * 20) == SQUARE * 20).all(axis=1)]
     y, columns = np.exp(points[:, 0]) + 3 * points[:, 1] + points.prod(axis=1), np.c_[np.ones(len(points)), points]
     rows = np.c_[np.vstack([columns, -columns]), -np.ones(2 * len(y))]
     least = linprog([0, 0, 0, 1], rows, np.append(y, -y), bounds=(None, None)).fun

@@ -37,7 +37,7 @@ class Frame:
     def of(field: Field) -> "Frame":
         forms = affine_forms(field.formula)
         b, w = forms[:, 0] + forms[:, 1:] @ field.centre, forms[:, 1:] * field.lengths / 2
-        used, y = w.any(axis=0), np.append(field.y, values_in(field, field.feature_points))
+        used, y = np.count_nonzero(w, axis=0) > 0, np.append(field.y, values_in(field, field.feature_points))
         return Frame(
             field, used, Scaling.around(field.domain[used], y), np.column_stack([b, w[:, used]])[w.any(axis=1)]
         )

@@ -3,7 +3,7 @@
 from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.single_layer import floor_of
 from approxlab.measure.verdict import score
-from approxlab.methods.best.one_direction import profile_of
+from approxlab.methods.best.one_direction import Profile, profile_of
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.polynomial import least_error
 from approxlab.methods.best.smooth import ENOUGH
@@ -24,7 +24,7 @@ LARGEST_QUOTED_WIDTH = 1e15  # Empirical: a larger extrapolation means nothing.
 
 NETWORK = r"$$f(x) = c + \sum_{j=1}^{%d} a_j\,\sigma(w_j x + b_j)$$"
 
-_profile = ByKind(field=profile_of, otherwise=lambda _: None)
+_profile: ByKind[[], Profile | None] = ByKind(field=profile_of, otherwise=lambda _: None)
 
 
 def explanation(task: Task[Options], network: Network, width: int, theorem_width: float | None) -> str:

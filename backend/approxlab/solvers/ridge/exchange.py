@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.arrays import Array
+from approxlab.arrays import Array, Indices
 from approxlab.solvers.guards import ROUNDING
 from approxlab.solvers.ridge.levenberg_marquardt import FIRST_DAMPING, levenberg_marquardt
 from approxlab.solvers.ridge.problem import Problem
@@ -79,7 +79,7 @@ def _sizes(problem: Problem, fit: RidgeSum, u: Array, y: Array) -> Array:
     return np.fmin(np.abs(fit(problem.v(u)) - y), np.inf)
 
 
-def _drawn(sizes: Array, evenly: int, this: Round, random: np.random.Generator) -> tuple[Array, Array]:
+def _drawn(sizes: Array, evenly: int, this: Round, random: np.random.Generator) -> tuple[Indices, Array]:
     """About `this.points` of the points, with weights that undo the preference for large errors.
 
     Among the first `evenly`, a point's place in the sequence stands in for a random number, so that the chosen ones

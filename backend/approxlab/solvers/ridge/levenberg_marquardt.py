@@ -91,7 +91,8 @@ def levenberg_marquardt(
 
 
 def _heights(state: _State) -> Array:
-    return np.maximum(np.abs(state.values).max(axis=1), LEAST_HEIGHT)
+    heights: Array = np.maximum(np.abs(state.values).max(axis=1), LEAST_HEIGHT)
+    return heights
 
 
 class _Descent:
@@ -164,7 +165,7 @@ class _Descent:
         """The derivative of the sum by each moving node's input."""
         activation, inputs = state.fit.activation, state.inputs[: self.moving]
         if activation is STEP:
-            slopes = np.maximum(1 - np.abs(inputs) / STEP_BLUR, 0) / STEP_BLUR
+            slopes: Array = np.maximum(1 - np.abs(inputs) / STEP_BLUR, 0) / STEP_BLUR
         else:
             slopes = activation.for_solvers.slope(inputs, state.values[: self.moving])
         return slopes * state.fit.outer[: self.moving, None]
