@@ -117,6 +117,13 @@ def test_each_box_is_bounded(name, sizes, formula):
     assert np.median(upper / worst) < (1.1 if sizes[0] < 7 else 2)
 
 
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_a_target_that_is_0_at_the_corners_is_bounded_by_its_sag(sign):
+    zero = Network.shallow(NAMED["relu"], np.zeros((1, 2)), np.zeros(1), np.zeros(1), 0.0)
+    models = Models(from_formula(f"{sign}(x*(1-x)+y*(1-y))"), zero)
+    assert 0.5 <= models.bounds(np.zeros((1, 2)), np.ones((1, 2)), 0.0, 1.0).upper[0] < 0.501
+
+
 @pytest.mark.parametrize("name", ["relu", "leaky-relu"])
 def test_creases_inside_a_box_are_bounded_from_both_sides(name):
     random = np.random.default_rng(3)
