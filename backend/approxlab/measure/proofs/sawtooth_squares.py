@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from approxlab.arrays import Array
+from approxlab.arrays import EPS, Array
 from approxlab.formula.quadratics import MOST_VARIABLES, as_quadratic
 from approxlab.formula.tree import Number, walk
 from approxlab.model.activations import IDENTITY, RELU
@@ -22,6 +22,7 @@ from approxlab.targets.field import Field
 
 Rationals = NDArray[Any]  # Of Fractions. A linear function on the unit box is three: its constant, and two slopes.
 TOOTH, BIASES = np.array([2.0, -4.0, 2.0]), np.array([0.0, -0.5, -1.0])
+OTHER_ROUNDINGS = 4  # Empirical: besides one for each layer.
 _exact = np.vectorize(Fraction, otypes=[object])
 
 
@@ -71,6 +72,10 @@ def bound_by_squares(field: Field, network: Network) -> float | None:
     rest += _exact([output.biases[0], 0, 0, 0, 0, 0]) - np.array(astuple(g))
     one_sided = max(np.maximum(weights, 0).sum(), -np.minimum(weights, 0).sum()) / 4 ** (depth + 1)
     bound = abs(unit) * (one_sided + stray + depth * cut) + slack + np.abs(rest).sum()
+    # The measured error includes the rounding of a pass in float64, so the bound leaves room for that too.
+    reach = np.abs(first.weights) @ np.abs(field.domain).max(axis=1) + np.abs(first.biases)
+    terms = abs(unit) * (np.abs(sums[0]) @ _exact(reach) + abs(Fraction(second.biases[-1])))
+    bound += Fraction(EPS) * (depth + OTHER_ROUNDINGS) * (terms + abs(Fraction(output.biases[0])))
     # If a constant was rounded, the tree's expansion and the true g are each within value_error of float64's g.
     return math.nextafter(float(bound + 2 * is_rounded * Fraction(field.value_error)), math.inf)
 

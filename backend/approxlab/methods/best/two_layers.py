@@ -36,7 +36,8 @@ THOROUGH_UP_TO = 24  # So few nodes are quick to search thoroughly.
 NO_GAIN = 1e-6  # A second layer that lowers the error by less than this share does not help.
 LEAST_SQUARES_TRIES = 3
 ROUNDING_SHARE = 0.004  # Of the error. A proof carries about three times the rounding, and must stay within 2%.
-MOST_SEARCHES, LEAST_RETREAT = 4, 1.2
+# Each further search raises the tolerance by this factor, and by this power of the rounding's excess over that share.
+LEAST_RETREAT, RETREAT_POWER, MOST_SEARCHES = 1.3, 0.3, 5
 
 
 def two_layer_network(curve: Curve, norm: str, width: int, effort: Effort = "normal") -> Network:
@@ -95,7 +96,7 @@ def _best_of_width(curve: Curve, norm: str, width: int, patient: bool) -> tuple[
         rounding = float(enclose_network(best, probes, probes, 1).rad[0].max()) - NOISE_MARGIN * curve.noise
         if (excess := rounding / (ROUNDING_SHARE * error)) <= 1:
             break
-        least = LEAST_RETREAT * math.sqrt(excess) * error / scaling.span
+        least = LEAST_RETREAT * excess**RETREAT_POWER * error / scaling.span
     return best, error
 
 
