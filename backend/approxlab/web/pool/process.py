@@ -84,12 +84,12 @@ class ComputingProcess:
 
         def tidy() -> None:
             self._started.exception()  # A pool that is still starting cannot be stopped.
-            self._pool.stop()
+            self._pool.stop()  # type: ignore[no-untyped-call]
             self._orders.close()
             self._pool.join()
 
         if self.ready:
-            self._pool.stop()
+            self._pool.stop()  # type: ignore[no-untyped-call]
             with suppress(psutil.Error):
                 self._started.result().kill()
         thread = threading.Thread(target=tidy, daemon=True)
