@@ -40,13 +40,13 @@ def node_views(network: Network, depth: int, nodes: list[int], lo: float, hi: fl
     """These nodes of the hidden layer at `depth`, which counts from 0."""
     earlier, layer = network.layers[:depth], network.layers[depth]
     straight = all(each.activation.straight for each in network.layers[:-1])
-    x = np.linspace(lo, hi, 2 if straight else SMOOTH_POINTS)
+    x: Array = np.linspace(lo, hi, 2 if straight else SMOOTH_POINTS)
     if straight and earlier:
         x = np.union1d(
             x, knots_of(Network((*earlier, Layer(layer.weights[:1], layer.biases[:1], IDENTITY))), lo, hi)[0]
         )
     with np.errstate(all="ignore"):  # What overflows is left as a gap.
-        values = x[:, None]
+        values: Array = x[:, None]
         for each in earlier:
             values = each.activation(values @ each.matrix + each.biases)
         inputs = values @ layer.matrix + layer.biases

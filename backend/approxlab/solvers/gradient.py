@@ -68,7 +68,7 @@ class Trainee:
 
     def _forward(self, matrices: list[Array], inputs: Array) -> list[tuple[Array, Array]]:
         activation, z = self.activation.for_solvers, matrices[0] @ inputs
-        layers = [(z, activation(z))]
+        layers: list[tuple[Array, Array]] = [(z, activation(z))]
         for matrix in matrices[1:-1]:
             z = matrix[:, :-1] @ layers[-1][1]
             z += matrix[:, -1:]

@@ -37,7 +37,7 @@ def quadratic(form: SumOfSquares, box: Array, depth: int) -> Network:
     w, b = np.repeat(form.directions, 3, axis=0), np.add.outer(form.offsets, BIASES).ravel()
     if count == len(box):  # Then the line is a sum of the t too, and needs no node.
         shares = np.linalg.solve(form.directions.T, line)
-        total, bias = np.kron(weights + shares, [1.0, 0, 0]), lift - shares @ form.offsets
+        total, bias = np.kron(weights + shares, [1.0, 0, 0]), lift - float(shares @ form.offsets)
     else:
         w, b = np.vstack([w, line]), np.append(b, lift)
         total, bias = np.append(np.kron(weights, [1.0, 0, 0]), 1.0), 0.0

@@ -16,6 +16,7 @@ from approxlab.solvers.linear.broken_line import BrokenLine
 
 # Empirical: the changes to each side of the split that the search tries. Steps of two get over the cells' rounding.
 MOVES = (-2, -1, 0, 1, 2)
+START_FACTORS = (2, 1.75, 1.5, 1.25, 1, 0.75)  # Empirical: it starts from the best K = √(factor·n) of these.
 
 
 def packed(line: BrokenLine) -> Layout:
@@ -28,7 +29,9 @@ def packed(line: BrokenLine) -> Layout:
         return split.nodes + corners.cells(split)[1]
 
     # With K nodes, n corners of one sign take 2n/K cells, and K + 2n/K is least at K = √(2n).
-    split = Split(*(round(math.sqrt(2 * count)) for count in (is_convex.sum(), (~is_convex).sum())))
+    # Where the two signs share their cells, each pays for half of them, and K = √n is best.
+    counts = is_convex.sum(), (~is_convex).sum()
+    split = min((Split(*(round(math.sqrt(each * n)) for n in counts)) for each in START_FACTORS), key=nodes_for)
     while True:
         near = (Split(max(split.convex + i, 0), max(split.concave + j, 0)) for i, j in product(MOVES, MOVES))
         if nodes_for(best := min(near, key=nodes_for)) >= nodes_for(split):
