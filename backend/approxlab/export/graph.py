@@ -1,6 +1,12 @@
-"""An ONNX model in float64: input `x` with one row for each point, and output `y` with one column."""
+"""An ONNX model in float64: input `x` with one row for each point, and output `y` with one column.
 
-from functools import cache, partial
+Each layer is a Gemm and then its activation, which for ReLU, sigmoid and tanh is the one standard operator that
+verifiers expect. The metadata name each layer's activation.
+"""
+
+import json
+from collections.abc import Callable
+from functools import cache, partial, reduce
 
 import numpy as np
 
@@ -9,13 +15,22 @@ from approxlab.export.patches import find_patches, patch_arguments
 from approxlab.export.primitives import primitive_tree
 from approxlab.export.tracing import BOOL, DOUBLE, Graph, Traced
 from approxlab.formula.tree import Node, Number, Variable
+from approxlab.model.activations import LEAK
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 
-OPERATORS = {"+": "Sum", "neg": "Neg", "*": "Mul", "/": "Div", "^": "Pow", "max": "Max", "min": "Min"}
+OPERATORS = {"neg": "Neg", "*": "Mul", "/": "Div", "^": "Pow", "max": "Max", "min": "Min"}
 # Empirical: a graph of this size takes a few seconds to write. One Bessel function is up to 4,000 nodes.
 MOST_NODES = 200_000
 OPSET, IR_VERSION = 17, 8  # Those of ONNX 1.12, so that older runtimes load the model too.
+ACTIVATIONS_KEY = "approxlab.activations"
+
+STANDARD: dict[str | None, Callable[[Graph, Traced], Traced]] = {
+    "relu": lambda graph, z: graph.emit("Relu", z),
+    "sigmoid": lambda graph, z: graph.emit("Sigmoid", z),
+    # ONNX's own LeakyRelu holds its slope in float32.
+    "leaky-relu": lambda graph, z: graph.emit("Relu", z) - graph.emit("Relu", z * -LEAK),
+}
 
 
 def as_onnx(network: Network) -> bytes:
@@ -24,8 +39,8 @@ def as_onnx(network: Network) -> bytes:
     graph = Graph()
     last = _output(graph, network)
     nodes = [
-        helper.make_node(operator, inputs, [output], **attributes)
-        for operator, inputs, output, attributes in [*graph.nodes, ("Identity", [last.name], "y", {})]
+        helper.make_node(operator, inputs, ["y" if output == last.name else output], **attributes)
+        for operator, inputs, output, attributes in graph.nodes
     ]
     constants = [
         numpy_helper.from_array(np.asarray(value, dtype=np.float64), name) for name, value in graph.constants.items()
@@ -40,6 +55,8 @@ def as_onnx(network: Network) -> bytes:
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
     )
+    activations = [layer.activation.name or {"formula": layer.activation.formula.text} for layer in network.layers]
+    helper.set_model_props(model, {ACTIVATIONS_KEY: json.dumps(activations)})
     return bytes(model.SerializeToString())
 
 
@@ -49,7 +66,9 @@ def _output(graph: Graph, network: Network) -> Traced:
         z = graph.emit("Gemm", h, graph.constant(layer.weights), graph.constant(layer.biases), transB=1)
         tree = primitive_tree(layer.activation)
         formula = partial(_traced, graph, tree)
-        if patches := patches_of(layer.activation):
+        if layer.activation.name in STANDARD:
+            h = STANDARD[layer.activation.name](graph, z)
+        elif patches := patches_of(layer.activation):
             h = recipes.patched(graph, formula, z, *patch_arguments(layer.activation, patches))
         else:
             h = graph.emit("Expand", formula(z), graph.emit("Shape", z)) if isinstance(tree, Number) else formula(z)
@@ -72,6 +91,8 @@ def _traced(graph: Graph, node: Node, z: Traced) -> Traced:
     match name:
         case _ if name in OPERATORS:
             result = graph.emit(OPERATORS[name], *inputs)
+        case "+":
+            result = reduce(Traced.__add__, inputs)
         case "where":
             result = graph.where(graph.emit("Cast", inputs[0], to=BOOL), inputs[1], inputs[2])
         case ">" | "≥":

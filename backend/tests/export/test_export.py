@@ -5,6 +5,7 @@ import json
 
 import mpmath as mp
 import numpy as np
+import onnx
 import onnxruntime
 import pytest
 from latex2mathml.converter import convert
@@ -90,6 +91,13 @@ def test_the_written_formats_hold_the_whole_network(name):
     latex = exported(network, "latex").decode()
     assert all(repr(abs(float(bias))) in latex for bias in hidden["biases"])
     assert "<mtable" in convert(latex.partition("\n")[2])
+
+
+@pytest.mark.parametrize(("name", "operator"), [("relu", "Relu"), ("sigmoid", "Sigmoid"), ("tanh", "Tanh")])
+def test_onnx_has_only_the_operators_that_verifiers_load(name, operator):
+    model = onnx.load_from_string(exported(NETWORKS[name], "onnx"))
+    onnx.checker.check_model(model, full_check=True)
+    assert [node.op_type for node in model.graph.node] == ["Gemm", operator, "Gemm"]
 
 
 def test_desmos_gets_a_line_for_each_node_of_a_deep_network():
