@@ -11,8 +11,11 @@ from approxlab.arrays import Array
 from approxlab.limits import LIMITS
 from approxlab.model.activations import NAMED, Activation, typed_activation
 from approxlab.model.network import Layer, Network
+from approxlab.present.numbers import counted
 from approxlab.refusal import Refusal, blamed_on
 from approxlab.runtime.validation import Input, Numbers
+
+MOST_LISTED_LAYERS = 5  # Empirical: a summary gives only the total of a deeper network.
 
 
 class TypedActivation(Input):
@@ -71,6 +74,20 @@ class NetworkSpec(Input):
     def __call__(self, points: ArrayLike) -> Array:
         """Values at points, one row each. A flat array is many points in one variable, and one point in several."""
         return self.built(points)
+
+    @property
+    def summary(self) -> str:
+        """Its hidden layers in a few words, such as "64 + 64 ReLU nodes"."""
+        hidden = self.layers[:-1]
+        sizes = [len(layer.biases) for layer in hidden]
+        kinds = dict.fromkeys(activation_of(layer.activation).title for layer in hidden)
+        count = " + ".join(f"{size:,}" for size in sizes) if 0 < len(sizes) <= MOST_LISTED_LAYERS else f"{sum(sizes):,}"
+        return " ".join(filter(None, [count, " and ".join(kinds), "node" if sizes == [1] else "nodes"]))
+
+    def __repr__(self) -> str:
+        return f"<network of {counted(len(self.layers[0].weights[0]), 'input')} and {self.summary}>"
+
+    __str__ = __repr__
 
     def __getstate__(self) -> dict[Any, Any]:
         """A pickle leaves out the cached `built`, which holds every weight a second time."""
