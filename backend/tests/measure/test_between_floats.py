@@ -50,3 +50,12 @@ def test_a_root_just_past_an_end_is_not_called_unresolved():
 )
 def test_constants_are_found_beside_an_irrational_kink(target, name, truth):
     assert truth <= approximate(target=target, method="grid").details[name] <= truth * (1 + 1e-6)
+
+
+@pytest.mark.parametrize("relation", [">", ">=", "<", "<="])
+@pytest.mark.parametrize("place", [0.844, 0.5, 0.1])
+def test_a_step_agrees_with_a_comparison_at_every_float_around_it(relation, place):
+    fit = approximate(f"(x {relation} {place})", activation="step", width=1)
+    x = place + np.arange(-8, 9) * np.spacing(place) / 2
+    truth = {">": x > place, ">=": x >= place, "<": x < place, "<=": x <= place}[relation]
+    assert fit.network(x) == pytest.approx(truth.astype(float), abs=1e-12)

@@ -57,8 +57,11 @@ def _clear_of_tips(curve: Curve, places: Array) -> Array:
 
 def step_places(curve: Curve) -> Array:
     """For each jump, the step that agrees with the curve on the jump itself too."""
-    before, on, after = curve.jump_values
-    return np.where(np.abs(on - after) <= np.abs(on - before), curve.jumps.centre, curve.jumps.right)
+    (before, on, after), jumps = curve.jump_values, curve.jumps
+    # The float after 0 is subnormal, and many runtimes would read it as 0.
+    following = np.where(jumps.centre == 0, jumps.right, np.minimum(np.nextafter(jumps.centre, np.inf), jumps.right))
+    has_jumped = [np.abs(value - after) <= np.abs(value - before) for value in (on, curve(following))]
+    return np.select(has_jumped, [jumps.centre, following], jumps.right)
 
 
 def _on_jumps(curve: Curve, left: Array, right: Array) -> Array:
