@@ -1,6 +1,7 @@
 # One server on port 8000:                 docker compose up
 # Two replicas behind nginx on port 8080:  docker compose --profile replicas up proxy
 # Both listen on loopback. Set APPROXLAB_BIND=0.0.0.0 to let a class in.
+# Set APPROXLAB_LESSONS=./my-lessons to serve your own lessons too.
 
 x-server: &server
   build: .
@@ -15,6 +16,12 @@ x-server: &server
     APPROXLAB_CPU_SECONDS:
     APPROXLAB_MEMORY_MB:
     APPROXLAB_WARM_CACHE:
+    APPROXLAB_LESSONS: /lessons
+  volumes:
+    - type: bind
+      source: ${APPROXLAB_LESSONS:-./deploy/lessons}
+      target: /lessons
+      read_only: true
   read_only: true
   tmpfs: [/tmp]
   restart: unless-stopped

@@ -1,9 +1,12 @@
 """The `approxlab` command."""
 
 import argparse
+import os
 import signal
 import socket
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import uvicorn
 
@@ -11,18 +14,55 @@ from approxlab.web.pool.process import begin_preloading
 from approxlab.web.settings import Settings
 
 
-def main() -> None:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="approxlab", description="Serve the playground and its JSON API.")
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: loopback)")
     parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
     parser.add_argument("--workers", type=int, help="computing processes; use one for each core (default: 1)")
+    teaching = parser.add_argument_group("teaching")
+    teaching.add_argument("--lessons", type=_folder, metavar="DIR", help="also serve, or mark, the lessons in DIR")
+    jobs = teaching.add_mutually_exclusive_group()
+    jobs.add_argument(
+        "--check-lessons", type=_existing, metavar="DIR", help="run every step and claim in a folder or file, and exit"
+    )
+    jobs.add_argument("--mark", type=_folder, metavar="DIR", help="mark the hand-in files in DIR, and exit")
+    teaching.add_argument("--output", type=Path, metavar="CSV", help="where --mark writes (default: it prints)")
+    return parser
+
+
+def _existing(text: str) -> Path:
+    path = Path(text).expanduser()
+    if not text or not os.access(path, os.R_OK):
+        raise argparse.ArgumentTypeError(f"“{text}” does not exist, or cannot be read")
+    return path
+
+
+def _folder(text: str) -> Path:
+    if not (path := _existing(text)).is_dir():
+        raise argparse.ArgumentTypeError(f"“{text}” is a file; give the folder that holds it")
+    return path
+
+
+def main() -> None:
+    parser = _parser()
     arguments = parser.parse_args()
+    if arguments.output and not arguments.mark:
+        parser.error("--output goes with --mark")
     if arguments.workers is not None and arguments.workers < 1:
         parser.error("--workers must be at least 1")
     try:
         settings = Settings.from_environment()
+        folder = arguments.lessons or (_folder(settings.lessons) if settings.lessons else None)
+    except argparse.ArgumentTypeError as error:
+        parser.exit(1, f"APPROXLAB_LESSONS is wrong: {error}.\n")
     except ValueError as error:
         parser.exit(1, f"A setting in the environment is wrong. {error}\n")
+    if arguments.check_lessons or arguments.mark:
+        from approxlab.lessons.commands import check_lessons, mark
+
+        sys.exit(
+            mark(arguments.mark, folder, arguments.output) if arguments.mark else check_lessons(arguments.check_lessons)
+        )
     ipv6 = ":" in arguments.host
     try:
         listener = socket.create_server(
@@ -33,7 +73,7 @@ def main() -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     host = f"[{arguments.host}]" if ipv6 else arguments.host
     print(f"approxlab is at http://{host}:{listener.getsockname()[1]}", flush=True)
-    _serve(listener, replace(settings, workers=arguments.workers or settings.workers))
+    _serve(listener, replace(settings, workers=arguments.workers or settings.workers, lessons=str(folder or "")))
 
 
 def _serve(listener: socket.socket, settings: Settings) -> None:

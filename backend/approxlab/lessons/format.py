@@ -6,7 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Relation = Literal["<", "<=", ">", ">=", "=", "!="]
 # A path in the reply, a relation, and a value or "@" with another path.
-Condition = tuple[str, Relation, bool | int | float | str]
+Condition = tuple[str, Relation, bool | int | float | str | list[Any]]
+OWN_TARGET = "The step's own target"  # The label of the conditions that every challenge gains.
 
 
 class Fold(BaseModel):
@@ -45,13 +46,6 @@ class Lesson(BaseModel):
     solutions_withheld: bool = Field(False, description="If so, there are no solutions, answers or explanations.")
     steps: list[Step]
 
-    def for_students(self) -> "Lesson":
-        if not self.solutions_withheld:
-            return self
-        # A claim can give an answer away too.
-        blanks: dict[str, Any] = {"solution": None, "why": "", "answer": None, "explanations": [], "claims": []}
-        return self.model_copy(update={"steps": [step.model_copy(update=blanks) for step in self.steps]})
-
 
 class Fault(BaseModel):
     file: str
@@ -64,4 +58,4 @@ class Fault(BaseModel):
 
 class Lessons(BaseModel):
     lessons: list[Lesson]
-    faults: list[Fault] = Field([], description="Why any of a lecturer's files is not among the lessons. Plain text.")
+    faults: list[Fault] = Field([], description="What is wrong in a lecturer's files. Plain text.")

@@ -1,58 +1,239 @@
-"""From a lesson's text to a `Lesson`."""
+"""From a lesson's text to a `Lesson`, and to the faults that can be seen without computing."""
 
 import re
-import tomllib
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from approxlab.lessons.format import Fold, Lesson, Step
+from markdown_it.token import Token
+
+from approxlab.lessons.calls import call_for, state_of
+from approxlab.lessons.challenges import controls_between, own_target, solved
+from approxlab.lessons.format import OWN_TARGET, Fault, Fold, Lesson, Step
 from approxlab.lessons.markup import Typesetter
+from approxlab.lessons.page import CONTROLS, PageSettings
+from approxlab.lessons.settings import HeadSettings, StepSettings, checked, spelled_out, toml_of
+from approxlab.lessons.syntax import PARSER
+from approxlab.lessons.wording import quoted, unknown
+from approxlab.methods import METHODS
+from approxlab.refusal import Refusal
 
-PART = re.compile(r"(?P<before>(?s:.*?))(?:```toml\n(?P<settings>(?s:.*?))```\n?(?P<after>(?s:.*)))?")
+MOST_STEPS = 99  # The most that a link may name.
+OPTIONS = sorted({f"options.{name}" for method in METHODS.values() for name in method.options.model_fields})
+SETTING = re.compile(rf"^\s*\[?({'|'.join(StepSettings.model_fields | HeadSettings.model_fields)})\s*[=.\]]", re.M)
+WITHHOLDING = re.compile(r"^[ \t]*with+old[\w -]*=(?!\s*false)", re.M | re.I)
+SECRET = re.compile(r"^\s*(solution\s*=\s*\{|answer\s*=\s*\d)", re.M)
+STAND_IN = {"target": {"preset": "sine"}}  # For a request that cannot be read, so that later steps can be.
 
-
-def read_lesson(name: str, text: str, glossary: Mapping[str, str] | None = None) -> Lesson:
-    head, *sections = text.split("\n## ")
-    title, summary, settings = _parts(head.removeprefix("# "))
-    typesetter = Typesetter(dict(glossary or {}) | settings.get("terms", {}))
-    steps: list[Step] = []
-    for section in sections:
-        steps.append(_step(section, steps[-1].request if steps else {}, typesetter))
-    return Lesson(
-        name=name,
-        title=title,
-        summary=" ".join(summary.split()),
-        needs=settings.get("needs", ""),
-        terms=typesetter.terms,
-        solutions_withheld=settings.get("withhold_solutions", False),
-        steps=steps,
-    )
+Section = tuple[str, list[Token]]  # A heading's text, and what is under it.
 
 
-def _parts(section: str) -> tuple[str, str, dict[str, Any]]:
-    title, _, rest = section.partition("\n")
-    parts = PART.fullmatch(rest)
-    assert parts
-    return title, parts["before"] + (parts["after"] or ""), tomllib.loads(parts["settings"] or "")
+@dataclass
+class Reading:
+    file: str
+    lesson: Lesson | None = None  # With its solutions. None if a fault leaves it unfit to serve.
+    steps: dict[str, Step] = field(default_factory=dict)  # Those that could be read, by number and title.
+    faults: list[Fault] = field(default_factory=list)
+    is_secret: bool = False  # Whether it may mean to withhold its solutions, even if its settings cannot be read.
 
 
-def _step(section: str, last_request: dict[str, Any], typesetter: Typesetter) -> Step:
-    title, text, given = _parts(section)
-    settings = {"request": last_request, "id": "-".join(re.findall(r"\w+", title.lower()))} | given
-    if "goal" in settings:
-        target, changes = settings["request"]["target"], settings["solution"]
-        settings.setdefault("controls", [each for key in changes for each in _controls(key, changes[key])])
-        # A challenge is about its own target; an easier one does not count.
-        goal = settings["goal"] + [(f"request.target.{key}", "=", target[key]) for key in target if key != "domain"]
-        settings["goal"] = [each[:3] for each in goal]
-        settings["goal_labels"] = ["".join(each[3:]) for each in goal]
-        settings["solution"] = ({"target": target} if "method" in changes else settings["request"]) | changes
-    settings["why"] = typesetter.html(settings.get("why", ""))
-    settings["explanations"] = [typesetter.html(each) for each in settings.get("explanations", [])]
-    short, *rest = text.split("\n### ")
-    folds = [Fold(title=each.partition("\n")[0], html=typesetter.html(each.partition("\n")[2])) for each in rest]
-    return Step(title=title, html=typesetter.html(short), folds=folds, **settings)
+def read_lesson(name: str, text: str) -> Lesson:
+    """A lesson that stands alone, with no glossary and no images. Its first fault is raised as a `Refusal`."""
+    reading = read(name, name, text, {}, _no_image)
+    if reading.faults or reading.lesson is None:
+        raise Refusal(str(reading.faults[0]))
+    return reading.lesson
 
 
-def _controls(key: str, value: Any) -> list[str]:
-    return [f"options.{name}" for name in value] if key == "options" else [key]
+def _no_image(path: str) -> str:
+    raise Refusal(f"The image {quoted(path)} needs a folder to be in.")
+
+
+def read(file: str, name: str, text: str, glossary: Mapping[str, str], image_address: Callable[[str], str]) -> Reading:
+    return _Reader(file, glossary, image_address).read(name, text.removeprefix("\N{BYTE ORDER MARK}"))
+
+
+def unique_name(title: str, taken: Collection[str], otherwise: str) -> str:
+    """A name that is fit for a link."""
+    name = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", title).lower())) or otherwise
+    return next(each for n in range(1, len(taken) + 2) if (each := f"{name}-{n}" if n > 1 else name) not in taken)
+
+
+class _Reader:
+    def __init__(self, file: str, glossary: Mapping[str, str], image_address: Callable[[str], str]) -> None:
+        self.reading = Reading(file)
+        self.typesetter = Typesetter(glossary, image_address, self.complain)
+        self.place = ""
+        self.is_fit = True
+        self.withholds = False
+        self.request: dict[str, Any] | None = None  # The last step's.
+
+    def complain(self, cause: str) -> None:
+        if (fault := Fault(file=self.reading.file, step=self.place, cause=cause)) not in self.reading.faults:
+            self.reading.faults.append(fault)
+
+    @contextmanager
+    def essential(self) -> Iterator[None]:
+        """A refusal in here keeps the lesson from being served. The reading goes on, to find its other faults."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.complain(refusal.message)
+            self.is_fit = False
+
+    def read(self, name: str, text: str) -> Reading:
+        self.reading.is_secret = bool(WITHHOLDING.search(text))
+        head, sections = _split(PARSER.parse(text, self.typesetter.references), "h2")
+        _, titles = _split(head, "h1")
+        settings = HeadSettings()
+        with self.essential():
+            settings = checked(HeadSettings, _take_settings(head), "setting of a lesson")
+        with self.essential():
+            if not titles:
+                raise Refusal("It has no title. Start the file with a line such as “# Corners”.")
+            if not 0 < len(sections) <= MOST_STEPS:
+                raise Refusal(f"It has {len(sections)} steps. Give it 1 to {MOST_STEPS}, each under a “## Heading”.")
+        self.typesetter.glossary = {**self.typesetter.glossary, **settings.terms}
+        self.withholds = settings.withhold_solutions
+        if self.reading.is_secret and self.is_fit and not self.withholds:
+            self.complain("withhold_solutions must be in a ```toml block above the first step.")
+            self.is_fit = False
+        title, under = titles[0] if titles else ("", [])
+        self.typesetter.rendered([token for token in under if token.type == "display_tex"])  # For their macros.
+        summary = " ".join(token.content for token in under if token.type == "inline")
+        title, summary, needs = map(self.typesetter.plain, (title, summary, settings.needs))
+        for number, (heading, tokens) in enumerate(sections[:MOST_STEPS], 1):
+            self.place = f"{number} ({heading})"
+            with self.essential():
+                self.reading.steps[self.place] = self.step(heading, tokens)
+        if self.is_fit:
+            self.reading.lesson = Lesson(
+                name=name,
+                title=title,
+                summary=summary,
+                needs=needs,
+                terms=self.typesetter.terms,
+                solutions_withheld=self.withholds,
+                steps=list(self.reading.steps.values()),
+            )
+        return self.reading
+
+    def step(self, heading: str, tokens: list[Token]) -> Step:
+        typesetter, inherited = self.typesetter, self.request
+        self.request = STAND_IN
+        try:
+            table = _take_settings(tokens)
+        finally:
+            # The text's faults are worth knowing even if the settings cannot be read.
+            short, folded = _split(tokens, "h3")
+            html = typesetter.rendered(short)
+            folds = [Fold(title=typesetter.plain(title), html=typesetter.rendered(under)) for title, under in folded]
+        self.request = STAND_IN if "request" in table else inherited
+        given = checked(StepSettings, table)
+        if given.request is not None:
+            self.request = _request("request", given.request)
+        if (request := self.request) is None:
+            self.request = STAND_IN
+            raise Refusal('The first step needs a TOML block with a request, as in request = { target = "sin(x)" }.')
+        if request is STAND_IN:
+            raise Refusal("It takes its request from the step before, so it cannot be checked until that is mended.")
+        _check_prediction(given)
+        if self.withholds and any(SECRET.search(token.content) for token in tokens):
+            raise Refusal("An answer or a solution stands in the text. Put it in the step's one ```toml block.")
+        # What is withheld must not add to the lesson's terms.
+        secret = replace(typesetter, terms={}) if self.withholds else typesetter
+        page = self.page(given.page, request)
+        return Step(
+            id=self.identifier(given.id, title := typesetter.plain(heading)),
+            was=given.was,
+            title=title,
+            html=html,
+            folds=folds,
+            request=request,
+            page=page,
+            curve=given.curve,
+            claims=[claim[:3] for claim in given.claims],
+            choices=[typesetter.plain(choice) for choice in given.choices],
+            answer=given.answer,
+            explanations=[secret.html(each) for each in given.explanations],
+            why=secret.html(given.why),
+            **self.challenge(given, request, page),
+        )
+
+    def identifier(self, given: str, title: str) -> str:
+        taken = [step.id for step in self.reading.steps.values()]
+        if given in taken:
+            self.complain(f"An earlier step has the id {quoted(given)} too. Give each its own.")
+        return unique_name(given or title, taken, "step")
+
+    def page(self, given: Mapping[str, Any], request: dict[str, Any]) -> dict[str, Any]:
+        """The settings that the page can take."""
+        kept = {}
+        for key, value in given.items():
+            try:
+                checked(PageSettings, {key: value}, "page setting")
+                call_for(state_of(request, {key: value}))
+                kept[key] = value
+            except Refusal as refusal:
+                self.complain(refusal.message)
+            except (LookupError, TypeError, ValueError):
+                self.complain(f"The page setting {quoted(key)} is incomplete. Copy it from a saved experiment.")
+        return kept
+
+    def challenge(self, given: StepSettings, request: dict[str, Any], page: dict[str, Any]) -> dict[str, Any]:
+        """The step's controls, goal and solution."""
+        if bool(given.goal) != (given.solution is not None):
+            self.complain("A challenge needs both a goal and a solution, so that it can be shown to be possible.")
+        has_solution = given.goal and given.solution is not None
+        solution = _request("solution", solved(request, given.solution or {})) if has_solution else None
+        start, end = state_of(request, page), state_of(solution or request, page)
+        controls = controls_between(start, end) if given.controls is None else given.controls
+        for name in controls:
+            if name not in (*CONTROLS, *OPTIONS):
+                self.complain(unknown("control", name, OPTIONS if name.startswith("options.") else CONTROLS))
+        # A goal that speaks of a part of the target has its own say about it.
+        named = {path for path, *_ in given.goal}
+        fixed = [each for each in own_target(start, end, controls) if each[0] not in named] if given.goal else []
+        return {
+            "controls": [name for name in controls if name in (*CONTROLS, *OPTIONS)],
+            "goal": [*(each[:3] for each in given.goal), *fixed],
+            "goal_labels": [*(self.typesetter.plain(each[3]) for each in given.goal), *[OWN_TARGET] * len(fixed)],
+            "solution": solution,
+        }
+
+
+def _request(setting: str, request: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return spelled_out(request)
+    except Refusal as refusal:
+        raise Refusal(f"The {setting} is refused: {refusal.message}") from None
+
+
+def _check_prediction(given: StepSettings) -> None:
+    count = len(given.choices)
+    if count and given.answer not in range(count):
+        raise Refusal(f"The answer must be the number of a choice, counted from 0: here, from 0 to {count - 1}.")
+    if not count and given.answer is not None:
+        raise Refusal("There is an answer, but there are no choices.")
+    if len(given.explanations) not in (0, count):
+        raise Refusal(f"There are {count} choices and {len(given.explanations)} explanations. Give one for each.")
+
+
+def _split(tokens: list[Token], tag: str) -> tuple[list[Token], list[Section]]:
+    """What precedes the first heading of this rank, and the sections."""
+    starts = [n for n, token in enumerate(tokens) if (token.type, token.tag, token.level) == ("heading_open", tag, 0)]
+    ends = [*starts[1:], len(tokens)]
+    sections = [(tokens[start + 1].content, tokens[start + 3 : end]) for start, end in zip(starts, ends, strict=False)]
+    return tokens[: starts[0]] if starts else tokens, sections
+
+
+def _take_settings(tokens: list[Token]) -> dict[str, Any]:
+    """Remove and read the block of settings. Other code, be it TOML, stays in the text."""
+    for index, token in enumerate(tokens):
+        if token.type == "fence" and token.level == 0 and token.map:
+            language, has_setting = token.info.strip().lower(), bool(SETTING.search(token.content))
+            if (language == "toml" and (index == 0 or has_setting)) or (not language and index == 0 and has_setting):
+                return toml_of(tokens.pop(index).content, token.map[0] + 1)
+    return {}

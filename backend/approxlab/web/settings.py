@@ -18,6 +18,7 @@ class Settings:
     cpu_seconds: int = LIMITS.cpu_seconds
     memory_mb: int = LIMITS.memory_mb
     warm_cache: bool = True  # Whether to compute the replies that a class will ask for, while there is nothing to do.
+    lessons: str = ""  # A folder of lessons to serve beside ours.
 
     def __post_init__(self) -> None:
         for name in ("queue", "workers", "cpu_seconds", "memory_mb"):

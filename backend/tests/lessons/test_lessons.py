@@ -1,37 +1,28 @@
-"""Every step of every lesson is run, and what its text claims is checked against the reply."""
-
-import re
+"""Our own lessons go through the checker that a lecturer's do, and are held to a little more."""
 
 import pytest
 
 from approxlab.lessons import lessons
-from claims import at, facts, holds
+from approxlab.lessons.checking import faults_of_step
 
 LESSONS = lessons().lessons
 STEPS = [pytest.param(step, id=f"{lesson.name}-{n}") for lesson in LESSONS for n, step in enumerate(lesson.steps, 1)]
 
 
+def test_every_lesson_is_read_without_a_fault():
+    assert [str(fault) for fault in lessons().faults] == []
+
+
 @pytest.mark.parametrize("step", STEPS)
 def test_a_step_says_only_what_is_true(step):
     assert step.claims or step.goal
-    found = facts(step.request, step.page, [path for path, _, _ in step.claims])
-    assert [(claim, at(found, claim[0])) for claim in step.claims if not holds(found, claim)] == []
-    for path in re.findall(r'data-path="([^"]+)"', step.html):
-        assert isinstance(at(found, path), int | float), path
-    assert "$" not in step.html
-    assert "{{" not in step.html
-    assert "\\" not in step.html
-    assert (found["illustration"] is not None) == ("illustration" in step.request.get("view", {}))
-    if step.goal:
-        assert not all(holds(found, condition) for condition in step.goal)
-        solved = facts(step.solution)
-        assert [(each, at(solved, each[0])) for each in step.goal if not holds(solved, each)] == []
+    assert list(faults_of_step(step)) == []
+    for html in (step.html, step.why, *step.explanations, *(fold.html for fold in step.folds)):
+        assert not [sign for sign in ("$", "{{", "\\") if sign in html]
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 def test_a_lesson_asks_for_a_prediction_states_a_result_and_ends_in_a_challenge(lesson):
-    questions = [step for step in lesson.steps[:-1] if step.choices]
-    assert questions
-    assert all(0 <= step.answer < len(step.choices) for step in questions)
+    assert any(step.choices for step in lesson.steps[:-1])
     assert any("<blockquote>" in step.html for step in lesson.steps)
     assert lesson.steps[-1].goal

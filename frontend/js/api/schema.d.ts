@@ -542,7 +542,7 @@ export interface components {
             claims: [
                 string,
                 "<" | "<=" | ">" | ">=" | "=" | "!=",
-                boolean | number | string
+                boolean | number | string | unknown[]
             ][];
             choices: string[];
             answer?: number | null;
@@ -550,7 +550,7 @@ export interface components {
             goal: [
                 string,
                 "<" | "<=" | ">" | ">=" | "=" | "!=",
-                boolean | number | string
+                boolean | number | string | unknown[]
             ][];
             goal_labels: string[];
             solution?: {
@@ -681,8 +681,8 @@ export interface components {
             train: components["schemas"]["Snapshot"];
             table: components["schemas"]["Table"];
             catalog: components["schemas"]["Catalog"];
-            lessons: components["schemas"]["Lessons"];
             health: components["schemas"]["Health"];
+            lessons: components["schemas"]["Lessons"];
         };
     };
     responses: never;

@@ -12,7 +12,6 @@ from pydantic_core import to_json
 
 from approxlab.contract.replies import Snapshot
 from approxlab.contract.requests import TrainRequest
-from approxlab.lessons import Lessons, lessons
 from approxlab.limits import LIMITS
 from approxlab.operations.catalog import Catalog, catalog
 from approxlab.operations.training import snapshots
@@ -94,27 +93,17 @@ def _table_reply(body: bytes, conventions: Conventions, sheet: str | None) -> Pa
         return replace(Packed.of(problem, "application/json"), status=422)
 
 
-def constant_replies(settings: Settings) -> dict[str, Packed]:
-    """The catalog, with this server's limits, and the lessons."""
+def catalog_reply(settings: Settings) -> Packed:
+    """The catalog, with this server's limits."""
     limits = replace(LIMITS, cpu_seconds=settings.cpu_seconds, memory_mb=settings.memory_mb)
-    contents = {"catalog": catalog().model_copy(update={"limits": limits}), "lessons": lessons()}
-    return {
-        name: Packed.of(content.model_dump_json().encode(), "application/json", {"Cache-Control": "no-cache"}, THOROUGH)
-        for name, content in contents.items()
-    }
+    body = catalog().model_copy(update={"limits": limits}).model_dump_json().encode()
+    return Packed.of(body, "application/json", {"Cache-Control": "no-cache"}, THOROUGH)
 
 
 @router.get("/catalog", response_model=Catalog)
 async def choices(request: Request) -> Response:
     """The presets, the activations, what each method accepts, and the limits."""
-    reply: Packed = request.app.state.constants["catalog"]
-    return await reply.response(request)
-
-
-@router.get("/lessons", response_model=Lessons)
-async def all_lessons(request: Request) -> Response:
-    """The lessons, typeset, with the experiment that each step sets."""
-    reply: Packed = request.app.state.constants["lessons"]
+    reply: Packed = request.app.state.catalog
     return await reply.response(request)
 
 

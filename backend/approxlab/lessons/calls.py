@@ -1,0 +1,172 @@
+"""The requests that the page makes for a step. Lessons are checked by them, and the cache is warmed with them.
+
+This follows `frontend/js/experiment/requests.js` function by function, and a test compares the two.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from approxlab.lessons.format import Lesson
+from approxlab.lessons.page import DEFAULTS, OWN_VIEWS
+from approxlab.operations.catalog import MethodEntry, PresetEntry, catalog
+
+State = dict[str, Any]
+Call = tuple[str, dict[str, Any]]  # A route and a body.
+
+
+def state_of(request: Mapping[str, Any], page: Mapping[str, Any] | None = None) -> State:
+    view = request.get("view", {})
+    state = DEFAULTS | request["target"] | {key: value for key, value in request.items() if key in DEFAULTS}
+    activation = request.get("activation") or _method(state).default_activation
+    is_typed = not isinstance(activation, str)
+    return {
+        **state,
+        **({"activation": "typed", "typed": activation["formula"]} if is_typed else {"activation": activation}),
+        "view": view.get("illustration", "follow" if view.get("layers") else ""),
+        "sweep": view.get("sweep", DEFAULTS["sweep"]),
+        "nodes": view.get("nodes", False),
+        "beyond": "window" in view,
+        "axes": view.get("axes", DEFAULTS["axes"]),
+        "slice": None if view.get("through_worst") else 0.5,
+        **(page or {}),
+    }
+
+
+def _method(state: State) -> MethodEntry:
+    methods = catalog().methods
+    return next((each for each in methods if each.name == state["method"]), methods[0])
+
+
+def _preset(state: State) -> PresetEntry | None:
+    is_preset = not state["points"] and state["formula"] is None
+    return next((each for each in catalog().presets if is_preset and each.name == state["preset"]), None)
+
+
+def _free_domain(state: State) -> Sequence[Sequence[float]]:
+    if points := state["points"]:
+        rows = [row if isinstance(row, list) else [row] for row in points["x"]]
+        return [(min(column), max(column)) for column in zip(*rows, strict=False)]
+    if preset := _preset(state):
+        return preset.domain[:1] * int(state["dimension"]) if preset.any_dimension else preset.domain
+    domain = state["domain"] or [[0, 1]]
+    return [(low, high) for low, high in domain if low != high] or domain
+
+
+def kind_of(state: State) -> str:
+    if state["points"]:
+        return str(state["as"])
+    return "data" if state["samples"] is not None else "curve" if len(_free_domain(state)) == 1 else "field"
+
+
+def _picked(state: State, *names: str) -> dict[str, Any]:
+    return {name: state[name] for name in names if state[name] is not None}
+
+
+def target_of(state: State) -> dict[str, Any]:
+    if state["points"]:
+        return _picked(state, "points", "as", *["holdout"] * (state["as"] == "data"))
+    sampling = {} if state["samples"] is None else _picked(state, "samples", "noise", "holdout", "seed")
+    if state["formula"] is not None:
+        return _picked(state, "formula", "domain") | sampling
+    preset = _preset(state)
+    return _picked(state, "preset", *["dimension"] * bool(preset and preset.any_dimension)) | sampling
+
+
+def experiment_of(state: State) -> dict[str, Any]:
+    method = _method(state)
+    return {
+        "target": target_of(state),
+        "method": state["method"],
+        "activation": {"formula": state["typed"]} if state["activation"] == "typed" else state["activation"],
+        **({"norm": state["norm"]} if method.norm is None else {}),
+        **({"seed": state["seed"]} if method.random else {}),
+        **({"options": state["options"]} if state["options"] else {}),
+    }
+
+
+def request_of(state: State) -> dict[str, Any]:
+    method = _method(state)
+    if state["epsilon"] is not None and "epsilon" in method.sizes:
+        options = {name: value for name, value in state["options"].items() if name != method.size_option}
+        return experiment_of(state | {"options": options}) | {"epsilon": state["epsilon"]}
+    return experiment_of(state) | ({"width": state["width"]} if "width" in method.sizes else {})
+
+
+def _view_of(state: State) -> dict[str, Any]:
+    domain, kind, share = _free_domain(state), kind_of(state), state["slice"]
+    is_illustrated = state["view"] not in OWN_VIEWS and not state["hand"]
+    view = {"illustration": state["view"], "sweep": state["sweep"]} if is_illustrated else {}
+    if kind == "data" and len(domain) > 1:
+        return {"axes": state["axes"]}
+    if kind == "field":
+        if len(domain) <= 2:
+            return view
+        if isinstance(share, int | float):
+            return view | {"axes": state["axes"], "through": [low + share * (high - low) for low, high in domain]}
+        return view | {"axes": state["axes"], "through_worst": True}
+    low, high = domain[0]
+    if state["nodes"] or state["view"] == "build":
+        view["nodes"] = True
+    if state["view"] == "follow":
+        view["layers"] = True
+    if state["beyond"] and state["view"] != "build":
+        view["window"] = [2 * low - high, 2 * high - low]
+    return view
+
+
+def call_for(state: State) -> Call:
+    if not (hand := state["hand"]):
+        return "approximate", request_of(state) | {"view": _view_of(state)}
+    weights = [list(row) for row in zip(*(hand[key] for key in "wv" if key in hand), strict=True)]
+    layers = [
+        {"weights": weights, "biases": hand["b"], "activation": hand["activation"]},
+        {"weights": [hand["a"]], "biases": [hand["c"]], "activation": "identity"},
+    ]
+    return "measure", {"target": target_of(state), "network": {"layers": layers}, "view": _view_of(state)}
+
+
+def picture_calls(state: State) -> Iterator[Call]:
+    """The quick fit that stands in at first, if there is one, and then the fit that was asked for."""
+    method = _method(state)
+    by_width = state["epsilon"] is None and not state["hand"] and "width" in method.sizes
+    if by_width and state["activation"] in method.quick_activations[kind_of(state)]:
+        yield call_for(state | {"options": state["options"] | {"effort": "quick"}})
+    yield call_for(state)
+
+
+def curve_calls(state: State) -> Iterator[Call]:
+    """As in `frontend/js/error-curve/points.js`."""
+    method, kind = _method(state), kind_of(state)
+    if "width" not in method.sizes:
+        for size in method.curve_sizes:
+            own = (
+                {"options": state["options"] | {method.size_option: size}} if method.size_option else {"epsilon": size}
+            )
+            yield "approximate", experiment_of(state) | own
+        return
+    offered = method.widths[kind][: len(_free_domain(state))][-1]
+    most = method.most_width[kind].get(state["activation"], offered.least)
+    seed = state["seed"] if method.random and method.trials == 1 else 0
+    for batch in offered.curve:
+        if widths := [width for width in batch if offered.least <= width <= most]:
+            yield "error-curve", experiment_of(state) | {"seed": seed, "widths": widths}
+
+
+def calls_for(lessons: Sequence[Lesson]) -> Iterator[Call]:
+    """All that a class will ask for, the most urgent first: the steps, their error curves, and the solutions."""
+    steps = [step for lesson in lessons for step in lesson.steps]
+    groups = [
+        *(picture_calls(state_of(step.request, step.page)) for step in steps),
+        *(curve_calls(state_of(step.request, step.page)) for step in steps if step.curve),
+        *(picture_calls(state_of(step.solution, step.page)) for step in steps if step.solution),
+    ]
+    return ((route, _as_javascript(body)) for group in groups for route, body in group)
+
+
+def _as_javascript(value: Any) -> Any:
+    """JavaScript writes 1.0 as 1, and the cache tells the two apart."""
+    if isinstance(value, dict):
+        return {key: _as_javascript(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_javascript(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,0 +1,149 @@
+"""Marking hand-in files. Every experiment in them is run again, and no verdict in a file is read."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TextIO
+
+from pydantic_core import from_json
+
+from approxlab.lessons.calls import request_of, state_of, target_of
+from approxlab.lessons.conditions import holds
+from approxlab.lessons.facts import Facts, reply_to
+from approxlab.lessons.folder import Folder, decoded, in_natural_order
+from approxlab.lessons.format import Lesson, Step
+from approxlab.lessons.settings import spelled_out
+from approxlab.lessons.wording import quoted
+from approxlab.limits import LIMITS
+from approxlab.refusal import Refusal
+
+FORMAT, VERSION = "approxlab-homework", 1
+LONGEST_NAME, LONGEST_NOTE = 200, 2_000  # Empirical, in characters.
+KEPT_REPLIES = 64  # Empirical: many students hand in the same experiment.
+# What starts with a letter, and yet is a truth value or a date to a spreadsheet.
+NOT_TEXT = re.compile(r"true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W\d]*\d", re.IGNORECASE)
+
+Question = tuple[str, str, str]  # A lesson's name, a step's id, and "prediction" or "challenge".
+
+
+@dataclass
+class Row:
+    file: str
+    name: str = ""
+    marks: dict[Question, int] | None = None  # None if the file cannot be marked.
+    notes: list[str] = field(default_factory=list)
+
+
+def rows_for(folder: Path, lessons: Sequence[Lesson], leaving_out: Path | None = None) -> Iterator[Row]:
+    """One for each file, in sub-folders too, as a learning platform's download has them."""
+    folder, unwanted = folder.resolve(), leaving_out and leaving_out.resolve()
+    places = [file.relative_to(folder) for file in folder.rglob("*") if not file.is_dir() and file != unwanted]
+    steps = {(lesson.name, step.id): step for lesson in lessons for step in lesson.steps}
+    first_files: dict[str, str] = {}
+    for place in sorted(places, key=lambda place: [in_natural_order(Path(part)) for part in place.parts]):
+        if any(part.startswith(".") or part == "__MACOSX" for part in place.parts):
+            continue
+        row = Row(place.as_posix())
+        try:
+            _mark(row, _hand_in(Folder(folder), row.file), steps)
+        except Refusal as refusal:
+            row.notes.append(f"Not marked: the file {refusal.message}")
+        if row.name and (first := first_files.setdefault(row.name.casefold(), row.file)) != row.file:
+            row.notes.append(f"The same name is in {first}.")
+        yield row
+
+
+def _hand_in(folder: Folder, path: str) -> dict[str, Any]:
+    text = decoded(folder.within(path, LIMITS.body_bytes).read_bytes())
+    try:
+        content = from_json(text)
+    except ValueError:
+        raise Refusal("is damaged: it is not valid JSON." if FORMAT in text else "is not a hand-in file.") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise Refusal("is not a hand-in file.")
+    return content
+
+
+def _mark(row: Row, content: Mapping[str, Any], steps: Mapping[tuple[str, str], Step]) -> None:
+    name, answers = content.get("name"), content.get("lessons")
+    row.name = " ".join(str(name).split())[:LONGEST_NAME] if isinstance(name, str | int) else ""
+    if content.get("version") != VERSION:
+        raise Refusal(f"has the version {quoted(content.get('version'))}, and this approxlab reads version {VERSION}.")
+    if not isinstance(answers, dict) or not all(isinstance(each, dict) for each in answers.values()):
+        raise Refusal("is damaged: its lessons cannot be read.")
+    row.marks = {}
+    row.notes += [] if row.name else ["It gives no name."]
+    known = {lesson for lesson, _ in steps}
+    for lesson, by_step in answers.items():
+        if lesson not in known:
+            row.notes.append(f"There is no lesson {quoted(lesson)}. Is --lessons missing?")
+            continue
+        for identifier, answer in by_step.items():
+            step = steps.get((lesson, identifier))
+            if step is None or not isinstance(answer, dict):
+                row.notes.append(f"{quoted(f'{lesson}/{identifier}')} is {'damaged' if step else 'no step'}.")
+                continue
+            if step.choices and "choice" in answer:
+                is_right = type(answer["choice"]) is int and answer["choice"] == step.answer
+                row.marks[lesson, identifier, "prediction"] = int(is_right)
+            if step.goal and "request" in answer:
+                shortfall = _shortfall(step, answer["request"])
+                row.marks[lesson, identifier, "challenge"] = int(not shortfall)
+                row.notes += [f"In {lesson}/{identifier}: {shortfall}"] if shortfall else []
+
+
+def _shortfall(step: Step, request: object) -> str:
+    """Why the experiment does not meet the challenge, or nothing if it does."""
+    if not isinstance(request, dict):
+        return "the experiment is damaged."
+    try:
+        found = _facts(json.dumps(request, sort_keys=True))
+    except Refusal as refusal:
+        return f"the experiment is refused. {refusal.message}"
+    except Exception as error:  # One file must not cost the class its marks.
+        return f"approxlab failed on the experiment ({type(error).__name__}), so check it yourself."
+    failed = [condition for condition in step.goal if not holds(found, condition)]
+    return f"it fails {', '.join(quoted(' '.join(map(str, each))) for each in failed)}." if failed else ""
+
+
+@lru_cache(maxsize=KEPT_REPLIES)
+def _facts(text: str) -> Facts:
+    """The request is put as the page would put it, so that a goal means here what it means there."""
+    given = json.loads(text)
+    if "network" in given:
+        target = target_of(state_of(spelled_out({"target": given.get("target")})))
+        return reply_to("measure", {"target": target, "network": given["network"]}) | {"request": {"target": target}}
+    request = request_of(state_of(spelled_out(given)))
+    return reply_to("approximate", request) | {"request": request}
+
+
+def write_marks(rows: Sequence[Row], lessons: Sequence[Lesson], output: TextIO) -> None:
+    """The columns are the questions of every lesson in which anyone has answered one."""
+    answered = {lesson for row in rows for lesson, _, _ in row.marks or {}}
+    questions = [
+        (lesson.name, step.id, kind)
+        for lesson in lessons
+        for step in lesson.steps
+        for kind, is_asked in (("prediction", step.choices), ("challenge", step.goal))
+        if is_asked and lesson.name in answered
+    ]
+    table = csv.writer(output, quoting=csv.QUOTE_NONNUMERIC)
+    headings = [as_text(f"{lesson}/{step} ({kind})") for lesson, step, kind in questions]
+    table.writerow(["file", "name", "total", "out of", *headings, "notes"])
+    for row in rows:
+        totals = ["", ""] if row.marks is None else [sum(row.marks.values()), len(questions)]
+        marks = [(row.marks or {}).get(question, "") for question in questions]
+        notes = as_text(" ".join(row.notes)[:LONGEST_NOTE])
+        table.writerow([as_text(row.file), as_text(row.name), *totals, *marks, notes])
+
+
+def as_text(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from taking the cell for a formula, a number or a date."""
+    cell = "".join(sign if sign.isprintable() or sign in "\u200c\u200d" else " " for sign in cell).strip()
+    # Where the decimal mark is a comma, a spreadsheet starts a new cell at a semicolon.
+    cell = re.sub(r';(?=[\s"]*[=+@-])', ";'", cell)
+    return f"'{cell}" if cell and (not cell[0].isalpha() or NOT_TEXT.fullmatch(cell)) else cell

@@ -1,0 +1,163 @@
+"""TeX to MathML. latex2mathml builds the tree; it is written out here, so that no text can become markup."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from html import escape, unescape
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import Converter
+
+# Only these are written. They leave out the href, style and class that TeX can set.
+ATTRIBUTES = re.compile(
+    r"display(style)?|math(variant|color|background|size)|scriptlevel|stretchy|fence|form|largeop|movablelimits"
+    r"|accent(under)?|(min|max)size|[lr]space|width|height|depth|voffset|line(thickness|break)|notation"
+    r"|(column|row)(align|spacing|lines)"
+)
+PLAIN_VALUE = re.compile(r"[\w #.%+-]*")
+BARE_AMPERSAND = re.compile(r"&(?!#x[0-9A-Fa-f]+;)")  # The tree's symbols are character references.
+BARS, PRIMES = ("&#x0007C;", "&#x02016;"), ("&#x02032;", "&#x02033;")
+PARTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "mover": 2, "munder": 2, "munderover": 3}
+
+ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([a-zA-Z]+)(\*?)\}(?:(?<=at\})\{\d\})?")
+KNOWN_ENVIRONMENTS = re.compile(r"[pbBvV]?matrix|smallmatrix|array|cases|split|align|displaylines")
+# For each environment that latex2mathml lacks, one that is laid out alike.
+STAND_INS = {"aligned": "split", "alignedat": "split", "alignat": "split", "eqnarray": "split", "dcases": "cases"}
+STAND_INS |= dict.fromkeys(["gather", "gathered", "multline", "equation"], "displaylines")
+REWRITES = [
+    (re.compile(r"(?<!\\)%.*"), ""),
+    (re.compile(r"\\label\s*\{[^{}]*\}"), ""),
+    (re.compile(r"\\\\\[[\d.\s-]+[a-z]{2}\]"), r"\\\\"),
+    # It would take a bracket at the start for an option.
+    (re.compile(r"(\\begin\{(?:split|cases|align\*?|displaylines)\})(?=\s*\[)"), r"\1{}"),
+]
+TEXT = re.compile(r"(\\(?:text[a-z]{0,6}|mbox)\s*\{(?:[^{}$]|\$[^$]*\$)*\})")
+LETTER_STYLES = {"double-struck": "DOUBLE-STRUCK", "script": "SCRIPT", "fraktur": "FRAKTUR", "bold": "BOLD"}
+LETTER_STYLES |= {"bold-italic": "BOLD ITALIC", "sans-serif": "SANS-SERIF", "monospace": "MONOSPACE"}
+TEXT_STYLES = {"bold": "font-weight:bold", "italic": "font-style:italic"}
+CELL_STYLES = {"left": "text-align:-webkit-left", "right": "text-align:-webkit-right"}
+
+
+class BrokenTex(ValueError):
+    """The message says what is wrong."""
+
+
+def tree_of(tex: str, display: bool, converter: Converter | None = None) -> Element:
+    """A converter remembers the macros that its formulas define."""
+    converter = converter or Converter()
+    converter.display = "block" if display else "inline"
+    tex = _rewritten(tex)
+    depth = 0
+    for brace in re.findall(r"[{}]", re.sub(r"\\.", "", tex)):
+        if (depth := depth + (1 if brace == "{" else -1)) < 0:
+            break
+    if depth:
+        raise BrokenTex("its braces do not match")
+    try:
+        return converter.convert_to_element(tex)
+    except Exception as error:  # The library's exceptions share no base class, and only their names say anything.
+        name = type(error).__name__.removesuffix("Error")
+        is_telling = type(error).__module__.startswith("latex2mathml") and name != "NoAvailableTokens"
+        cause = re.sub(r"(?<=.)(?=[A-Z])", " ", name).lower() if is_telling else "a command is incomplete or endless"
+        raise BrokenTex(cause) from None
+
+
+def _rewritten(tex: str) -> str:
+    tex = ENVIRONMENT.sub(_environment, tex)
+    return "".join((_text if index % 2 else _mathematics)(piece) for index, piece in enumerate(TEXT.split(tex)))
+
+
+def _mathematics(tex: str) -> str:
+    for pattern, replacement in REWRITES:
+        tex = pattern.sub(replacement, tex)
+    return tex
+
+
+def _text(tex: str) -> str:
+    """In text, $…$ goes back to mathematics, and a backslash protects the next sign."""
+    command = tex.partition("{")[0]
+    tex = re.sub(r"(?<!\\)\$([^$]*)\$", lambda inner: f"}}{{{inner[1]}}}{command}{{", tex)
+    return re.sub(r"\\([%&#_$ ])", r"\1", tex)
+
+
+def _environment(found: re.Match[str]) -> str:
+    side, name, star = found.groups()
+    if name in STAND_INS:
+        return f"\\{side}{{{STAND_INS[name]}}}"
+    if not KNOWN_ENVIRONMENTS.fullmatch(name):
+        raise BrokenTex(f"the environment {name} is unknown")
+    return f"\\{side}{{{name}{star}}}"
+
+
+def require_whole(tree: Element) -> None:
+    """latex2mathml lets these faults through."""
+    for element in tree.iter():
+        text = element.text or ""
+        if element.tag in ("mi", "mo") and re.match(r"\\[a-zA-Z]", text):
+            raise BrokenTex(f"the command {text} is unknown or out of place")
+        if len(element) < PARTS.get(element.tag, 0):
+            raise BrokenTex("a command lacks an argument")
+
+
+def markup_of(element: Element) -> str:
+    tag, text = element.tag, element.text or ""
+    attributes = {
+        name: value for name, value in element.items() if ATTRIBUTES.fullmatch(name) and PLAIN_VALUE.fullmatch(value)
+    }
+    if tag == "mo" and text in BARS and "minsize" not in attributes and attributes.get("stretchy") != "true":
+        # Browsers space a bar like a relation, but most are brackets.
+        attributes = {"stretchy": "false", "lspace": "0", "rspace": "0"}
+    if tag == "msup" and len(element) == 2 and element[0].tag == "mi" and element[1].text in PRIMES:
+        # A prime is already raised in most fonts; as a superscript it all but vanishes.
+        return f"<mrow>{markup_of(element[0])}<mtext>{element[1].text}</mtext></mrow>"
+    if tag != "mtext" and (style := LETTER_STYLES.get(attributes.get("mathvariant", ""))):
+        text = "".join(_styled(letter, style) for letter in unescape(text))
+    if tag == "mtable" and any(cell.get("columnalign") == "right" for cell in element.iterfind("mtr/mtd")):
+        attributes["displaystyle"] = "true"
+    if style := _css(element):
+        attributes["style"] = style
+    written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    text = BARE_AMPERSAND.sub("&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
+    return f"<{tag}{written}>{text}{''.join(map(markup_of, element))}</{tag}>"
+
+
+def _css(element: Element) -> str | None:
+    """Chromium ignores the attributes that align a cell, frame a formula and make text bold."""
+    if element.tag == "mtd" and (style := CELL_STYLES.get(element.get("columnalign", ""))):
+        # The second half of an aligned equation starts with an empty element, and follows the first closely.
+        if len(element) and element[0].tag == "mi" and not element[0].text:
+            return f"{style};padding-left:0"
+        return f"{style};padding-right:0" if element.get("columnalign") == "right" else style
+    if element.tag == "menclose" and element.get("notation") == "box":
+        return "border:1px solid;padding:0.2em"
+    return TEXT_STYLES.get(element.get("mathvariant", "")) if element.tag == "mtext" else None
+
+
+def _styled(letter: str, style: str) -> str:
+    """Chromium ignores `mathvariant` too, so the letter itself must be the bold or the script one."""
+    name = re.sub(r"LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(letter, ""))
+    for styled in (f"MATHEMATICAL {style} {name}", f"{style} {name}"):
+        with suppress(KeyError):
+            return unicodedata.lookup(styled)
+    return letter
+
+
+def text_of(element: Element) -> str:
+    """The formula on one line, for places that take no markup."""
+    parts = [text_of(child) for child in element]
+    if element.tag == "msqrt":
+        return f"√{_grouped(''.join(parts))}"
+    if element.tag == "mroot":
+        return f"{_grouped(parts[0])}^(1/{parts[1]})"
+    if element.tag == "mfrac":
+        return ("/" if element.get("linethickness") != "0" else " choose ").join(map(_grouped, parts))
+    if signs := {"msup": "^", "msub": "_", "msubsup": "_^", "munder": "_", "munderover": "_^"}.get(element.tag):
+        scripts = (sign + _grouped(part) for sign, part in zip(signs, parts[1:], strict=False))
+        return parts[0] + "".join(scripts).replace("^′", "′")
+    text = unescape(element.text or "")
+    is_spaced = text in tuple("=<>≤≥≠≈→") or (text.isalpha() and len(text) > 1)
+    return (f" {text} " if is_spaced else text) + "".join(parts)
+
+
+def _grouped(text: str) -> str:
+    return text if re.fullmatch(r"√?(.|[\d.]+)", text) else f"({text})"
