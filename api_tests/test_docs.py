@@ -24,8 +24,9 @@ def found(pattern, page):
     return matches
 
 
-@pytest.mark.parametrize("page", ["README.md", "api.md"])
-def test_python_examples_run_and_print_what_they_say(page, capsys):
+@pytest.mark.parametrize("page", ["README.md", "api.md", "python.md"])
+def test_python_examples_run_and_print_what_they_say(page, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for code in found(r"^```python\n((?s:.*?))^```", page):
         exec(code, {})
         assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)

@@ -1,0 +1,163 @@
+"""The functions that `import approxlab` offers."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+from typing import Any, Literal
+
+from approxlab.contract import replies
+from approxlab.contract.networks import TypedActivation
+from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest, TargetSpec
+from approxlab.library.results import Approximation, ErrorCurve
+from approxlab.library.sampling import Sampled
+from approxlab.library.targets import Domain, Given, TargetLike, given
+from approxlab.methods import METHODS
+from approxlab.operations import error_curve as curves
+from approxlab.operations import experiment
+from approxlab.refusal import Refusal
+from approxlab.runtime.threads import one_thread
+from approxlab.runtime.validation import Norm, validated
+
+MethodName = Literal["best", "grid", "sample", "random", "bumps", "two-stage", "barron", "deep", "train"]
+ActivationLike = str | Mapping[str, str] | TypedActivation
+# What a reply's details say of a function, but would here say only of its samples.
+OF_THE_FUNCTION = ("lipschitz", "total_variation", "curvature", "shallow_floor", "theorem_width")
+
+
+class _Omitted:
+    def __repr__(self) -> str:
+        return "..."
+
+
+OMITTED: Any = _Omitted()  # Unlike None, it leaves a whole request's own value in place.
+
+
+def approximate(
+    request: TargetLike = "",
+    /,
+    *,
+    domain: Domain | None = None,
+    width: int | None = OMITTED,
+    epsilon: float | None = OMITTED,
+    activation: ActivationLike | None = OMITTED,
+    method: MethodName | str = OMITTED,
+    norm: Norm = OMITTED,
+    options: Mapping[str, Any] = OMITTED,
+    seed: int = OMITTED,
+    holdout: float = OMITTED,
+    view: Mapping[str, Any] = OMITTED,
+    target: TargetLike = OMITTED,
+    **fields: Any,
+) -> Approximation:
+    """Build one network, and measure and prove its error.
+
+    >>> fit = approximate(lambda x: np.sin(3 * x), domain=(0, 2), width=16)
+    >>> fit.proven_sup, fit.network([0.25, 0.5]), fit.plot(), fit.export("onnx")
+
+    Args:
+        request: What to fit: a formula such as "sin(3x)", a Python function, or arrays (x, y), where x may have
+            columns. A function of NumPy or scipy.special is traced, and gets a proof; any other is sampled, and gets
+            none. A dictionary is a whole request of the JSON API.
+        domain: (low, high), or one such pair for each variable. By default each is (0, 1).
+        width: The most hidden nodes to use; 16 by default.
+        epsilon: The error to reach, in place of a width.
+        activation: "relu", "tanh", "sigmoid", "gelu", "step" and so on, or {"formula": "x^3"}.
+        method: How to build it. The default, "best", minimises the error; the others follow a proof, or train.
+        norm: What "best" minimises: "sup" (the worst error, and the default), "l2" or "relative".
+        options: The method's own settings, such as {"effort": "patient"} or {"depth": 2}.
+        seed: For a method that draws at random.
+        holdout: The share of the data to keep out of the fit.
+        view: Extras for `plot`, as in the JSON API.
+        target: The same as `request`, but a dictionary here is only a target, such as {"preset": "sine"}.
+
+    Raises:
+        Refusal: With the cause and a way out, wherever the JSON API answers 422.
+    """
+    asked = {"width": width, "epsilon": epsilon, "activation": activation, "method": method, "norm": norm}
+    asked |= {"options": options, "seed": seed, "view": view, "target": target}
+    body, source = _request(request, asked | fields, domain, holdout)
+    with one_thread():
+        reply = dict(experiment.run(validated(ApproximateRequest, body)))
+        if source.sampled:
+            reply |= {"guarantee": None, "explanation": f"<p>{escape(source.sampled.notice.message)}</p>"}
+        return Approximation.model_construct(**as_given(reply, source))
+
+
+def error_curve(
+    request: TargetLike = "",
+    /,
+    *,
+    domain: Domain | None = None,
+    widths: Iterable[int] = OMITTED,
+    activation: ActivationLike | None = OMITTED,
+    method: MethodName | str = OMITTED,
+    norm: Norm = OMITTED,
+    options: Mapping[str, Any] = OMITTED,
+    seed: int = OMITTED,
+    trials: int | None = OMITTED,
+    holdout: float = OMITTED,
+    target: TargetLike = OMITTED,
+    **fields: Any,
+) -> ErrorCurve:
+    """Measure the error at several widths, and the rate at which it falls.
+
+    >>> pandas.DataFrame(error_curve(np.exp, domain=(0, 2), widths=[4, 8, 16]).rows())
+
+    Args:
+        request: What to fit: a formula, a Python function, arrays (x, y), or a whole request.
+        domain: (low, high), or one such pair for each variable. By default each is (0, 1).
+        widths: The numbers of hidden nodes; 1, 2, 4, … 64 by default.
+        trials: The draws at each width, for a random method.
+        activation, method, norm, options, seed, holdout, target: As for `approximate`.
+
+    Raises:
+        Refusal: With the cause and a way out, wherever the JSON API answers 422.
+    """
+    asked = {"widths": widths, "activation": activation, "method": method, "norm": norm, "options": options}
+    asked |= {"seed": seed, "trials": trials, "target": target}
+    body, source = _request(request, asked | fields, domain, holdout)
+    with one_thread():
+        curve = curves.trace(validated(ErrorCurveRequest, body))
+    if source.sampled:
+        unproven = {"floor": None, "guarantee": None, "shallow_floor": None}
+        points = [point.model_copy(update=unproven) for point in curve.points]
+        curve = curve.model_copy(update={"points": points, "warnings": [source.sampled.notice, *curve.warnings]})
+    return ErrorCurve.model_construct(**dict(curve))
+
+
+def _request(first: Any, asked: dict[str, Any], domain: Domain | None, holdout: float) -> tuple[dict[str, Any], Given]:
+    body = {name: value for name, value in asked.items() if value is not OMITTED}
+    if isinstance(first, Mapping) and not (first and first.keys() <= {*TargetSpec.model_fields, "as"} - {"seed"}):
+        body = {**first, **body}
+    elif not (isinstance(first, str) and not first):
+        body = {"target": first, **body}
+    if "target" not in body:
+        raise Refusal("The target is missing. Give a formula, a function or a pair of arrays (x, y).", "target")
+    source = given(body["target"], domain)
+    extras = {} if holdout is OMITTED else {"holdout": holdout}
+    if source.sampled:
+        extras |= {"as": _role(source.sampled, body.get("method", "best"))}
+    target = source.fields
+    if extras:
+        target = ({"formula": target} if isinstance(target, str) else dict(target)) | extras
+    return body | {"target": target}, source
+
+
+def _role(sampled: Sampled, method_name: Any) -> str:
+    """A method that takes no data is given the line through the samples."""
+    method = METHODS.get(str(method_name).strip().lower())
+    return "curve" if len(sampled.box) == 1 and method and method.target_objection("data", 1, None) else "data"
+
+
+def as_given(reply: dict[str, Any], source: Given) -> dict[str, Any]:
+    """A reply's fields, made to speak of the target that the user gave, and not of what stood in for it."""
+    summary: replies.TargetSummary = reply["target"]
+    if source.names:
+        return reply | {"target": summary.model_copy(update={"variables": source.names})}
+    if not (sampled := source.sampled):
+        return reply
+    measured = sampled.measured(reply["network"])
+    details = {name: None if name in OF_THE_FUNCTION else value for name, value in reply["details"].items()}
+    if "worst_at" in details:
+        details["worst_at"] = measured["worst_at"][0]
+    unproven = {name: None for name in reply if name == "floor" or name.startswith("proven_")}
+    return reply | measured | unproven | {"details": details, "warnings": [sampled.notice, *reply["warnings"]]}

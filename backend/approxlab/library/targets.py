@@ -1,0 +1,92 @@
+"""From a target as Python gives it to the target of a request."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from approxlab.arrays import Array
+from approxlab.contract.requests import TargetSpec
+from approxlab.formula import read_formula
+from approxlab.library.functions import Function, arguments_of, calling_for
+from approxlab.library.sampling import Sampled
+from approxlab.library.symbols import Untraceable
+from approxlab.library.tracing import traced
+from approxlab.refusal import Refusal, blamed_on
+from approxlab.targets.domain import check_interval
+from approxlab.targets.variables import FixedVariables
+
+TargetLike = str | Function | tuple[ArrayLike, ArrayLike] | Mapping[str, Any] | TargetSpec
+Domain = Sequence[float] | Sequence[Sequence[float]] | Array
+
+
+@dataclass(frozen=True)
+class Given:
+    fields: Any  # The request's `target`, not yet validated.
+    names: list[str] | None = None  # Of the inputs, if their columns have names.
+    sampled: Sampled | None = None
+
+
+def given(target: Any, domain: Domain | None) -> Given:
+    if callable(target):
+        return _from_function(target, _box((0, 1) if domain is None else domain, arguments_of(target)))
+    if isinstance(target, tuple | list) and len(target) == 2:
+        if domain is not None:
+            raise Refusal("Arrays need no domain, as it is the range of x. Remove it, or select the rows.", "domain")
+        return _from_arrays(*target)
+    if not isinstance(target, str | Mapping | TargetSpec):
+        raise Refusal(
+            f"A target cannot be this {type(target).__name__}. Give a formula, a function or a pair of arrays (x, y).",
+            "target",
+        )
+    if domain is None:
+        return Given(target)
+    fields = {"formula": target} if isinstance(target, str) else dict(target)
+    with blamed_on("target", "formula"):
+        variables = len(read_formula(text).variables) if isinstance(text := fields.get("formula"), str) else 1
+    return Given(fields | {"domain": _box(domain, variables).tolist()})
+
+
+def _box(domain: Domain, variables: int) -> Array:
+    """One row for each variable. A single (low, high) holds for all of them."""
+    try:
+        box = np.asarray(domain, dtype=float)
+    except (TypeError, ValueError):
+        box = np.empty(0)
+    if box.ndim not in (1, 2) or box.shape[-1] != 2 or not box.size or not np.isfinite(box).all():
+        raise Refusal("Give the domain as (low, high), or as one such pair of numbers for each variable.", "domain")
+    return np.tile(box, (variables, 1)) if box.ndim == 1 else box
+
+
+def _from_function(function: Function, box: Array) -> Given:
+    with blamed_on("domain"):
+        for interval in FixedVariables.of(box.tolist()).free(box.tolist()):
+            check_interval(*interval)
+    calling = calling_for(function, box)
+    try:
+        return Given({"formula": traced(function, calling, box), "domain": box.tolist()})
+    except Untraceable as reason:
+        sampled = Sampled(function, calling, box, str(reason))
+    x, y = sampled.samples
+    return Given({"points": {"x": _listed(x, "x"), "y": y.tolist()}}, sampled=sampled)
+
+
+def _from_arrays(x: Any, y: Any) -> Given:
+    names = list(getattr(x, "columns", [getattr(x, "name", None)]))
+    points = {"x": _listed(x, "x"), "y": _listed(y, "y")}
+    return Given({"points": points}, names if all(isinstance(name, str) for name in names) else None)
+
+
+def _listed(values: Any, name: str) -> Any:
+    """Plain lists, which the request then checks. A table of one column is that column."""
+    if not hasattr(values, "__array__"):
+        return values
+    array = np.asarray(values)
+    if array.dtype.kind in "mM":
+        raise Refusal(f"{name} holds dates or times. Give it as numbers, such as days since the first.", "target")
+    if np.ma.is_masked(values):
+        raise Refusal(f"{name} has masked entries. Remove those rows from x and y.", "target")
+    array = array.astype(float) if array.dtype.kind == "b" else array
+    return (array[:, 0] if array.shape[1:] == (1,) else array).tolist()
