@@ -55,7 +55,7 @@ class Measurement(BaseModel):
     floor: Floor | None = Field(description="What no single hidden layer of this width and activation can beat.")
     target: TargetSummary
     plot: Plot | FieldPlot | RowsPlot
-    layers: list[list[NodeView]] | None = Field(None, description="If the view asks: the nodes of each hidden layer.")
+    layers: list[list[NodeView]] | None = Field(None, description="If the view asks: each layer's nodes, output last.")
     details: Annotated[dict[str, Any], DescribedBy((DETAILS_BY_KIND, (SizeDetails,)))] = Field(
         description="What measuring found, for this kind of target."
     )
@@ -90,6 +90,7 @@ class CurvePoint(BaseModel):
     weights: int | None = Field(None, description="Of the network that was built, biases included.")
     pieces: int | None = Field(None, description="Its straight pieces, in one variable; of the last trial.")
     shallow_floor: float | None = Field(None, description="For ReLUs at any depth: the floor of one hidden layer.")
+    shallow_floor_by_weights: float | None = Field(None, description="That of one layer with as many weights.")
     rounding_level: float = Field(description="An error below this is exact, to within rounding.")
     plateau: bool = Field(description="The error is down to rounding, or to where the solver stops. `rate` omits it.")
 

@@ -71,7 +71,7 @@ class View(Input):
     """What else to put in the plot. It never changes the network."""
 
     nodes: bool = Field(False, description="Each node's own share of the fit.")
-    layers: bool = Field(False, description="In one variable: each hidden node's input and output, layer by layer.")
+    layers: bool = Field(False, description="Each node's input and output along the first variable, by layers.")
     all_points: bool = Field(False, description="For data: every point, where a plot shows at most about 3,000.")
     window: tuple[float, float] | None = Field(None, description="Also plot this interval, past the domain.")
     illustration: str | None = Field(None, description="One of the reply's `illustrations`, to draw as well.")

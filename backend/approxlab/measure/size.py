@@ -1,5 +1,6 @@
 """What a fair comparison of depths needs: a network's size by each count, and the floor for a single hidden layer."""
 
+import math
 from typing import Annotated
 
 import numpy as np
@@ -12,6 +13,10 @@ from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.model.size import pieces_of, weights_in
 from approxlab.targets.target import Target
+
+# Both are empirical. A floor takes about a tenth of a second for each 1,500 nodes.
+QUICK_FLOOR_NODES = 400
+MOST_FLOOR_NODES = 6_000  # As many weights as the largest best fit with two layers.
 
 
 class SizeDetails(TypedDict):
@@ -26,10 +31,17 @@ class SizeDetails(TypedDict):
         float | None,
         Field(description="For ReLUs at any depth: what no single hidden layer of as many can beat, if that is known."),
     ]
+    shallow_floor_by_weights: Annotated[
+        float | None,
+        Field(
+            description="The same for one hidden layer with as many weights. "
+            "Null too for a large network that is not below `shallow_floor`."
+        ),
+    ]
 
 
-def size_of(target: Target, network: Network, width: int, floor: Floor | None) -> SizeDetails:
-    """`width` is the number of nodes that the network was allowed, and `floor` its own, if it has one layer."""
+def size_of(target: Target, network: Network, width: int, floor: Floor | None, error: float) -> SizeDetails:
+    """`width` is the nodes that the network was allowed, `floor` its own if it has one layer, and `error` its worst."""
     lo, hi = target.domain[0].tolist()
     lowest = None
     if _is_of_relus(network):
@@ -39,6 +51,19 @@ def size_of(target: Target, network: Network, width: int, floor: Floor | None) -
         weights=weights_in(network),
         pieces=pieces_of(network, lo, hi),
         shallow_floor=lowest,
+        shallow_floor_by_weights=lowest
+        if network.is_shallow or not lowest
+        else _by_weights(target, network, error < lowest),
+    )
+
+
+def _by_weights(target: Target, network: Network, is_below_by_nodes: bool) -> float | None:
+    """One layer has d + 2 weights for each node, and one more. Its nodes are rounded up, in its own favour."""
+    nodes = math.ceil((weights_in(network) - 1) / (target.dimension + 2))
+    return (
+        shallow_floor(target, nodes)
+        if nodes <= (MOST_FLOOR_NODES if is_below_by_nodes else QUICK_FLOOR_NODES)
+        else None
     )
 
 

@@ -58,7 +58,7 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
     notices.update({notice.code: notice for notice in (*fit.notices, *claims.notices)})
     errors, spread = _over_trials([each.errors for each in scores])
     held_out = [each.held_out for each in scores if each.held_out]
-    size = size_of(task.target, fit.network, task.width, claims.floor)
+    size = size_of(task.target, fit.network, task.width, claims.floor, least.errors.sup)
     return CurvePoint(
         width=task.width,
         errors=errors,
@@ -71,6 +71,7 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
         weights=size["weights"],
         pieces=size["pieces"],
         shallow_floor=size["shallow_floor"],
+        shallow_floor_by_weights=size["shallow_floor_by_weights"],
         expected_l2=fit.details.get("expected_l2"),
         rounding_level=max(each.rounding_level for each in scores),
         plateau=False,

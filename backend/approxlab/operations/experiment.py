@@ -83,6 +83,8 @@ def _measured(
     """`width` is the number of nodes that the network was allowed."""
     truly = {"true_errors": as_details(errors)} if (errors := true_errors(target, network)) else {}
     sent = spec.fixed.widened(network)
+    size = size_of(target, network, width, claims.floor, found.score.errors.sup)
+    lo, hi = target.domain[0]
     return {
         "network": NetworkSpec.of(sent),
         "errors": found.score.errors,
@@ -91,9 +93,8 @@ def _measured(
         "floor": claims.floor,
         "target": _summary(spec, target),
         "plot": found.plot,
-        "layers": layers_of(network, *target.domain[0]) if view.layers and target.dimension == 1 else None,
-        "details": {**found.details, **size_of(target, network, width, claims.floor), "weights": weights_in(sent)}
-        | truly,
+        "layers": layers_of(network, lo, hi, found.score.worst_at) if view.layers else None,
+        "details": {**found.details, **size, "weights": weights_in(sent)} | truly,
         "warnings": [*claims.notices, *target.notices, *found.notices],
     }
 

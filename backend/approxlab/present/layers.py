@@ -1,5 +1,6 @@
-"""Following x through the layers of a network of one variable: each node's input, and where that crosses zero."""
+"""Following x through the layers of a network: each node's input, and where that crosses zero."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +11,10 @@ from approxlab.model.knots import knots_of
 from approxlab.model.network import Layer, Network
 from approxlab.present.plot import with_gaps
 
-# Both are empirical.
+# All of these are empirical.
 MOST_NODES = 160  # Of one layer. It holds every node of a best fit; of more, an even selection is shown.
 SMOOTH_POINTS = 200
+TOUCHING = 1e-11  # Of an input's size. Nearer to zero than this it only touches, and rounding decides its sign.
 
 
 @dataclass(frozen=True)
@@ -27,17 +29,22 @@ class NodeView:
     heights: list[float | None]  # The whole network's value at each of those.
 
 
-def layers_of(network: Network, lo: float, hi: float) -> list[list[NodeView]]:
-    """The nodes of each hidden layer, on [lo, hi]."""
-    layers = []
-    for depth, layer in enumerate(network.layers[:-1]):
+def layers_of(network: Network, lo: float, hi: float, through: Sequence[float]) -> list[list[NodeView]]:
+    """The nodes of each layer, the output last, as the first variable runs over [lo, hi].
+
+    Any other variables are held as they are at the point `through`.
+    """
+    first, *later = network.layers
+    held = first.weights[:, 1:] @ np.asarray(through, dtype=float)[1:]
+    network, layers = Network((Layer(first.weights[:, :1], first.biases + held, first.activation), *later)), []
+    for depth, layer in enumerate(network.layers):
         shown = np.unique(np.linspace(0, len(layer.biases) - 1, MOST_NODES).round().astype(int))
-        layers.append(node_views(network, depth, shown.tolist(), lo, hi))
+        layers.append(_node_views(network, depth, shown.tolist(), lo, hi))
     return layers
 
 
-def node_views(network: Network, depth: int, nodes: list[int], lo: float, hi: float) -> list[NodeView]:
-    """These nodes of the hidden layer at `depth`, which counts from 0."""
+def _node_views(network: Network, depth: int, nodes: list[int], lo: float, hi: float) -> list[NodeView]:
+    """These nodes of the layer at `depth`, which counts from 0."""
     earlier, layer = network.layers[:depth], network.layers[depth]
     straight = all(each.activation.straight for each in network.layers[:-1])
     x: Array = np.linspace(lo, hi, 2 if straight else SMOOTH_POINTS)
@@ -54,9 +61,10 @@ def node_views(network: Network, depth: int, nodes: list[int], lo: float, hi: fl
 
 
 def _view(network: Network, layer: Layer, node: int, x: Array, z: Array) -> NodeView:
-    signed = np.flatnonzero(z)
+    signed = np.flatnonzero(np.abs(z) > TOUCHING * np.abs(z[np.isfinite(z)]).max(initial=0))
     before = signed[:-1][np.sign(z[signed[:-1]]) * np.sign(z[signed[1:]]) < 0]
-    crossings = x[before] + np.diff(x)[before] * z[before] / (z[before] - z[before + 1])
+    share = np.minimum(z[before] / (z[before] - z[before + 1]), 1)  # The next point may only touch.
+    crossings = x[before] + np.diff(x)[before] * share
     x, z = np.insert(x, before + 1, crossings), np.insert(z, before + 1, 0.0)
     heights = with_gaps(network(crossings))
     return NodeView(node, x.tolist(), with_gaps(z), with_gaps(layer.activation(z)), crossings.tolist(), heights)

@@ -1,5 +1,7 @@
 """`best` with two hidden layers, against the parabola's closed forms and dense NumPy."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -24,10 +26,13 @@ def test_two_layers_pass_far_below_the_floor_of_one(formula, g):
 
 
 def test_the_sizes_agree_with_the_parabola():
-    fit = two("x^2", width=32, view={"layers": True, "illustration": "corners"})
+    fit = two("x^2", width=32, view={"layers": True})
     first, second = (len(layer.biases) for layer in fit.network.layers[:2])
     assert fit.details["weights"] == 2 * first + (first + 1) * second + second + 1
     assert fit.details["shallow_floor"] == pytest.approx(1 / (8 * 33**2), rel=0.01)
+    as_many_weights = math.ceil((fit.details["weights"] - 1) / 3)
+    assert fit.details["shallow_floor_by_weights"] == pytest.approx(1 / (8 * (as_many_weights + 1) ** 2), rel=0.01)
+    assert fit.layers[-1][0].output == pytest.approx(np.square(fit.layers[-1][0].x), abs=1.001 * fit.errors.sup)
     assert 1 <= fit.errors.sup * 8 * fit.details["pieces"] ** 2 < 1.5
     assert fit.details["pieces"] == first + sum(len(node.crossings) for node in fit.layers[1])
     assert f"{3 * fit.details['pieces'] + 1:,} weights" in fit.explanation

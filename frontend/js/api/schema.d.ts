@@ -123,6 +123,7 @@ export interface components {
             weights?: number | null;
             pieces?: number | null;
             shallow_floor?: number | null;
+            shallow_floor_by_weights?: number | null;
             rounding_level: number;
             plateau: boolean;
         };
@@ -492,6 +493,7 @@ export interface components {
             weights: number;
             pieces: number | null;
             shallow_floor: number | null;
+            shallow_floor_by_weights: number | null;
         };
         Slice: {
             x: number[];

@@ -15,6 +15,7 @@
  * @typedef {Schemas["CurvePoint"]} CurvePoint
  * @typedef {Schemas["Errors"]} Errors
  * @typedef {Schemas["LayerSpec"]} Layer
+ * @typedef {Schemas["NodeView"]} NodeView
  * @typedef {Schemas["Snapshot"]} Snapshot
  * @typedef {Schemas["Chart"]} Chart
  * @typedef {Schemas["Trace"]} ChartTrace
@@ -32,6 +33,8 @@
  *
  * @typedef {{rounding_level: number, standard_deviation?: number, held_out_errors?: Schemas["Errors"] | null,
  *   true_errors?: Schemas["Errors"] | null, points?: number,
+ *   depth: number, weights: number, pieces: number | null, shallow_floor: number | null,
+ *   shallow_floor_by_weights: number | null,
  *   theorem_width?: number | null, shallow_sup?: number, formula?: string | null}} Details
  * @typedef {Record<string, string | number>} Options
  * @typedef {{title: string, description?: string, default: string | number, enum?: string[], type: string,

@@ -5,11 +5,12 @@ import { call } from "../api/client.js";
 import { Latest } from "../api/latest.js";
 import { catalog, methodOf, takesNorm } from "../experiment/catalog.js";
 import { objectionTo } from "../experiment/choices.js";
-import { byId, make, rebuild } from "../page/dom.js";
+import { byId, rebuild } from "../page/dom.js";
 import { showValue } from "../page/inputs.js";
 import { store } from "../state/store.js";
 import { debounced } from "../timing.js";
 import { choose } from "./choose.js";
+import { offer } from "./offer.js";
 import { showOptions } from "./options.js";
 import { offerReadings } from "./readings.js";
 import { thumbnail } from "./thumbnail.js";
@@ -28,29 +29,6 @@ function readTyped(formula) {
   typedReading.run(`typed ${formula}`, async (signal) => {
     offerTyped(formula ? (await call("formula", { formula }, signal)).readings : []);
   });
-}
-
-/**
- * Fill a list. The choices that have a `reason` come last, disabled and grouped by it.
- * @param {HTMLSelectElement} select
- * @param {{name: string, title: string, reason?: string}[]} choices
- * @param {string} value
- */
-function offer(select, choices, value) {
-  rebuild(select, choices, () => {
-    const under = (/** @type {string | undefined} */ reason) =>
-      choices
-        .filter((choice) => choice.reason === reason)
-        .map(({ name, title }) =>
-          make("option", { value: name, disabled: Boolean(reason), title: reason ?? "" }, title),
-        );
-    const reasons = new Set(choices.flatMap(({ reason }) => reason ?? []));
-    return [
-      ...under(undefined),
-      ...[...reasons].map((reason) => make("optgroup", { label: reason.split(". ")[0] }, ...under(reason))),
-    ];
-  });
-  select.value = value;
 }
 
 function render() {

@@ -31,7 +31,8 @@ function optionControl(name, schema) {
 
 /** @param {Method} method */
 export function showOptions(method) {
-  const options = Object.entries(method.options);
+  // The depth has its own list, beside the width.
+  const options = Object.entries(method.options).filter(([name]) => name !== "depth");
   rebuild(byId("options"), method.name, () => options.map(([name, schema]) => optionControl(name, schema)));
   for (const [name, schema] of options)
     showValue(byId(`option-${name}`, HTMLInputElement), store.state.options[name] ?? schema.default);

@@ -8,7 +8,7 @@ import { curveKey, fetchPoints } from "./points.js";
 const MOST_KEPT = 40;
 
 /** @param {Point[]} points */
-const byWidth = (points) => points.toSorted((a, b) => a.width - b.width);
+const byWidth = (points) => points.toSorted((a, b) => a.width - b.width || a.depth - b.depth);
 
 export class CurveCache {
   /** By `curveKey`, oldest first. @type {Map<string, {points: Point[], complete: boolean}>} */

@@ -6,45 +6,68 @@
 /** @import {State} from "../state/settings.js" */
 /** @import {Point} from "./points.js" */
 import { kindOf, methodOf, sizedByWidth } from "../experiment/catalog.js";
+import { depthOf, takesDepth } from "../experiment/depth.js";
 import { activationName, namesOf } from "./pins.js";
+import { variesDepth } from "./points.js";
 
 /** @typedef {(point: Point) => number | null | undefined} Reader Reads one quantity from a point, if it has it. */
 /** @typedef {{name: string, read: Reader, role: Role, dash: string}} Comparison A line beside the measured errors. */
 /** @typedef {{state: State, points: Point[]}} Curve */
 /** @typedef {ReturnType<typeof contentsOf>} Contents */
 
-/** @param {Norm} norm @param {State} asked @returns {Comparison[]} */
-const comparisonsFor = (norm, asked) => [
+/** @param {Norm} norm @param {State} asked @param {boolean} isDeep @returns {Comparison[]} */
+const comparisonsFor = (norm, asked, isDeep) => [
   {
     name: methodOf(asked).borrowed_guarantee ?? "Guarantee",
-    read: ({ guarantee }) => (guarantee?.norm === norm ? guarantee.value : null),
+    // A borrowed guarantee is that of a construction with one layer, and says little of a deep network.
+    read: ({ guarantee }) =>
+      guarantee?.norm === norm && !(isDeep && methodOf(asked).borrowed_guarantee) ? guarantee.value : null,
     role: "theory",
     dash: "dashdot",
   },
   { name: "Expected", read: ({ expected_l2 }) => (norm === "l2" ? expected_l2 : null), role: "theory", dash: "dot" },
   { name: "Held out", read: ({ held_out }) => held_out?.[norm], role: "another", dash: "dot" },
   { name: "True", read: ({ true_errors }) => true_errors?.[norm], role: "target", dash: "dash" },
-  { name: "One layer", read: ({ shallow }) => shallow, role: "another", dash: "dot" },
+  // It has as many nodes, and so it has no place among the weights.
+  {
+    name: "One layer",
+    read: ({ shallow }) => (asked.against === "weights" ? null : shallow),
+    role: "another",
+    dash: "dot",
+  },
 ];
 
-/** @param {Exhibit} exhibit @param {Point[]} points Of its own curve. @param {Curve[]} pinned */
+/** @param {Exhibit} exhibit Its `against` is the measure in use. @param {Point[]} points Of its own curve. @param {Curve[]} pinned */
 export function contentsOf({ reply, asked, standIn }, points, pinned) {
   const norm = reply.guarantee?.norm ?? methodOf(asked).norm ?? asked.norm;
   const states = [...pinned.map(({ state }) => state), asked];
   const names = namesOf(states);
+  const measure = asked.against;
+  const isDeep = takesDepth(asked) && (measure === "depth" || depthOf(asked) > 1 || !methodOf(asked).depths.length);
+  const oneLayerFloor = measure === "weights" ? "shallow_floor_by_weights" : "shallow_floor";
   return {
     norm,
+    measure,
+    /** @type {(point: {width: number, depth: number, weights?: number | null}) => number} */
+    sizeOf: (point) => point[measure] ?? point.width,
+    sharedWidth: variesDepth(asked) ? asked.width : null,
+    /** The floor does not bind a deep network, so for it nothing beneath the floor is called impossible. */
+    isDeep,
+    /** Whether it grows by layers of one size. Its error then falls by a factor for each, and not as a power. */
+    growsByLayers: methodOf(asked).size_option === "depth",
     name: pinned.length ? names[pinned.length] : kindOf(asked) === "data" ? "Fitted" : "Measured",
     points,
     pinned: pinned.map(({ points }, index) => ({ name: names[index], points })),
     /** A floor holds for one layer of one activation, so beside other curves it says for which. */
-    whoseFloor: pinned.length ? ` for one ${activationName(asked, states)} layer` : "",
-    comparisons: comparisonsFor(norm, asked),
+    whoseFloor: pinned.length ? ` for one ${activationName(asked, states)} layer` : isDeep ? " for one layer" : "",
+    comparisons: comparisonsFor(norm, asked, isDeep),
     /** Floors are proven only for the worst error. @type {Reader} */
-    readFloor: (point) => (norm === "sup" ? point.floor?.value : null),
+    readFloor: (point) => (norm !== "sup" ? null : isDeep ? point[oneLayerFloor] : point.floor?.value),
     /** The network on show. */
     present: {
       width: sizedByWidth(asked) ? asked.width : (reply.network.width ?? 1),
+      weights: reply.details.weights,
+      depth: variesDepth(asked) ? depthOf(asked) : reply.details.depth,
       errors: standIn?.errors ?? reply.errors,
       rounding_level: reply.details.rounding_level,
     },
@@ -52,10 +75,10 @@ export function contentsOf({ reply, asked, standIn }, points, pinned) {
 }
 
 /** @param {Contents} contents @returns {Series[]} */
-export function seriesOf({ norm, name, points, pinned, comparisons, readFloor, whoseFloor, present }) {
+export function seriesOf({ norm, name, points, pinned, comparisons, readFloor, whoseFloor, present, sizeOf }) {
   const series = (/** @type {string} */ name, /** @type {Reader} */ read, from = points) => {
     const known = from.filter((point) => typeof read(point) === "number");
-    return { name, x: known.map(({ width }) => width), y: known.map(read) };
+    return { name, x: known.map(sizeOf), y: known.map(read) };
   };
   /** @type {Reader} */
   const readError = (point) => point.errors[norm];
@@ -65,6 +88,6 @@ export function seriesOf({ norm, name, points, pinned, comparisons, readFloor, w
     series(`Floor${whoseFloor}`, readFloor),
     ...comparisons.map(({ name, read }) => series(name, read)),
     ...pinned.map(({ name, points }) => series(name, readError, points)),
-    { name: "This network", x: [present.width], y: [present.errors[norm]] },
+    { name: "This network", x: [sizeOf(present)], y: [present.errors[norm]] },
   ];
 }

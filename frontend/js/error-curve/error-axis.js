@@ -26,17 +26,19 @@ function withExactRow(axis, least, row) {
 }
 
 /** The axis, its `bottom`, and `heightOf`, which gives the place on it for an error. @param {Contents} contents */
-export function errorAxisFor({ norm, points, pinned, present }) {
+export function errorAxisFor({ norm, points, pinned, present, isDeep, readFloor, comparisons }) {
   const networks = [...points, ...pinned.flatMap((curve) => curve.points), present];
   const inexact = networks.filter(({ errors, rounding_level }) => errors[norm] > rounding_level);
   const errors = inexact.map(({ errors }) => errors[norm]);
-  const compared = points.flatMap(({ guarantee, held_out, true_errors, shallow = 0, rounding_level }) => [
-    guarantee?.norm === norm ? Math.min(guarantee.value, LOOSEST_GUARANTEE * Math.max(...errors, 0)) : 0,
-    held_out?.[norm] ?? 0,
-    true_errors && true_errors[norm] > rounding_level ? true_errors[norm] : 0,
-    shallow > rounding_level ? shallow : 0,
-  ]);
-  const sizes = [...errors, ...compared.filter((value) => value > 0)];
+  const loosest = LOOSEST_GUARANTEE * Math.max(...errors, 0);
+  const compared = points.flatMap((point) =>
+    [
+      ...comparisons.map(({ read, role }) => Math.min(read(point) ?? 0, role === "theory" ? loosest : Infinity)),
+      // A deep network's errors lie beneath the floor, which must still be seen.
+      isDeep ? (readFloor(point) ?? 0) : 0,
+    ].filter((value) => value > point.rounding_level),
+  );
+  const sizes = [...errors, ...compared];
   const [least, greatest] = sizes.length ? extent(sizes) : [0.1, 1];
   const ratio = (/** @type {{least: number, share: number}} */ gap) =>
     Math.max(gap.least, (greatest / least) ** gap.share);

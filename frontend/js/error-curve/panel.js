@@ -1,8 +1,10 @@
-/** The card "Error against width". It fetches the curves for the reply on show, and handles pins and clicks. */
+/** The card of the error curve. It fetches the curves for the reply on show, and handles pins and clicks. */
 
 /** @import {State} from "../state/settings.js" */
 /** @import {Point} from "./points.js" */
 import { Latest } from "../api/latest.js";
+import { sizedByWidth } from "../experiment/catalog.js";
+import { takesDepth } from "../experiment/depth.js";
 import { fitting } from "../experiment/fitting.js";
 import { onShow } from "../experiment/on-show.js";
 import { appearance } from "../page/appearance.js";
@@ -18,8 +20,20 @@ import { contentsOf, seriesOf } from "./contents.js";
 import { matches, pinnedStates, toggledPins } from "./pins.js";
 import { drawErrorCurve } from "./plot.js";
 import { curveKey } from "./points.js";
+import { measureOf } from "./size-axis.js";
 
-const element = byId("curve");
+const [element, against] = [byId("curve"), byId("against", HTMLSelectElement)];
+
+/** The state, with the measure that its curve is drawn against. @param {State} state @returns {State} */
+const withMeasure = (state) => ({ ...state, against: measureOf({ ...state, against: store.state.against }) });
+
+/** What is on show. The axis can change without a new reply, and under an ε the width is the network's. */
+function exhibit() {
+  if (!onShow.exhibit) return null;
+  const { asked, reply } = onShow.exhibit;
+  const width = sizedByWidth(asked) ? asked.width : (reply.network.width ?? 1);
+  return { ...onShow.exhibit, asked: withMeasure({ ...asked, width }) };
+}
 
 /** The pinned states whose curves are not the same as this one's. @param {State} asked */
 const otherPins = (asked) => pinnedStates(asked, store.state.pins).filter((pin) => !matches(pin, asked));
@@ -32,8 +46,8 @@ export class ErrorCurvePanel {
     this.#problem = error.message;
     this.#render();
   }, 0);
-  /** The pins as last seen, to tell when they change. */
-  #pins = store.state.pins;
+  /** The state as last seen, to tell when its pins or its axis change. */
+  #seen = store.state;
   /** Plotly takes listeners only once it has drawn a plot. */
   #listensForClicks = false;
   /** Kept, as asking the element would lay the page out in the midst of a redraw. */
@@ -52,8 +66,9 @@ export class ErrorCurvePanel {
         toast(`${MOST_PINS} curves are pinned, which is all that fit. Clear them, or choose one again and unpin it.`);
     };
     byId("unpin").onclick = () => store.update({ pins: [] });
+    against.onchange = () => store.update({ against: /** @type {State["against"]} */ (against.value) });
     offerSeries("curve", () => this.#series());
-    store.onChange(() => this.#showPins(store.state));
+    store.onChange(() => this.#showControls(store.state));
     fitting.onFailure(() => {
       // Settings that were refused have no curve to keep.
       byId("pin", HTMLButtonElement).disabled = fitting.failure !== null;
@@ -67,16 +82,18 @@ export class ErrorCurvePanel {
   }
 
   /** @param {State} state */
-  #showPins(state) {
+  #showControls(state) {
+    against.value = measureOf(state);
+    byId("against-depth", HTMLOptionElement).disabled = !takesDepth(state);
     byId("unpin").hidden = !state.pins.length;
     byId("pin").textContent = state.pins.some((pin) => matches(pin, state)) ? "Unpin" : "Pin";
-    if (this.#pins !== state.pins) this.#refresh();
-    this.#pins = state.pins;
+    if (this.#seen.pins !== state.pins || this.#seen.against !== state.against) this.#refresh();
+    this.#seen = state;
   }
 
   /** Fetch what is missing, and draw. While the card is hidden, nothing is fetched. */
   #refresh() {
-    const shown = onShow.exhibit;
+    const shown = exhibit();
     if (!shown || !this.#inSight) return;
     const wanted = [shown.asked, ...pinnedStates(shown.asked, store.state.pins)];
     this.#requests.run(String(wanted.map(curveKey)), async (signal) => {
@@ -97,7 +114,7 @@ export class ErrorCurvePanel {
   }
 
   #draw() {
-    const [shown, cache, problem] = [onShow.exhibit, this.#cache, this.#problem];
+    const [shown, cache, problem] = [exhibit(), this.#cache, this.#problem];
     if (!shown || !element.offsetHeight) return;
     const pins = otherPins(shown.asked);
     const pinned = pins.map((state) => ({ state, points: cache.pointsOf(state) }));
@@ -108,12 +125,12 @@ export class ErrorCurvePanel {
     drawing.then(() => {
       if (change === this.#changes) element.ariaBusy = String(busy);
     });
-    if (!this.#listensForClicks) drawing.then(() => onClick(element, (width) => this.#chooseNearest(width)));
+    if (!this.#listensForClicks) drawing.then(() => onClick(element, (size) => this.#chooseNearest(size)));
     this.#listensForClicks = true;
   }
 
   async #series() {
-    const shown = onShow.exhibit;
+    const shown = exhibit();
     if (!shown) return [];
     const points = await this.#cache.allPointsOf(shown.asked);
     const pinned = otherPins(shown.asked).map(async (state) => ({
@@ -123,10 +140,14 @@ export class ErrorCurvePanel {
     return seriesOf(contentsOf(shown, points, await Promise.all(pinned)));
   }
 
-  /** @param {number} width */
-  #chooseNearest(width) {
-    const distance = (/** @type {Point} */ point) => Math.abs(Math.log(point.width / width));
-    const [nearest] = this.#cache.pointsOf(store.state).toSorted((a, b) => distance(a) - distance(b));
+  /** @param {number} size */
+  #chooseNearest(size) {
+    const shown = exhibit();
+    // The curve may be that of settings that have since changed.
+    if (!shown || curveKey(shown.asked) !== curveKey(withMeasure({ ...store.state, width: shown.asked.width }))) return;
+    const { points, sizeOf } = contentsOf(shown, this.#cache.pointsOf(shown.asked), []);
+    const distance = (/** @type {Point} */ point) => Math.abs(Math.log(sizeOf(point) / size));
+    const [nearest] = points.toSorted((a, b) => distance(a) - distance(b));
     if (nearest) store.update({ ...nearest.settings, hand: null, challenge: false });
   }
 }

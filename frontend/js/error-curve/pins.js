@@ -3,8 +3,9 @@
 /** @import {Pin, State} from "../state/settings.js" */
 import { catalog, methodOf, takesNorm } from "../experiment/catalog.js";
 import { objectionTo } from "../experiment/choices.js";
+import { depthObjection, takesDepth } from "../experiment/depth.js";
 import { DEFAULTS, MOST_PINS } from "../state/settings.js";
-import { curveKey } from "./points.js";
+import { curveKey, variesDepth } from "./points.js";
 
 /** Of a typed activation, in a legend. Empirical. */
 const MOST_CHARACTERS = 16;
@@ -12,11 +13,14 @@ const MOST_CHARACTERS = 16;
 const LEAD_IN = 5;
 
 /**
- * The state with each pin's settings, leaving out pins that cannot take its target.
+ * The state with each pin's settings, leaving out pins that cannot take its target, or that have no depth to run against.
  * @param {State} state @param {Pin[]} pins
  */
 export const pinnedStates = (state, pins) =>
-  pins.map((pin) => ({ ...state, ...pin })).filter((each) => !objectionTo(methodOf(each), each));
+  pins
+    .map((pin) => ({ ...state, ...pin }))
+    .filter((each) => !objectionTo(methodOf(each), each) && !depthObjection(each))
+    .filter((each) => state.against !== "depth" || takesDepth(each));
 
 /** Whether the pin's curve is the state's own. @param {Pin} pin @param {State} state */
 export const matches = (pin, state) => curveKey({ ...state, ...pin }) === curveKey(state);
@@ -45,11 +49,15 @@ export function activationName(pin, all) {
   return catalog.activations.find(({ name }) => name === pin.activation)?.title ?? shortened(pin.typed, rivals);
 }
 
-/** The curves' names in the legend, all different. The default method goes without saying. @param {Pin[]} pins */
+/** The curves' names in the legend, all different. The default method goes without saying. @param {State[]} pins */
 export function namesOf(pins) {
   const names = pins.map((pin) => {
     const [method, activation] = [methodOf(pin), activationName(pin, pins)];
-    const chosen = Object.entries(pin.options).filter(([name, value]) => value !== method.options[name]?.default);
+    // A curve runs through every value of its own size, so that is no part of its name.
+    const size = variesDepth(pin) ? "depth" : method.size_option;
+    const chosen = Object.entries(pin.options).filter(
+      ([name, value]) => name !== size && value !== method.options[name]?.default,
+    );
     const more = chosen.map(([name, value]) => (typeof value === "number" ? `${name} ${value}` : value));
     if (takesNorm(method) && pin.norm === "l2") more.push("RMS");
     return [pin.method === DEFAULTS.method ? activation : `${method.title} ${activation}`, ...more].join(", ");

@@ -1,16 +1,16 @@
-/** Error against width: measured, promised and impossible, with the present network marked. */
+/** Error against size: measured, promised and impossible, with the present network marked. */
 
 /** @import {Role} from "../api/types.js" */
 /** @import {Contents, Reader} from "./contents.js" */
 /** @import {Point} from "./points.js" */
 import { about, NORM_NAMES } from "../numbers/format.js";
 import { extent } from "../numbers/ranges.js";
-import { logAxis } from "../plotting/axes.js";
 import { drawWithMarker } from "../plotting/plotly.js";
 import { asText, colour, scale } from "../plotting/style.js";
 import { dots, line, region } from "../plotting/traces.js";
 import { errorAxisFor } from "./error-axis.js";
-import { rateOf } from "./rate.js";
+import { gainPerLayer, rateOf } from "./rate.js";
+import { sizeAxis } from "./size-axis.js";
 
 /** @typedef {ReturnType<typeof errorAxisFor>} ErrorAxis */
 
@@ -19,38 +19,27 @@ const PIN_LOOKS = /** @type {[Role, string][]} */ ([
   ["target", "dash"],
   ["other", "longdash"],
 ]);
-// Both are empirical.
-/** While points are still coming, the axis reaches at least this width, so that it jumps less. */
-const EXPECTED_WIDTH = 64;
-/** The room at each end of the width axis, as a ratio. */
-const WIDTH_MARGIN = 1.25;
-
-/** @param {Point[]} points */
-const widthsIn = (points) => points.map(({ width }) => width);
 
 /**
- * The region below the floor, and the lines to compare with.
+ * The floor, and the lines to compare with.
  * @param {Contents} contents @param {ErrorAxis} errorAxis
  */
-function theoryTraces({ points, comparisons, readFloor, whoseFloor }, { bottom, heightOf }) {
+function theoryTraces({ points, comparisons, readFloor, whoseFloor, isDeep, sizeOf }, { bottom, heightOf }) {
   const series = (/** @type {Reader} */ read) => {
     const known = points.filter((point) => read(point));
-    return [widthsIn(known), known.map((point) => heightOf(Number(read(point))))];
+    return [known.map(sizeOf), known.map((point) => heightOf(Number(read(point))))];
   };
   const [floorX, floorY] = series(readFloor);
-  const traces = floorX.length
-    ? [
-        region(
-          asText(`Impossible${whoseFloor}`),
-          "other",
-          [...floorX, floorX.at(-1), floorX[0]],
-          [...floorY, bottom, bottom],
-          {
-            fillcolor: colour("other", 0.28),
-          },
-        ),
-      ]
-    : [];
+  const outline = [
+    [...floorX, floorX.at(-1), floorX[0]],
+    [...floorY, bottom, bottom],
+  ];
+  const shade = (/** @type {string} */ name, /** @type {number} */ opacity) =>
+    region(asText(name), "other", outline[0], outline[1], { fillcolor: colour("other", opacity) });
+  const floor = isDeep
+    ? [shade("", 0.12), line(asText(`Floor${whoseFloor}`), "other", floorX, floorY, { width: 2.4 })]
+    : [shade(`Impossible${whoseFloor}`, 0.28)];
+  const traces = floorX.length ? floor : [];
   for (const { name, read, role, dash } of comparisons) {
     const [x, y] = series(read);
     if (x.length) traces.push(line(name, role, x, y, { width: 1.7, dash }));
@@ -59,16 +48,16 @@ function theoryTraces({ points, comparisons, readFloor, whoseFloor }, { bottom, 
 }
 
 /** The pinned curves, then the present one. @param {Contents} contents @param {ErrorAxis} errorAxis */
-function measuredTraces({ norm, name, points, pinned }, { heightOf }) {
+function measuredTraces({ norm, name, points, pinned, sizeOf }, { heightOf }) {
   const heights = (/** @type {Point[]} */ some) => some.map((point) => heightOf(point.errors[norm]));
   const spreads = points.map((point) => point.spread?.[norm]);
   const errorBars = { array: spreads, thickness: 1, width: 0, color: colour("error", 0.6) };
   return [
     ...pinned.map((curve, index) => {
       const [role, dash] = PIN_LOOKS[index];
-      return line(asText(curve.name), role, widthsIn(curve.points), heights(curve.points), { width: 1.9, dash });
+      return line(asText(curve.name), role, curve.points.map(sizeOf), heights(curve.points), { width: 1.9, dash });
     }),
-    line(asText(name), "error", widthsIn(points), heights(points), {
+    line(asText(name), "error", points.map(sizeOf), heights(points), {
       mode: "lines+markers",
       width: 1.9,
       marker: { size: 5 * scale() },
@@ -78,26 +67,23 @@ function measuredTraces({ norm, name, points, pinned }, { heightOf }) {
 }
 
 /** @param {NonNullable<ReturnType<typeof rateOf>>} law */
-function powerLawTrace({ widths, at }) {
-  const ends = extent(widths);
+function powerLawTrace({ sizes, at }) {
+  const ends = extent(sizes);
   return line("", "target", ends, ends.map(at), { width: 0.8, dash: "solid", hoverinfo: "skip" });
 }
 
 /** @param {Contents} contents @param {ErrorAxis} errorAxis */
-function presentTrace({ norm, present }, { heightOf }) {
+function presentTrace({ norm, present, sizeOf }, { heightOf }) {
   const look = { size: 13, name: "This network", cliponaxis: false, hoverinfo: "skip" };
-  return dots("", "network", [present.width], [heightOf(present.errors[norm])], look);
+  return dots("", "network", [sizeOf(present)], [heightOf(present.errors[norm])], look);
 }
 
-/** @param {Contents} contents @param {boolean} complete */
-function widthAxis({ points, pinned, present }, complete) {
-  const widths = widthsIn([...points, ...pinned.flatMap((curve) => curve.points)]);
-  const [narrowest, widest] = extent([...widths, present.width, ...(complete ? [] : [EXPECTED_WIDTH])]);
-  return logAxis("Width (click to choose)", [narrowest / WIDTH_MARGIN, widest * WIDTH_MARGIN], {
-    tickvals: [1, 4, 16, 64, 256, 1024, 4096, 16384],
-    ticktext: null,
-    exponentformat: "none",
-  });
+/** How fast the error falls, in words, and the power law if it follows one. @param {Contents} contents */
+function trendOf({ points, norm, measure, sizeOf, growsByLayers }) {
+  const gain = growsByLayers ? gainPerLayer(points, norm) : null;
+  const law = growsByLayers || measure === "depth" ? null : rateOf(points, norm, sizeOf);
+  const slope = law ? `Fitted slope ${law.slope.toFixed(2).replace("-", "−")}` : "";
+  return { law, rate: gain ? `÷ ${about(gain, 2)} for each layer` : slope };
 }
 
 /** @param {string} text @param {object} place */
@@ -106,12 +92,12 @@ function note(text, place) {
 }
 
 /** For those who cannot see the plot. @param {Contents} contents @param {string} rate */
-function summaryOf({ norm, points }, rate) {
+function summaryOf({ norm, points, measure, sizeOf }, rate) {
   const [first, last] = [points[0], points.at(-1)];
   const ends = last
-    ? ` It goes from ${about(first.errors[norm])} at width ${first.width} to ${about(last.errors[norm])} at ${last.width}.`
+    ? ` It goes from ${about(first.errors[norm])} at ${measure} ${sizeOf(first)} to ${about(last.errors[norm])} at ${sizeOf(last)}.`
     : "";
-  return `${NORM_NAMES[norm]} against width, on logarithmic axes.${ends} ${rate}`;
+  return `${NORM_NAMES[norm]} against ${measure}, on ${measure === "depth" ? "a logarithmic axis" : "logarithmic axes"}.${ends} ${rate}`;
 }
 
 /**
@@ -119,8 +105,9 @@ function summaryOf({ norm, points }, rate) {
  * @param {{complete: boolean, problem: string}} progress Whether all of the curve has come, and why the rest will not.
  */
 export function drawErrorCurve(element, contents, { complete, problem }) {
-  const [errorAxis, law] = [errorAxisFor(contents), rateOf(contents.points, contents.norm)];
-  const rate = law ? `Fitted slope ${law.slope.toFixed(2).replace("-", "−")}` : "";
+  const [errorAxis, { law, rate }] = [errorAxisFor(contents), trendOf(contents)];
+  const { measure, points, pinned, present, sizeOf, sharedWidth } = contents;
+  const sizes = [...points, ...pinned.flatMap((curve) => curve.points), present].map(sizeOf);
   const traces = [
     ...theoryTraces(contents, errorAxis),
     ...measuredTraces(contents, errorAxis),
@@ -143,7 +130,7 @@ export function drawErrorCurve(element, contents, { complete, problem }) {
     dragmode: false,
     hovermode: "x",
     hoverdistance: -1,
-    xaxis: widthAxis(contents, complete),
+    xaxis: sizeAxis(measure, sizes, complete, sharedWidth),
     yaxis: errorAxis.axis,
     annotations: [
       ...(rate ? [note(rate, { x: 1, y: 1, xanchor: "right", yanchor: "top" })] : []),

@@ -4,12 +4,13 @@
 /** @import {State} from "../state/settings.js" */
 import { call, Refusal } from "../api/client.js";
 import { methodOf, takesWidth, widthLimits, widthsOf } from "../experiment/catalog.js";
+import { depthObjection, depthOf, depthsOf, optionsAt } from "../experiment/depth.js";
 import { keyOf } from "../experiment/request-key.js";
 import { experimentOf } from "../experiment/requests.js";
 
 /**
  * `settings` are what a click on the point sets. `shallow` is the error of one hidden layer with as many nodes.
- * @typedef {CurvePoint & {settings: Partial<State>, shallow?: number}} Point
+ * @typedef {CurvePoint & {depth: number, settings: Partial<State>, shallow?: number}} Point
  */
 
 /** Where each point averages several draws, a new draw need not move the curve. @param {State} state */
@@ -18,11 +19,15 @@ function seedOf(state) {
   return random && trials === 1 ? state.seed : 0;
 }
 
+/** Whether the state's curve shares one width among more and more layers. @param {State} state */
+export const variesDepth = (state) => state.against === "depth" && methodOf(state).depths.length > 0;
+
 /** States that differ only in their size have the same curve, and the same key. @param {State} state */
 export function curveKey(state) {
-  const { size_option } = methodOf(state);
-  const options = Object.fromEntries(Object.entries(state.options).filter(([name]) => name !== size_option));
-  return keyOf(experimentOf({ ...state, options, seed: seedOf(state) }));
+  const size = variesDepth(state) ? "depth" : methodOf(state).size_option;
+  const options = Object.fromEntries(Object.entries(state.options).filter(([name]) => name !== size));
+  const experiment = experimentOf({ ...state, options, seed: seedOf(state) });
+  return keyOf(variesDepth(state) ? { ...experiment, width: state.width } : experiment);
 }
 
 /** @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Point[]>} */
@@ -33,7 +38,19 @@ async function* pointsByWidth(state, signal) {
     if (!widths.length) continue;
     const request = { ...experimentOf(state), seed: seedOf(state), widths };
     const { points } = await call("error-curve", request, signal, index ? "background" : undefined);
-    yield points.map((point) => ({ ...point, settings: { width: point.width, epsilon: null } }));
+    yield points.map((point) => ({ ...point, depth: depthOf(state), settings: { width: point.width, epsilon: null } }));
+  }
+}
+
+/** The depths that cannot take this width are left out. @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Point[]>} */
+async function* pointsByDepth(state, signal) {
+  for (const depth of depthsOf(state)) {
+    const deeper = { ...state, options: optionsAt(state, depth) };
+    const [least, most] = widthLimits(deeper);
+    if (depthObjection(deeper) || state.width < least || state.width > most) continue;
+    const request = { ...experimentOf(deeper), seed: seedOf(state), widths: [state.width] };
+    const { points } = await call("error-curve", request, signal, "background");
+    yield points.map((point) => ({ ...point, depth, settings: { options: deeper.options } }));
   }
 }
 
@@ -50,6 +67,10 @@ function pointOf({ network, errors, worst_at, guarantee = null, details }, setti
     expected_l2: null,
     rounding_level: details.rounding_level,
     plateau: errors[guarantee?.norm ?? "sup"] <= details.rounding_level,
+    depth: details.depth,
+    weights: details.weights,
+    shallow_floor: details.shallow_floor,
+    shallow_floor_by_weights: details.shallow_floor_by_weights,
     shallow: details.shallow_sup,
     settings,
   };
@@ -79,4 +100,4 @@ async function* pointsByOwnSize(state, signal) {
 
 /** The curve's points, in batches and in no particular order. @param {State} state @param {AbortSignal} signal */
 export const fetchPoints = (state, signal) =>
-  takesWidth(state) ? pointsByWidth(state, signal) : pointsByOwnSize(state, signal);
+  (variesDepth(state) ? pointsByDepth : takesWidth(state) ? pointsByWidth : pointsByOwnSize)(state, signal);

@@ -9,20 +9,35 @@ const FEWEST_WIDE_POINTS = 3;
 
 /**
  * The `rate` that the API would give, for points that came in several replies. Null if there are too few.
- * @param {CurvePoint[]} points @param {Norm} norm
+ * @template {CurvePoint} Point
+ * @param {Point[]} points @param {Norm} norm @param {(point: Point) => number} sizeOf The width, or another count.
  */
-export function rateOf(points, norm) {
-  const errors = new Map(points.filter(({ plateau }) => !plateau).map(({ width, errors }) => [width, errors[norm]]));
-  const wide = [...errors.keys()].filter((width) => width >= RATE_FROM_WIDTH);
-  const widths = wide.length >= FEWEST_WIDE_POINTS ? wide : [...errors.keys()];
-  if (widths.length < 2) return null;
+export function rateOf(points, norm, sizeOf = ({ width }) => width) {
+  const falling = [
+    ...new Map(points.filter(({ plateau }) => !plateau).map((point) => [sizeOf(point), point])).values(),
+  ];
+  const wide = falling.filter(({ width }) => width >= RATE_FROM_WIDTH);
+  const used = wide.length >= FEWEST_WIDE_POINTS ? wide : falling;
+  if (used.length < 2) return null;
+  const sizes = used.map(sizeOf);
   return {
-    widths,
+    sizes,
     ...powerLaw(
-      widths,
-      widths.map((width) => Number(errors.get(width))),
+      sizes,
+      used.map(({ errors }) => errors[norm]),
     ),
   };
+}
+
+/**
+ * What each further layer divides the error by, on average. Null if there are too few points.
+ * @param {(CurvePoint & {depth: number})[]} points @param {Norm} norm
+ */
+export function gainPerLayer(points, norm) {
+  const falling = points.filter(({ plateau }) => !plateau);
+  const [first, last] = [falling[0], falling.at(-1)];
+  if (!last || last.depth === first.depth) return null;
+  return (first.errors[norm] / last.errors[norm]) ** (1 / (last.depth - first.depth));
 }
 
 /**

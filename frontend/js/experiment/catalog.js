@@ -41,6 +41,15 @@ export function kindOf(state) {
   return freeDomainOf(state).length === 1 ? "curve" : "field";
 }
 
+/** The name under which the catalog lists its refusals of the state's target. @param {State} state */
+export function targetClassOf(state) {
+  const kind = kindOf(state);
+  return kind !== "field" ? kind : freeDomainOf(state).length === 2 ? "plane" : "space";
+}
+
+/** What the state's depth allows, if it shares its width among several layers. @param {State} state */
+export const depthEntryOf = (state) => methodOf(state).depths.find(({ depth }) => depth === state.options.depth);
+
 /** @param {State} state */
 export const takesWidth = (state) => methodOf(state).sizes.includes("width");
 
@@ -50,14 +59,15 @@ export const sizedByWidth = (state) => state.epsilon === null && !state.hand && 
 /** Whether the method minimises a norm of the user's choice. @param {Method} method */
 export const takesNorm = (method) => method.norm === null;
 
-/** The widths to offer for the state's method and target. @param {State} state */
+/** The widths to offer for the state's method, target and depth. @param {State} state */
 export function widthsOf(state) {
   const byDimension = methodOf(state).widths[kindOf(state)];
-  return byDimension[Math.min(freeDomainOf(state).length, byDimension.length) - 1];
+  return depthEntryOf(state)?.widths ?? byDimension[Math.min(freeDomainOf(state).length, byDimension.length) - 1];
 }
 
 /** The least and the greatest width that can be asked for. @param {State} state */
 export function widthLimits(state) {
   const { least } = widthsOf(state);
-  return [least, methodOf(state).most_width[kindOf(state)][state.activation] ?? least];
+  const most = methodOf(state).most_width[kindOf(state)][state.activation] ?? least;
+  return [least, Math.min(most, depthEntryOf(state)?.most_width ?? most)];
 }

@@ -4,17 +4,27 @@
 /** @import {State} from "../state/settings.js" */
 import { clamp } from "../numbers/ranges.js";
 import { DEFAULTS } from "../state/settings.js";
-import { freeDomainOf, kindOf, methodOf, presetOf, takesWidth, widthLimits, widthsOf } from "./catalog.js";
+import {
+  freeDomainOf,
+  kindOf,
+  methodOf,
+  presetOf,
+  takesWidth,
+  targetClassOf,
+  widthLimits,
+  widthsOf,
+} from "./catalog.js";
+import { deepestUpTo, depthOf, optionsAt } from "./depth.js";
 
 /** The error first asked of a method that takes no width. */
 export const FIRST_EPSILON = 0.1;
 
 /** Why a method cannot take the state's target, if it cannot. @param {Method} method @param {State} state */
 export function objectionTo(method, state) {
-  const [preset, dimension] = [presetOf(state), freeDomainOf(state).length];
+  const preset = presetOf(state);
   if (kindOf(state) === "data") return method.refused_targets.data;
   if (preset && !preset.any_dimension) return method.refused_presets[preset.name];
-  return method.refused_targets[dimension === 1 ? kindOf(state) : dimension === 2 ? "plane" : "space"];
+  return method.refused_targets[targetClassOf(state)];
 }
 
 /**
@@ -31,6 +41,11 @@ export function reconciled(state, changes) {
     Object.assign(next, { options: {}, view: "", epsilon: needsEpsilon ? FIRST_EPSILON : null });
   }
   if (method.refused_activations[next.activation]) next.activation = method.default_activation;
+  if (method.depths.length) {
+    // Methods that share a width among layers keep the depth, so that they can be compared.
+    const wanted = isNewMethod ? (methodOf(state).depths.length ? depthOf(state) : 1) : depthOf(next);
+    next.options = optionsAt(next, deepestUpTo(next, wanted));
+  }
   // A link may leave a formula's domain out, and filling that in changes nothing.
   const isFilledIn = state.formula !== null && state.domain === null && next.formula === state.formula;
   if (!isFilledIn && freeDomainOf(next).length !== freeDomainOf(state).length)

@@ -45,7 +45,7 @@ export function requestOf(state) {
 }
 
 /** The views that the page draws from a plain reply. Any other name is one of the server's illustrations. */
-const OWN_VIEWS = ["", "fit", "build", "training", "algebra", "draw"];
+const OWN_VIEWS = ["", "fit", "build", "follow", "training", "algebra", "draw"];
 
 /** @param {State} state @returns {View} */
 export function viewOf(state) {
@@ -53,7 +53,8 @@ export function viewOf(state) {
   const [low, high] = domain[0];
   const illustration = !OWN_VIEWS.includes(state.view) &&
     !state.hand && { illustration: state.view, sweep: state.sweep };
-  if (kindOf(state) === "data" && domain.length > 1) return { axes: state.axes };
+  const layers = state.view === "follow" && { layers: true };
+  if (kindOf(state) === "data" && domain.length > 1) return { ...layers, axes: state.axes };
   if (kindOf(state) === "field") {
     const { axes, slice } = state;
     // A slice with a place for each variable is fetched apart, so that moving it does not ask for the fit again.
@@ -61,10 +62,11 @@ export function viewOf(state) {
       typeof slice === "number"
         ? { through: domain.map(([start, end]) => start + slice * (end - start)) }
         : { through_worst: true };
-    return { ...illustration, ...(domain.length > 2 && { axes, ...place }) };
+    return { ...illustration, ...layers, ...(domain.length > 2 && { axes, ...place }) };
   }
   return {
     ...illustration,
+    ...layers,
     ...((state.nodes || state.view === "build") && { nodes: true }),
     ...(state.beyond && state.view !== "build" && { window: [2 * low - high, 2 * high - low] }),
   };
@@ -96,7 +98,7 @@ export function stateOf({ target, activation, view, ...rest }) {
     ...DEFAULTS,
     .../** @type {Partial<State>} */ ({ ...target, ...rest }),
     ...(typeof chosen === "string" ? { activation: chosen } : { activation: "typed", typed: chosen.formula }),
-    view: view?.illustration ?? "",
+    view: view?.illustration ?? (view?.layers ? "follow" : ""),
     sweep: view?.sweep ?? DEFAULTS.sweep,
     nodes: view?.nodes ?? false,
     beyond: Boolean(view?.window),

@@ -15,6 +15,7 @@ import { withoutFixed } from "./field/fixed.js";
 import { FieldView } from "./field/view.js";
 import { FitPlot } from "./fit/plot.js";
 import { drawIllustration } from "./illustration.js";
+import { LayersView } from "./layers/view.js";
 import { drawRows, isRows } from "./rows/view.js";
 import { SketchPad } from "./sketch.js";
 import { showSliderValues, slider } from "./slider.js";
@@ -61,6 +62,7 @@ export class Stage {
   #field = new FieldView();
   #builder = new BuilderView(this.#fitPlot, this.#field);
   #training = new TrainingView();
+  #layers = new LayersView();
   #algebra = new AlgebraView();
   #sketchPad = new SketchPad();
   /** The name of the view on show. */
@@ -124,7 +126,7 @@ export class Stage {
     if (active === "algebra") return this.#algebra.show(shown);
     // The builder's handles follow the pointer at once. Any other change is drawn when its reply comes.
     const building = active === "build" ? [state.hand, state.challenge, moving] : [];
-    const from = [shown, state.band, state.dependence, appearance.key, ...building];
+    const from = [shown, state.band, state.dependence, state.followed, appearance.key, ...building];
     const same = active === before && from.every((each, index) => each === this.#drawnFrom[index]);
     if (same && !(active === "fit" && !moving && this.#fitPlot.takeUpSlack())) return;
     this.#drawnFrom = from;
@@ -135,6 +137,12 @@ export class Stage {
   #draw(shown, tab) {
     const [reply, asked] = [withoutFixed(shown.reply), shown.asked];
     if (tab.name === "training") return this.#training.show(shown);
+    if (tab.name === "follow") {
+      // Until the reply that holds the layers comes, the last picture stays.
+      if (!reply.layers) return;
+      onShow.set(shown);
+      return this.#layers.show(reply, reply.layers, asked);
+    }
     if (tab.name !== "fit" && tab.name !== "build") return showIllustration(shown, tab);
     onShow.set(shown);
     byId("caption").textContent = "";

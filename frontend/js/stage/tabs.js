@@ -3,6 +3,7 @@
 /** @import {Offer, Reply} from "../api/types.js" */
 /** @import {State} from "../state/settings.js" */
 import { methodOf } from "../experiment/catalog.js";
+import { depthOf, takesDepth } from "../experiment/depth.js";
 
 /** With these activations, a product of networks is a network again. */
 const CLOSED_UNDER_PRODUCTS = ["exp", "cos"];
@@ -17,9 +18,12 @@ export function tabsFor(reply, asked) {
   const algebra = method.stone_weierstrass || CLOSED_UNDER_PRODUCTS.includes(asked.activation);
   const buildable =
     reply.target.variables.length <= (reply.target.kind === "field" ? 2 : 1) && reply.network.layers.length === 2;
+  // It follows what was asked, so that it stays while a narrow fit falls back to one layer.
+  const layered = takesDepth(asked) && !asked.hand && (depthOf(asked) > 1 || !method.depths.length);
   return [
     ...(training ? [tab("training", "Training")] : []),
     tab("fit", training ? "Result" : "Fit"),
+    ...(layered ? [tab("follow", "Layers")] : []),
     ...(reply.illustrations ?? []),
     ...(algebra ? [tab("algebra", "Stone–Weierstrass")] : []),
     ...(buildable ? [tab("build", "Build")] : []),

@@ -127,6 +127,10 @@ const SETTINGS = {
   slice: setting(/** @type {number | number[] | null} */ (null), (value) => share(value) || list(share, 3, 100)(value)),
   /** For data with several inputs: the network along one or over two. Empty means over two if there are just two. */
   dependence: setting("", oneOf("", "cut", "surface")),
+  /** The node that the tab Layers draws: its layer and its place there, both from 1. Null leaves it to the page. */
+  followed: setting(/** @type {[number, number] | null} */ (null), list(whole(1, 100_000), 2, 2)),
+  /** What the error curve runs against. */
+  against: setting(/** @type {"width" | "weights" | "depth"} */ ("width"), oneOf("width", "weights", "depth")),
   pins: setting(
     /** @type {Pin[]} */ ([]),
     list(record({ method: text, activation: text, typed: text, norm, options }), 0, MOST_PINS),

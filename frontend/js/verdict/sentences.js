@@ -4,8 +4,10 @@
 /** @import {StandIn} from "../experiment/on-show.js" */
 /** @import {State} from "../state/settings.js" */
 import { methodOf } from "../experiment/catalog.js";
+import { takesDepth } from "../experiment/depth.js";
 import { requestOf } from "../experiment/requests.js";
 import { about, atLeast, atMost, counted, NORM_NAMES } from "../numbers/format.js";
+import { floorsSentence } from "./depth.js";
 
 /** The norm in which a method meets an ε. @param {Reply} reply @param {State} asked @returns {Norm} */
 export const normOf = (reply, asked) => reply.guarantee?.norm ?? methodOf(asked).norm ?? asked.norm;
@@ -37,8 +39,8 @@ function epsilonSentences(reply, asked, epsilon) {
   ];
 }
 
-/** @param {Reply} reply @param {State} asked */
-function fieldSentences(reply, asked) {
+/** @param {Reply} reply @param {State} asked @param {string} floors For a deep network. */
+function fieldSentences(reply, asked, floors) {
   const { errors, proven_sup, floor, guarantee, details } = reply;
   const norm = guarantee?.norm === "l1" ? "l1" : "l2";
   const mean = `${NORM_NAMES[norm]} about ${about(errors[norm])}.`;
@@ -46,6 +48,7 @@ function fieldSentences(reply, asked) {
   const worst =
     proven_sup === null ? `Worst error at least ${atLeast(errors.sup)}.` : `The worst error ${worstError(reply)}`;
   const beside = floor?.value ? floor.statement : deviation;
+  if (floors) return [worst, floors];
   const leadsWithWorst = proven_sup !== null && normOf(reply, asked) === "sup";
   return leadsWithWorst ? [worst, `${mean} ${beside}`] : [mean, `${worst} ${beside}`];
 }
@@ -72,13 +75,15 @@ export function sentences(reply, asked) {
   const [nodes, epsilon] = [counted(network.width ?? 0, "node"), epsilonAsked(asked)];
   const isLoose = reply.warnings.some(({ code }) => code === "loose");
   const isExact = proven_sup !== null && !isLoose && errors.sup <= details.rounding_level;
-  if (isExact && target.kind !== "data") return [`Exact with ${nodes}, to within rounding.`, ""];
+  const floors = asked.hand || takesDepth(asked) ? floorsSentence(reply, isExact) : "";
+  if (isExact && target.kind !== "data") return [`Exact with ${nodes}, to within rounding.`, floors];
   if (epsilon !== null && normOf(reply, asked) !== "sup") return epsilonSentences(reply, asked, epsilon);
-  if (target.kind === "field") return fieldSentences(reply, asked);
+  if (target.kind === "field") return fieldSentences(reply, asked, floors);
   if (target.kind === "data") return dataSentences(reply, asked);
   const method = methodOf(asked);
   const whose = asked.hand ? "Your network's" : method.trained ? "The trained network's" : "This network's";
   const claim = `${whose} worst error ${worstError(reply)}`;
+  if (floors) return [claim, floors];
   if (epsilon !== null && details.theorem_width) {
     return [claim, `It takes ${nodes}; the grid theorem asks for ${about(details.theorem_width, 12)}.`];
   }

@@ -15,13 +15,18 @@ const BY_HAND = "<p>You built this network by hand. Its error is measured like a
 /** Each as a name and a value. @param {Exhibit} exhibit */
 function figuresOf({ reply, standIn }) {
   const { network, errors } = standIn ?? reply;
-  const nodes = ["Nodes", (network.width ?? 0).toLocaleString("en")];
-  if (!errors) return [nodes];
+  const counts = {
+    Nodes: network.width,
+    Weights: network.layers.reduce((sum, { weights, biases }) => sum + biases.length * (weights[0].length + 1), 0),
+    Pieces: standIn ? null : reply.details.pieces,
+  };
+  const sizes = Object.entries(counts).flatMap(([name, count]) => (count ? [[name, count.toLocaleString("en")]] : []));
+  if (!errors) return sizes;
   // On data every point is tried. On a function with no tight proof, a worse point may have been missed.
   const proven = !standIn && reply.proven_sup !== null && !reply.warnings.some(({ code }) => code === "loose");
   const isLowerBound = !proven && reply.target.kind !== "data";
   return [
-    nodes,
+    ...sizes,
     [NORM_NAMES.sup, isLowerBound ? `≥ ${atLeast(errors.sup)}` : about(errors.sup)],
     .../** @type {const} */ (["l2", "l1"]).map((norm) => [NORM_NAMES[norm], about(errors[norm])]),
   ];

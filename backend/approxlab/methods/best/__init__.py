@@ -1,7 +1,7 @@
 """The method `best`: the best network that a direct solver can find. construction.py chooses the solver."""
 
 from approxlab.methods import grid
-from approxlab.methods.best import two_layer_pictures, two_layer_words, two_layers, words
+from approxlab.methods.best import two_layer_words, two_layers, words
 from approxlab.methods.best.construction import best_network
 from approxlab.methods.best.details import BestDetails
 from approxlab.methods.best.options import Options
@@ -91,7 +91,7 @@ METHOD = Method(
     build=build,
     options=Options,
     details=BestDetails,
-    illustrations=(*ILLUSTRATIONS, *two_layer_pictures.ILLUSTRATIONS),
+    illustrations=ILLUSTRATIONS,
     most_width=_most_width,
     cost=_cost,
     norm=None,

@@ -81,5 +81,5 @@ METHOD = Method(
     activation_objection=only_activations("deep", "relu"),
     target_objection=_target_objection,
     size_option="depth",
-    curve_sizes=(1, 2, 3, 4, 5, 6, 7, 8),
+    curve_sizes=(1, 2, 3, 4, 5, 6, 7, 8, 9, 10),
 )

@@ -77,6 +77,6 @@ def _shallow(task: Task[Options], fit: Fit[DeepDetails, Workings], sweep: float)
 
 
 ILLUSTRATIONS: tuple[Illustration[Options, DeepDetails, Workings], ...] = (
-    Illustration("layers", "Layers", _layers, "Layer"),
+    Illustration("layers", "Teeth", _layers, "Layer"),
     Illustration("shallow", "Beside one layer", _shallow, applies=lambda task: task.target.dimension == 1),
 )

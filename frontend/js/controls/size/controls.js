@@ -1,4 +1,4 @@
-/** The row beneath the plot: the width, the error that may stand in for it, Play, and New draw. */
+/** The row beneath the plot: the width, the depth, the error that may stand in for it, Play, and New draw. */
 
 import { methodOf, takesWidth, widthLimits, widthsOf } from "../../experiment/catalog.js";
 import { fitting } from "../../experiment/fitting.js";
@@ -9,6 +9,7 @@ import { MOST_EDITED } from "../../stage/builder/nodes.js";
 import { store } from "../../state/store.js";
 import { settleOnRelease } from "../sliders.js";
 import { currentWidth, redraw, setWidth } from "./actions.js";
+import { startDepthControl } from "./depth.js";
 import { widthSweep } from "./sweep.js";
 
 const [slider, count, epsilon] = ["width", "count", "epsilon"].map((id) => byId(id, HTMLInputElement));
@@ -52,6 +53,7 @@ export function startSizeControls() {
   byId("play").onclick = () => widthSweep.toggle();
   byId("redraw").onclick = redraw;
   widthSweep.start();
+  startDepthControl();
   store.onChange(render);
   fitting.onReply(render);
 }

@@ -23,10 +23,12 @@ const LOWEST_SHARE = 1e-9;
 /** @param {Snapshot} now @param {Reply} best */
 function captionFor(now, best) {
   const [own, least] = [now.errors.l2, best.errors.l2];
+  const isDeep = now.network.layers.length > 2;
+  const layers = isDeep ? ` in ${counted(best.details.depth, "layer")}` : "";
   const gap =
     least <= best.details.rounding_level
-      ? "The best network of this width is exact."
-      : `That is ${about(own / least, 2)} times the error of the best network found at this width, ${about(least)}.`;
+      ? `The best network of this width${layers} is exact.`
+      : `That is ${about(own / least, 2)} times the error of the best network found at this width${layers}, ${about(least)}.`;
   const dead = now.dead_nodes ? ` ${counted(now.dead_nodes, "ReLU")} ${now.dead_nodes === 1 ? "is" : "are"} dead.` : "";
   return `Step ${now.step.toLocaleString("en")}: RMS error ${about(own)}. ${gap}${dead} ${endingOf(now, best)}`.trim();
 }

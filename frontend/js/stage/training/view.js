@@ -4,12 +4,14 @@
 /** @import {Shown} from "../../experiment/fitting.js" */
 import { call, stream } from "../../api/client.js";
 import { Latest } from "../../api/latest.js";
+import { deepestUpTo, depthOf } from "../../experiment/depth.js";
 import { onShow } from "../../experiment/on-show.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { requestOf } from "../../experiment/requests.js";
 import { button, byId, prefersReducedMotion, rebuild } from "../../page/dom.js";
 import { report } from "../../page/messages.js";
 import { withProgress } from "../../page/progress.js";
+import { DEFAULTS } from "../../state/settings.js";
 import { drawTraining } from "./plot.js";
 
 /** Empirical. */
@@ -18,7 +20,7 @@ const FRAME_MS = 90;
 export class TrainingView {
   #requests = new Latest((error) => report("training", error.message), 0);
   /**
-   * `best` is the solver's network of the same width.
+   * `best` is the solver's network of the same width, with as many of the layers as it can build.
    * @type {{shown: Shown, best: Reply, snapshots: Snapshot[]} | null}
    */
   #run = null;
@@ -56,7 +58,9 @@ export class TrainingView {
   async #train(shown, signal) {
     const request = requestOf(shown.asked);
     const { target, activation, width } = request;
-    const best = await withProgress(call("approximate", { target, activation, width, norm: "l2" }, signal));
+    const depth = deepestUpTo({ ...shown.asked, method: DEFAULTS.method }, depthOf(shown.asked));
+    const rival = { target, activation, width, ...(depth > 1 && { options: { depth } }) };
+    const best = await withProgress(call("approximate", { ...rival, norm: "l2" }, signal));
     /** @type {Snapshot[]} */
     const snapshots = [];
     this.#run = { shown, best, snapshots };

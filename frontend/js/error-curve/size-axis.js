@@ -1,0 +1,36 @@
+/** What the error curve runs against: the width, the weights or the depth. */
+
+/** @import {State} from "../state/settings.js" */
+import { takesDepth } from "../experiment/depth.js";
+import { extent } from "../numbers/ranges.js";
+import { axis, logAxis } from "../plotting/axes.js";
+
+/** @typedef {State["against"]} Measure */
+
+// All of these are empirical.
+/** While points are still coming, the axis reaches at least this far, so that it jumps less. */
+const EXPECTED = { width: 64, weights: 193, depth: 2 };
+/** The room at each end of a logarithmic axis, as a ratio, and at each end of the depths. */
+const [LOG_MARGIN, DEPTH_MARGIN] = [1.25, 0.3];
+const TICKS = { width: [1, 4, 16, 64, 256, 1024, 4096, 16384], weights: [10, 100, 1000, 10_000, 100_000, 1e6] };
+
+/** A method that has no depth is drawn against its width instead. @param {State} state @returns {Measure} */
+export const measureOf = (state) => (state.against === "depth" && !takesDepth(state) ? "width" : state.against);
+
+/**
+ * @param {Measure} measure @param {number[]} sizes @param {boolean} complete
+ * @param {number | null} width The width that all depths share, if they do.
+ */
+export function sizeAxis(measure, sizes, complete, width) {
+  const [least, most] = extent([...sizes, ...(complete ? [] : [EXPECTED[measure]])]);
+  if (measure === "depth") {
+    const range = [1 - DEPTH_MARGIN, most + DEPTH_MARGIN];
+    return axis(`Depth${width ? `, at width ${width}` : ""} (click to choose)`, { range, dtick: 1, zeroline: false });
+  }
+  const title = `${measure === "width" ? "Width" : "Weights"} (click to choose)`;
+  return logAxis(title, [least / LOG_MARGIN, most * LOG_MARGIN], {
+    tickvals: TICKS[measure],
+    ticktext: null,
+    exponentformat: "none",
+  });
+}
