@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { about, atLeast, atMost, counted } from "../js/numbers/format.js";
 import { typedNumber } from "../js/numbers/parse.js";
-import { extent, padded } from "../js/numbers/ranges.js";
+import { extent, padded, paddedToHold } from "../js/numbers/ranges.js";
 
 for (const [value, down, nearest, up] of [
   [0, "0", "0", "0"],
@@ -54,4 +54,12 @@ test("a range skips gaps, and its padded form is never empty", () => {
   assert.deepEqual(padded([1, 3], 0.5), [0, 4]);
   assert.deepEqual(padded([4, 4], 0.5), [2, 6]);
   assert.deepEqual(padded([0], 0.5), [-1, 1]);
+});
+
+test("a range makes room only at the end that needs it, and by steps", () => {
+  assert.deepEqual(paddedToHold([1, 3], 0.5, [0, null, 4, Number.POSITIVE_INFINITY]), [0, 4]);
+  assert.deepEqual(paddedToHold([1, 3], 0.5, []), [0, 4]);
+  assert.deepEqual(paddedToHold([1, 3], 0.5, [4.6]), [0, 5.25]);
+  assert.deepEqual(paddedToHold([1, 3], 0.5, [5.2]), [0, 5.25]);
+  assert.ok(paddedToHold([1, 3], 0.5, [-1e6])[0] <= -1e6);
 });

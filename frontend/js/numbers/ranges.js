@@ -2,6 +2,8 @@
 
 /** Stands in for 0 in a ratio or on a logarithmic axis. Derived: near the least that float64 holds. */
 export const LEAST_POSITIVE = 1e-300;
+/** Empirical. An axis that must make room does so by this factor at a time, so that it seldom moves. */
+const ROOM_GROWTH = 1.5;
 
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -21,6 +23,18 @@ export function padded(values, margin) {
   const [low, high] = extent(values);
   const room = (high - low) * margin || Math.abs(high) * margin || 1;
   return [low - room, high + room];
+}
+
+/**
+ * The padded extent of `values`, with more room at either end if `others` would not fit.
+ * @param {(number | null)[]} values @param {number} margin @param {(number | null)[]} others
+ */
+export function paddedToHold(values, margin, others) {
+  const [[low, high], [least, greatest]] = [extent(values), extent(others.filter(Number.isFinite))];
+  const usual = padded(values, margin)[1] - high;
+  const roomFor = (/** @type {number} */ need) =>
+    need > usual ? usual * ROOM_GROWTH ** Math.ceil(Math.log(need / usual) / Math.log(ROOM_GROWTH)) : usual;
+  return [low - roomFor(low - least), high + roomFor(greatest - high)];
 }
 
 /** Evenly spaced numbers, both ends included. @param {number} low @param {number} high @param {number} count */

@@ -2,7 +2,7 @@
 
 /** @import {Chart, ChartTrace} from "../api/types.js" */
 /** @import {Trace} from "../plotting/plotly.js" */
-import { extent, padded } from "../numbers/ranges.js";
+import { extent, paddedToHold } from "../numbers/ranges.js";
 import { byId } from "../page/dom.js";
 import { axis, logAxis, showing } from "../plotting/axes.js";
 import { offerSeries } from "../plotting/csv.js";
@@ -19,6 +19,9 @@ const MARGINS = new Map([
   ["integral", 0.15],
   ["edges", null],
 ]);
+
+/** In these illustrations a straight line runs on out of sight, and the axis does not follow it. */
+const UNFOLLOWED = ["integral"];
 
 /**
  * The numbers to export. A band comes as an outline, its upper edge and then its lower edge backwards.
@@ -81,12 +84,13 @@ function styled({ name, role, style, x, y, z }) {
 }
 
 /**
- * With a target in the picture, the axis follows it and so holds still.
- * @param {ChartTrace} target @param {string} name
+ * With a target in the picture, the axis follows it and so holds still, unless another trace needs more room.
+ * @param {ChartTrace} target @param {ChartTrace[]} traces @param {string} name
  */
-function rangeFor(target, name) {
+function rangeFor(target, traces, name) {
   const margin = MARGINS.get(name);
-  return margin === null ? {} : showing(padded(target.y, margin ?? USUAL_MARGIN));
+  const others = UNFOLLOWED.includes(name) ? [] : traces.flatMap(({ y }) => y);
+  return margin === null ? {} : showing(paddedToHold(target.y, margin ?? USUAL_MARGIN, others));
 }
 
 /** @param {Chart} chart @param {string} name @param {string} targetKey A new target drops the zoom. */
@@ -98,7 +102,7 @@ export function drawIllustration({ caption, traces: given, x_title, y_title, log
     return [low / room, high * room];
   };
   const target = traces.find(({ role }) => role === "target");
-  const fixed = target ? rangeFor(target, name) : {};
+  const fixed = target ? rangeFor(target, traces, name) : {};
   const named = typeof traces[0].x[0] === "string" ? { type: "category" } : {};
   const square = traces[0].style === "heat" ? { scaleanchor: "x", constrain: "domain" } : {};
   return draw(

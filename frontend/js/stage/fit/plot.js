@@ -6,7 +6,7 @@ import { methodOf } from "../../experiment/catalog.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { targetOf } from "../../experiment/requests.js";
 import { about, counted } from "../../numbers/format.js";
-import { padded } from "../../numbers/ranges.js";
+import { extent, paddedToHold } from "../../numbers/ranges.js";
 import { byId } from "../../page/dom.js";
 import { axis, rangeAround, showing, signedAxis } from "../../plotting/axes.js";
 import { offerSeries } from "../../plotting/csv.js";
@@ -91,18 +91,25 @@ function shading(x0, x1) {
   return { type: "rect", x0, x1, yref: "paper", y0: 0, y1: 1, ...look };
 }
 
-/** @param {OneVariableReply} reply @param {State} asked @param {number} errorReach */
-function layoutFor(reply, asked, errorReach) {
-  const { beyond, nodes, target } = reply.plot;
+/** The heights to show: the target's, and the network's on the domain. @param {OneVariableReply} reply @param {State} asked */
+function heightsFor({ plot: { beyond, nodes, target, network } }, asked) {
+  const withNodes = Boolean(nodes?.length);
+  const margin = beyond ? MARGINS.zoomedOut : withNodes ? MARGINS.withNodes : MARGINS.usual;
+  // The builder's handles would slip from under the pointer if the axis followed its network.
+  return paddedToHold(withNodes ? [...target, 0] : target, margin, asked.view === "build" ? [] : network);
+}
+
+/** @param {OneVariableReply} reply @param {State} asked @param {number[]} heights @param {number} errorReach */
+function layoutFor(reply, asked, heights, errorReach) {
+  const { beyond, nodes } = reply.plot;
   const [[low, high], withNodes] = [reply.target.domain[0], Boolean(nodes?.length)];
   const range = beyond ? [beyond.x[0], beyond.x[beyond.x.length - 1]] : rangeAround([low, high]);
-  const margin = beyond ? MARGINS.zoomedOut : withNodes ? MARGINS.withNodes : MARGINS.usual;
   const [xName, yName] = axisNames(reply, asked);
   return {
     // Plotly keeps the user's zoom for as long as this stays the same.
     uirevision: keyOf([targetOf(asked), Boolean(beyond), withNodes]),
     xaxis: axis(xName, { range, anchor: "y2", zeroline: false, nticks: 9 }),
-    yaxis: axis(yName, { domain: [0.33, 1], ...showing(padded(withNodes ? [...target, 0] : target, margin)) }),
+    yaxis: axis(yName, { domain: [0.33, 1], ...showing(heights) }),
     yaxis2: signedAxis(errorReach, { domain: [0, 0.24], fixedrange: true }),
     yaxis3: nodeAxis([0.268, 0.302]),
     shapes: beyond ? [shading(range[0], low), shading(high, range[1])] : [],
@@ -112,7 +119,9 @@ function layoutFor(reply, asked, errorReach) {
 export class FitPlot {
   /** How far the error axis reaches on each side of 0. */
   #errorReach = 0;
-  /** Whether a drag has left that axis too long for the error on show. */
+  /** The range of the upper axis. @type {number[]} */
+  #heights = [];
+  /** Whether a drag has left either axis too long for what is on show. */
   #slack = false;
 
   /** Whether the plot must be drawn again, now that a drag has ended. It says so once. */
@@ -137,6 +146,7 @@ export class FitPlot {
     ];
     const rounding = LEAST_ROUNDING_LEVELS * details.rounding_level;
     this.#keepInSight(Math.max(errors.sup, details.held_out_errors?.sup ?? 0, epsilon ?? 0, rounding) || 1);
+    this.#makeRoom(heightsFor(reply, asked));
     const summary =
       `The target, and a network of ${counted(network.width ?? 0, "node")}, from ${about(low)} to ${about(high)}. ` +
       `Their largest difference is ${about(errors.sup)}.`;
@@ -144,7 +154,13 @@ export class FitPlot {
       ...(await fitSeries(reply, asked)),
       ...toggledSeries(reply, reply.plot.between ? null : epsilon),
     ]);
-    return draw(byId("plot"), summary, traces, layoutFor(reply, asked, this.#errorReach));
+    return draw(byId("plot"), summary, traces, layoutFor(reply, asked, this.#heights, this.#errorReach));
+  }
+
+  /** During a drag the upper axis only grows. @param {number[]} heights */
+  #makeRoom(heights) {
+    this.#heights = store.moving ? extent([...this.#heights, ...heights]) : heights;
+    this.#slack ||= String(this.#heights) !== String(heights);
   }
 
   /**

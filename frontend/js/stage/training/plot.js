@@ -6,7 +6,7 @@ import { methodOf } from "../../experiment/catalog.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { requestOf } from "../../experiment/requests.js";
 import { about, counted } from "../../numbers/format.js";
-import { extent, LEAST_POSITIVE, padded } from "../../numbers/ranges.js";
+import { extent, LEAST_POSITIVE, paddedToHold } from "../../numbers/ranges.js";
 import { byId } from "../../page/dom.js";
 import { axis, logAxis, rangeAround, showing } from "../../plotting/axes.js";
 import { offerSeries } from "../../plotting/csv.js";
@@ -91,11 +91,12 @@ export function drawTraining(asked, bestReply, past) {
     line("Trained", "network", now.plot.x, now.plot.network),
     nodeTicks(now.network, domain),
   ];
+  const heights = paddedToHold(best.plot.target, 0.2, now.plot.network);
   return draw(byId("plot"), caption, [...curves, ...traces], {
     ...layout,
     uirevision,
     xaxis: axis("", { range: rangeAround(domain), anchor: "y3", zeroline: false }),
-    yaxis: axis(axisNames(best, asked)[1], { domain: [0.44, 1], ...showing(padded(best.plot.target, 0.2)) }),
+    yaxis: axis(axisNames(best, asked)[1], { domain: [0.44, 1], ...showing(heights) }),
     yaxis3: nodeAxis([0.385, 0.42]),
   });
 }
