@@ -13,10 +13,10 @@ from approxlab.web.pool.job import Job, Priority
 FIRST_TURN = 0.15  # Most fits take less. Only the time after this, the overtime, counts against a job.
 LONG = 1.0  # Beyond this a job's own time no longer counts, so long jobs share the cores by their clients' debts.
 HALF_LIFE = 10.0  # Of a client's debt, and of what is known of a kind of work.
-FORGIVEN_DEBT = 1.0  # A client that asks for a fit every second stays below this.
+FORGIVEN_DEBT = 0.4  # A client that asks for a fit every two seconds stays below this.
 MOST_EXPECTED = 0.3  # A job is presumed to be as long as the last of its kind, up to this.
-HANDICAPS: dict[Priority, float] = {"foreground": 0.0, "background": 0.5, "prefetch": 1e6}
-BULK = 0.4  # Error curves and training go after fits, even in the foreground.
+HANDICAPS: dict[Priority, float] = {"foreground": 0.0, "background": 0.25, "prefetch": 1e6}
+BULK = 0.4  # Error curves and training go after fits, even after those in the background.
 PER_EARLIER_JOB = 0.06  # A client's second job goes after the others' first.
 PER_NEIGHBOUR = 0.005  # For each fit from its address. It makes no difference between clients who share one.
 NEW_CLIENT = 0.2  # A flood of new connections starts after the clients that were there.
@@ -70,7 +70,8 @@ class Fairness:
         for job in jobs:
             lead, account = job.demand.lead, _account(job)
             handicaps[job] = (
-                max(HANDICAPS[lead.priority], BULK * job.work.is_bulk)
+                HANDICAPS[lead.priority]
+                + BULK * job.work.is_bulk
                 + max(0.0, min(_each(job, self.length(job, now)), LONG) - FIRST_TURN)
                 + max(0.0, self._debts.get(account, now) - FORGIVEN_DEBT)
                 + PER_EARLIER_JOB * of_client[account]
