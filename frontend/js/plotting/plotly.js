@@ -4,6 +4,7 @@ import { colour, fontFamily, margins, scale } from "./style.js";
 
 /** @typedef {Record<string, unknown>} Trace */
 /** @typedef {Record<string, unknown>} Layout */
+/** @typedef {{traces: Trace[], layout: Layout, width: number, height: number}} Figure Its size is in pixels. */
 /**
  * @type {{react: (element: HTMLElement, traces: Trace[], layout: Layout, config: object) => Promise<unknown>,
  *   animate: (element: HTMLElement, frame: object, options: object) => Promise<unknown>,
@@ -130,11 +131,25 @@ export function onClick(element, listener) {
   );
 }
 
-/** @param {HTMLElement} element @param {"png" | "svg"} format */
-export function imageOf(element, format) {
-  const size = {
+/** It changes whenever the element is drawn from something new. @param {HTMLElement} element @returns {unknown} */
+export const versionOf = (element) => drawn.get(element);
+
+/**
+ * A plot as it stands, with the user's zoom, camera and hidden traces.
+ * @param {HTMLElement} element @returns {Figure}
+ */
+export function figureIn(element) {
+  if (!drawn.has(element)) throw new Error("This plot has not been drawn yet.");
+  return {
+    traces: Reflect.get(element, "data"),
+    layout: Reflect.get(element, "layout"),
     width: element.offsetWidth || HIDDEN_PLOT_SIZE.width,
     height: element.offsetHeight || HIDDEN_PLOT_SIZE.height,
   };
-  return Plotly.toImage(element, { format, ...size, scale: format === "png" ? PNG_SCALE : 1 });
+}
+
+/** The image's address. @param {HTMLElement} element @param {"png" | "svg"} format */
+export function imageOf(element, format, magnified = format === "png" ? PNG_SCALE : 1) {
+  const { width, height } = figureIn(element);
+  return Plotly.toImage(element, { format, width, height, scale: magnified });
 }

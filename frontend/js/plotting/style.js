@@ -24,6 +24,28 @@ export function colour(name, opacity = 1) {
   return `rgba(${[1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16))},${opacity})`;
 }
 
+const PALETTE = /** @type {const} */ ([
+  "target",
+  "network",
+  "error",
+  "theory",
+  "other",
+  "another",
+  "ink",
+  "soft",
+  "card",
+]);
+
+/** Paper is white. So this gives each colour on show, as "r,g,b", its name and its value in the light theme. */
+export function printedColours() {
+  const root = document.documentElement;
+  const [onShow, theme] = [PALETTE.map((name) => colour(name).match(/\d+,\d+,\d+/)), root.dataset.theme];
+  root.dataset.theme = "light";
+  const light = PALETTE.map((name) => ({ name, hex: getComputedStyle(root).getPropertyValue(`--${name}`).trim() }));
+  root.dataset.theme = theme;
+  return new Map(light.map((each, index) => [String(onShow[index]), each]));
+}
+
 export const fontFamily = () => rootStyle("font-family");
 
 /** How much larger than usual type and lines are. */

@@ -20,6 +20,9 @@ class AddressBar {
   #keyRepeats = false;
   #recordMovementSoon = afterLull(() => this.recordMovement());
 
+  /** While this is set, the address stays as it is. */
+  held = false;
+
   /** @param {boolean} repeats */
   noteKey(repeats) {
     this.#keyRepeats = repeats;
@@ -31,6 +34,7 @@ class AddressBar {
 
   /** @param {ChangeKind} kind */
   follow(kind) {
+    if (this.held && kind !== "quiet") return;
     if (kind === "moving") {
       this.#moved = store.state;
       return this.#recordMovementSoon();
@@ -55,8 +59,23 @@ class AddressBar {
   }
 }
 
+const bar = new AddressBar();
+
+/**
+ * Keep the address and the history out of some work that changes the state and then puts it back.
+ * @template T @param {() => Promise<T>} work
+ */
+export async function withAddressHeld(work) {
+  bar.recordMovement();
+  bar.held = true;
+  try {
+    return await work();
+  } finally {
+    bar.held = false;
+  }
+}
+
 export function startAddressBar() {
-  const bar = new AddressBar();
   addEventListener("keydown", ({ repeat }) => bar.noteKey(repeat), true);
   for (const name of ["keyup", "blur"]) addEventListener(name, () => bar.noteKey(false));
   store.onChange((kind) => bar.follow(kind));

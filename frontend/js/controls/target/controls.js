@@ -43,6 +43,8 @@ function render(formulaBox) {
   const preset = presetOf(state);
   for (const [index, { name }] of catalog.presets.entries())
     byId("presets").children[index].ariaPressed = String(name === preset?.name);
+  byId("preset-list", HTMLSelectElement).value = preset?.name ?? "";
+  byId("own-target").textContent = !state.points ? "Typed" : state.as === "curve" ? "Your curve" : "Your data";
   byId("teaches").replaceChildren(...describe(state));
   formulaBox.show(state.points ? "" : (state.formula ?? presetFormula()));
   byId("dimension-row").hidden = !preset?.any_dimension;
@@ -64,9 +66,21 @@ function presetButtons(formulaBox) {
   });
 }
 
+/** The presets by name, for presenting, where their buttons take too much room. @param {HTMLElement[]} buttons */
+function listPresets(buttons) {
+  const list = byId("preset-list", HTMLSelectElement);
+  list.append(
+    ...catalog.presets.map(({ name, title }) => make("option", { value: name }, title)),
+    make("option", { id: "own-target", value: "", disabled: true, hidden: true }),
+  );
+  list.onchange = () => buttons[list.selectedIndex].click();
+}
+
 export function startTargetControls() {
   const formulaBox = new FormulaBox();
-  byId("presets").append(...presetButtons(formulaBox));
+  const buttons = presetButtons(formulaBox);
+  byId("presets").append(...buttons);
+  listPresets(buttons);
   startSampleControls();
   dimension.max = String(catalog.limits.dimension);
   dimension.oninput = () =>
@@ -74,7 +88,7 @@ export function startTargetControls() {
   holdout.oninput = () => store.update({ holdout: holdout.valueAsNumber }, "moving");
   byId("draw").onclick = () => {
     store.update({ view: "draw" });
-    byId("stage").scrollIntoView({ block: "nearest" });
+    byId("stage-bar").scrollIntoView({ block: "nearest" });
   };
   fitting.onFailure(() => formulaBox.showRefusal(fitting.failure));
   fitting.onReply(() => render(formulaBox));
