@@ -18,7 +18,9 @@ class Limits:
     formula_depth: int = 100
     network_nodes: int = 50_000  # in a network that a user sends
     width: int = 20_000  # the most that any method builds; each states its own
-    measured_weights: int = 4_096  # in a network that a user sends to be measured
+    measured_weights: int = 300_000  # in a network that a user sends to be measured
+    network_bytes: int = 32_000_000  # of a file to import
+    imported_weights: int = 4_000_000  # in such a file
     dimension: int = 100
     layers: int = 64
     points: int = 100_000
