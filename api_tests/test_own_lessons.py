@@ -1,0 +1,104 @@
+"""A lecturer's folder on a real server, and the agreement between the server's idea of the page and the page."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from approxlab.lessons import lessons, read_lesson
+from approxlab.lessons.calls import calls_for
+from approxlab.lessons.page import DEFAULTS
+from approxlab.operations.catalog import catalog
+from benchmarks.harness import serving
+
+LESSON = '# Mine\n\n## One\n\n```toml\nrequest = { target = "x" }\n```\n\nFirst ![a](<figures/a b.svg>)\n'
+SVG = '<svg xmlns="http://www.w3.org/2000/svg"><script>document.title = "ran"</script></svg>'
+FRONTEND = (Path(__file__).parents[1] / "frontend/js").as_uri()
+
+
+def test_a_folder_is_served_and_follows_edits(tmp_path):
+    (folder := tmp_path / "lessons/figures").mkdir(parents=True)
+    mine, picture = folder.parent / "mine.md", folder / "a b.svg"
+    mine.write_text(LESSON)
+    (folder.parent / "broken.md").write_text(LESSON.replace("}", ""))
+    (folder / "unused.svg").write_text(SVG)
+    with serving(lessons=folder.parent) as server:
+
+        def served():
+            reply = server.api.get("lessons").json()
+            return reply["lessons"][len(lessons().lessons) :], {fault["file"] for fault in reply["faults"]}
+
+        assert served()[1] == {"broken.md", "mine.md"}
+        picture.write_text(SVG)
+        (lesson,), faulty = served()
+        assert faulty == {"broken.md"}
+        address = "lessons/mine/images/figures/a%20b.svg"
+        assert f'src="api/v1/{address}"' in lesson["steps"][0]["html"]
+        image = server.api.get(address)
+        assert (image.text, image.headers["content-type"]) == (SVG, "image/svg+xml")
+        assert "sandbox" in image.headers["content-security-policy"]
+        for path in ("mine.md", "figures/unused.svg", "figures/%2e%2e/mine.md"):
+            assert server.api.get(f"lessons/mine/images/{path}").status_code == 404
+        picture.symlink_to(picture.rename(tmp_path / "outside.svg"))
+        assert server.api.get(address).status_code == 404
+        mine.write_text(LESSON.replace("First", "Later"))
+        assert "Later" in served()[0][0]["steps"][0]["html"]
+        shutil.rmtree(folder.parent)
+        assert served() == ([], {"lessons"})
+
+
+PAGE = f"""
+import {{ readFileSync }} from "node:fs";
+const {{ catalog, steps }} = JSON.parse(readFileSync(0, "utf8"));
+const calls = [];
+globalThis.location = {{ href: "http://page.invalid/" }};
+globalThis.fetch = async (address, {{ body }}) => {{
+  calls.push([address.split("/").at(-1), JSON.parse(body)]);
+  return Response.json({{ points: [], network: {{}}, errors: {{}}, details: {{}} }});
+}};
+const load = (name) => import(`{FRONTEND}/${{name}}.js`);
+(await load("experiment/catalog")).setCatalog(catalog);
+const {{ callFor, stateOf }} = await load("experiment/requests");
+const {{ firstShown }} = await load("experiment/effort");
+const {{ fetchPoints }} = await load("error-curve/points");
+for (const {{ request, solution, page, curve }} of steps) {{
+  const [own, solved] = [request, solution ?? request].map((each) => ({{ ...stateOf(each), ...page }}));
+  for (const state of [own, solved]) calls.push(callFor(state), callFor(firstShown(state)));
+  if (curve) for await (const _ of fetchPoints(own, new AbortController().signal));
+}}
+console.log(JSON.stringify({{ calls, defaults: (await load("state/settings")).DEFAULTS }}));
+"""
+UNUSUAL = [
+    'request = { target = { formula = "x y z", domain = [[0, 1.0], [2, 2], [-1, 3]] }, activation = "tanh" }',
+    'request = { target = "x1 + x2 x3", method = "random", seed = 3, view = { axes = [0, 2] } }\ncurve = true',
+    'request = { target = { preset = "runge", samples = 20, noise = 0.1, seed = 4 }, norm = "l2" }\ncurve = true',
+    "request = { target = { points = { x = [[0, 1], [1, 0], [1, 1]], y = [1, 2, 3] } }, width = 2 }",
+    'request = { target = "x^2", activation = { formula = "atan(x)" }, epsilon = 0.1 }\npage = { beyond = true }',
+    'request = { target = "x" }\npage = { hand = { activation = "relu", w = [1], b = [0], a = [1.5], c = 0 } }',
+]
+
+
+@pytest.fixture(scope="module")
+def all_lessons():
+    unusual = read_lesson("unusual", "# Unusual\n" + "".join(f"## Step\n```toml\n{each}\n```\n" for each in UNUSUAL))
+    return [*lessons().lessons, unusual]
+
+
+@pytest.fixture(scope="module")
+def page(all_lessons):
+    steps = [step.model_dump() for lesson in all_lessons for step in lesson.steps]
+    given = json.dumps({"catalog": catalog().model_dump(mode="json"), "steps": steps})
+    return json.loads(subprocess.check_output(["node", "--input-type=module", "-e", PAGE], input=given, text=True))
+
+
+def test_the_cache_is_warmed_with_the_very_requests_that_the_page_sends(all_lessons, page):
+    def written(calls):
+        return {json.dumps(call, sort_keys=True) for call in calls}
+
+    assert written(calls_for(all_lessons)) == written(page["calls"])
+
+
+def test_a_lesson_may_set_all_of_the_pages_settings(page):
+    assert {name: value for name, value in page["defaults"].items() if name not in ("lesson", "step")} == DEFAULTS

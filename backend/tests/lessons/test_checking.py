@@ -1,0 +1,87 @@
+"""Each kind of fault is found, and named with its file, its step and its cause."""
+
+import pytest
+
+from approxlab.lessons.commands import check_lessons
+from lesson_files import EXAMPLE, all_faults, lesson
+
+GOAL = 'goal = [["errors.sup", "<", 0.01]]\n'
+TEXTS = {
+    "{{errors.supp}}": "Did you mean “errors.sup”?",
+    "### Proof\n\n{{ errors }}": "not a finite number",
+    "{{details.true_errors.sup}}": "cannot be filled in",
+    "{{errors.sup}": "never closed",
+    r"$\frac{1}{2$": "braces do not match",
+    r"$\frac{1}$": "cannot be read",
+    r"$\alpah$": r"\alpah is unknown",
+    r"$\left( x$": "cannot be read",
+    "$x^$": "cannot be read",
+    r"$$\begin{aligned} x$$": "missing end",
+    r"$$\begin{alined} x \end{alined}$$": "alined is unknown",
+    r"$\newcommand{\a}{\a\a} \a$": "cannot be read",
+    r"So $\alpha is small.": "never closed",
+    "$e = {{errors.sup}}$": "outside the formula",
+    "[x](term:nonesuch)": "no term “nonesuch”",
+    "[x](show:targt)": "Did you mean “target”?",
+    "[x](show:node-3)": "has 2 nodes",
+    "[x](notes.pdf)": "leads nowhere",
+    "![x](gone.png)": "“gone.png” is not a file",
+    "![x](https://example.invalid/a.png)": "another host",
+}
+SETTINGS = {
+    'claims = [["errors.sup", "<", 0.03]]': "errors.sup is 0.031",
+    'claims = [["errors.sup", "!=", "@errors.supp"]]': "no “errors.supp”",
+    'claims = ["errors.sup", "<", 1]': "is no condition",
+    'claims = [["errors.sup", "=<", 1]]': "is no relation",
+    'claims = [["errors.sup", "<", "1"]]': "is no number",
+    "claim = []": "Did you mean “claims”?",
+    "curve = yes": "line 13",
+    r'why = "$\sigma$"': "single quotes",
+    r'why = "$\theta$"': "single quotes",
+    'controls = ["widht"]': "Did you mean “width”?",
+    "page = { bands = true }": "Did you mean “band”?",
+    'page = { band = "yes" }': "“band” is wrong",
+    'page = { view = "edges" }': "no illustration or tab “edges”",
+    'choices = ["a", "b"]\nanswer = 2': "from 0 to 1",
+    'choices = ["a", "b"]\nanswer = 0\nexplanations = ["a"]': "one for each",
+    GOAL: "both a goal and a solution",
+    GOAL + "solution = { width = 3 }": "solution does not meet",
+    GOAL + "solution = { width = 100000 }": "solution is refused",
+    GOAL + 'solution = { epsilon = 0.005 }\nwhy = "{{error.sup}}"': "Did you mean “errors”?",
+    'goal = [["errors.sup", "<", 1]]\nsolution = { width = 3 }': "met at its start",
+}
+REQUESTS = {
+    "": "needs a TOML block with a request",
+    "request = { width = 2 }": "names no target",
+    'request = { target = "foo(x)" }': "foo",
+    'request = { target = "1/x" }': "request is refused",
+    'request = { target = { preset = "rung" } }': "Did you mean “runge”?",
+    'request = { target = "x", widht = 2 }': "widht",
+}
+CASES = [
+    pytest.param(lesson(**{part: given}), cause, id=given)
+    for part, cases in (("text", TEXTS), ("settings", SETTINGS), ("request", REQUESTS))
+    for given, cause in cases.items()
+]
+
+
+@pytest.mark.parametrize(("text", "cause"), CASES)
+def test_a_fault_is_named(tmp_path, text, cause):
+    (fault,) = all_faults(tmp_path, text)
+    assert fault.startswith("a.md, step 1 (One): ")
+    assert cause in fault
+
+
+def test_one_fault_does_not_hide_the_next(tmp_path):
+    text = lesson("$x^$", "curve = yes") + '## Two\n```toml\nrequest = { target = "x" }\n```\n{{errors.supp}}'
+    assert [fault.partition(":")[0][-5:] for fault in all_faults(tmp_path, text)] == ["(One)", "(One)", "(Two)"]
+
+
+def test_the_exit_status(tmp_path, capsys):
+    assert check_lessons(tmp_path) == 1
+    (tmp_path / "good.md").write_text(EXAMPLE)
+    assert check_lessons(tmp_path) == 0
+    (tmp_path / "bad.md").write_bytes(bytes(range(256)))
+    assert check_lessons(tmp_path / "good.md") == 0
+    assert check_lessons(tmp_path) == 1
+    assert "bad.md: It has no title" in capsys.readouterr().out

@@ -1,0 +1,85 @@
+"""Marks come from running the experiments again, and every file gets a row."""
+
+import csv
+import json
+
+import pytest
+
+from approxlab.lessons.commands import mark
+from approxlab.lessons.marking import as_text
+from approxlab.limits import LIMITS
+from lesson_files import EXAMPLE, ROOT
+
+VERSION_1 = (ROOT / "api_tests/fixtures/hand-in-v1.json").read_text()
+KINK = {"formula": "abs(x - 0.3)"}
+CHALLENGE = "corners/challenge (challenge)"
+
+
+@pytest.fixture
+def marks(tmp_path):
+    def of(files):
+        (folder := tmp_path / "lessons").mkdir()
+        (folder / "corners.md").write_text(EXAMPLE.replace("needs =", "withhold_solutions = true\nneeds ="))
+        for name, content in files.items():
+            (file := tmp_path / "in" / name).parent.mkdir(exist_ok=True, parents=True)
+            file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        (output := tmp_path / "in/marks.csv").write_text("Of an earlier run.")
+        assert mark(tmp_path / "in", folder, output) == 0
+        with output.open(encoding="utf-8-sig", newline="") as table:
+            return {row["file"]: row for row in csv.DictReader(table)}
+
+    return of
+
+
+def hand_in(**steps):
+    return json.dumps(json.loads(VERSION_1) | {"total": 2, "lessons": {"corners": steps}})
+
+
+def test_version_1_is_marked_however_it_is_saved(marks):
+    rows = marks({"a.json": VERSION_1, "b/hand in.TXT": VERSION_1.replace("\n", "\r\n").encode("utf-16")})
+    assert [(row["name"], row["total"], row["out of"]) for row in rows.values()] == [("A student", "2", "2")] * 2
+    assert [row["notes"] for row in rows.values()] == ["", "The same name is in a.json."]
+
+
+def test_only_the_challenge_itself_earns_its_mark(marks):
+    requests = {
+        "too-narrow": {"target": KINK, "width": 1},
+        "other-target": {"target": "x", "width": 2},
+        "other-domain": {"target": KINK | {"domain": [[0.5, 1]]}, "width": 1},
+        "two-samples": {"target": KINK | {"samples": 2}, "width": 1},
+        "other-activation": {"target": KINK, "activation": {"formula": "abs(x)"}, "width": 1},
+        "refused": {"target": KINK, "width": 10**9},
+        "forged": {"target": KINK, "width": 1, "errors": {"sup": 0}},
+        "damaged": [],
+    }
+    files = {name: hand_in(challenge={"request": each, "met": True}) for name, each in requests.items()}
+    rows = marks(files | {"own-way": hand_in(challenge={"request": {"target": KINK["formula"], "epsilon": 1e-6}})})
+    assert {name: row[CHALLENGE] for name, row in rows.items()} == dict.fromkeys(requests, "0") | {"own-way": "1"}
+    assert all(rows[name]["notes"] for name in requests)
+
+
+def test_a_bad_file_gets_a_row_that_says_so(marks):
+    files = {
+        "cut": (VERSION_1[:-20], "damaged"),
+        "deep": ("[" * 100_000, "not a hand-in"),
+        "picture": (bytes(range(256)), "not a hand-in"),
+        "experiment": ('{"format": "approxlab-experiment"}', "not a hand-in"),
+        "large": (VERSION_1 + " " * LIMITS.body_bytes, "larger than 8 MB"),
+        "later": (VERSION_1.replace('"version": 1', '"version": 2'), "version “2”"),
+    }
+    rows = marks(
+        {name: content for name, (content, _) in files.items()} | {"odd": hand_in(predict={"choice": False}, gone={})}
+    )
+    for name, (_, cause) in files.items():
+        assert cause in rows[name]["notes"]
+        assert rows[name]["total"] == ""
+    assert (rows["odd"]["total"], rows["odd"]["notes"]) == ("0", "“corners/gone” is no step.")
+
+
+def test_names_stay_text(marks):
+    assert marks({"a": VERSION_1.replace("A student", "\\t=1+1")})["a"]["name"] == "'=1+1"
+    for name in ["+1", "-2", "@SUM(A1)", "＝1", "007", "1e5", "3/4", "TRUE", "March 1"]:
+        assert as_text(name) == f"'{name}"
+    for name in ["Zoë O'Neil", "李", "May", "Last, First"]:
+        assert as_text(name) == name
+    assert as_text("a;=1") == "a;'=1"
