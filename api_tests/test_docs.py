@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import approxlab
 from approxlab.formula import read_formula
 from approxlab.lessons import read_lesson
+from approxlab.lessons.checking import faults_of_step
+from approxlab.lessons.page import CONTROLS, PARTS
+from approxlab.lessons.settings import StepSettings
 from approxlab.limits import LIMITS
 from approxlab.web.settings import Settings
 
@@ -54,9 +56,12 @@ def test_limits_and_settings_are_as_listed():
 
 def test_the_example_lesson_is_true():
     (text,) = found(r"^````markdown\n((?s:.*?))^````", "teaching.md")
-    question, challenge = read_lesson("corners", text).steps
-    assert approxlab.approximate(question.request).errors.sup > question.claims[0][2]
-    assert approxlab.approximate(challenge.solution).errors.sup < challenge.goal[0][2]
+    assert [list(faults_of_step(step)) for step in read_lesson("corners", text).steps] == [[], []]
+
+
+def test_all_that_a_lesson_may_name_is_listed():
+    for name in [*CONTROLS, *PARTS, *StepSettings.model_fields]:
+        assert f"`{name}`" in PAGES["teaching.md"].read_text()
 
 
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)

@@ -146,3 +146,15 @@ def gathered(readings: Collection[Reading]) -> Lessons:
 def lessons() -> Lessons:
     """The lessons that come with approxlab."""
     return gathered(list(Folder(OURS).readings()))
+
+
+def read_lesson(name: str, text: str) -> Lesson:
+    """A lesson that stands alone, with our glossary and no images. Its first fault is raised as a `Refusal`."""
+    reading = read(name, name, text, Folder(OURS).glossary(), _no_image)
+    if reading.faults or reading.lesson is None:
+        raise Refusal(str(reading.faults[0]))
+    return reading.lesson
+
+
+def _no_image(path: str) -> str:
+    raise Refusal(f"The image {quoted(path)} needs a folder to be in.")

@@ -60,7 +60,7 @@ class PageSettings(BaseModel):
     dependence: Literal["", "cut", "surface"] = ""
     pins: list[dict[str, JsonValue]] = Field([], max_length=3)
     against: Literal["width", "weights", "depth"] = "width"
-    followed: Annotated[list[Annotated[int, Field(ge=1)]], Two] = [1, 1]
+    followed: Annotated[list[Annotated[int, Field(ge=1)]], Two] | None = None
 
     pair: Annotated[list[Annotated[float, Field(ge=-1, le=1)]], Two] = [0.25, 0.7]
     family: str = "exp"

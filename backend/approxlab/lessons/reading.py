@@ -39,18 +39,6 @@ class Reading:
     is_secret: bool = False  # Whether it may mean to withhold its solutions, even if its settings cannot be read.
 
 
-def read_lesson(name: str, text: str) -> Lesson:
-    """A lesson that stands alone, with no glossary and no images. Its first fault is raised as a `Refusal`."""
-    reading = read(name, name, text, {}, _no_image)
-    if reading.faults or reading.lesson is None:
-        raise Refusal(str(reading.faults[0]))
-    return reading.lesson
-
-
-def _no_image(path: str) -> str:
-    raise Refusal(f"The image {quoted(path)} needs a folder to be in.")
-
-
 def read(file: str, name: str, text: str, glossary: Mapping[str, str], image_address: Callable[[str], str]) -> Reading:
     return _Reader(file, glossary, image_address).read(name, text.removeprefix("\N{BYTE ORDER MARK}"))
 

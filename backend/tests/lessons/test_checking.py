@@ -29,7 +29,7 @@ TEXTS = {
     "![x](https://example.invalid/a.png)": "another host",
 }
 SETTINGS = {
-    'claims = [["errors.sup", "<", 0.03]]': "errors.sup is 0.031",
+    'claims = [["network.width", ">", 2]]': "network.width is 2",
     'claims = [["errors.sup", "!=", "@errors.supp"]]': "no “errors.supp”",
     'claims = ["errors.sup", "<", 1]': "is no condition",
     'claims = [["errors.sup", "=<", 1]]': "is no relation",

@@ -73,7 +73,8 @@ def test_a_bad_file_gets_a_row_that_says_so(marks):
     for name, (_, cause) in files.items():
         assert cause in rows[name]["notes"]
         assert rows[name]["total"] == ""
-    assert (rows["odd"]["total"], rows["odd"]["notes"]) == ("0", "“corners/gone” is no step.")
+    assert rows["odd"]["total"] == "0"
+    assert "“corners/gone” fits no step." in rows["odd"]["notes"]
 
 
 def test_names_stay_text(marks):
