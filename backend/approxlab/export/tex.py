@@ -1,6 +1,7 @@
 """The network written out: as LaTeX for a document, and as lines to paste into Desmos."""
 
 import math
+import re
 from typing import NoReturn
 
 import numpy as np
@@ -16,6 +17,9 @@ from approxlab.refusal import Refusal
 
 MOST_TERMS = 20_000  # Empirical: nobody reads more.
 OPERATIONS_PER_TERM = 8  # Empirical: an activation with this many operations doubles the length of a term.
+LINE_LENGTH = 60  # Empirical: so many digits fit between the margins of LaTeX's article class.
+MOST_ROWS = 500  # Empirical: TeX holds a whole align in its memory, which some thousands of rows would fill.
+MAY_BREAK = "\t"
 COMMANDS = {"sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "ln", "max", "min"}
 # Empirical: every node repeats the patches, and this keeps them short but far finer than a graph can show.
 DESMOS_DEGREE = 2
@@ -65,20 +69,39 @@ def as_latex(network: Network) -> str:
     for depth, layer in enumerate(network.layers, 1):
         last = depth == len(network.layers)
         sums = [
-            _sum(row, values, bias, r" \\ &\quad " if last else "")
+            _sum(row, values, bias, "\n" if last and network.is_shallow else MAY_BREAK)
             for row, bias in zip(layer.weights, layer.biases, strict=True)
         ]
         values = sums if layer.activation is IDENTITY else [f"{names[layer.activation]}({each})" for each in sums]
         if (not last and not network.is_shallow) or (not last and layer.activation is IDENTITY):
             labels = [f"h_{{{depth},{node + 1}}}" for node in range(len(values))]
-            rows += [f"{label} &= {value}" for label, value in zip(labels, values, strict=True)]
+            for label, value in zip(labels, values, strict=True):
+                rows += _rows(label, value)
             values = labels
-    rows.append(f"f({', '.join(inputs)}) &= {values[0]}")
-    return (
-        "% Needs amsmath.\n\\begin{align*}\n"
-        + " \\\\\n".join(rows).replace(r" \\ &", " \\\\\n  &")
-        + "\n\\end{align*}\n"
+    arguments = inputs if len(inputs) <= 2 else [inputs[0], r"\dots", inputs[-1]]
+    rows += _rows(f"f({', '.join(arguments)})", values[0])
+    displays = "".join(
+        "\\begin{align*}\n" + " \\\\\n".join(rows[start : start + MOST_ROWS]) + "\n\\end{align*}\n"
+        for start in range(0, len(rows), MOST_ROWS)
     )
+    return f"% Needs amsmath.\n\\begingroup\\allowdisplaybreaks\n{displays}\\endgroup\n"
+
+
+def _rows(name: str, value: str) -> list[str]:
+    """An equation, broken at each new line, and at `MAY_BREAK` wherever it would run into the margin."""
+    lines = []
+    for term in value.split("\n"):
+        lines.append("")
+        for piece in term.split(MAY_BREAK):
+            if lines[-1] and _length(name + lines[-1] + piece) > LINE_LENGTH:
+                lines.append(r"\quad ")
+            lines[-1] += piece
+    return [f"{name} &= {lines[0]}", *(rf"  &\quad {line}" for line in lines[1:])]
+
+
+def _length(tex: str) -> int:
+    """Roughly, in digits. A sign with the space round it is as wide as two."""
+    return len(re.sub(r"[{}_^ ]", "", re.sub(r"\\[a-z]+|[+-]", "00", tex)))
 
 
 def as_desmos(network: Network) -> str:

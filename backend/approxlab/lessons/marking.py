@@ -85,9 +85,8 @@ def _mark(row: Row, content: Mapping[str, Any], steps: Mapping[tuple[str, str], 
         for identifier, answer in by_step.items():
             step = steps.get((lesson, identifier))
             if step is None or not isinstance(answer, dict):
-                row.notes.append(
-                    f"The answer to {quoted(f'{lesson}/{identifier}')} {'is damaged' if step else 'fits no step'}."
-                )
+                flaw = "is damaged" if step else "fits no step"
+                row.notes.append(f"The answer to {quoted(f'{lesson}/{identifier}')} {flaw}.")
                 continue
             if step.choices and "choice" in answer:
                 is_right = type(answer["choice"]) is int and answer["choice"] == step.answer
