@@ -5,10 +5,20 @@
 """
 
 from approxlab.library.calls import approximate, error_curve
+from approxlab.library.networks import load_network, measure_network
 from approxlab.library.results import Approximation, ErrorCurve, Measurement
 from approxlab.refusal import Refusal
 from approxlab.released import keep_old_paths
 
-__all__ = ["Approximation", "ErrorCurve", "Measurement", "Refusal", "approximate", "error_curve"]
+__all__ = [
+    "Approximation",
+    "ErrorCurve",
+    "Measurement",
+    "Refusal",
+    "approximate",
+    "error_curve",
+    "load_network",
+    "measure_network",
+]
 
 keep_old_paths()

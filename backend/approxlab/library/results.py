@@ -87,7 +87,7 @@ class Measurement(Shown, replies.Measurement):
         return verdict.heading(self)
 
     def _sentences(self) -> list[str]:
-        return [*verdict.sentences(self), *verdict.cautions(self)]
+        return [*verdict.sentences(self), *verdict.arithmetic(self), *verdict.cautions(self)]
 
     def _figure(self) -> "Figure":
         return figures.fit_figure(self)
@@ -95,6 +95,10 @@ class Measurement(Shown, replies.Measurement):
 
 class Approximation(Measurement, replies.Approximation):  # type: ignore[misc]
     """A network that approxlab built: a `Measurement`, with the theorem's `guarantee` and `explanation`."""
+
+    def _sentences(self) -> list[str]:
+        promise = [self.guarantee.statement] if self.guarantee else []
+        return [*verdict.sentences(self), *promise, *verdict.cautions(self)]
 
 
 def _plot(result: Measurement) -> Drawable:

@@ -29,9 +29,10 @@ class Given:
     sampled: Sampled | None = None
 
 
-def given(target: Any, domain: Domain | None) -> Given:
+def given(target: Any, domain: Domain | None, inputs: int = 1) -> Given:
+    """A domain that is one pair holds for all the target's variables, or for `inputs` of them if that is more."""
     if callable(target):
-        return _from_function(target, _box((0, 1) if domain is None else domain, arguments_of(target)))
+        return _from_function(target, _box(domain, max(inputs, arguments_of(target))))
     if isinstance(target, tuple | list) and len(target) == 2:
         if domain is not None:
             raise Refusal("Arrays need no domain, as it is the range of x. Remove it, or select the rows.", "domain")
@@ -41,18 +42,18 @@ def given(target: Any, domain: Domain | None) -> Given:
             f"A target cannot be this {type(target).__name__}. Give a formula, a function or a pair of arrays (x, y).",
             "target",
         )
-    if domain is None:
+    if domain is None and (inputs == 1 or not isinstance(target, str)):
         return Given(target)
     fields = {"formula": target} if isinstance(target, str) else dict(target)
     with blamed_on("target", "formula"):
         variables = len(read_formula(text).variables) if isinstance(text := fields.get("formula"), str) else 1
-    return Given(fields | {"domain": _box(domain, variables).tolist()})
+    return Given(fields | {"domain": _box(domain, max(inputs, variables)).tolist()})
 
 
-def _box(domain: Domain, variables: int) -> Array:
+def _box(domain: Domain | None, variables: int) -> Array:
     """One row for each variable. A single (low, high) holds for all of them."""
     try:
-        box = np.asarray(domain, dtype=float)
+        box = np.asarray((0, 1) if domain is None else domain, dtype=float)
     except (TypeError, ValueError):
         box = np.empty(0)
     if box.ndim not in (1, 2) or box.shape[-1] != 2 or not box.size or not np.isfinite(box).all():

@@ -35,6 +35,15 @@ def sentences(reply: Measurement) -> list[str]:
     return [*said, reply.floor.statement] if reply.floor and reply.floor.value else said
 
 
+def arithmetic(reply: Measurement) -> list[str]:
+    """What a proof leaves out, for a network that may run in float32."""
+    if reply.proven_sup is None:
+        return []
+    added = reply.details["float32_added"]
+    effect = "it overflows" if added is None else f"its values move by up to about {about(added, 2)}, as measured"
+    return [f"The proof is for exact arithmetic. In float32, {effect}."]
+
+
 def cautions(reply: Measurement | ErrorCurve) -> list[str]:
     """The warnings, but for the one that the sentences have already covered."""
     return [notice.message for notice in reply.warnings if notice.code != "estimated"]
