@@ -253,6 +253,11 @@ export interface components {
         Health: {
             status: "ok";
         };
+        Imported: {
+            network: components["schemas"]["NetworkSpec"];
+            outputs: number;
+            warnings: components["schemas"]["Notice"][];
+        };
         LayerSpec: {
             weights: number[][];
             biases: number[];
@@ -288,6 +293,8 @@ export interface components {
             network_nodes: number;
             width: number;
             measured_weights: number;
+            network_bytes: number;
+            imported_weights: number;
             dimension: number;
             layers: number;
             points: number;
@@ -684,6 +691,7 @@ export interface components {
             table: components["schemas"]["Table"];
             catalog: components["schemas"]["Catalog"];
             health: components["schemas"]["Health"];
+            import: components["schemas"]["Imported"];
             lessons: components["schemas"]["Lessons"];
         };
     };
