@@ -39,7 +39,7 @@ def of_quadratic(form: SumOfSquares, network: Network, floor: float) -> str:
         return "This target has no square in it, so it needs no teeth: one ReLU that is always on carries it exactly."
     square = rf"$$t^2 \approx t - \sum_{{j=1}}^{{{depth}}} \Delta^{{\circ j}}(t)/4^j$$"
     terms = " ".join(
-        rf"{'+' if weight > 0 else '-'} {about(abs(weight))}\,t{f'_{i}' * (len(form.weights) > 1)}^2"
+        rf"{'+' if weight > 0 else '-'} {'' if abs(weight) == 1 else about(abs(weight))}\,t{f'_{i}' * (len(form.weights) > 1)}^2"
         for i, weight in enumerate(form.weights, 1)
     )
     lines = "$t$ is linear and runs" if len(form.weights) == 1 else "$t_1$ and $t_2$ are linear and run"

@@ -52,7 +52,7 @@ export function drawLayers(reply, layers, asked, [layer, place]) {
   ]);
   const below = { yaxis: "y2" };
   const marks = [
-    dots("Other nodes'", "other", others.x, others.y, { ...below, size: 4, legendrank: 1002 }),
+    dots("Other corners", "target", others.x, others.y, { ...below, size: 5, legendrank: 1002 }),
     dots(earlierName, "theory", earlier.x, earlier.y, { ...below, symbol: "square", legendrank: 1001 }),
     dots("", "error", own.x, own.y, { ...below, size: 8 }),
     dots("Crosses zero", "error", own.x, Array(own.x.length).fill(0), { size: 8 }),
@@ -68,6 +68,8 @@ export function drawLayers(reply, layers, asked, [layer, place]) {
   const variable = asked.points ? asked.names[0] : reply.target.variables[0];
   return draw(byId("plot"), caption, traces, {
     uirevision: `layers ${keyOf(targetOf(asked))}`,
+    // The upright lines have a panel of their own, over the other two.
+    plot_bgcolor: colour("card", 0),
     xaxis: axis(asText(variable), {
       range: rangeAround(reply.target.domain[0]),
       anchor: "y2",
@@ -81,6 +83,6 @@ export function drawLayers(reply, layers, asked, [layer, place]) {
       uirevision: `${layer} ${place}`,
     }),
     yaxis2: axis("f", { ...panel, domain: [0, 0.47], zeroline: false }),
-    yaxis3: { visible: false, range: [0, 1], domain: [0, 1], fixedrange: true, layer: "below traces" },
+    yaxis3: { visible: false, range: [0, 1], domain: [0, 1], fixedrange: true },
   });
 }

@@ -22,7 +22,7 @@ function along({ target: { variables }, worst_at }) {
 
 /** @param {NodeView} node @param {boolean} cornered */
 function effectOf({ crossings, input }, cornered) {
-  const times = crossings.length === 1 ? "once" : counted(crossings.length, "time");
+  const times = ["once", "twice"][crossings.length - 1] ?? counted(crossings.length, "time");
   if (crossings.length) return `It crosses zero ${times}${cornered ? ", and σ makes a corner there" : ""}.`;
   if (!cornered) return "It does not cross zero.";
   return input.some((z) => Number(z) > 0)
