@@ -1,6 +1,7 @@
 """What a lesson's paths refer to: the reply that the page gets, and what the page shows beside it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,12 @@ def _curve(state: State, _: Facts) -> Facts:
 
 
 def _best(state: State, _: Facts) -> Facts:
-    return reply_to(*call_for(state | {"method": "best", "norm": "l2", "options": {}, "view": ""}))
+    """The fit beside training, as in `frontend/js/stage/training/view.js`. It has two layers where it can."""
+    best = state | {"method": "best", "norm": "l2", "options": {}, "view": ""}
+    if state["options"].get("depth", 1) > 1:
+        with suppress(Refusal):
+            return reply_to(*call_for(best | {"options": {"depth": 2}}))
+    return reply_to(*call_for(best))
 
 
 def _beyond(_: State, found: Facts) -> Facts:

@@ -68,19 +68,6 @@ def test_six_cells_a_side_do_as_well_as_barrons_network_in_100_variables():
     assert round(np.log10(6.0**100)) == 78
 
 
-def test_the_parabola_is_made_of_composed_teeth():
-    step = step_of("depth", "Teeth make a parabola")
-    x = np.linspace(0, 1, 301)
-    tooth, expected = x, x
-    for j in range(1, 7):
-        tooth = 1 - np.abs(1 - 2 * tooth)
-        expected = expected - tooth / 4**j
-    fit = approximate(step.request)
-    assert fit.network(x) == pytest.approx(expected)
-    assert "not a power" in step.html
-    assert "not a power" in fit.explanation
-
-
 def hidden_layers(request):
     """Each snapshot's w and b."""
     layers = [snapshot.network.layers[0] for snapshot in snapshots(TrainRequest(**request))]

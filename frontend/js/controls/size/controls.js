@@ -12,6 +12,9 @@ import { currentWidth, redraw, setWidth } from "./actions.js";
 import { startDepthControl } from "./depth.js";
 import { widthSweep } from "./sweep.js";
 
+/** Empirical: a smaller ε would not fit its box if it were written out. */
+const WRITTEN_OUT_FROM = 1e-4;
+
 const [slider, count, epsilon] = ["width", "count", "epsilon"].map((id) => byId(id, HTMLInputElement));
 
 function render() {
@@ -30,7 +33,7 @@ function render() {
   byId("epsilon-row").hidden = !sizes.includes("epsilon");
   byId("epsilon-row").classList.toggle("in-use", state.epsilon !== null);
   byId("epsilon-name").textContent = takesWidth(state) ? "or error ε" : "Error ε";
-  showValue(epsilon, state.epsilon);
+  showValue(epsilon, state.epsilon && state.epsilon < WRITTEN_OUT_FROM ? state.epsilon.toExponential() : state.epsilon);
   byId("redraw").hidden = !random;
 }
 

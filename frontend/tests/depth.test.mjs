@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { catalog, widthLimits } from "../js/experiment/catalog.js";
+import { reconciled } from "../js/experiment/choices.js";
+import { depthObjection } from "../js/experiment/depth.js";
+import { placesFor } from "../js/stage/layers/places.js";
+import { floorsSentence } from "../js/verdict/depth.js";
+import { stateWith } from "./made-up-catalog.mjs";
+
+const entry = (depth, refusals) => ({
+  depth,
+  most_width: 30,
+  widths: { least: depth, opening: 1 },
+  refused_activations: {},
+  refused_targets: {},
+  ...refusals,
+});
+const layered = (name, depths) => ({
+  ...catalog.methods[0],
+  name,
+  options: { depth: { default: 1, minimum: 1, maximum: depths.length + 1 } },
+  depths,
+});
+catalog.methods.push(
+  layered("pair", [entry(2, { refused_activations: { step: "No steps." }, refused_targets: { data: "No data." } })]),
+  layered("tower", [entry(2), entry(3)]),
+);
+
+test("the depth gives way to an activation or a target that cannot take it", () => {
+  const deep = stateWith({ method: "pair", options: { depth: 2 } });
+  assert.deepEqual(reconciled(deep, { preset: "sine" }).options, { depth: 2 });
+  for (const changes of [{ activation: "step" }, { samples: 50 }]) {
+    assert.ok(depthObjection({ ...deep, ...changes }));
+    assert.deepEqual(reconciled(deep, changes).options, {});
+  }
+});
+
+test("the width gives way to the depth, and another method keeps as much of the depth as it can", () => {
+  const deep = reconciled(stateWith({ method: "tower", width: 90 }), { options: { depth: 3 } });
+  assert.deepEqual([deep.width, widthLimits(deep)], [30, [3, 30]]);
+  assert.deepEqual(reconciled(deep, { method: "pair" }).options, { depth: 2 });
+  assert.deepEqual(reconciled(deep, { method: "coin" }).options, {});
+});
+
+test("the verdict claims a gain over a floor only where it is proven, and rounds it down", () => {
+  const said = (sup, proven_sup, shallow_floor_by_weights) =>
+    floorsSentence(
+      {
+        errors: { sup },
+        proven_sup,
+        network: { width: 8 },
+        details: { depth: 2, shallow_floor: 10, shallow_floor_by_weights, rounding_level: 1e-15 },
+      },
+      false,
+    );
+  assert.match(said(0.9, 1.01, 3), /9\.9 times below .* nodes, and 2\.9 times below .* weights/);
+  assert.match(said(0.9, 1, 1.05), /and just below/);
+  assert.match(said(0.9, 1, 0.95), /but not proven to be below/);
+  assert.match(said(0.9, 1, 0.5), /but not below/);
+  assert.match(said(0.9, 1, null), /No floor is known for as many weights/);
+  assert.match(said(0.9, null, 3), /^It is not proven to be below/);
+  assert.match(said(11, 12, 3), /^It is not below/);
+});
+
+test("the diagram's nodes stay inside it and apart, however the layers are shaped", () => {
+  for (const counts of [
+    [1, 3, 1],
+    [1, 64, 64, 1],
+    [2, 8, 8, 8, 8, 1],
+    [2, ...Array(14).fill(7), 1],
+  ]) {
+    const nodes = placesFor(counts, 340, 105).flatMap(({ centres, radius }) => centres.map((at) => [...at, radius]));
+    for (const [index, [x, y, r]] of nodes.entries()) {
+      assert.ok(x >= r && x <= 340 - r && y >= r && y <= 105 - r);
+      assert.ok(nodes.slice(0, index).every(([u, v, s]) => Math.hypot(x - u, y - v) >= r + s));
+    }
+  }
+});
