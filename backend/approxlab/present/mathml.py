@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import Converter
+from latex2mathml.symbols_parser import convert_symbol
 
 # Only these are written. They leave out the href, style and class that TeX can set.
 ATTRIBUTES = re.compile(
@@ -24,14 +26,23 @@ KNOWN_ENVIRONMENTS = re.compile(r"[pbBvV]?matrix|smallmatrix|array|cases|split|a
 # For each environment that latex2mathml lacks, one that is laid out alike.
 STAND_INS = {"aligned": "split", "alignedat": "split", "alignat": "split", "eqnarray": "split", "dcases": "cases"}
 STAND_INS |= dict.fromkeys(["gather", "gathered", "multline", "equation"], "displaylines")
-REWRITES = [
+REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"(?<!\\)%.*"), ""),
     (re.compile(r"\\label\s*\{[^{}]*\}"), ""),
     (re.compile(r"\\\\\[[\d.\s-]+[a-z]{2}\]"), r"\\\\"),
+    (re.compile(r"\\(mathds|mathbbm)\b"), r"\\mathbb"),
+    (re.compile(r"\\qed\b"), r"\\square"),
+    (re.compile(r"(\\operatorname\*?\{\w+)\\[,; ]"), r"\1"),
+    # It would take a prime and a power for two superscripts.
+    (
+        re.compile(r"('+)\^(\{[^{}]*\}|\\[a-zA-Z]+|\w)"),
+        lambda found: "^{" + r"\prime" * len(found[1]) + f" {found[2]}}}",
+    ),
+    (re.compile(r"(\\begin\{split\})\[[tcb]\]"), r"\1"),
     # It would take a bracket at the start for an option.
     (re.compile(r"(\\begin\{(?:split|cases|align\*?|displaylines)\})(?=\s*\[)"), r"\1{}"),
 ]
-TEXT = re.compile(r"(\\(?:text[a-z]{0,6}|mbox)\s*\{(?:[^{}$]|\$[^$]*\$)*\})")
+TEXT = re.compile(r"(\\(?:text[a-z]{0,6}|mbox)\s*\{(?:[^{}$]|\$[^$]*\$|\{[^{}$]*\})*\})")
 LETTER_STYLES = {"double-struck": "DOUBLE-STRUCK", "script": "SCRIPT", "fraktur": "FRAKTUR", "bold": "BOLD"}
 LETTER_STYLES |= {"bold-italic": "BOLD ITALIC", "sans-serif": "SANS-SERIF", "monospace": "MONOSPACE"}
 TEXT_STYLES = {"bold": "font-weight:bold", "italic": "font-style:italic"}
@@ -54,12 +65,17 @@ def tree_of(tex: str, display: bool, converter: Converter | None = None) -> Elem
     if depth:
         raise BrokenTex("its braces do not match")
     try:
-        return converter.convert_to_element(tex)
+        tree = converter.convert_to_element(tex)
     except Exception as error:  # The library's exceptions share no base class, and only their names say anything.
         name = type(error).__name__.removesuffix("Error")
         is_telling = type(error).__module__.startswith("latex2mathml") and name != "NoAvailableTokens"
         cause = re.sub(r"(?<=.)(?=[A-Z])", " ", name).lower() if is_telling else "a command is incomplete or endless"
         raise BrokenTex(cause) from None
+    for sign in tree.iter("mo"):
+        # After \big, a bracket such as \langle is left as it was typed.
+        if (sign.text or "").startswith("\\") and (code := convert_symbol(sign.text or "")):
+            sign.text = f"&#x{code};"
+    return tree
 
 
 def _rewritten(tex: str) -> str:
@@ -74,10 +90,14 @@ def _mathematics(tex: str) -> str:
 
 
 def _text(tex: str) -> str:
-    """In text, $…$ goes back to mathematics, and a backslash protects the next sign."""
-    command = tex.partition("{")[0]
-    tex = re.sub(r"(?<!\\)\$([^$]*)\$", lambda inner: f"}}{{{inner[1]}}}{command}{{", tex)
-    return re.sub(r"\\([%&#_$ ])", r"\1", tex)
+    """In text, $…$ goes back to mathematics, braces only group, and a backslash protects the next sign."""
+    command, _, content = tex[:-1].partition("{")
+    pieces = re.split(r"(?<!\\)\$([^$]*)\$", content)
+    for index in range(0, len(pieces), 2):
+        words = re.sub(r"\\([%&#_$ ])", r"\1", re.sub(r"\\?[{}]", "", pieces[index]))
+        words = re.sub(r"\\[,;:]|~", " ", words)
+        pieces[index] = f"{command}{{{words}}}" if words else ""
+    return "".join(f"{{{piece}}}" if index % 2 else piece for index, piece in enumerate(pieces)) or "{}"
 
 
 def _environment(found: re.Match[str]) -> str:
@@ -118,7 +138,25 @@ def markup_of(element: Element) -> str:
         attributes["style"] = style
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     text = BARE_AMPERSAND.sub("&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
-    return f"<{tag}{written}>{text}{''.join(map(markup_of, element))}</{tag}>"
+    return f"<{tag}{written}>{text}{_children(element)}</{tag}>"
+
+
+def _children(element: Element) -> str:
+    """Browsers set no space between a function's name and a letter beside it, as in 2 sin x."""
+    if element.tag in PARTS:
+        return "".join(map(markup_of, element))
+    written = []
+    for before, child in zip([None, *element], element, strict=False):
+        is_beside = before is not None and {before.tag, child.tag}.isdisjoint({"mo", "mspace", "mtext"})
+        if before is not None and is_beside and (_is_name(before) or _is_name(child)):
+            written.append('<mspace width="0.167em"></mspace>')
+        written.append(markup_of(child))
+    return "".join(written)
+
+
+def _is_name(element: Element) -> bool:
+    base = element[0] if element.tag in ("msub", "msup", "msubsup") and len(element) else element
+    return base.tag == "mi" and len(base.text or "") > 1 and (base.text or "").isalpha()
 
 
 def _css(element: Element) -> str | None:

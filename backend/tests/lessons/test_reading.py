@@ -73,6 +73,7 @@ def test_tex_in_rows_and_columns(text):
     [
         (r"$\mathbb R \mathbf 1 \boldsymbol{w}$", "ℝ𝟏𝒘"),
         (r"$\newcommand{\R}{\mathbb{R}}$\(x \in \R\)", "x∈ℝ"),
+        (r"$f'^2 \Big\langle \mathds{1} \big\} \text{a {b}\,c}$", "f′2⟨𝟙}a\xa0b\xa0c"),
         (r"$2e-1$", "2e−1"),
         (r"$x^{{2}}$ costs \$3, or $4.", "x2 costs $3, or $4."),
         (r"$\text{50\%}$", "50%"),
