@@ -15,6 +15,8 @@ def check_lessons(path: Path) -> int:
     """Check a folder of lessons, or one file."""
     readings = Folder(path).readings() if path.is_dir() else Folder(path.parent).readings(only=path.name)
     files = faults = 0
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A fault may quote a sign that the console's code page lacks.
     for reading in readings:
         files, earlier = files + 1, faults
         for fault in faults_of(reading):

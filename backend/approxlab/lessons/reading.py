@@ -90,7 +90,7 @@ class _Reader:
             self.is_fit = False
         title, under = titles[0] if titles else ("", [])
         self.typesetter.rendered([token for token in under if token.type == "display_tex"])  # For their macros.
-        summary = " ".join(token.content for token in under if token.type == "inline")
+        summary = " ".join(_words(token) for token in under if token.type == "inline")
         title, summary, needs = map(self.typesetter.plain, (title, summary, settings.needs))
         for number, (heading, tokens) in enumerate(sections[:MOST_STEPS], 1):
             self.place = f"{number} ({heading})"
@@ -209,11 +209,18 @@ def _check_prediction(given: StepSettings) -> None:
         raise Refusal(f"There are {count} choices and {len(given.explanations)} explanations. Give one for each.")
 
 
+def _words(inline: Token) -> str:
+    """A line of Markdown without its emphasis, links and images. Its TeX stays."""
+    forms = {"text": "{}", "code_inline": "{}", "tex": "${}$", "display_tex": "${}$", "unclosed": "{}"}
+    forms |= {"slot": "{{{{{}}}}}", "softbreak": " ", "hardbreak": " "}
+    return "".join(forms.get(token.type, "").format(token.content) for token in inline.children or [])
+
+
 def _split(tokens: list[Token], tag: str) -> tuple[list[Token], list[Section]]:
     """What precedes the first heading of this rank, and the sections."""
     starts = [n for n, token in enumerate(tokens) if (token.type, token.tag, token.level) == ("heading_open", tag, 0)]
     ends = [*starts[1:], len(tokens)]
-    sections = [(tokens[start + 1].content, tokens[start + 3 : end]) for start, end in zip(starts, ends, strict=False)]
+    sections = [(_words(tokens[start + 1]), tokens[start + 3 : end]) for start, end in zip(starts, ends, strict=False)]
     return tokens[: starts[0]] if starts else tokens, sections
 
 

@@ -28,7 +28,7 @@ STAND_INS = {"aligned": "split", "alignedat": "split", "alignat": "split", "eqna
 STAND_INS |= dict.fromkeys(["gather", "gathered", "multline", "equation"], "displaylines")
 REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"(?<!\\)%.*"), ""),
-    (re.compile(r"\\label\s*\{[^{}]*\}"), ""),
+    (re.compile(r"\\label\s*\{[^{}]*\}|\\nolimits\b"), ""),
     (re.compile(r"\\\\\[[\d.\s-]+[a-z]{2}\]"), r"\\\\"),
     (re.compile(r"\\(mathds|mathbbm)\b"), r"\\mathbb"),
     (re.compile(r"\\qed\b"), r"\\square"),

@@ -88,6 +88,11 @@ def test_plain_places_write_tex_out():
     assert read_lesson("a", lesson(settings=settings)).steps[0].choices == ["1/√n", "ε^(2d)", "2*3*4", "5"]
 
 
+def test_headings_and_the_summary_lose_their_markup():
+    read = read_lesson("a", lesson().replace("Summary.", "A *b*\n[c](term:sup) <i>").replace("One", "**O** $x_1$"))
+    assert (read.summary, read.steps[0].title) == ("A b c <i>", "O x_1")
+
+
 MARKUP = ["<script>alert(1)</script>", '<img src="x" onerror="alert(1)">', "</mtext></math><b>&amp"]
 
 
