@@ -18,10 +18,11 @@ def state_of(request: Mapping[str, Any], page: Mapping[str, Any] | None = None) 
     view = request.get("view", {})
     state = DEFAULTS | request["target"] | {key: value for key, value in request.items() if key in DEFAULTS}
     activation = request.get("activation") or _method(state).default_activation
-    is_typed = not isinstance(activation, str)
+    typed = {} if isinstance(activation, str) else {"activation": "typed", "typed": activation["formula"]}
     return {
         **state,
-        **({"activation": "typed", "typed": activation["formula"]} if is_typed else {"activation": activation}),
+        "activation": activation,
+        **typed,
         "view": view.get("illustration", "follow" if view.get("layers") else ""),
         "sweep": view.get("sweep", DEFAULTS["sweep"]),
         "nodes": view.get("nodes", False),
