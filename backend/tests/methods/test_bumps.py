@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from approxlab import Refusal, approximate
+from approxlab.measure.proofs.tiles import Tiles
+from approxlab.methods.bumps.construction import Bumps, network_of
 from truth import values
 from unit_box import BOX, wave
 
@@ -22,3 +24,9 @@ def test_bumps_out_of_reach_are_refused_with_the_count():
     with pytest.raises(Refusal, match=r"e\+2\d\d nodes in 100 variables") as refusal:
         approximate(target={"preset": "wave", "dimension": 100}, method="bumps", epsilon=0.1)
     assert refusal.value.kind == "unreachable"
+
+
+def test_a_bump_has_a_tile_in_more_variables_than_an_array_has_axes():
+    domain = np.tile([0.0, 1.0], (100, 1))
+    ((_, rows),) = Tiles.of(network_of(domain, Bumps(1, 0.25, np.ones(1))), domain).grouped(np.zeros((3, 100)))
+    assert list(rows) == [0, 1, 2]

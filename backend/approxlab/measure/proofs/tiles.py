@@ -53,11 +53,10 @@ class Tiles:
     def grouped(self, lo: Array) -> list[tuple[Tile, Indices]]:
         """Each tile, with the rows of its boxes. A box lies within one cell of the grid, and is known by its `lo`."""
         cells = np.column_stack([np.searchsorted(at[1:-1], x, "right") for at, x in zip(self.edges, lo.T, strict=True)])
-        counts = [len(at) // self._side + 1 for at in self.edges]
-        keys = np.ravel_multi_index(tuple((cells // self._side).T), counts)
-        order = np.argsort(keys, kind="stable")
-        groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
-        return [(self._tile(tuple((cells[rows[0]] // self._side).tolist())), rows) for rows in groups]
+        tiles = cells // self._side
+        order = np.lexsort(tiles.T[::-1])
+        groups = np.split(order, np.flatnonzero(np.diff(tiles[order], axis=0).any(axis=1)) + 1)
+        return [(self._tile(tuple(tiles[rows[0]].tolist())), rows) for rows in groups]
 
     def _tile(self, index: tuple[int, ...]) -> Tile:
         if index not in self._tiles:
