@@ -4,63 +4,95 @@ from dataclasses import replace
 
 import numpy as np
 
+from approxlab.arrays import Array
+from approxlab.methods.bumps import words
 from approxlab.methods.bumps.construction import Bumps, network_of, node_count
 from approxlab.methods.bumps.details import BumpsDetails
+from approxlab.methods.bumps.modulus import cell_centres
 from approxlab.methods.method import Fit, Illustration, NoOptions, Task
-from approxlab.present.charts import Chart, Trace, trace
+from approxlab.methods.traces import POINTS
+from approxlab.present.charts import Chart, Role, Style, Trace, trace
+from approxlab.present.numbers import about
 
 # The pictures of one bump use a coarse grid and wide skirts, or there would be nothing to see.
 MODEL = Bumps(3, 0.12, np.eye(9)[4])
 SQUARE = np.array([[0.0, 1.0], [0.0, 1.0]])
 MOST_CELLS_SHOWN = 60  # Empirical: the spikes of more would run together.
+TALLEST_SHOWN = 2  # Empirical: a ReLU is cut off at this height, so that the plateau stays large.
+CLEARLY_LARGER = 1.001  # Empirical: on the box's own edge f is as large as at the centre, but for rounding.
+COMPLETE_AT = 0.6  # A slider opens here, and the picture should open on the finished bump.
 
 
 def _layer_one(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps], sweep: float) -> Chart:
     network = network_of(SQUARE[:1], replace(MODEL, heights=np.eye(3)[1]))
     first, second = network.layers[:2]
-    x, count = np.linspace(0, 1, 301), 1 + min(3, int(4 * sweep))
-    terms = (first.activation(np.outer(x, first.weights) + first.biases) * second.weights[1]).T[4 : 4 + count]
-    shown = [
-        trace("One ReLU" * (j == 0), "other", x[np.abs(t) <= 2], t[np.abs(t) <= 2], "faint")
-        for j, t in enumerate(terms)
-    ]
-    total = terms.sum(axis=0)
+    x, count = np.linspace(0, 1, 301), 1 + int(3 * min(sweep / COMPLETE_AT, 1))
+    terms = (first.activation(np.outer(x, first.weights) + first.biases) * second.weights[1]).T[4:8]
+    corners, total = -first.biases[4:8], terms[:count].sum(axis=0)
+
+    def cut_off(name: str, role: Role, y: Array, style: Style) -> Trace:
+        return trace(name, role, x[np.abs(y) <= TALLEST_SHOWN], y[np.abs(y) <= TALLEST_SHOWN], style)
+
+    so_far = "All four add up to t, which is" if count == 4 else f"This is the sum of {count} of them. All four are"
     return Chart(
-        f"Layer one, with {count} of its 4 ReLUs for one cell: rise, level off, fall, level off. "
-        "All four together are 1 on the cell and 0 a little way off.",
-        [*shown, trace("Their sum t", "network", x[total <= 2], total[total <= 2])],
+        f"Layer one has 4 ReLUs for each interval: rise, level off, fall, level off. {so_far} 1 on the interval, "
+        "here from ⅓ to ⅔, and 0 a little way off.",
+        [
+            *(cut_off("The four ReLUs" * (j == 0), "other", term, "faint") for j, term in enumerate(terms)),
+            cut_off("Their sum t" if count == 4 else "The sum so far", "network", total, "line"),
+            trace("Corners", "another", corners, np.zeros(4), "dots"),
+        ],
     )
 
 
 def _layer_two(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps], sweep: float) -> Chart:
     first, second = network_of(SQUARE, MODEL).layers[:2]
-    axis = np.linspace(0, 1, 61)
+    axis, subtracted = np.linspace(0, 1, 61), min(sweep / COMPLETE_AT, 1)
     points = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
     total = first.activation(points @ first.weights.T + first.biases) @ second.weights[4]
-    heights = second.activation(total + sweep * second.biases[4]).reshape(61, 61)
+    heights = second.activation(total + subtracted * second.biases[4]).reshape(61, 61)
     return Chart(
-        f"Layer two, in two variables: ReLU(t(x) + t(y) − {sweep:.2f}). The sum is 2 only where the strips cross, so "
-        "subtracting 1 leaves a bump on that cell alone.",
+        f"Layer two, seen from above: ReLU(t(x) + t(y) − {subtracted:.2f}). The sum is 2 only where the strips cross, "
+        "so subtracting 1 leaves a bump on that cell alone.",
         [Trace("", "network", "heat", axis.tolist(), axis.tolist(), heights.round(6).tolist())],
         "x",
         "y",
     )
 
 
+def _tallest_spike(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps]) -> Array:
+    """A place in the unit box. From the tallest cell's centre, it moves onto each edge on which |f| is larger."""
+    domain, k, d = task.function.domain, fit.workings.k, task.function.dimension
+    if k == 1:  # Off the centre, where a target such as xy is 0 all along.
+        return np.full(d, 0.25)
+    place: Array = cell_centres(k, d)[np.abs(fit.workings.heights).argmax()]
+    for axis in range(d):
+        tries = place + np.outer([0, -0.5 / k, 0.5 / k], np.eye(d)[axis])
+        sizes = np.abs(fit.network(domain[:, 0] + tries * np.ptp(domain, axis=1)))
+        place = tries[np.argmax(sizes * [CLEARLY_LARGER, 1, 1])]
+    return place
+
+
 def _edges(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps], sweep: float) -> Chart:
     target, (k, gamma) = task.function, (fit.workings.k, fit.workings.gamma)
-    edges = np.arange(min(k, MOST_CELLS_SHOWN) + 1) / k
-    along = np.concatenate([edges, edges - gamma, edges + gamma, np.linspace(0, edges[-1], 200)])
-    along = np.unique(np.clip(along, 0, edges[-1]))
-    u = np.full((len(along), target.dimension), (k // 2 + 0.5) / k)
+    place, shown = _tallest_spike(task, fit), min(k, MOST_CELLS_SHOWN)
+    edges = (np.clip(round(place[0] * k) - shown // 2, 0, k - shown) + np.arange(shown + 1)) / k
+    along = np.concatenate([edges, edges - gamma, edges + gamma, np.linspace(edges[0], edges[-1], POINTS)])
+    along = np.unique(np.clip(along, edges[0], edges[-1]))
+    u = np.tile(place, (len(along), 1))
     u[:, 0] = along
     x = target.domain[:, 0] + u * np.ptp(target.domain, axis=1)
+    g, f = target.values_in_unit_box(u), fit.network(x)
+    worst = np.abs(f - g).argmax()
+    edges_followed = int(np.sum(np.round(2 * k * place[1:]) % 2 == 0))
     return Chart(
-        "A cut across the grid. On each edge between cells, two bumps are both fully on, so f is about twice g there. "
-        "A finer grid makes these spikes thinner, but no lower.",
+        words.edges_caption(k, edges_followed, target.dimension > 1, shown < k),
         [
-            trace("Target g", "target", x[:, 0], target.values_in_unit_box(u)),
-            trace("Network f", "network", x[:, 0], fit.network(x)),
+            trace("Target g", "target", x[:, 0], g),
+            trace("Network f", "network", x[:, 0], f),
+            trace(
+                f"Largest gap {about(abs(f - g)[worst])}", "error", x[[worst] * 2, 0], [g[worst], f[worst]], "marked"
+            ),
         ],
     )
 

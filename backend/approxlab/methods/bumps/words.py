@@ -31,10 +31,28 @@ def explanation(k: int, d: int, omega: float, skirts: float) -> str:
     return (
         rf"{opening} Within a cell $g$ moves by at most $\omega$, and the bumps' skirts add $s$:"
         "\n\n"
-        rf"$$\|f-g\|_1 \le \omega + s \le {at_most(omega)} + {at_most(skirts)}$$"
+        rf"$$\|f-g\|_{{L^1}} \le \omega + s \le {at_most(omega)} + {at_most(skirts)}$$"
         "\n\nWhere two cells meet, their bumps add up to about $2g$. So finer grids do not bring the **worst** error "
         "to 0, unless $g$ is 0."
     )
+
+
+def edges_caption(k: int, edges_followed: int, is_cut: bool, is_partial: bool) -> str:
+    """The cut runs along x. It may lie on an edge between cells in each of the other variables."""
+    if k == 1:
+        return "There is one cell, so no two bumps meet. Make the network wider to see what happens where they do."
+    where = (
+        "A cut along x, through the tallest bump. " * is_cut
+        + "Only the cells near the tallest are shown. " * is_partial
+    )
+    if edges_followed:
+        meeting = (
+            f"It follows an edge where {2**edges_followed} bumps are fully on, "
+            f"and crosses corners where {2 ** (edges_followed + 1)} are"
+        )
+    else:
+        meeting = "On each edge between cells, 2 bumps are fully on"
+    return f"{where}{meeting}, and their heights add up. On a fine grid that makes spikes, which get thinner but stay."
 
 
 def too_narrow(d: int) -> Refusal:

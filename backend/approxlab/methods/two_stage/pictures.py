@@ -1,17 +1,27 @@
-"""Pictures for `two-stage`: each stage, and what it spent of ε."""
+"""Pictures for `two-stage`: each stage, how an activation makes exp, and what each stage spent of ε."""
+
+import math
 
 import numpy as np
 
+from approxlab.arrays import Array
 from approxlab.methods.discretisation import chebyshev_points
 from approxlab.methods.method import Fit, Illustration, NoOptions, Task
-from approxlab.methods.traces import network_trace
+from approxlab.methods.traces import POINTS, network_trace
 from approxlab.methods.two_stage.construction import Stages
 from approxlab.methods.two_stage.details import TwoStageDetails
+from approxlab.methods.two_stage.power_pictures import powers, smoothing
+from approxlab.model.network import Network
 from approxlab.present.charts import Chart, Trace, trace
-from approxlab.present.numbers import at_most, counted
+from approxlab.present.numbers import about, at_most, counted
 
-# Both are empirical.
-LONGEST_RANGE_SHOWN = 12  # Farther left, exp cannot be told from 0.
+# All of these are empirical.
+LONGEST_RANGE_SHOWN = 8  # Farther left, exp cannot be told from 0.
+MOST_NODES_SHOWN = 80  # With more, their dots and the error's teeth would run together.
+TALLEST_ERROR = 0.3  # The magnified error stays below this height.
+SMALLEST_ERROR = 1e-12  # A smaller one is rounding, which is not worth magnifying.
+BEND = 6  # A node has done all its bending when its input is this far from 0.
+NEAREST_ZOOM, FARTHEST_ZOOM = 4, 40
 TEST_POINTS = 2_000
 
 
@@ -42,16 +52,65 @@ def _exponentials(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], swee
 
 def _exp(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], sweep: float) -> Chart:
     h, error = fit.workings.h, fit.details["stage_two"]["error"]
-    stand_in = fit.workings.stand_ins[h.steepest]
-    r = np.linspace(-min(h.ranges[h.steepest], LONGEST_RANGE_SHOWN), 0, 200)
+    stand_in, lo = fit.workings.stand_ins[h.steepest], -min(h.ranges[h.steepest], LONGEST_RANGE_SHOWN)
+    r = np.union1d(np.linspace(lo, 0, POINTS), network_trace("", "network", stand_in, lo, 0).x)
+    traces = [trace("exp(r)", "target", r, np.exp(r)), trace("Stand-in s", "network", r, stand_in(r))]
+    if task.activation.straight and stand_in.width <= MOST_NODES_SHOWN:
+        places = _places(stand_in)
+        places = places[(lo <= places) & (places <= 0)]
+        traces.append(trace("Its nodes", "another", places, stand_in(places), "dots"))
+    if error > SMALLEST_ERROR and stand_in.width <= MOST_NODES_SHOWN:
+        factor = 10 ** max(0, math.floor(math.log10(TALLEST_ERROR / error)))
+        traces.append(trace(f"Error × {about(factor)}", "error", r, factor * (stand_in(r) - np.exp(r)), "faint"))
     return Chart(
-        f"Stage two: {counted(stand_in.width, 'node')} of the activation stay within "
-        f"{at_most(error, 2)} of exp on a bounded range. Such a stand-in replaces each exponential.",
+        f"Stage two: a stand-in of {counted(stand_in.width, 'node')} stays within {at_most(error, 2)} of exp, "
+        f"for r from −{about(h.ranges[h.steepest], 3)} to 0. Such a stand-in replaces each exponential.",
+        traces,
+        "r",
+    )
+
+
+def _places(stand_in: Network) -> Array:
+    """Where the input of each node is 0. A node that does not depend on r has no such place."""
+    w, b = stand_in.layers[0].weights[:, 0], stand_in.layers[0].biases
+    places: Array = -b[w != 0] / w[w != 0]
+    return places
+
+
+def _zoomed_out(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], sweep: float) -> Chart:
+    h = fit.workings.h
+    stand_in = fit.workings.stand_ins[h.steepest]
+    w = np.abs(stand_in.layers[0].weights[:, 0])
+    far = float(np.clip(np.max(_places(stand_in) + BEND / w[w != 0], initial=0), NEAREST_ZOOM, FARTHEST_ZOOM))
+    r, lo = np.linspace(-far / 2, far, POINTS), -min(far / 2, h.ranges[h.steepest])
+    with np.errstate(all="ignore"):  # A typed activation may overflow outside the range that it was fitted on.
+        s = np.nan_to_num(stand_in(r), posinf=0, neginf=0)
+    low, high = min(s.min(), 0), max(s.max(), 1)
+    below = np.linspace(r[0], min(math.log(high), far), POINTS)
+    return Chart(
+        f"The same stand-in of {counted(stand_in.width, 'node')}, from farther away. It need only match exp on the "
+        "shaded range, where exp is at most 1. Elsewhere it may do anything.",
         [
-            trace("exp(r)", "target", r, np.exp(r)),
-            network_trace("Its stand-in", "network", stand_in, r[0], 0),
+            trace("The range used", "theory", [lo, 0, 0, lo], [high, high, low, low], "band"),
+            trace("exp(r)", "target", below, np.exp(below)),
+            trace("Stand-in s", "network", r, s),
         ],
         "r",
+    )
+
+
+def _nodes(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], sweep: float) -> Chart:
+    ranges = fit.workings.h.ranges
+    order = np.argsort(-ranges, kind="stable")
+    widths = [float(fit.workings.stand_ins[i].width) for i in order]
+    # Spaces at the end keep apart the bars of two exponents that have the same range.
+    names = [about(ranges[i], 3) + " " * rank for rank, i in enumerate(order)]
+    return Chart(
+        "One bar for each exponential. Each gets a stand-in for just the range that its exponent covers: "
+        f"at most {counted(int(max(widths)), 'node')} each, and {fit.network.width:,} in all.",
+        [Trace("Nodes in its stand-in", "network", "bars", names, widths)],
+        "Length of the exponent's range",
+        "Nodes",
     )
 
 
@@ -77,5 +136,21 @@ def _budget(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], sweep: flo
 ILLUSTRATIONS: tuple[Illustration[NoOptions, TwoStageDetails, Stages], ...] = (
     Illustration("stage-one", "Stage 1", _exponentials),
     Illustration("stage-two", "Stage 2", _exp),
+    Illustration("nodes", "Nodes", _nodes, applies=lambda task: task.activation.straight),
+    Illustration("zoomed-out", "Zoomed out", _zoomed_out, applies=lambda task: not task.activation.straight),
+    Illustration(
+        "powers",
+        "Powers",
+        lambda task, _, sweep: powers(task.activation, sweep),
+        "Shrink δ",
+        lambda task: not task.activation.straight,
+    ),
+    Illustration(
+        "smoothing",
+        "Smoothing",
+        lambda task, _, sweep: smoothing(task.activation, sweep),
+        "Copies",
+        lambda task: task.activation.straight,
+    ),
     Illustration("budget", "Shares of ε", _budget),
 )
