@@ -64,25 +64,28 @@ export function dragPoint(event) {
   store.update({ pair: store.state.pair.with(nearer, Number(x.toFixed(2))) }, "moving");
 }
 
-/** @param {State} state @param {Demonstration} demonstration */
-function captionFor({ pair: [from, to], operations }, { name, width, values, expected, separatorAtPair }) {
+/** The four conditions, one sentence each. @param {State} state @param {Demonstration} demonstration */
+function conditionsFor({ pair: [from, to], operations }, { name, width, values, expected, separatorAtPair }) {
   const gap = Math.max(...values.map((value, i) => Math.abs(value - expected[i])));
-  const separates =
-    from === to ? "the two points are the same" : `h(x′) = 1 but h(x) = ${about(separatorAtPair[1], 5)}`;
-  return (
-    `1. Each network is continuous. 2. The node exp(0·x) = 1 is never 0. 3. One node separates the points: ${separates}. ` +
-    `4. ${name} is a network of ${counted(width, "node")}` +
-    (operations.length
-      ? `, and differs from the plain arithmetic by ${about(gap, 1)}.`
-      : ". Add or multiply, and watch the width.")
-  );
+  return [
+    "Every network here is continuous.",
+    "The node exp(0·x) = 1 is never 0.",
+    from === to
+      ? "The two points are the same. Drag them apart."
+      : `One exp node separates: h(x′) = 1, h(x) = ${about(separatorAtPair[1], 5)}.`,
+    `${name} is a network of ${counted(width, "node")}` +
+      (operations.length ? `, and differs from the plain arithmetic by ${about(gap, 1)}.` : "."),
+  ];
 }
 
 /** @param {State} state @param {Demonstration} demonstration */
 function drawDemonstration(state, demonstration) {
   const { values, expected, separator, separatorAtPair } = demonstration;
-  const caption = captionFor(state, demonstration);
-  byId("caption").textContent = caption;
+  const conditions = conditionsFor(state, demonstration).map((sentence, i) => `${i + 1}. ${sentence} `);
+  const caption = conditions.join("");
+  byId("caption").replaceChildren(
+    make("span", { className: "conditions" }, ...conditions.map((text) => make("span", {}, text))),
+  );
   const below = { yaxis: "y2" };
   const traces = [
     line("Separator h", "theory", X, separator, { dash: "solid" }),
