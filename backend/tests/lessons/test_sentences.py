@@ -39,7 +39,7 @@ def test_the_bumps_overlaps_shrink_but_stay_as_tall():
 
 def test_stage_one_fails_on_the_chirp():
     with pytest.raises(Refusal, match="Stage one failed"):
-        approximate(step_of("any-activation", "A sigmoid's tail is an exponential").request, target={"preset": "chirp"})
+        approximate(step_of("any-activation", "The theorem is proved").request, target={"preset": "chirp"})
 
 
 def test_the_sampling_bound_holds_on_average_but_not_for_every_draw():

@@ -18,6 +18,11 @@ const USUAL_MARGIN = 0.5;
 const MARGINS = new Map([
   ["integral", 0.15],
   ["edges", null],
+  ["stage-one", 0.15],
+  ["stage-two", 0.15],
+  ["zoomed-out", null],
+  ["powers", 0.25],
+  ["smoothing", 0.1],
 ]);
 
 /** In these illustrations a straight line runs on out of sight, and the axis does not follow it. */

@@ -21,6 +21,8 @@ import { axisNames, nodeAxis, nodeTicks, targetTraces } from "./traces.js";
 // All of these are empirical.
 /** The room above and below the target, as a share of its range. */
 const MARGINS = { usual: 0.13, withNodes: 0.45, zoomedOut: 1 };
+/** The axis holds each single node that stays within this many ranges of the target. More would flatten the fit. */
+const FARTHEST_NODE = 2;
 /** The error axis reaches this many times the worst error. A drag gets more room, so that the axis moves less. */
 const ERROR_HEADROOM = { still: 1.25, moving: 1.8 };
 /** During a drag, the error axis shrinks only when the error has become this many times smaller than it. */
@@ -91,12 +93,18 @@ function shading(x0, x1) {
   return { type: "rect", x0, x1, yref: "paper", y0: 0, y1: 1, ...look };
 }
 
-/** The heights to show: the target's, and the network's on the domain. @param {OneVariableReply} reply @param {State} asked */
+/**
+ * The heights to show: the target's, the network's on the domain, and those of single nodes.
+ * @param {OneVariableReply} reply @param {State} asked
+ */
 function heightsFor({ plot: { beyond, nodes, target, network } }, asked) {
   const withNodes = Boolean(nodes?.length);
   const margin = beyond ? MARGINS.zoomedOut : withNodes ? MARGINS.withNodes : MARGINS.usual;
+  const [low, high] = padded([...target, 0], FARTHEST_NODE);
+  const near = (nodes ?? []).filter(({ y }) => y.every((value) => value >= low && value <= high));
+  const others = [...network, ...near.flatMap(({ y }) => y)];
   // The builder's handles would slip from under the pointer if the axis followed its network.
-  return paddedToHold(withNodes ? [...target, 0] : target, margin, asked.view === "build" ? [] : network);
+  return paddedToHold(withNodes ? [...target, 0] : target, margin, asked.view === "build" ? [] : others);
 }
 
 /** @param {OneVariableReply} reply @param {State} asked @param {number[]} heights @param {number} errorReach */
