@@ -6,7 +6,7 @@ import { methodOf } from "../../experiment/catalog.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { targetOf } from "../../experiment/requests.js";
 import { about, counted } from "../../numbers/format.js";
-import { extent, paddedToHold } from "../../numbers/ranges.js";
+import { extent, padded, paddedToHold } from "../../numbers/ranges.js";
 import { byId } from "../../page/dom.js";
 import { axis, rangeAround, showing, signedAxis } from "../../plotting/axes.js";
 import { offerSeries } from "../../plotting/csv.js";
