@@ -82,6 +82,11 @@ export async function send(route, body, signal, priority) {
   }
 }
 
+/** How many calls await their replies. Prefetches do not count. */
+let awaited = 0;
+
+export const isFetching = () => awaited > 0;
+
 /**
  * Send JSON to a route, and parse its reply.
  * @template {keyof ReplyByRoute} Route
@@ -92,12 +97,18 @@ export async function send(route, body, signal, priority) {
  * @returns {Promise<ReplyByRoute[Route]>}
  */
 export async function call(route, body, signal, priority) {
-  for (;;) {
-    // If the server stops halfway through a reply, ask again.
-    const text = await (await send(route, body && JSON.stringify(body), signal, priority)).text().catch(() => null);
-    signal?.throwIfAborted();
-    if (text !== null) return JSON.parse(text);
-    await sleep(WAIT_AFTER_CUT_REPLY_MS);
+  const count = priority === "prefetch" ? 0 : 1;
+  awaited += count;
+  try {
+    for (;;) {
+      // If the server stops halfway through a reply, ask again.
+      const text = await (await send(route, body && JSON.stringify(body), signal, priority)).text().catch(() => null);
+      signal?.throwIfAborted();
+      if (text !== null) return JSON.parse(text);
+      await sleep(WAIT_AFTER_CUT_REPLY_MS);
+    }
+  } finally {
+    awaited -= count;
   }
 }
 

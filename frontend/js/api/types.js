@@ -25,6 +25,7 @@
  * @typedef {Schemas["Alternative"]} Alternative
  * @typedef {Schemas["Table"]} Table
  * @typedef {Schemas["TableProblem"]} Problem
+ * @typedef {Schemas["Fault"]} LessonFault
  * @typedef {Schemas["Step"]["goal"][number]} Condition
  */
 
@@ -65,6 +66,6 @@
  *
  * @typedef {Schemas["RequestByRoute"]} RequestByRoute
  * @typedef {With<Schemas["ReplyByRoute"],
- *   {approximate: Reply, measure: Reply, catalog: Catalog, lessons: {lessons: Lesson[]}}>} ReplyByRoute
+ *   {approximate: Reply, measure: Reply, catalog: Catalog, lessons: {lessons: Lesson[], faults: LessonFault[]}}>} ReplyByRoute
  */
 export {};

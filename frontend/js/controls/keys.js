@@ -1,6 +1,6 @@
 /** The keyboard, and a presentation clicker. */
 
-import { turnPage } from "../lessons/library.js";
+import { turnPage } from "../lessons/player.js";
 import { appearance } from "../page/appearance.js";
 import { byId, make } from "../page/dom.js";
 import { store } from "../state/store.js";

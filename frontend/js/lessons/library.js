@@ -1,37 +1,54 @@
 /** The lessons, and the state that each of their steps sets. */
 
-/** @import {Lesson, Request} from "../api/types.js" */
+/** @import {Lesson, LessonFault, Request, Step} from "../api/types.js" */
 /** @import {State} from "../state/settings.js" */
 import { call } from "../api/client.js";
 import { stateOf } from "../experiment/requests.js";
-import { store } from "../state/store.js";
+import { releasedStepIn } from "../state/versions.js";
+
+/** @typedef {{lesson: Lesson, step: Step, number: number}} Place A step, and its number in its lesson, from 1. */
 
 /** It is filled once, before any other part of the page starts. @type {Lesson[]} */
 export const lessons = [];
+/** Why any of a lecturer's files is not among them. @type {LessonFault[]} */
+export const faults = [];
 
 export async function loadLessons() {
-  lessons.push(...(await call("lessons")).lessons);
+  const reply = await call("lessons");
+  lessons.push(...reply.lessons);
+  faults.push(...reply.faults);
 }
 
-/** @param {State} state */
-export const lessonOf = (state) => lessons.find(({ name }) => name === state.lesson);
+/** @param {Lesson} lesson @returns {Place[]} */
+export const placesIn = (lesson) => lesson.steps.map((step, index) => ({ lesson, step, number: index + 1 }));
 
-/** @param {Lesson} lesson @param {number} step Counted from 1. @param {Request} [request] @returns {State} */
-export function stateForStep(lesson, step, request = lesson.steps[step - 1].request) {
-  return { ...stateOf(request), ...lesson.steps[step - 1].page, lesson: lesson.name, step };
+/** The step that a state names: by its id, by its number, or by the number that it had in version 1. @param {Pick<State, "lesson" | "step">} state */
+export function placeOf({ lesson: name, step: wanted }) {
+  const lesson = lessons.find((each) => each.name === name);
+  const places = lesson ? placesIn(lesson) : [];
+  const released = releasedStepIn(wanted);
+  return (
+    places.find(({ step }) => (released === null ? step.id === wanted : step.was.includes(released))) ??
+    places.find(({ number }) => number === (released ?? wanted))
+  );
 }
 
-/** The next or the previous step, running on from one lesson into another. @param {1 | -1} direction */
-export function turnPage(direction) {
-  const { state } = store;
-  const pages = lessons.flatMap((lesson) => lesson.steps.map((_, index) => ({ lesson, step: index + 1 })));
-  const page =
-    pages[pages.findIndex(({ lesson, step }) => lesson.name === state.lesson && step === state.step) + direction];
-  if (page) store.update(stateForStep(page.lesson, page.step));
-  else if (direction > 0) leaveLessons();
+/** The next or the previous step, running on from one lesson into another. @param {Place} place @param {1 | -1} direction @returns {Place | undefined} */
+export function neighbourOf(place, direction) {
+  const places = lessons.flatMap(placesIn);
+  return places[places.findIndex(({ step }) => step === place.step) + direction];
 }
 
-export const leaveLessons = () => store.update({ lesson: "", step: 1 });
+/** The id outlasts a change of order. One that is all digits would be read as a number. @param {Place} place */
+const nameInLinks = ({ step, number }) => (/^\d+$/.test(step.id) ? number : step.id);
+
+/** @param {Place} place @param {Request} [request] @returns {State} */
+export function stateAt(place, request = place.step.request) {
+  return { ...stateOf(request), ...place.step.page, lesson: place.lesson.name, step: nameInLinks(place) };
+}
+
+/** The state of a challenge's solution, which is never built by hand. @param {Place} place @returns {State} */
+export const solvedAt = (place) => ({ ...stateAt(place, place.step.solution ?? undefined), hand: null });
 
 /**
  * Check the lesson and the step of a state that is being opened. It throws if there is no such step.
@@ -39,7 +56,16 @@ export const leaveLessons = () => store.update({ lesson: "", step: 1 });
  */
 export function withLesson(state, bare) {
   if (!state.lesson) return state;
-  const lesson = lessonOf(state);
-  if (!lesson?.steps[state.step - 1]) throw new Error("there is no such step in the lessons");
-  return bare ? stateForStep(lesson, state.step) : state;
+  const place = placeOf(state);
+  if (!place) throw new Error("there is no such step in the lessons");
+  return bare ? stateAt(place) : { ...state, step: nameInLinks(place) };
+}
+
+/** The width that the slider must reach: the present one, and in a challenge whatever that may need. @param {State} state @param {number} width */
+export function widthToReach(state, width) {
+  const step = placeOf(state)?.step;
+  if (!step?.goal.length) return width;
+  const named = step.goal.map(([path, , bound]) => (path.endsWith(".width") && Number(bound)) || 0);
+  // A challenge may name no width and withhold its solution, so the slider also grows when it is left at its end.
+  return Math.max(width + 1, step.solution?.width ?? 0, ...named);
 }

@@ -3,24 +3,66 @@
 /** @import {Condition} from "../api/types.js" */
 import { about, atLeast, atMost } from "../numbers/format.js";
 
-/** @param {unknown} source @param {string} path */
-const at = (source, path) =>
-  path.split(".").reduce((value, name) => (value instanceof Object ? Reflect.get(value, name) : undefined), source);
+export const NO_VALUE = "(none)";
+const DIGITS = { usual: 3, most: 12 };
+/** @type {Record<string, (value: number, bound: number) => boolean>} */
+const ORDERS = { "<": (a, b) => a < b, "<=": (a, b) => a <= b, ">": (a, b) => a > b, ">=": (a, b) => a >= b };
+
+/** Null if there is nothing there. @param {unknown} source @param {string} path @returns {unknown} */
+export const at = (source, path) =>
+  path.split(".").reduce((value, name) => (value instanceof Object ? Reflect.get(value, name) : null), source) ?? null;
+
+/** The other path that a condition compares with, if it names one. @param {Condition} condition */
+export const otherPathOf = ([, , wanted]) => (typeof wanted === "string" && wanted[0] === "@" ? wanted.slice(1) : null);
 
 /** @param {unknown} source @param {Condition} condition */
-export function holds(source, [path, relation, wanted]) {
-  const value = at(source, path);
-  if (relation === "=") return value === wanted;
-  return typeof value === "number" && (relation === "<" ? value < Number(wanted) : value > Number(wanted));
+export function boundOf(source, condition) {
+  const other = otherPathOf(condition);
+  return other === null ? condition[2] : at(source, other);
 }
 
-/**
- * The number as text: a count in full, a floor rounded down, a bound up.
- * @param {unknown} source @param {string} path
- */
-export function writtenAt(source, path) {
-  const value = Number(at(source, path));
-  if (Number.isInteger(value)) return about(value, 12);
-  if (/floor/.test(path)) return atLeast(value);
-  return /proven|guarantee/.test(path) ? atMost(value) : about(value);
+/** No condition holds of a missing value. @param {unknown} source @param {Condition} condition */
+export function holds(source, condition) {
+  const [path, relation] = condition;
+  const [value, bound] = [at(source, path), boundOf(source, condition)];
+  if (value === null || bound === null) return false;
+  if (relation in ORDERS)
+    return typeof value === "number" && typeof bound === "number" && ORDERS[relation](value, bound);
+  return (JSON.stringify(value) === JSON.stringify(bound)) === (relation === "=");
+}
+
+/** A value as text: a count in full, a floor rounded down, a bound up. @param {unknown} value @param {string} path @returns {string} */
+export function written(value, path, digits = DIGITS.usual) {
+  if (value === null) return NO_VALUE;
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (value instanceof Object)
+    return Object.values(value)
+      .map((each) => written(each, path, digits))
+      .join(", ");
+  if (typeof value !== "number") return String(value);
+  if (Number.isSafeInteger(value)) return about(value, DIGITS.most);
+  if (/floor/.test(path)) return atLeast(value, digits);
+  return /proven|guarantee/.test(path) ? atMost(value, digits) : about(value, digits);
+}
+
+/** A condition's two sides, with enough digits to tell them apart. @param {unknown} source @param {Condition} condition */
+export function writtenSides(source, condition) {
+  const [path, other] = [condition[0], otherPathOf(condition)];
+  const [value, bound] = [at(source, path), boundOf(source, condition)];
+  for (let digits = DIGITS.usual; ; digits++) {
+    const sides = [
+      written(value, path, digits),
+      other === null ? written(bound, "", DIGITS.most) : written(bound, other, digits),
+    ];
+    if (sides[0] !== sides[1] || value === bound || digits === DIGITS.most) return sides;
+  }
+}
+
+/** Fill the slots in a lesson's text. Without a source, each is left waiting. @param {Element} text @param {unknown} source */
+export function fillSlots(text, source) {
+  for (const slot of text.querySelectorAll("[data-path]")) {
+    const path = slot.getAttribute("data-path") ?? "";
+    const value = source ? written(at(source, path), path) : "…";
+    if (slot.textContent !== value) slot.textContent = value;
+  }
 }

@@ -1,127 +1,174 @@
 /** The lesson's card. Each step sets the playground, and its text takes its numbers from the reply to that setting. */
 
-/** @import {Lesson, Reply, Step} from "../api/types.js" */
-/** @import {State} from "../state/settings.js" */
-import { call } from "../api/client.js";
-import { Latest } from "../api/latest.js";
+/** @import {Place} from "./library.js" */
 import { fitting } from "../experiment/fitting.js";
-import { keyOf } from "../experiment/request-key.js";
-import { callFor, requestOf } from "../experiment/requests.js";
-import { button, byId, make, rebuild } from "../page/dom.js";
-import { report } from "../page/messages.js";
+import { appearance } from "../page/appearance.js";
+import { byId, make } from "../page/dom.js";
+import { forgetTyping } from "../page/inputs.js";
+import { toast } from "../page/messages.js";
 import { store } from "../state/store.js";
-import { leaveLessons, lessonOf, lessons, stateForStep, turnPage } from "./library.js";
-import { holds, writtenAt } from "./paths.js";
+import { debounced } from "../timing.js";
+import { showChallenge } from "./challenge.js";
+import { differs, experimentKey } from "./changes.js";
+import { showContents, startContents } from "./contents.js";
+import { showControlsOf, startStepControls } from "./controls.js";
+import { pointing, typeset } from "./definitions.js";
+import { handout } from "./handout.js";
+import { lessons, neighbourOf, placeOf, stateAt } from "./library.js";
+import { OwnNumbers } from "./numbers.js";
+import { fillSlots } from "./paths.js";
+import { progress } from "./progress.js";
+import { answerOf, explain, showQuestion } from "./question.js";
 
-/** The choice that the reader made at each question, by `stepKey`. @type {Map<string, number>} */
-const predictions = new Map();
-const numberRequests = new Latest((error) => report("lesson", error.message), 0);
+// Both are empirical.
+/** The sizes of type that are tried, in turn, until the short form fits the card. */
+const TYPE_SCALES = [1, 0.95, 0.9, 0.85];
+/** In a drag, a challenge's numbers are blanked if the next have not come in this time. */
+const LONGEST_LAG_MS = 300;
+const CHANGED = "You have changed the experiment. The text still describes this step's own.";
 
-/** @param {Lesson} lesson @param {number} step */
-const stepKey = (lesson, step) => `${lesson.name} ${step}`;
+const body = byId("lesson-body");
 
-/** @param {Reply} reply */
-function fillNumbers(reply) {
-  for (const slot of byId("step-text").querySelectorAll("[data-path]"))
-    slot.textContent = writtenAt(reply, slot.getAttribute("data-path") ?? "");
+/** @param {Place} place */
+function open(place) {
+  forgetTyping();
+  store.update(stateAt(place));
 }
 
-/** The answers to a question, or the way to a challenge's solution. @param {Lesson} lesson @param {number} number */
-function stepButtons(lesson, number) {
-  const { solution, choices } = lesson.steps[number - 1];
-  if (solution) return [button("Show a solution", () => store.update(stateForStep(lesson, number, solution)), "small")];
-  return choices.map((choice, index) =>
-    button(choice, () => {
-      predictions.set(stepKey(lesson, number), index);
-      turnPage(1);
-      byId("next").focus();
+/** @param {1 | -1} direction */
+export function turnPage(direction) {
+  const place = placeOf(store.state);
+  if (!place) return;
+  const next = neighbourOf(place, direction);
+  const isUntold = answerOf(place.step) !== null && !byId("choices").querySelector(".right");
+  // A question at a lesson's end has no later step to give its answer.
+  if (direction > 0 && isUntold && next?.lesson !== place.lesson) card.reveal(place);
+  else if (next) open(next);
+  else if (direction > 0) toast("This is the last step of the last lesson.");
+}
+
+function fitType() {
+  if (body.querySelector("details[open]")) return;
+  for (const scale of TYPE_SCALES) {
+    body.style.setProperty("--fit", String(scale));
+    if (body.scrollHeight <= body.clientHeight) return;
+  }
+}
+
+/** @param {Place} place */
+function showText(place) {
+  const { lesson, step, number } = place;
+  byId("lesson-title").textContent = `${lessons.indexOf(lesson) + 1}. ${lesson.title}`;
+  byId("step-count").textContent = `${number}/${lesson.steps.length}`;
+  byId("step-title").textContent = step.title;
+  byId("needs").textContent = number === 1 && lesson.needs ? `You need: ${lesson.needs}` : "";
+  byId("step-text").replaceChildren(...typeset(step.html).childNodes);
+  byId("folds").replaceChildren(
+    ...step.folds.map(({ title, html }) => {
+      const fold = make("details", {}, make("summary", {}, title), typeset(html));
+      fold.ontoggle = () => (fold.open ? fold.scrollIntoView({ block: "start" }) : fitType());
+      return fold;
     }),
   );
+  byId("conditions").hidden = byId("solution").hidden = !step.goal.length;
+  byId("previous", HTMLButtonElement).disabled = !neighbourOf(place, -1);
+  byId("next").textContent = number < lesson.steps.length ? "Next" : neighbourOf(place, 1) ? "Next lesson" : "Finish";
+  body.scrollTop = 0;
 }
 
-/** Say whether the reader's answer in the step before was right. @param {Lesson} lesson @param {number} number */
-function showFeedback(lesson, number) {
-  const [question, predicted] = [lesson.steps[number - 2], predictions.get(stepKey(lesson, number - 1))];
-  const right = predicted === question?.answer;
-  byId("feedback").textContent =
-    predicted === undefined
-      ? ""
-      : `${right ? "Right" : "Not quite. The answer"}: ${question.choices[question.answer ?? 0]}.`;
-  byId("feedback").className = right ? "good" : "";
-}
-
-/** @param {Lesson} lesson @param {Step} step @param {State} own The state that the step sets. */
-function showStep(lesson, step, own) {
-  byId("lesson-title").textContent =
-    `${lessons.indexOf(lesson) + 1}. ${lesson.title} · ${own.step}/${lesson.steps.length}`;
-  byId("step-title").textContent = step.title;
-  rebuild(byId("choices"), [lesson.name, own.step], () => {
-    // Lessons are our own text, typeset by the server.
-    byId("step-text").innerHTML = step.html;
-    byId("lesson-body").scrollTop = 0;
-    return stepButtons(lesson, own.step);
+class Card {
+  /** The step whose text is in the card. @type {Place["step"] | undefined} */
+  #step;
+  #numbers = new OwnNumbers(() => this.render());
+  /** Whether a reply has come so lately that a drag's numbers may stay. */
+  #following = false;
+  #endFollowing = debounced(LONGEST_LAG_MS, () => {
+    this.#following = false;
+    if (this.#step?.goal.length) this.render();
   });
-  showFeedback(lesson, own.step);
-  const [route, body] = callFor(own);
-  numberRequests.run(stepKey(lesson, own.step), async (signal) => fillNumbers(await call(route, body, signal)));
+  /** The text that the type was last fitted to. Fitting lays the page out, which would slow a drag. */
+  #fitted = "";
+
+  /** @param {Place} place */
+  reveal(place) {
+    explain(place, null);
+    this.render();
+  }
+
+  /** Build the card again, as the reader's progress has changed beneath it. */
+  refresh() {
+    this.#turnTo(placeOf(store.state));
+    this.render();
+  }
+
+  followReply() {
+    this.#following = true;
+    this.#endFollowing();
+    this.render();
+  }
+
+  render() {
+    const { state, moving } = store;
+    const place = placeOf(state);
+    if (place?.step !== this.#step) this.#turnTo(place);
+    if (!place) return;
+    const own = stateAt(place);
+    byId("restore").hidden = !differs(state, own);
+    if (place.step.goal.length) showChallenge(place, moving && this.#following);
+    else {
+      const note = experimentKey(state) === experimentKey(own) ? "" : CHANGED;
+      if (byId("goal").textContent !== note) Object.assign(byId("goal"), { textContent: note, className: "hint" });
+      fillSlots(body, body.querySelector("[data-path]") && this.#numbers.of(place.step, own));
+    }
+    if (moving || this.#fitted === body.textContent) return;
+    this.#fitted = body.textContent ?? "";
+    fitType();
+  }
+
+  /** @param {Place | undefined} place */
+  #turnTo(place) {
+    this.#step = place?.step;
+    this.#fitted = "";
+    this.#numbers.stop();
+    pointing.at(null);
+    showControlsOf(place?.step);
+    byId("lesson").hidden = !place;
+    document.body.classList.toggle("in-lesson", Boolean(place));
+    document.body.classList.toggle("lesson-with-curve", Boolean(place?.step.curve));
+    byId("playground").ariaCurrent = String(!place);
+    byId("open-lessons").ariaCurrent = String(Boolean(place));
+    if (!place) return;
+    showText(place);
+    showQuestion(place, () => this.render());
+    if (!handout.isPreparing) progress.note(place, { seen: true });
+  }
 }
 
-/** @param {Step} step @param {boolean} changed Whether the reader has changed the step's experiment. */
-function showGoal({ goal }, changed) {
-  const { shown } = fitting;
-  const met =
-    goal.length > 0 &&
-    shown !== null &&
-    goal.every((condition) => holds({ ...shown.reply, request: requestOf(shown.asked) }, condition));
-  const note = changed ? "You have changed the experiment. The text still describes this step's own." : "";
-  const text = goal.length ? (met ? "Challenge met." : "Not met yet.") : note;
-  if (byId("goal").textContent !== text)
-    Object.assign(byId("goal"), { textContent: text, className: met ? "good" : "" });
-}
-
-function render() {
-  const { state } = store;
-  const lesson = lessonOf(state);
-  const step = lesson?.steps[state.step - 1];
-  byId("lesson").hidden = !step;
-  document.body.classList.toggle("in-lesson", Boolean(step));
-  document.body.classList.toggle("lesson-with-curve", Boolean(step?.curve));
-  byId("playground").ariaCurrent = String(!step);
-  byId("open-lessons").ariaCurrent = String(Boolean(step));
-  if (!lesson || !step) return;
-  const own = stateForStep(lesson, state.step);
-  showStep(lesson, step, own);
-  const changed = keyOf([requestOf(own), own.hand]) !== keyOf([requestOf(state), state.hand]);
-  byId("restore").hidden = !changed && own.view === state.view;
-  byId("previous", HTMLButtonElement).disabled = lesson === lessons[0] && state.step === 1;
-  byId("next").textContent =
-    state.step < lesson.steps.length ? "Next" : lesson === lessons.at(-1) ? "Finish" : "Next lesson";
-  showGoal(step, changed);
-}
+const card = new Card();
 
 export function startLessons() {
-  const dialog = byId("lessons-dialog", HTMLDialogElement);
-  for (const [index, lesson] of lessons.entries()) {
-    const onclick = () => {
-      dialog.close();
-      store.update(stateForStep(lesson, 1));
-      byId("next").focus();
-    };
-    const label = [
-      make("strong", {}, `${index + 1}. ${lesson.title}`),
-      make("span", { className: "hint" }, lesson.summary),
-    ];
-    byId("lesson-list").append(make("li", {}, make("button", { type: "button", onclick }, ...label)));
-  }
-  byId("open-lessons").onclick = () => dialog.showModal();
-  byId("playground").onclick = leaveLessons;
+  startContents(open, () => card.refresh());
+  startStepControls();
+  pointing.start();
+  handout.start();
+  byId("playground").onclick = () => store.update({ lesson: "", step: 1 });
   byId("previous").onclick = () => turnPage(-1);
-  byId("next").onclick = () => turnPage(1);
+  byId("next").onclick = () => {
+    const place = placeOf(store.state);
+    if (place && !neighbourOf(place, 1)) showContents();
+    else turnPage(1);
+  };
   byId("restore").onclick = () => {
-    const lesson = lessonOf(store.state);
-    if (lesson) store.update(stateForStep(lesson, store.state.step));
+    const place = placeOf(store.state);
+    if (place) open(place);
     byId("next").focus();
   };
-  store.onChange(render);
-  fitting.onReply(render);
+  store.onChange(() => card.render());
+  fitting.onReply(() => card.followReply());
+  fitting.onFailure(() => card.render());
+  appearance.onChange(fitType);
+  // The typeface for mathematics changes the text's length when it comes.
+  document.fonts.onloadingdone = fitType;
+  body.addEventListener("load", fitType, true);
+  byId("playground").ariaCurrent = "true";
 }

@@ -12,8 +12,11 @@ const IN_THIS_TAB = "tab:";
 /** Data too large for a link, by the key that stands for them in it. @type {Map<string, Points>} */
 const kept = new Map();
 
-/** Text is stored as typed, and every other value as JSON. @param {string} name */
-const isText = (name) => typeof Reflect.get(DEFAULTS, name) === "string" || name === "formula";
+/** Text is stored as typed, and every other value as JSON. @param {string} name @param {unknown} value */
+const isText = (name, value) =>
+  typeof Reflect.get(DEFAULTS, name) === "string" ||
+  name === "formula" ||
+  (name === "step" && !/^\d+$/.test(String(value)));
 
 /** @param {State} state */
 export const fitsInLink = ({ points }) =>
@@ -24,7 +27,7 @@ export function linkFor(state) {
   const fields = new URLSearchParams({ v: String(VERSION) });
   for (const [name, value] of Object.entries({ ...differences(state), seed: state.seed })) {
     if (name === "points" && state.points && !fitsInLink(state)) fields.set(name, keptInTab(state.points));
-    else fields.set(name, isText(name) ? String(value) : JSON.stringify(value));
+    else fields.set(name, isText(name, value) ? String(value) : JSON.stringify(value));
   }
   return `#${String(fields).replaceAll("%2C", ",")}`;
 }
@@ -56,7 +59,7 @@ function decoded(name, text, carried) {
     return points;
   }
   try {
-    return isText(name) ? text : JSON.parse(text);
+    return isText(name, text) ? text : JSON.parse(text);
   } catch {
     throw new Error(`its setting ${quoted(name)} is cut short or garbled`);
   }

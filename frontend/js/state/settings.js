@@ -142,7 +142,8 @@ const SETTINGS = {
   operations: setting(/** @type {("sum" | "product")[]} */ ([]), list(oneOf("sum", "product"), 0, MOST_OPERATIONS)),
 
   lesson: setting("", text),
-  step: setting(1, whole(1, 99)),
+  /** The step's id, or its number in the lesson. */
+  step: setting(/** @type {string | number} */ (1), (value) => text(value) || whole(1, 99)(value)),
 };
 
 /** @typedef {{[Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]["initial"]}} State */

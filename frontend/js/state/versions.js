@@ -2,6 +2,13 @@
 
 /** @typedef {Record<string, unknown>} Stored The settings that a link or a file holds. */
 
+/** It marks a step's number as that of version 1, whose lessons had other steps. No step's id has a colon. */
+const RELEASED_STEP = "v1:";
+
+/** The number that a step had in version 1, if that is how it is named. @param {string | number} step */
+export const releasedStepIn = (step) =>
+  String(step).startsWith(RELEASED_STEP) ? Number(String(step).slice(RELEASED_STEP.length)) : null;
+
 /**
  * The first turns version 1 into version 2, and so on. A link leaves out what was the default when it was written,
  * so a migration fills in each default that has changed since.
@@ -9,7 +16,7 @@
  */
 const MIGRATIONS = [
   // In version 1 a slice passes through the centre, and in version 2 through the worst point.
-  (stored) => ({ slice: 0.5, ...stored }),
+  (stored) => ({ slice: 0.5, ...stored, ...(stored.lesson ? { step: RELEASED_STEP + (stored.step ?? 1) } : {}) }),
 ];
 
 export const VERSION = MIGRATIONS.length + 1;

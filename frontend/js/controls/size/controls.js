@@ -2,6 +2,7 @@
 
 import { methodOf, takesWidth, widthLimits, widthsOf } from "../../experiment/catalog.js";
 import { fitting } from "../../experiment/fitting.js";
+import { widthToReach } from "../../lessons/library.js";
 import { typedNumber } from "../../numbers/parse.js";
 import { byId } from "../../page/dom.js";
 import { holdsCount, rejectTyping, showValue } from "../../page/inputs.js";
@@ -22,7 +23,7 @@ function render() {
   const { sizes, random } = methodOf(state);
   const [[least, most], width] = [widthLimits(state), currentWidth()];
   // The slider's range follows the width, but holds still during a drag.
-  const reach = widthsOf(state).slider_ends.find((end) => width <= end);
+  const reach = widthsOf(state).slider_ends.find((end) => widthToReach(state, width) <= end);
   if (!store.moving || width > Number(slider.max))
     Object.assign(slider, { min: least, max: Math.max(Math.min(reach ?? most, most), width) });
   if (state.hand && state.view === "build") Object.assign(slider, { min: 1, max: Math.max(MOST_EDITED, width) });

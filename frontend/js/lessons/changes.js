@@ -1,0 +1,61 @@
+/** How one state differs from another, and that in words. */
+
+/** @import {State} from "../state/settings.js" */
+import { catalog, domainOf, methodOf } from "../experiment/catalog.js";
+import { keyOf } from "../experiment/request-key.js";
+import { requestOf } from "../experiment/requests.js";
+import { NORM_NAMES } from "../numbers/format.js";
+
+/** The page fills in a formula's domain, which changes nothing. @param {State} state @returns {State} */
+const filledIn = (state) => ({ ...state, domain: state.formula === null ? null : domainOf(state) });
+
+/** Whether any setting differs, the page's own included. @param {State} state @param {State} other */
+export function differs(state, other) {
+  const others = filledIn(other);
+  return Object.entries(filledIn(state)).some(
+    ([name, value]) => value !== Reflect.get(others, name) && keyOf(value) !== keyOf(Reflect.get(others, name)),
+  );
+}
+
+/** States with the same key have the same network. @param {State} state */
+export const experimentKey = (state) => keyOf([requestOf(filledIn(state)), state.hand]);
+
+/** @param {{name: string, title: string}[]} entries @param {unknown} name */
+export const titleIn = (entries, name) => entries.find((entry) => entry.name === name)?.title;
+
+/** What the state asks for, by each setting's name in a sentence. @param {State} state @returns {Record<string, unknown>} */
+function settingsInWords(state) {
+  const { target, width, epsilon, norm, seed } = requestOf(state);
+  const options = Object.entries(methodOf(state).options).map(([name, schema]) => [
+    `the option “${schema.title}”`,
+    state.options[name] ?? schema.default,
+  ]);
+  return {
+    "the target": target.formula ?? titleIn(catalog.presets, target.preset),
+    "the domain": target.domain?.map(([low, high]) => `[${low}, ${high}]`).join(" × "),
+    "the number of variables": target.dimension,
+    "the number of samples": target.samples,
+    "the noise": target.noise,
+    "the share held out": target.holdout,
+    "the method": methodOf(state).title,
+    "the activation": titleIn(catalog.activations, state.activation) ?? state.typed,
+    "the width": width,
+    "the error asked for": epsilon,
+    "what is minimised": norm && (Reflect.get(NORM_NAMES, norm) ?? norm),
+    "the seed": seed,
+    ...Object.fromEntries(options),
+  };
+}
+
+/** Such as "It changes the width from 8 to 12." @param {State} start @param {State} solution */
+export function changesInWords(start, solution) {
+  const before = settingsInWords(start);
+  const isNewMethod = start.method !== solution.method;
+  const defaults = settingsInWords({ ...start, method: solution.method, options: {} });
+  const changes = Object.entries(settingsInWords(solution)).flatMap(([name, value]) => {
+    if (value === undefined || value === before[name]) return [];
+    if (before[name] !== undefined) return `changes ${name} from ${before[name]} to ${value}`;
+    return isNewMethod && value === defaults[name] ? [] : `sets ${name} to ${value}`;
+  });
+  return changes.length ? `This solution ${new Intl.ListFormat("en").format(changes)}.` : "";
+}

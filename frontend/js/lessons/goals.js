@@ -1,0 +1,57 @@
+/** A challenge's conditions in words. */
+
+/** @import {Condition, Step} from "../api/types.js" */
+import { catalog } from "../experiment/catalog.js";
+import { NORM_NAMES } from "../numbers/format.js";
+import { titleIn } from "./changes.js";
+import { holds, otherPathOf, writtenSides } from "./paths.js";
+
+const SIGNS = { "<": "<", "<=": "≤", ">": ">", ">=": "≥", "=": "=", "!=": "≠" };
+/** The server's label for the conditions that it adds to every challenge. */
+const OWN_TARGET = "The step's own target";
+/** For a condition that the lesson gives no words. @type {Record<string, string>} */
+const NAMES = {
+  ...Object.fromEntries(Object.entries(NORM_NAMES).map(([norm, name]) => [`errors.${norm}`, name])),
+  "network.width": "Nodes",
+  proven_sup: "Proven worst error",
+  "guarantee.value": "Guarantee",
+  "floor.value": "Floor",
+  "request.target.preset": "Target",
+  "request.target.dimension": "Variables",
+};
+
+/** @param {string} path */
+const nameOf = (path) =>
+  NAMES[path] ??
+  path
+    .replace(/^(request|details)\.(target\.|options\.)?/, "")
+    .replace(/[._]/g, " ")
+    .replace(/^./, (letter) => letter.toUpperCase());
+
+/** A method, an activation or a preset goes by its title. @param {string} path @param {string} text */
+function titled(path, text) {
+  const entries = { method: catalog.methods, activation: catalog.activations, preset: catalog.presets };
+  return titleIn(Reflect.get(entries, path.split(".").at(-1) ?? "") ?? [], text) ?? text;
+}
+
+/**
+ * `isRule` marks a condition that only keeps the reader to the task, and so needs no mention while it holds.
+ * @param {Step} step @param {unknown} source The reply and its request, or null if there is none.
+ */
+export function conditionsOf({ goal, goal_labels }, source) {
+  return goal.map((/** @type {Condition} */ condition, index) => {
+    const [path, relation] = condition;
+    if (goal_labels[index] === OWN_TARGET)
+      return { label: OWN_TARGET, value: "changed", wanted: "a reset", holds: holds(source, condition), isRule: true };
+    const [value, bound] = writtenSides(source, condition).map((side) => titled(path, side));
+    const other = otherPathOf(condition);
+    const named = other && nameOf(other).toLowerCase();
+    return {
+      label: goal_labels[index] || nameOf(path),
+      value: source ? value : "…",
+      wanted: `${SIGNS[relation]} ${named ? (source ? `${bound} (${named})` : named) : bound}`,
+      holds: holds(source, condition),
+      isRule: !goal_labels[index] && path.startsWith("request.") && ["=", "!="].includes(relation),
+    };
+  });
+}

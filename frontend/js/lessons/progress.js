@@ -1,0 +1,103 @@
+/** What the reader has done, kept in this browser, and the hand-in file that is made from it. */
+
+/** @import {Lesson, Request} from "../api/types.js" */
+/** @import {Place} from "./library.js" */
+/** @import {State} from "../state/settings.js" */
+import { networkOf } from "../experiment/requests.js";
+import { placesIn } from "./library.js";
+
+/**
+ * `choice` is the prediction's text, so that it outlasts a change in the order of the choices.
+ * `request` is the experiment that met the challenge, or else the last attempt.
+ * @typedef {{seen?: boolean, choice?: string, request?: Request, hand?: State["hand"], met?: boolean,
+ *   sawSolution?: boolean}} Work
+ */
+
+const PREFIX = "approxlab-progress ";
+
+/** Each record has its own key in storage, so that two tabs do not overwrite each other's work. */
+class Progress {
+  /** The records that storage would not take. They last until the page is closed. @type {Map<string, object>} */
+  #unstored = new Map();
+
+  /** Whether some of the work will be lost when the page is closed. */
+  get atRisk() {
+    return this.#unstored.size > 0;
+  }
+
+  /** @returns {string} */
+  get name() {
+    return String(this.#read("reader").name ?? "");
+  }
+
+  set name(name) {
+    this.#write("reader", { name });
+  }
+
+  /** @param {Place} place @returns {Work} */
+  at({ lesson, step }) {
+    return this.#read(`${lesson.name}/${step.id}`);
+  }
+
+  /** @param {Place} place @param {Work} work */
+  note(place, work) {
+    this.#write(`${place.lesson.name}/${place.step.id}`, { ...this.at(place), ...work });
+  }
+
+  /** The index of the reader's prediction, if there is one. @param {Place} place */
+  choiceAt(place) {
+    const index = place.step.choices.indexOf(this.at(place).choice ?? "");
+    return index < 0 ? null : index;
+  }
+
+  forget() {
+    this.#unstored.clear();
+    try {
+      for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
+    } catch {
+      // Storage is forbidden, and so holds nothing.
+    }
+  }
+
+  /** @param {string} key */
+  #read(key) {
+    try {
+      return { ...(this.#unstored.get(key) ?? JSON.parse(localStorage.getItem(PREFIX + key) ?? "{}")) };
+    } catch {
+      return {};
+    }
+  }
+
+  /** @param {string} key @param {object} record */
+  #write(key, record) {
+    try {
+      localStorage.setItem(PREFIX + key, JSON.stringify(record));
+      this.#unstored.delete(key);
+    } catch {
+      this.#unstored.set(key, record);
+    }
+  }
+}
+
+export const progress = new Progress();
+
+/** By step's id. @param {Lesson} lesson */
+function answersTo(lesson) {
+  return placesIn(lesson).flatMap((place) => {
+    const [choice, work] = [progress.choiceAt(place), progress.at(place)];
+    const request = work.hand ? { target: work.request?.target, network: networkOf(work.hand) } : work.request;
+    const answer = { ...(choice !== null && { choice }), ...(place.step.goal.length > 0 && request && { request }) };
+    return Object.keys(answer).length ? [[place.step.id, answer]] : [];
+  });
+}
+
+/** It holds no marks: whoever collects it runs the experiments again. @param {Lesson[]} lessons */
+export function handIn(lessons) {
+  const answered = lessons.filter((lesson) => answersTo(lesson).length);
+  return {
+    format: "approxlab-homework",
+    version: 1,
+    name: progress.name.trim(),
+    lessons: Object.fromEntries(answered.map((lesson) => [lesson.name, Object.fromEntries(answersTo(lesson))])),
+  };
+}

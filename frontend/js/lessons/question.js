@@ -1,0 +1,56 @@
+/** A prediction: its choices, the explanation of the one that was made, and the answer on the step after. */
+
+/** @import {Step} from "../api/types.js" */
+/** @import {Place} from "./library.js" */
+import { button, byId, make } from "../page/dom.js";
+import { typeset } from "./definitions.js";
+import { placesIn } from "./library.js";
+import { progress } from "./progress.js";
+
+/** Null if the step asks nothing, or its answer is withheld. @param {Step} step */
+export const answerOf = ({ choices, answer }) => (typeof answer === "number" ? choices[answer] : null);
+
+/** @param {Step} step @param {number | null} choice */
+function verdictOn(step, choice) {
+  const opening = choice === null ? "The answer" : choice === step.answer ? "Right" : "Not quite. The answer";
+  return `${opening}: ${answerOf(step)?.replace(/\.$/, "")}.`;
+}
+
+/** @param {Step} step @param {number | null} choice @param {Node[]} more */
+function showFeedback(step, choice, ...more) {
+  byId("feedback").replaceChildren(make("strong", {}, verdictOn(step, choice)), ...more);
+  byId("feedback").className = choice === step.answer ? "good" : choice === null ? "" : "wrong";
+}
+
+/** Mark the choices, and explain one of them. With no choice, the right one. @param {Place} place @param {number | null} choice */
+export function explain({ step }, choice) {
+  const known = answerOf(step) !== null;
+  for (const [index, each] of [...byId("choices").children].entries()) {
+    each.ariaPressed = String(index === choice);
+    each.className = known && index === step.answer ? "right" : known && index === choice ? "wrong" : "";
+  }
+  byId("choices").after(byId("feedback"));
+  const explanation = step.explanations[choice ?? Number(step.answer)];
+  if (known) showFeedback(step, choice, ...(explanation ? [typeset(explanation)] : []));
+  else byId("feedback").replaceChildren("Your prediction is kept for your hand-in file. You may change it.");
+}
+
+/** @param {Place} place @param {() => void} onChoice */
+export function showQuestion(place, onChoice) {
+  const { lesson, step, number } = place;
+  const choose = (/** @type {number} */ index) => {
+    // Once the answer has been told, another choice is only explained.
+    if (progress.choiceAt(place) === null || answerOf(step) === null)
+      progress.note(place, { choice: step.choices[index] });
+    explain(place, index);
+    onChoice();
+    byId("feedback").scrollIntoView({ block: "nearest" });
+  };
+  byId("choices").replaceChildren(...step.choices.map((choice, index) => button(choice, () => choose(index))));
+  Object.assign(byId("feedback"), { textContent: "", className: "" });
+  const [choice, before] = [progress.choiceAt(place), placesIn(lesson)[number - 2]];
+  if (choice !== null) return explain(place, choice);
+  // A clicker pages past a question without choosing.
+  byId("step-text").before(byId("feedback"));
+  if (before && answerOf(before.step) !== null) showFeedback(before.step, progress.choiceAt(before));
+}
