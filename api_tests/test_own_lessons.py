@@ -13,7 +13,7 @@ from approxlab.lessons.page import DEFAULTS
 from approxlab.operations.catalog import catalog
 from benchmarks.harness import serving
 
-LESSON = '# Mine\n\n## One\n\n```toml\nrequest = { target = "x" }\n```\n\nFirst ![a](<figures/a b.svg>)\n'
+LESSON = '# Mine\n\n## One\n\n```toml\nrequest = { target = "x" }\n```\n\nFirst ![a](figures/a b.svg)\n'
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><script>document.title = "ran"</script></svg>'
 FRONTEND = (Path(__file__).parents[1] / "frontend/js").as_uri()
 

@@ -128,6 +128,8 @@ class _Reader:
         if request is STAND_IN:
             raise Refusal("It takes its request from the step before, so it cannot be checked until that is mended.")
         _check_prediction(given)
+        for cause in _stray_blocks(tokens):
+            self.complain(cause)
         if self.withholds and any(SECRET.search(token.content) for token in tokens):
             raise Refusal("An answer or a solution stands in the text. Put it in the step's one ```toml block.")
         # What is withheld must not add to the lesson's terms.
@@ -207,6 +209,17 @@ def _check_prediction(given: StepSettings) -> None:
         raise Refusal("There is an answer, but there are no choices.")
     if len(given.explanations) not in (0, count):
         raise Refusal(f"There are {count} choices and {len(given.explanations)} explanations. Give one for each.")
+
+
+def _stray_blocks(tokens: list[Token]) -> Iterator[str]:
+    """Slips that would turn settings or whole steps into a listing, which nothing checks."""
+    for token in tokens:
+        if token.type == "fence" and token.map:
+            first, end = token.map
+            if token.info.strip().lower() == "toml" and SETTING.search(token.content):
+                yield f"The block at line {first + 1} has settings too. Put them all in the step's first block."
+            if "\n## " in token.content and len(token.content.splitlines()) == end - first - 1:
+                yield f"The block of code at line {first + 1} is never closed, so it holds the later steps."
 
 
 def _words(inline: Token) -> str:

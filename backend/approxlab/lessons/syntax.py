@@ -3,6 +3,7 @@
 import re
 
 from markdown_it import MarkdownIt
+from markdown_it.common.html_re import open_tag
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.front_matter import front_matter_plugin
@@ -17,9 +18,12 @@ INLINE_RULES = {
     "display_tex": DISPLAY_BLOCK,
     "tex": INLINE_TEX,
     "slot": re.compile(r"\{\{([^{}\n]*)\}\}"),
+    # HTML is shown as typed, so a $ or a * in it means nothing.
+    "text": re.compile(rf"(<(script|style)\b.*?</\2>|<!--.*?-->|{open_tag})", re.DOTALL | re.IGNORECASE),
     # A price such as $5 is no formula.
     "unclosed": re.compile(r"(\$\$?[a-zA-Z\\|][^\s$]*|\$\$|\{\{[\w.]+\}?)"),
 }
+SPACED_IMAGE = re.compile(r"!\[([^][]*)\]\(([^()<>\n]+\.\w{3,4})\)")
 
 
 def content_of(found: re.Match[str]) -> str:
@@ -27,7 +31,7 @@ def content_of(found: re.Match[str]) -> str:
 
 
 def _inline(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] not in "$\\{":
+    if state.src[state.pos] not in "$\\{<":
         return False
     for kind, pattern in INLINE_RULES.items():
         if found := pattern.match(state.src, state.pos, state.posMax):
@@ -36,6 +40,17 @@ def _inline(state: StateInline, silent: bool) -> bool:
             state.pos = found.end()
             return True
     return False
+
+
+def _spaced_image(state: StateInline, silent: bool) -> bool:
+    """CommonMark takes no image whose file's name has a space, as every screenshot's has."""
+    if not (found := SPACED_IMAGE.match(state.src, state.pos, state.posMax)) or " " not in found[2]:
+        return False
+    if not silent:
+        image = state.push("image", "img", 0)
+        image.content, image.attrs = found[1], {"src": found[2].strip()}
+    state.pos = found.end()
+    return True
 
 
 def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
@@ -55,4 +70,5 @@ def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").use(front_matter_plugin)
 PARSER.inline.ruler.before("escape", "lesson", _inline)
+PARSER.inline.ruler.after("image", "spaced_image", _spaced_image)
 PARSER.block.ruler.before("table", "display_tex", _display, {"alt": ["paragraph", "blockquote", "list"]})

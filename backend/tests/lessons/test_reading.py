@@ -96,6 +96,11 @@ def test_headings_and_the_summary_lose_their_markup():
 MARKUP = ["<script>alert(1)</script>", '<img src="x" onerror="alert(1)">', "</mtext></math><b>&amp"]
 
 
+def test_nothing_in_a_script_or_a_tag_is_markdown():
+    markup = '<script>$(function(){ $("*a*") })</script> <a title="$x {{y}}"> <!-- $a -->'
+    assert page_of(markup).text.strip() == markup
+
+
 @pytest.mark.parametrize("markup", MARKUP)
 @pytest.mark.parametrize("frame", ["%s", r"$\text{%s}$", r"$$\mbox{%s}$$", r"$\fbox{%s}$", r"$x \tag{%s}$", "`%s`"])
 def test_html_is_shown_as_typed_and_is_no_fault(frame, markup):
