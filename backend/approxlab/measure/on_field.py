@@ -8,7 +8,7 @@ import numpy as np
 from approxlab.measure.assessment import Assessment, Score, require_finite
 from approxlab.measure.details import FieldDetails
 from approxlab.measure.errors import Errors, survey
-from approxlab.measure.errors.field import Estimate, estimate, with_suspects
+from approxlab.measure.errors.field import Estimate, estimate, searched_widely, with_suspects
 from approxlab.measure.errors.float32 import precision_of
 from approxlab.measure.floors.segments import hardest_segments
 from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN
@@ -21,6 +21,7 @@ from approxlab.refusal import Notice
 from approxlab.targets.field import Field
 
 SCATTERED = 400  # Empirical: the test points that the plot of f against g shows.
+WIDELY_SEARCHED = 16  # Empirical: in more variables than this, a second search costs much and settles nothing.
 FLOAT32_POINTS = 1_024  # Empirical: the test points at which float32 is tried.
 # Empirical: rounding may put a point on the wrong side of a jump, so these steps along a segment are tried too.
 BESIDE = np.array([0, -1e-15, 1e-15, -1e-12, 1e-12, -1e-9, 1e-9, -1e-6, 1e-6])
@@ -74,6 +75,8 @@ def proven(field: Field, network: Network) -> tuple[Estimate, FieldProof]:
     proof = prove_on_field(field, network, found.errors.sup, found.rounding_level)
     if proof.witness is not None:
         found = with_suspects(found, field, network, proof.witness[None])
+    if (proof.bound is None or proof.obstacle) and field.dimension <= WIDELY_SEARCHED:
+        found = searched_widely(found, field, network)
     require_finite(found.errors)
     return found, proof
 

@@ -51,3 +51,21 @@ def test_curves_and_data_have_a_worst_point_too():
     assert against_zero({"points": {"x": [0, 1, 2, 3], "y": [1, -5, 2, 0]}}, 1).worst_at == [1]
     [point] = error_curve("x^3", method="grid", widths=[4]).points
     assert point.worst_at == [1]
+
+
+def test_the_tallest_of_a_minimax_fits_many_peaks_is_found():
+    fit = approximate("x1*x2*x3+sin(3x4*x5)-abs(x6-x7)*x8", width=56)
+
+    def size(x):
+        g = x[0] * x[1] * x[2] + np.sin(3 * x[3] * x[4]) - np.abs(x[5] - x[6]) * x[7]
+        return np.abs(values(fit.network, x.T) - g)
+
+    random = np.random.default_rng(5)
+    x = np.clip(random.uniform(-0.2, 1.2, (8, 40_000)), 0, 1)
+    x = x[:, np.argsort(-size(x))[:500]]
+    sizes = size(x)
+    for _ in range(500):
+        steps = random.normal(size=x.shape) * 10 ** random.uniform(-3, -0.5, 500) * (random.random(x.shape) < 0.6)
+        found = size(tries := np.clip(x + steps, 0, 1))
+        x, sizes = np.where(found > sizes, tries, x), np.maximum(found, sizes)
+    assert sizes.max() <= 1.03 * fit.errors.sup

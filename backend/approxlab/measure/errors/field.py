@@ -8,7 +8,7 @@ import numpy as np
 from approxlab.arrays import EPS, Array
 from approxlab.measure.errors.norms import Errors
 from approxlab.measure.errors.rounding import PROBES, rounding_in
-from approxlab.measure.errors.worst_point import top_near, worst_point
+from approxlab.measure.errors.worst_point import FIRST_SEARCH, WIDE_SEARCH, top_near, worst_point
 from approxlab.model.knots import grid_lines
 from approxlab.model.network import Network
 from approxlab.targets.field import TESTING, Field, sobol
@@ -47,10 +47,24 @@ def estimate(field: Field, network: Network) -> Estimate:
         )
         sizes = partial(_sizes_in_unit_box, field, network)
         starts = np.vstack([u, narrow]), np.append(np.abs(values - target), sizes(narrow))
-        cost = field.formula.size + sum(np.count_nonzero(layer.weights) for layer in network.layers)
-        place, worst = worst_point(sizes, *starts, float(np.clip(FULL_EFFORT_COST / cost, LEAST_EFFORT, 1)))
+        place, worst = worst_point(sizes, *starts, _effort(field, network), FIRST_SEARCH)
     level = rounding_in(network, x[:PROBES], target) + max(8 * EPS * float(np.abs(target).max()), field.value_error)
     return Estimate(x, target, values, Errors(worst, means.l2, means.l1), level, field.place(place))
+
+
+def _effort(field: Field, network: Network) -> float:
+    cost = field.formula.size + sum(np.count_nonzero(layer.weights) for layer in network.layers)
+    return float(np.clip(FULL_EFFORT_COST / cost, LEAST_EFFORT, 1))
+
+
+def searched_widely(found: Estimate, field: Field, network: Network) -> Estimate:
+    """The estimate after a second and longer search, for when no proof vouches for the first."""
+    starts = _in_unit_box(field, found.x), np.abs(found.network - found.target)
+    with np.errstate(all="ignore"):
+        place, _ = worst_point(
+            partial(_sizes_in_unit_box, field, network), *starts, _effort(field, network), WIDE_SEARCH
+        )
+    return with_suspects(found, field, network, field.place(place[None]))
 
 
 def with_suspects(found: Estimate, field: Field, network: Network, suspects: Array) -> Estimate:
