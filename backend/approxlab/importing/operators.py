@@ -23,6 +23,7 @@ ON_CONSTANTS: dict[str, Callable[..., Any]] = {
     "Sub": np.subtract,
     "Mul": np.multiply,
     "Div": lambda a, b: a // b if a.dtype.kind == "i" else a / b,
+    "Mod": np.mod,
     "Pow": np.power,
     "Sqrt": np.sqrt,
     "Neg": np.negative,
@@ -232,6 +233,7 @@ def _transposed(x: Any, perm: Any = None) -> Any:
 OPERATORS: dict[str, Callable[..., Any]] = {
     **{name: partial(_unary, name) for name in UNARY},
     **{name: partial(_combining, name) for name in COMBINING},
+    "Mod": partial(_on_constants, "Mod"),
     "Gemm": _gemm,
     "MatMul": _matrix_product,
     "BatchNormalization": _batch_normalisation,

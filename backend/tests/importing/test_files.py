@@ -18,6 +18,7 @@ from approxlab.importing.reading import read_file
 from approxlab.model.activations import NAMED
 
 FILES = Path(__file__).parent / "files"
+IN_FLOAT32 = {"abs": 3e-7, "rel": 2e-6}
 POINTS = np.random.default_rng(1).uniform(-4, 4, (12, 3, 2))
 
 
@@ -44,7 +45,7 @@ def test_files_as_the_exporters_write_them(path):
     is_double = "float64" in path.stem
     for output, column in enumerate(truth.T):
         values = load_network(path, output=output)(rows.reshape(len(column), -1))
-        assert values == pytest.approx(column, abs=1e-13 if is_double else 1e-6 * float(np.abs(column).max()))
+        assert values == pytest.approx(column.astype(float), **({"abs": 1e-13} if is_double else IN_FLOAT32))
     assert ("exact_arithmetic" in [notice.code for notice in first.warnings]) != is_double
 
 
