@@ -33,7 +33,7 @@
  * The parts that the schema leaves open, as far as the page reads them.
  *
  * @typedef {{rounding_level: number, standard_deviation?: number, held_out_errors?: Schemas["Errors"] | null,
- *   true_errors?: Schemas["Errors"] | null, points?: number,
+ *   true_errors?: Schemas["Errors"] | null, points?: number, float32_added?: number | null,
  *   depth: number, weights: number, pieces: number | null, shallow_floor: number | null,
  *   shallow_floor_by_weights: number | null,
  *   theorem_width?: number | null, shallow_sup?: number, formula?: string | null}} Details

@@ -53,8 +53,11 @@ export const depthEntryOf = (state) => methodOf(state).depths.find(({ depth }) =
 /** @param {State} state */
 export const takesWidth = (state) => methodOf(state).sizes.includes("width");
 
-/** Whether the state's `width` sets the size, and not an epsilon, an option or a hand. @param {State} state */
-export const sizedByWidth = (state) => state.epsilon === null && !state.hand && takesWidth(state);
+/** Whether the network is the user's own, built by hand or imported, so that no method builds it. @param {State} state */
+export const isOwnNetwork = (state) => Boolean(state.hand ?? state.imported);
+
+/** Whether the state's `width` sets the size, and not an epsilon, an option or the user's own network. @param {State} state */
+export const sizedByWidth = (state) => state.epsilon === null && !isOwnNetwork(state) && takesWidth(state);
 
 /** Whether the method minimises a norm of the user's choice. @param {Method} method */
 export const takesNorm = (method) => method.norm === null;

@@ -18,6 +18,8 @@ import { deepestUpTo, depthOf, optionsAt } from "./depth.js";
 
 /** The error first asked of a method that takes no width. */
 export const FIRST_EPSILON = 0.1;
+/** Choosing one of these asks for a network of ours, in place of an imported one. */
+const NETWORK_CHOICES = ["method", "activation", "typed", "options", "width"];
 
 /** Why a method cannot take the state's target, if it cannot. @param {Method} method @param {State} state */
 export function objectionTo(method, state) {
@@ -33,6 +35,7 @@ export function objectionTo(method, state) {
  */
 export function reconciled(state, changes) {
   const next = { ...state, hand: null, challenge: false, ...changes };
+  if (NETWORK_CHOICES.some((name) => name in changes)) next.imported = null;
   // The default method accepts every target.
   if (objectionTo(methodOf(next), next)) next.method = DEFAULTS.method;
   const [method, isNewMethod] = [methodOf(next), next.method !== state.method];

@@ -13,8 +13,14 @@ class SerialNumbers {
   }
 }
 
-const pointSets = new SerialNumbers();
+/** Empirical: a layer with more weights than this is slow to write out at each change. */
+const MANY_WEIGHTS = 1000;
+const serialNumbers = new SerialNumbers();
 
-/** A short text that changes when a request does. A set of points appears as its number. @param {unknown} value */
+/** @param {string} name @param {any} value */
+const isBulky = (name, value) =>
+  name === "points" ? Boolean(value) : name === "weights" && value?.length * value?.[0]?.length > MANY_WEIGHTS;
+
+/** A short text that changes when a request does. Points, or a large layer, appear as a number. @param {unknown} value */
 export const keyOf = (value) =>
-  JSON.stringify(value, (name, each) => (name === "points" && each ? pointSets.of(each) : each));
+  JSON.stringify(value, (name, each) => (isBulky(name, each) ? serialNumbers.of(each) : each));

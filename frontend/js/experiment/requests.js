@@ -3,7 +3,7 @@
 /** @import {Network, Request, RequestByRoute, Target, View} from "../api/types.js" */
 /** @import {HandBuilt, State} from "../state/settings.js" */
 import { DEFAULTS } from "../state/settings.js";
-import { freeDomainOf, kindOf, methodOf, presetOf, takesNorm } from "./catalog.js";
+import { freeDomainOf, isOwnNetwork, kindOf, methodOf, presetOf, takesNorm } from "./catalog.js";
 
 /** @param {State} state @returns {Target} */
 export function targetOf(state) {
@@ -52,7 +52,7 @@ export function viewOf(state) {
   const domain = freeDomainOf(state);
   const [low, high] = domain[0];
   const illustration = !OWN_VIEWS.includes(state.view) &&
-    !state.hand && { illustration: state.view, sweep: state.sweep };
+    !isOwnNetwork(state) && { illustration: state.view, sweep: state.sweep };
   const layers = state.view === "follow" && { layers: true };
   if (kindOf(state) === "data" && domain.length > 1) return { ...layers, axes: state.axes };
   if (kindOf(state) === "field") {
@@ -82,12 +82,16 @@ export function networkOf({ activation, w, v, b, a, c }) {
   };
 }
 
+/** The network that was built by hand or imported, if there is one. @param {State} state */
+export const ownNetworkOf = ({ hand, imported }) => (hand ? networkOf(hand) : imported?.network);
+
 /**
  * The route and the body that give the state's picture.
  * @param {State} state @returns {["approximate", Request] | ["measure", RequestByRoute["measure"]]}
  */
 export function callFor(state) {
-  if (state.hand) return ["measure", { target: targetOf(state), network: networkOf(state.hand), view: viewOf(state) }];
+  const network = ownNetworkOf(state);
+  if (network) return ["measure", { target: targetOf(state), network, view: viewOf(state) }];
   return ["approximate", { ...requestOf(state), view: viewOf(state) }];
 }
 

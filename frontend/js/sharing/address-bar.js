@@ -4,7 +4,7 @@
 /** @import {ChangeKind} from "../state/store.js" */
 import { fitting } from "../experiment/fitting.js";
 import { byId } from "../page/dom.js";
-import { fitsInLink, linkFor } from "../state/links.js";
+import { fitsInLink, linkFor, tooLargeForLink } from "../state/links.js";
 import { store } from "../state/store.js";
 import { afterLull } from "../timing.js";
 
@@ -50,8 +50,8 @@ class AddressBar {
   #record(state) {
     const link = linkFor(state);
     byId("open-full").setAttribute("href", `./${link}`);
-    // Data too large for a link travel with the entry, so that each set outlasts a reload.
-    const data = fitsInLink(state) ? null : state.points;
+    // Data or a network too large for a link travel with the entry, so that each outlasts a reload.
+    const data = fitsInLink(state) ? null : tooLargeForLink(state);
     if (link === location.hash && Boolean(data) === Boolean(history.state)) return;
     if (isFramed || this.#entryIsOpen) history.replaceState(data, "", link);
     else history.pushState(data, "", link);

@@ -3,6 +3,7 @@
 /** @import {State} from "../state/settings.js" */
 /** @import {ChangeKind} from "../state/store.js" */
 import { catalog } from "../experiment/catalog.js";
+import { isNetworkFile, openNetwork } from "../importing/opening.js";
 import { withLesson } from "../lessons/library.js";
 import { byId } from "../page/dom.js";
 import { forgetTyping } from "../page/inputs.js";
@@ -46,11 +47,11 @@ class Opener {
       chooser.value = "";
     };
     addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
-    addEventListener("drop", (event) => {
+    addEventListener("drop", async (event) => {
       const file = event.dataTransfer?.files[0];
       if (!file) return;
       event.preventDefault();
-      if (file.name.toLowerCase().endsWith(".json")) this.#openFile(file);
+      if (file.name.toLowerCase().endsWith(".json") || (await isNetworkFile(file))) this.#openFile(file);
       else tableDialog.load(file, file.name);
     });
     addEventListener("popstate", () => this.openLink());
@@ -69,6 +70,7 @@ class Opener {
 
   /** A damaged file changes nothing. @param {File} file */
   async #openFile(file) {
+    if (await isNetworkFile(file)) return openNetwork(file);
     byId("export-dialog", HTMLDialogElement).close();
     try {
       open(withLesson(fromFile(await file.text()), false), "step");

@@ -2,16 +2,17 @@
 
 /** @import {State} from "../state/settings.js" */
 import { addressOf } from "../api/client.js";
-import { networkOf, requestOf, targetOf } from "../experiment/requests.js";
+import { ownNetworkOf, requestOf, targetOf } from "../experiment/requests.js";
 import { fitsInLink, linkFor } from "../state/links.js";
 
 export const TOO_LARGE_FOR_LINK =
-  "These data are too many for a link. Save the experiment from Export, and share that file.";
+  "These data or weights are too many for a link. Save the experiment from Export, and share that file.";
 
 /** The address and the body of the request, without the page's view. @param {State} state */
 function plainCall(state) {
-  const body = state.hand ? { target: targetOf(state), network: networkOf(state.hand) } : requestOf(state);
-  return [addressOf(state.hand ? "measure" : "approximate"), JSON.stringify(body)];
+  const network = ownNetworkOf(state);
+  const body = network ? { target: targetOf(state), network } : requestOf(state);
+  return [addressOf(network ? "measure" : "approximate"), JSON.stringify(body)];
 }
 
 /** @param {State} state */
@@ -24,7 +25,7 @@ export function asCurl(state) {
 /** @param {State} state */
 export function asPython(state) {
   const [address, body] = plainCall(state);
-  if (!state.hand) return `import approxlab\n\nfit = approxlab.approximate(${body})\nprint(fit.errors)\n`;
+  if (!ownNetworkOf(state)) return `import approxlab\n\nfit = approxlab.approximate(${body})\nprint(fit.errors)\n`;
   return `import httpx\n\nreply = httpx.post("${address}", json=${body})\nprint(reply.json()["errors"])\n`;
 }
 

@@ -3,7 +3,7 @@
  * Links store these names and leave out these defaults, so a change to either needs a migration in versions.js.
  */
 
-/** @import {Activation, Interval, Options, Points} from "../api/types.js" */
+/** @import {Activation, Interval, Network, Options, Points} from "../api/types.js" */
 /**
  * A network of one hidden layer, f = c + Σ a·σ(wx + vy + b). In one variable it has no v.
  * @typedef {{activation: Activation, w: number[], v?: number[], b: number[], a: number[], c: number}} HandBuilt
@@ -49,6 +49,8 @@ const share = within(0, 1);
 const numbers = list(number, 2, 100_000);
 const rows = list(list(number, 1, 20), 2, 100_000);
 const weights = list(number, 1, 64);
+const row = list(number, 1, 50_000);
+const layers = list(record({ weights: list(row, 1, 50_000), biases: row, activation }), 2, 64);
 
 /** @template T @param {T} initial @param {Check} check */
 const setting = (initial, check) => ({ initial, check });
@@ -93,6 +95,11 @@ const SETTINGS = {
       a: weights,
       c: number,
     }),
+  ),
+  /** A network from a file. It is measured as one built by hand is, but it stays when the target changes. */
+  imported: setting(
+    /** @type {{name: string, network: Network} | null} */ (null),
+    record({ name: text, network: record({ layers }) }),
   ),
   challenge: setting(false, flag),
 
@@ -155,7 +162,9 @@ export const DEFAULTS = /** @type {State} */ (
 /** The settings that differ from their defaults. @param {State} state */
 export function differences(state) {
   const differs = (/** @type {[string, unknown]} */ [name, value]) =>
-    name === "points" ? value !== null : JSON.stringify(value) !== JSON.stringify(Reflect.get(DEFAULTS, name));
+    name === "points" || name === "imported"
+      ? value !== null
+      : JSON.stringify(value) !== JSON.stringify(Reflect.get(DEFAULTS, name));
   return Object.fromEntries(Object.entries(state).filter(differs));
 }
 

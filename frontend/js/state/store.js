@@ -37,7 +37,8 @@ export class Store {
 
   /** @param {Partial<State>} changes @param {ChangeKind} [kind] */
   update(changes, kind = "step") {
-    this.#state = { ...this.#state, ...changes };
+    // Whatever sets or gives up a network built by hand has chosen another network than an imported one.
+    this.#state = { ...this.#state, ...("hand" in changes && { imported: null }), ...changes };
     this.#moving = kind === "moving";
     if (this.#moving) this.#settleAfterPause();
     for (const listener of this.#listeners) listener(kind);

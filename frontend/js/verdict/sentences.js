@@ -3,7 +3,7 @@
 /** @import {Norm, Reply} from "../api/types.js" */
 /** @import {StandIn} from "../experiment/on-show.js" */
 /** @import {State} from "../state/settings.js" */
-import { methodOf } from "../experiment/catalog.js";
+import { isOwnNetwork, methodOf } from "../experiment/catalog.js";
 import { takesDepth } from "../experiment/depth.js";
 import { requestOf } from "../experiment/requests.js";
 import { about, atLeast, atMost, counted, NORM_NAMES } from "../numbers/format.js";
@@ -13,7 +13,7 @@ import { floorsSentence } from "./depth.js";
 export const normOf = (reply, asked) => reply.guarantee?.norm ?? methodOf(asked).norm ?? asked.norm;
 
 /** The ε that the reply's network was asked to meet, or null. @param {State} asked */
-export const epsilonAsked = (asked) => (asked.hand ? null : (requestOf(asked).epsilon ?? null));
+export const epsilonAsked = (asked) => (isOwnNetwork(asked) ? null : (requestOf(asked).epsilon ?? null));
 
 /** A norm's name inside a sentence. @param {Norm} norm */
 const inSentence = (norm) => NORM_NAMES[norm].replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
@@ -75,13 +75,13 @@ export function sentences(reply, asked) {
   const [nodes, epsilon] = [counted(network.width ?? 0, "node"), epsilonAsked(asked)];
   const isLoose = reply.warnings.some(({ code }) => code === "loose");
   const isExact = proven_sup !== null && !isLoose && errors.sup <= details.rounding_level;
-  const floors = asked.hand || takesDepth(asked) ? floorsSentence(reply, isExact) : "";
+  const floors = isOwnNetwork(asked) || takesDepth(asked) ? floorsSentence(reply, isExact) : "";
   if (isExact && target.kind !== "data") return [`Exact with ${nodes}, to within rounding.`, floors];
   if (epsilon !== null && normOf(reply, asked) !== "sup") return epsilonSentences(reply, asked, epsilon);
   if (target.kind === "field") return fieldSentences(reply, asked, floors);
   if (target.kind === "data") return dataSentences(reply, asked);
   const method = methodOf(asked);
-  const whose = asked.hand ? "Your network's" : method.trained ? "The trained network's" : "This network's";
+  const whose = isOwnNetwork(asked) ? "Your network's" : method.trained ? "The trained network's" : "This network's";
   const claim = `${whose} worst error ${worstError(reply)}`;
   if (floors) return [claim, floors];
   if (epsilon !== null && details.theorem_width) {

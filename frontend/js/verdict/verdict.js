@@ -34,7 +34,7 @@ function figuresOf({ reply, standIn }) {
 
 function explain() {
   // The server typesets this from its own words and numbers; it holds nothing that a user typed.
-  const innerHTML = onShow.exhibit?.reply.explanation ?? BY_HAND;
+  const innerHTML = onShow.exhibit?.reply.explanation ?? (onShow.exhibit?.asked.imported ? "" : BY_HAND);
   rebuild(byId("explanation"), innerHTML, () => [...make("div", { innerHTML }).childNodes]);
 }
 

@@ -1,6 +1,6 @@
 /** The list Depth, beside the width. */
 
-import { methodOf } from "../../experiment/catalog.js";
+import { isOwnNetwork, methodOf } from "../../experiment/catalog.js";
 import { depthObjection, depthOf, depthsOf, optionsAt, takesDepth } from "../../experiment/depth.js";
 import { fitting } from "../../experiment/fitting.js";
 import { byId } from "../../page/dom.js";
@@ -15,7 +15,7 @@ const depthIsSize = () => methodOf(store.state).size_option === "depth";
 
 function render() {
   const { state } = store;
-  row.hidden = !takesDepth(state) || Boolean(state.hand);
+  row.hidden = !takesDepth(state) || isOwnNetwork(state);
   if (row.hidden) return;
   const choices = depthsOf(state).map((depth) => ({
     name: String(depth),

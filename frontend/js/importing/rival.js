@@ -1,0 +1,25 @@
+/** Our own best network, as a rival to one that was loaded from a file. */
+
+/** @import {Network} from "../api/types.js" */
+/** @import {State} from "../state/settings.js" */
+import { reconciled } from "../experiment/choices.js";
+import { DEFAULTS } from "../state/settings.js";
+
+/**
+ * The state that fits one hidden layer with the network's first activation, and as many nodes or else the most it can.
+ * @param {State} state @param {Network} network
+ */
+export function rivalOf(state, { layers }) {
+  const { activation } = layers[0];
+  const width = layers.slice(0, -1).reduce((sum, { biases }) => sum + biases.length, 0);
+  return reconciled(
+    { ...state, method: DEFAULTS.method, imported: null },
+    {
+      ...(typeof activation === "string" ? { activation } : { activation: "typed", typed: activation.formula }),
+      width,
+      epsilon: null,
+      options: {},
+      view: "",
+    },
+  );
+}
