@@ -62,15 +62,18 @@ const load = (name) => import(`{FRONTEND}/${{name}}.js`);
 (await load("experiment/catalog")).setCatalog(catalog);
 const {{ callFor, stateOf }} = await load("experiment/requests");
 const {{ firstShown }} = await load("experiment/effort");
+const {{ pinnedStates }} = await load("error-curve/pins");
 const {{ fetchPoints }} = await load("error-curve/points");
 for (const {{ request, solution, page, curve }} of steps) {{
   const [own, solved] = [request, solution ?? request].map((each) => ({{ ...stateOf(each), ...page }}));
   for (const state of [own, solved]) calls.push(callFor(state), callFor(firstShown(state)));
-  if (curve) for await (const _ of fetchPoints(own, new AbortController().signal));
+  for (const state of curve ? [own, ...pinnedStates(own, own.pins)] : [])
+    for await (const _ of fetchPoints(state, new AbortController().signal));
 }}
 console.log(JSON.stringify({{ calls, defaults: (await load("state/settings")).DEFAULTS }}));
 """
 UNUSUAL = [
+    'request = { target = "x y", method = "train" }\npage = { against = "depth", view = "follow" }\ncurve = true',
     'request = { target = { formula = "x y z", domain = [[0, 1.0], [2, 2], [-1, 3]] }, activation = "tanh" }',
     'request = { target = "x1 + x2 x3", method = "random", seed = 3, view = { axes = [0, 2] } }\ncurve = true',
     'request = { target = { preset = "runge", samples = 20, noise = 0.1, seed = 4 }, norm = "l2" }\ncurve = true',

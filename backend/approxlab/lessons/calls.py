@@ -8,7 +8,8 @@ from typing import Any
 
 from approxlab.lessons.format import Lesson
 from approxlab.lessons.page import DEFAULTS, OWN_VIEWS
-from approxlab.operations.catalog import MethodEntry, PresetEntry, catalog
+from approxlab.methods.method import Widths
+from approxlab.operations.catalog import DepthEntry, MethodEntry, PresetEntry, catalog
 
 State = dict[str, Any]
 Call = tuple[str, dict[str, Any]]  # A route and a body.
@@ -97,8 +98,10 @@ def _view_of(state: State) -> dict[str, Any]:
     domain, kind, share = _free_domain(state), kind_of(state), state["slice"]
     is_illustrated = state["view"] not in OWN_VIEWS and not state["hand"]
     view = {"illustration": state["view"], "sweep": state["sweep"]} if is_illustrated else {}
+    layers = {"layers": True} if state["view"] == "follow" else {}
     if kind == "data" and len(domain) > 1:
-        return {"axes": state["axes"]}
+        return layers | {"axes": state["axes"]}
+    view |= layers
     if kind == "field":
         if len(domain) <= 2:
             return view
@@ -108,8 +111,6 @@ def _view_of(state: State) -> dict[str, Any]:
     low, high = domain[0]
     if state["nodes"] or state["view"] == "build":
         view["nodes"] = True
-    if state["view"] == "follow":
-        view["layers"] = True
     if state["beyond"] and state["view"] != "build":
         view["window"] = [2 * low - high, 2 * high - low]
     return view
@@ -137,7 +138,7 @@ def picture_calls(state: State) -> Iterator[Call]:
 
 def curve_calls(state: State) -> Iterator[Call]:
     """As in `frontend/js/error-curve/points.js`."""
-    method, kind = _method(state), kind_of(state)
+    method = _method(state)
     if "width" not in method.sizes:
         for size in method.curve_sizes:
             own = (
@@ -145,20 +146,42 @@ def curve_calls(state: State) -> Iterator[Call]:
             )
             yield "approximate", experiment_of(state) | own
         return
-    offered = method.widths[kind][: len(_free_domain(state))][-1]
-    most = method.most_width[kind].get(state["activation"], offered.least)
     seed = state["seed"] if method.random and method.trials == 1 else 0
-    for batch in offered.curve:
+    if state["against"] == "depth" and method.depths:
+        options = {name: value for name, value in state["options"].items() if name != "depth"}
+        deeper = [options | {"depth": each.depth} for each in method.depths if _can_take(state, each)]
+        states = [state | {"options": each} for each in (options, *deeper)]
+        batches = [(each, [state["width"]]) for each in states]
+    else:
+        batches = [(state, list(batch)) for batch in _widths_of(state)[0].curve]
+    for each, batch in batches:
+        offered, most = _widths_of(each)
         if widths := [width for width in batch if offered.least <= width <= most]:
-            yield "error-curve", experiment_of(state) | {"seed": seed, "widths": widths}
+            yield "error-curve", experiment_of(each) | {"seed": seed, "widths": widths}
+
+
+def _can_take(state: State, depth: DepthEntry) -> bool:
+    kind = kind_of(state)
+    target = kind if kind != "field" else "plane" if len(_free_domain(state)) == 2 else "space"
+    return target not in depth.refused_targets and state["activation"] not in depth.refused_activations
+
+
+def _widths_of(state: State) -> tuple[Widths, int]:
+    """The widths to offer, and the greatest that can be asked for."""
+    method, kind = _method(state), kind_of(state)
+    depth = next((each for each in method.depths if each.depth == state["options"].get("depth")), None)
+    offered = depth.widths if depth else method.widths[kind][: len(_free_domain(state))][-1]
+    most = method.most_width[kind].get(state["activation"], offered.least)
+    return offered, min(most, depth.most_width) if depth else most
 
 
 def calls_for(lessons: Sequence[Lesson]) -> Iterator[Call]:
     """All that a class will ask for, the most urgent first: the steps, their error curves, and the solutions."""
     steps = [step for lesson in lessons for step in lesson.steps]
+    with_curves = [state_of(step.request, step.page) for step in steps if step.curve]
     groups = [
         *(picture_calls(state_of(step.request, step.page)) for step in steps),
-        *(curve_calls(state_of(step.request, step.page)) for step in steps if step.curve),
+        *(curve_calls(state | pin) for state in with_curves for pin in ({}, *state["pins"])),
         *(picture_calls(state_of(step.solution, step.page)) for step in steps if step.solution),
     ]
     return ((route, _as_javascript(body)) for group in groups for route, body in group)

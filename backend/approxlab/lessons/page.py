@@ -17,6 +17,16 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Two = Field(min_length=2, max_length=2)
 
 
+class Pin(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    method: str
+    activation: str
+    typed: str
+    norm: str
+    options: dict[str, JsonValue]
+
+
 class PageSettings(BaseModel):
     """The page's state, as in `frontend/js/state/settings.js`, without the lesson and the step."""
 
@@ -58,7 +68,7 @@ class PageSettings(BaseModel):
     axes: Annotated[list[int], Two] = [0, 1]
     slice: Share | list[Share] | None = None
     dependence: Literal["", "cut", "surface"] = ""
-    pins: list[dict[str, JsonValue]] = Field([], max_length=3)
+    pins: list[Pin] = Field([], max_length=3)
     against: Literal["width", "weights", "depth"] = "width"
     followed: Annotated[list[Annotated[int, Field(ge=1)]], Two] | None = None
 

@@ -85,11 +85,12 @@ def checked(model: type[Model], given: Mapping[str, Any], kind: str = "setting")
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = str(error["loc"][0])
-        if error["type"] == "extra_forbidden":
+        if error["type"] == "extra_forbidden" and len(error["loc"]) == 1:
             raise Refusal(
                 unknown(kind, name, [each.alias or key for key, each in model.model_fields.items()])
             ) from None
         cause = error.get("ctx", {}).get("error", error["msg"])
+        cause = f"it lacks {quoted(error['loc'][-1])}" if error["type"] == "missing" else cause
         raise Refusal(f"The {kind} {quoted(name)} is wrong: {cause}.") from None
 
 
