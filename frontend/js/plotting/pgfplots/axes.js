@@ -14,6 +14,8 @@ const FINEST_RANGE = 1e3;
 /** Empirical. TeX's lengths overflow at 5.7 m, so a point is kept within this many ranges of the axis. */
 const FARTHEST = 20;
 const DIGITS = 8;
+/** It makes no sense on paper. */
+const HINT = " (click to choose)";
 
 /** @param {number} value */
 export const numeral = (value) => (Number.isFinite(value) ? String(Number(value.toPrecision(DIGITS))) : "nan");
@@ -60,7 +62,8 @@ export class Axis {
     const [ticks, names] = this.#categories ? [this.#categories, this.#categories] : [tickvals, ticktext ?? tickvals];
     // Ticks that are named show the true values. Others count from the origin, so the title names it.
     const shift = origin && !ticks ? ` ${origin > 0 ? "−" : "+"} ${Math.abs(origin)}` : "";
-    const text = shift ? `${title?.text || "value"}${shift}` : title?.text;
+    const name = title?.text?.replace(HINT, "");
+    const text = shift ? `${name || "value"}${shift}` : name;
     const shown = labelled && showticklabels !== false;
     return [
       `${letter}min=${numeral(low - origin)}`,

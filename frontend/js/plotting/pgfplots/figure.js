@@ -30,7 +30,7 @@ const panelOf = ({ type, xaxis = "x", yaxis = "y" }) =>
   ["surface", "mesh3d", "scatter3d"].includes(type) ? SPACE : `${xaxis} ${yaxis}`;
 
 /** @param {number} share @param {string} length */
-const part = (share, length) => `${share.toFixed(3)}\\figure${length}`;
+const part = (share, length) => `${share.toFixed(3)}*\\figure${length}`;
 
 /** @param {number[]} across @param {number[]} up Shares of the figure, as from and to. */
 const placeOptions = ([left, right] = [0, 1], [bottom, top] = [0, 1]) => [
@@ -100,7 +100,7 @@ function panelInTex(panel, traces, layout, palette) {
 function legendInTex(traces, palette) {
   const named = traces.filter((trace) => trace.name && trace.showlegend !== false && !isGrid(trace));
   if (!named.length) return [];
-  const style = `legend style={at={(0,1.03)}, anchor=south west, draw=none}, legend columns=${LEGEND_COLUMNS}`;
+  const style = `legend style={at={(0,1.03)}, anchor=south west, draw=none, column sep=1mm}, legend columns=${LEGEND_COLUMNS}`;
   return [
     `\\begin{axis}[${placeOptions([0, 1], [0, 1]).join(", ")},\n  hide axis, xmin=0, xmax=1, ymin=0, ymax=1, ${style}]`,
     ...named.map((trace) => legendEntry(trace, palette)),
@@ -132,8 +132,8 @@ export function pgfplotsOf(figure, palette) {
     "\\pgfplotsset{compat=1.16}",
     "\\begin{document}",
     "\\begin{tikzpicture}",
-    `\\def\\figurewidth{\\dimexpr ${WIDTH_CM}cm\\relax}`,
-    `\\def\\figureheight{\\dimexpr ${((WIDTH_CM * figure.height) / figure.width).toFixed(1)}cm\\relax}`,
+    `\\def\\figurewidth{${WIDTH_CM}cm}`,
+    `\\def\\figureheight{${((WIDTH_CM * figure.height) / figure.width).toFixed(1)}cm}`,
     ...[...palette.values()].map(({ name, hex }) => `\\definecolor{${name}}{HTML}{${hex.slice(1).toUpperCase()}}`),
     "\\pgfplotsset{every axis/.append style={scale only axis, unbounded coords=jump, grid=major, font=\\footnotesize,",
     "  grid style={other!20}, axis line style={other}, tick style={draw=none}, legend cell align=left}}",

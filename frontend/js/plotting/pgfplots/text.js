@@ -37,8 +37,5 @@ export function texOf(label) {
     .replace(/<br>/g, " ")
     .replace(/<\/?(b|i|span|sub|sup)\b[^>]*>/g, "")
     .replace(/&#(\d+);/g, (_, code) => String.fromCodePoint(Number(code)));
-  return `{${text
-    .normalize("NFC")
-    .replace(PIECE, written)
-    .replace(/(?<!\\)\$\$/g, "")}}`;
+  return `{${text.normalize("NFC").replace(PIECE, written)}}`;
 }
