@@ -43,11 +43,12 @@ lock: .venv/dev
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate pyproject.toml -o requirements.lock
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --group dev -c requirements.lock -o requirements-dev.lock
 
-# The tests drive a real browser and a real proxy.
+# The tests drive real browsers and a real proxy.
 system: export PATH := $(PATH):/usr/sbin
 system:
 	@missing=""; \
 	command -v chromium >/dev/null || [ -n "$$CHROMIUM" ] || missing="chromium fonts-dejavu-core fonts-dejavu-extra"; \
+	command -v firefox-esr >/dev/null || command -v firefox >/dev/null || [ -n "$$FIREFOX" ] || missing="$$missing firefox-esr"; \
 	command -v nginx >/dev/null || missing="$$missing nginx-light"; \
 	command -v npm >/dev/null || missing="$$missing npm"; \
 	if [ -z "$$missing" ]; then :; \
