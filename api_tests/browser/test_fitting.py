@@ -127,12 +127,16 @@ def test_the_page_keeps_its_picture_and_recovers_by_itself(page, trouble):
     expect(page.locator("#banner")).to_be_hidden()
 
 
-def test_a_surfaces_worst_point_is_marked_and_its_error_is_a_lower_bound(page, api):
+def test_a_surfaces_worst_point_is_marked_and_an_unproven_error_is_a_lower_bound(page, api):
     visit(page)
     page.get_by_label("Formula", exact=True).fill("sin(3x)cos(4y)")
-    expect(page.locator("#verdict")).to_contain_text("Worst error at least")
+    expect(page.locator("#verdict")).to_contain_text("one line through the box")
     settle(page)
     width = int(page.get_by_role("slider", name="Width").input_value())
     x, y = api.post("approximate", json={"target": "sin(3x)cos(4y)", "width": width}).json()["worst_at"]
     assert trace(page, "plot", "Worst error") == {"x": [x], "y": [y]}
+    expect(figure(page, "Worst error")).not_to_contain_text("≥")
+    page.get_by_label("Formula", exact=True).fill("sin(9x1*x2*x3)cos(7x4*x5*x6)")
+    page.select_option("#activation", "tanh")
+    expect(page.locator("#verdict")).to_contain_text("at least")
     expect(figure(page, "Worst error")).to_contain_text("≥")

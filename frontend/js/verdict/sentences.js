@@ -47,10 +47,10 @@ function fieldSentences(reply, asked, floors) {
   const deviation = `The target's standard deviation is ${about(details.standard_deviation ?? 0)}.`;
   const worst =
     proven_sup === null ? `Worst error at least ${atLeast(errors.sup)}.` : `The worst error ${worstError(reply)}`;
-  const beside = floor?.value ? floor.statement : deviation;
   if (floors) return [worst, floors];
   const leadsWithWorst = proven_sup !== null && normOf(reply, asked) === "sup";
-  return leadsWithWorst ? [worst, `${mean} ${beside}`] : [mean, `${worst} ${beside}`];
+  if (!leadsWithWorst) return [mean, `${worst} ${deviation}`];
+  return [worst, `${mean} ${floor?.value ? floor.statement : deviation}`];
 }
 
 /** @param {Reply} reply @param {State} asked */
