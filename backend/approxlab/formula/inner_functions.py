@@ -6,7 +6,6 @@ Such a part is a formula in one variable, so all that is known of holes in one v
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 
@@ -110,7 +109,7 @@ def _factors(node: Node, divides: bool) -> list[tuple[Node, bool]]:
 
 
 def _product(factors: list[tuple[Node, bool]]) -> Node:
-    def times(product: Node, factor: tuple[Node, bool]) -> Node:
-        return apply("/" if factor[1] else "*", product, factor[0])
-
-    return reduce(times, sorted(factors, key=lambda factor: factor[1]), Number(1.0))
+    product: Node = Number(1.0)
+    for factor, divides in sorted(factors, key=lambda each: each[1]):
+        product = apply("/" if divides else "*", product, factor)
+    return product

@@ -49,7 +49,8 @@ def hardest_segments(field: Field, activation: Activation) -> tuple[Segment, ...
 
 
 def _may_jump(field: Field) -> bool:
-    return not field.on_boxes.along_axes(*field.domain.T[:, None], 2).continuous[0]
+    lo, hi = field.domain.T[:, None]
+    return not field.on_boxes.along_axes(lo, hi, 2).continuous[0]
 
 
 def _chords(field: Field) -> tuple[Array, Array]:

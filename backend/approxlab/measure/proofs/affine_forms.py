@@ -56,8 +56,9 @@ def times(rows: Array, matrix: Any) -> Array:
 
 def plane_of(network: Network, lo: Array, hi: Array) -> Plane:
     value, half = (lo + hi) / 2, half_sides(lo, hi)
-    slopes = half * np.eye(lo.shape[1])[:, None]  # Indexed by axis, box and node.
-    spread, error = half, np.zeros_like(value)
+    slopes: Array = half * np.eye(lo.shape[1])[:, None]  # Indexed by axis, box and node.
+    spread: Array = half
+    error: Array = np.zeros_like(value)
     forms, roundings, shares = [], [], []
     for layer in network.layers:
         sizes, summing = sizes_of(layer)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.arrays import EPS, Array
+from approxlab.arrays import EPS, Array, Mask
 from approxlab.measure.errors.field import sizes_at
 from approxlab.measure.proofs.box_bounds import BoxBounds
 from approxlab.measure.proofs.models import Models
@@ -69,7 +69,7 @@ class _Search:
         self.budget = BUDGET if is_within_reach else SMALL_BUDGET
         self.reached, self.bound = measured, 0.0  # The latter covers the boxes that are closed.
         self.witness: Array | None = None
-        self.loosest: tuple[Array, Array, Limit] = (*self.field.domain.T, "budget")
+        self.loosest: tuple[Array, Array, Limit] = (self.field.domain[:, 0], self.field.domain[:, 1], "budget")
         self._boxes = 0
         self._stuck = 0.0  # The highest bound of a box that is too small to split. No other need get below it.
 
@@ -77,7 +77,8 @@ class _Search:
         models, d = self.models, self.field.dimension
         lo, hi = models.first_boxes()
         inherited, last_need = np.full((2, len(lo)), np.inf)
-        waiting = np.empty((0, 3 * d + 2))  # Each row is an open box: lo, hi, its needs, its bound and its rounding.
+        # Each row is an open box: lo, hi, its needs, its bound and its rounding.
+        waiting: Array = np.empty((0, 3 * d + 2))
         while True:
             before = models.work
             found = models.bounds(lo, hi, self.reached, AIM)
@@ -124,7 +125,8 @@ class _Search:
         d, upper = self.field.dimension, boxes[:, -2]
         is_done = upper <= AIM * self.reached + OWN_ROUNDINGS * boxes[:, -1]
         is_tiny = ~is_done & ~boxes[:, 2 * d : -2].any(axis=1)
-        for closed, limit in ((is_done, "rounding"), (is_tiny, "floats")):
+        closing: dict[Limit, Mask] = {"rounding": is_done, "floats": is_tiny}
+        for limit, closed in closing.items():
             if closed.any():
                 self._close(boxes[np.where(closed, upper, -np.inf).argmax()], limit)
         self._stuck = max(self._stuck, float(upper[is_tiny].max(initial=0.0)))
