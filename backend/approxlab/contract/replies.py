@@ -11,6 +11,7 @@ from approxlab.contract.networks import NetworkSpec
 from approxlab.measure.assessment import Floor, Guarantee
 from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors import Errors
+from approxlab.measure.errors.norms import RelativeErrors
 from approxlab.measure.size import SizeDetails
 from approxlab.methods import METHODS
 from approxlab.present.charts import Chart, Offer
@@ -49,9 +50,12 @@ class TargetSummary(BaseModel):
 
 class Measurement(BaseModel):
     network: NetworkSpec
-    errors: Errors
+    errors: RelativeErrors | Errors
     worst_at: list[float] = Field(description="The point at which `errors.sup` was found.")
     proven_sup: float | None = Field(description="A rigorous upper bound on |f − g|.")
+    proven_relative: float | None = Field(
+        None, description="Only in the norm `relative`: a rigorous upper bound on |f − g|/|g|."
+    )
     floor: Floor | None = Field(description="What no single hidden layer of this width and activation can beat.")
     target: TargetSummary
     plot: Plot | FieldPlot | RowsPlot
@@ -60,6 +64,16 @@ class Measurement(BaseModel):
         description="What measuring found, for this kind of target."
     )
     warnings: list[Notice]
+
+    def model_dump(self, **options: Any) -> dict[str, Any]:
+        return super().model_dump(**self._leaving_out(options))
+
+    def model_dump_json(self, **options: Any) -> str:
+        return super().model_dump_json(**self._leaving_out(options))
+
+    def _leaving_out(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Only the relative norm has its proof. A serializer could drop it too, but would copy every weight."""
+        return options if hasattr(self.errors, "relative") else {"exclude": {"proven_relative"}} | options
 
 
 class Approximation(Measurement):
@@ -79,12 +93,12 @@ class Combination(BaseModel):
 
 class CurvePoint(BaseModel):
     width: int
-    errors: Errors = Field(description="For a random method, the root mean square over the trials.")
+    errors: RelativeErrors | Errors = Field(description="For a random method, the root mean square over the trials.")
     worst_at: list[float] = Field(description="The point at which the worst error of any trial was found.")
     spread: Errors | None = Field(description="Their standard deviation.")
     guarantee: Guarantee | None
     floor: Floor | None
-    held_out: Errors | None = Field(description="On the data points that the fit did not see.")
+    held_out: RelativeErrors | Errors | None = Field(description="On the data points that the fit did not see.")
     true_errors: Errors | None = Field(None, description="For samples, against the function itself.")
     expected_l2: float | None = Field(description="The exact root mean square l2 error, where it is known.")
     weights: int | None = Field(None, description="Of the network that was built, biases included.")
@@ -101,7 +115,7 @@ class ErrorCurve(BaseModel):
         description="The slope of log error against log width, without the plateau, and from width 8 up "
         "if that leaves three widths."
     )
-    norm: Literal["sup", "l2", "l1"] = Field(description="The norm that the rate is in.")
+    norm: Literal["sup", "l2", "l1", "relative"] = Field(description="The norm that the rate is in.")
     warnings: list[Notice]
 
 

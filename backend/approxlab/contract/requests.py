@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from approxlab.contract.networks import ActivationSpec, NetworkSpec
 from approxlab.contract.points import Points
@@ -91,7 +91,7 @@ class Experiment(Input):
     target: TargetSpec
     method: str = "best"
     activation: ActivationSpec | None = Field(None, description="By default, the method's own.")
-    norm: Norm = Field("sup", description="What `best` minimises.")
+    norm: Norm = Field("sup", description="What `best` minimises. `relative` is sup |f − g|/|g|, in one variable.")
     seed: int = Field(0, ge=0, le=2**63)
     options: dict[str, Any] = Field({}, description="By method: see the catalog.")
 
@@ -141,7 +141,20 @@ class CombineRequest(Input):
 
 class ExportRequest(Input):
     network: NetworkSpec
-    format: Literal["json", "numpy", "torch", "onnx", "latex", "desmos", "csv"]
+    format: Literal["json", "numpy", "torch", "onnx", "latex", "desmos", "csv", "c", "breakpoints"]
+    domain: list[tuple[float, float]] | None = Field(
+        None,
+        max_length=LIMITS.dimension,
+        description="For `c` and `breakpoints`: [low, high] for each input. By default it is the target's.",
+    )
+    target: TargetSpec | None = Field(None, description="With it, the header of `c` states the network's error.")
+    norm: Norm = Field("sup", description="With `relative`, that header states the relative error too.")
+
+    @field_validator("domain", mode="before")
+    @classmethod
+    def _one_interval(cls, value: Any) -> Any:
+        """[low, high] alone is the domain of one input."""
+        return [value] if isinstance(value, list | tuple) and value and isinstance(value[0], int | float) else value
 
 
 class MeasureRequest(Input):
@@ -149,4 +162,5 @@ class MeasureRequest(Input):
 
     target: TargetSpec
     network: NetworkSpec
+    norm: Norm = Field("sup", description="`relative` adds the relative error, with its proof and floor.")
     view: View = View()

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.requests import ExportRequest
+from approxlab.export.c import as_c
 from approxlab.export.graph import as_onnx
+from approxlab.export.header import domain_of, header_lines
 from approxlab.export.python import as_numpy, as_torch
+from approxlab.export.table import as_breakpoints
 from approxlab.export.tex import as_desmos, as_latex
 from approxlab.model.network import Network
 from approxlab.refusal import blamed_on
@@ -37,14 +40,39 @@ def as_csv(network: Network) -> str:
     return out.getvalue()
 
 
-FORMATS: dict[str, tuple[str, str, Callable[[Network], str | bytes]]] = {
-    "json": ("network.json", "application/json", as_json),
-    "numpy": ("network.py", "text/x-python", as_numpy),
-    "torch": ("network_torch.py", "text/x-python", as_torch),
-    "onnx": ("network.onnx", "application/octet-stream", as_onnx),
-    "latex": ("network.tex", "text/x-tex", as_latex),
-    "desmos": ("network_desmos.txt", "text/plain", as_desmos),
-    "csv": ("network.csv", "text/csv", as_csv),
+Writer = Callable[[ExportRequest, Network], str | bytes]
+
+
+def _alone(write: Callable[[Network], str | bytes]) -> Writer:
+    """For a format that holds the network and nothing else."""
+
+    def written(_: ExportRequest, network: Network) -> str | bytes:
+        with blamed_on("format"):
+            return write(network)
+
+    return written
+
+
+def _c(request: ExportRequest, network: Network) -> str:
+    domain, header = domain_of(request, network), header_lines(request, network)
+    with blamed_on("format"):
+        return as_c(network, domain, header)
+
+
+def _breakpoints(request: ExportRequest, network: Network) -> str:
+    return as_breakpoints(network, domain_of(request, network))
+
+
+FORMATS: dict[str, tuple[str, str, Writer]] = {
+    "json": ("network.json", "application/json", _alone(as_json)),
+    "numpy": ("network.py", "text/x-python", _alone(as_numpy)),
+    "torch": ("network_torch.py", "text/x-python", _alone(as_torch)),
+    "onnx": ("network.onnx", "application/octet-stream", _alone(as_onnx)),
+    "latex": ("network.tex", "text/x-tex", _alone(as_latex)),
+    "desmos": ("network_desmos.txt", "text/plain", _alone(as_desmos)),
+    "csv": ("network.csv", "text/csv", _alone(as_csv)),
+    "c": ("network.c", "text/x-c", _c),
+    "breakpoints": ("breakpoints.csv", "text/csv", _breakpoints),
 }
 
 
@@ -52,6 +80,5 @@ def export(request: ExportRequest) -> File:
     with blamed_on("network"):
         network = request.network.built
     name, media_type, write = FORMATS[request.format]
-    with blamed_on("format"):
-        content = write(network)
+    content = write(request, network)
     return File(name, media_type, content.encode() if isinstance(content, str) else content)

@@ -11,11 +11,11 @@ from functools import cache, partial, reduce
 import numpy as np
 
 from approxlab.export import recipes
-from approxlab.export.patches import find_patches, patch_arguments
+from approxlab.export.patches import Patch, find_patches, patch_arguments
 from approxlab.export.primitives import primitive_tree
 from approxlab.export.tracing import BOOL, DOUBLE, Graph, Traced
 from approxlab.formula.tree import Node, Number, Variable
-from approxlab.model.activations import LEAK
+from approxlab.model.activations import LEAK, Activation
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 
@@ -64,15 +64,19 @@ def _output(graph: Graph, network: Network) -> Traced:
     h, patches_of = Traced(graph, "x"), cache(find_patches)
     for layer in network.layers:
         z = graph.emit("Gemm", h, graph.constant(layer.weights), graph.constant(layer.biases), transB=1)
-        tree = primitive_tree(layer.activation)
-        formula = partial(_traced, graph, tree)
-        if layer.activation.name in STANDARD:
-            h = STANDARD[layer.activation.name](graph, z)
-        elif patches := patches_of(layer.activation):
-            h = recipes.patched(graph, formula, z, *patch_arguments(layer.activation, patches))
-        else:
-            h = graph.emit("Expand", formula(z), graph.emit("Shape", z)) if isinstance(tree, Number) else formula(z)
+        h = activated(graph, layer.activation, z, patches_of(layer.activation))
     return h
+
+
+def activated(graph: Graph, activation: Activation, z: Traced, patches: list[Patch]) -> Traced:
+    if activation.name in STANDARD:
+        return STANDARD[activation.name](graph, z)
+    tree = primitive_tree(activation)
+    formula = partial(_traced, graph, tree)
+    if patches:
+        patched: Traced = recipes.patched(graph, formula, z, *patch_arguments(activation, patches))
+        return patched
+    return graph.emit("Expand", formula(z), graph.emit("Shape", z)) if isinstance(tree, Number) else formula(z)
 
 
 def _traced(graph: Graph, node: Node, z: Traced) -> Traced:

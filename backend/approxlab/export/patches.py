@@ -32,6 +32,8 @@ SHARES = np.unique(np.r_[np.linspace(0.02, 1, 24), 2 ** -np.arange(0, 60, 0.75),
 BLUR = 64 * EPS
 # Empirical: the inputs at which a formula is tried for overflow.
 FAR = np.geomspace(16, SEARCHES[-1], 33)
+# Empirical: no float is π/2, so tan is finite there. It is a pole if so much taller than at this share of the room.
+POLE_HEIGHT, POLE_PROBE = 1e6, 0.01
 
 Values = Callable[[Array], Array]
 PERIODIC_FROM = 16  # Empirical: so many singular points are periodic, and a wider search would only blur them.
@@ -72,7 +74,8 @@ def find_patches(activation: Activation, lacking: Rewrites | None = None, degree
         gaps = np.minimum(np.diff(centres, prepend=-np.inf, append=np.inf) / 2, 1.0)
         for centre, left, right in zip(centres.tolist(), gaps[:-1], gaps[1:], strict=True):
             at = np.array([centre])
-            if not np.isfinite((value := formula(at))[0]):
+            nearby = np.abs(formula(centre + POLE_PROBE * np.array([-left, right])))
+            if not np.isfinite((value := formula(at))[0]) or abs(value[0]) > POLE_HEIGHT * max(1.0, *nearby):
                 continue  # No polynomial can stand in for a pole.
             found = [_beside(formula, plain, centre, room, degree) for room in (-left, right)]
             if any(found) or not np.isfinite(plain(at)[0]):

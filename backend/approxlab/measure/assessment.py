@@ -22,7 +22,7 @@ class Guarantee:
 
 @dataclass(frozen=True)
 class Floor:
-    norm: Literal["sup"]
+    norm: Literal["sup", "relative"]
     value: float
     statement: str
 
@@ -35,6 +35,10 @@ class Score:
     rounding_level: float
     worst_at: tuple[float, ...]  # The point at which `errors.sup` was found.
     held_out: Errors | None = None
+    relative_rounding: float = 0.0  # The rounding level of `errors.relative`, if there is one.
+
+    def rounding_in(self, norm: str) -> float:
+        return self.relative_rounding if norm == "relative" else self.rounding_level
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Assessment:
     proven_sup: float | None  # A rigorous upper bound on |f − g|, where there is one.
     details: MeasuredDetails
     notices: tuple[Notice, ...]
+    proven_relative: float | None = None  # The same for |f − g|/|g|, if that was asked for.
 
 
 def overflow() -> Refusal:

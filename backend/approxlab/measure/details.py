@@ -1,6 +1,8 @@
 """What measuring adds to a reply's `details`, for each kind of target. A method adds a record of its own."""
 
 # pydantic needs this TypedDict, and not the one in `typing`, before Python 3.12.
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
 
@@ -39,6 +41,7 @@ class ErrorsDetails(TypedDict):
     sup: float
     l2: float
     l1: float
+    relative: NotRequired[float]  # For points that are held out, in the norm `relative`.
 
 
 class DataDetails(SharedDetails):

@@ -1,6 +1,7 @@
 """The final, independent pass over a network at data points, with one input or several."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -96,7 +97,7 @@ def _assessment(
 
 
 def as_details(errors: Errors | None) -> ErrorsDetails | None:
-    return {"sup": errors.sup, "l2": errors.l2, "l1": errors.l1} if errors else None
+    return cast(ErrorsDetails, dict(vars(errors))) if errors else None
 
 
 def _worth_showing(y: Array, residuals: Array) -> Indices:

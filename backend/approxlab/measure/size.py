@@ -43,6 +43,7 @@ class SizeDetails(TypedDict):
 def size_of(target: Target, network: Network, width: int, floor: Floor | None, error: float) -> SizeDetails:
     """`width` is the nodes that the network was allowed, `floor` its own if it has one layer, and `error` its worst."""
     lo, hi = target.domain[0].tolist()
+    floor = floor if floor and floor.norm == "sup" else None
     lowest = None
     if _is_of_relus(network):
         lowest = (floor.value if floor else None) if network.is_shallow else shallow_floor(target, width)

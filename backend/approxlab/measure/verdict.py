@@ -3,6 +3,7 @@
 from approxlab.measure import on_curve, on_data, on_field
 from approxlab.measure.assessment import Assessment, Score, overflow, require_finite
 from approxlab.measure.errors import Errors
+from approxlab.measure.relative.errors import assess_relative, with_relative
 from approxlab.model.network import Network
 from approxlab.present.view import PlotView
 from approxlab.targets.kinds import ByKind
@@ -16,13 +17,16 @@ _settled_sup = ByKind(
 _assess_draft = ByKind(field=on_field.assess_draft, otherwise=_assess)
 
 
-def score(target: Target, network: Network) -> Score:
-    """The errors alone, with no proof or plot. A network that overflows is refused."""
+def score(target: Target, network: Network, norm: str = "sup") -> Score:
+    """The errors alone, with no proof or plot. A network that overflows is refused.
+
+    They include the relative error only if that is the `norm`.
+    """
     if not network.is_finite:
         raise overflow()
     result = _score(target, network)
     require_finite(result.errors)
-    return result
+    return with_relative(target, network, result) if norm == "relative" else result
 
 
 def true_errors(target: Target, network: Network) -> Errors | None:
@@ -35,11 +39,12 @@ def settled_sup(target: Target, network: Network, measured: float) -> float:
     return _settled_sup(target, network, measured)
 
 
-def assess(target: Target, network: Network, view: PlotView, is_draft: bool = False) -> Assessment:
+def assess(target: Target, network: Network, view: PlotView, is_draft: bool = False, norm: str = "sup") -> Assessment:
     """The errors, with their proof, plot and details. A network that overflows is refused.
 
     A draft in several variables gets no proof.
     """
     if not network.is_finite:
         raise overflow()
-    return (_assess_draft if is_draft else _assess)(target, network, view)
+    found = (_assess_draft if is_draft else _assess)(target, network, view)
+    return assess_relative(target, network, found) if norm == "relative" else found

@@ -51,10 +51,10 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
     scores, truly = [], []
     for trial in range(trials):
         fit = method.build(replace(task, seed=task.seed + trial))
-        scores.append(score(task.target, fit.network))
+        scores.append(score(task.target, fit.network, task.norm))
         truly += [errors] if (errors := true_errors(task.target, fit.network)) else []
     least = min(scores, key=lambda each: each.errors.sup)
-    claims = vetted(Claims(floor_for(task.target, fit.network, task.width), None, fit.guarantee), least)
+    claims = vetted(Claims(floor_for(task.target, fit.network, task.width, task.norm), None, fit.guarantee), least)
     notices.update({notice.code: notice for notice in (*fit.notices, *claims.notices)})
     errors, spread = _over_trials([each.errors for each in scores])
     held_out = [each.held_out for each in scores if each.held_out]
@@ -73,12 +73,12 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
         shallow_floor=size["shallow_floor"],
         shallow_floor_by_weights=size["shallow_floor_by_weights"],
         expected_l2=fit.details.get("expected_l2"),
-        rounding_level=max(each.rounding_level for each in scores),
+        rounding_level=max(each.rounding_in(task.norm) for each in scores),
         plateau=False,
     )
 
 
-def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> Literal["sup", "l2", "l1"]:
+def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> Literal["sup", "l2", "l1", "relative"]:
     """Where no guarantee names a norm: the one asked for, or else the one that the method works in."""
     if request.norm == "sup" and "norm" not in request.model_fields_set:
         return method.norm or request.norm
@@ -88,7 +88,8 @@ def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> Literal["sup",
 def _stopping_level(task: Task[Any]) -> float:
     """Below this error the solver's own tolerances set the result, and not the width."""
     restrained = not task.activation.straight and getattr(task.options, "weights", "small") == "small"
-    return (SETTLED if restrained else SOLVED) * float(np.ptp(task.target.seen_values))
+    unit = 1.0 if task.norm == "relative" else float(np.ptp(task.target.seen_values))
+    return (SETTLED if restrained else SOLVED) * unit
 
 
 def _over_trials(trials: list[Errors]) -> tuple[Errors, Errors]:
@@ -96,7 +97,8 @@ def _over_trials(trials: list[Errors]) -> tuple[Errors, Errors]:
     table = np.array([astuple(errors) for errors in trials])
     scale = np.maximum(table.max(axis=0), 1e-300)
     mean, spread = np.sqrt(np.mean((table / scale) ** 2, axis=0)), np.std(table / scale, axis=0)
-    return Errors(*(scale * mean).tolist()), Errors(*(scale * spread).tolist())
+    record = type(trials[0])
+    return record(*(scale * mean).tolist()), record(*(scale * spread).tolist())
 
 
 def _rate(points: list[CurvePoint], norm: str) -> float | None:

@@ -12,6 +12,7 @@ from approxlab.measure.assessment import Assessment
 from approxlab.measure.consistency import Asked, Claims, vetted
 from approxlab.measure.floors.single_layer import floor_for
 from approxlab.measure.on_data import as_details
+from approxlab.measure.relative.zeros import require_no_zero
 from approxlab.measure.size import size_of
 from approxlab.measure.verdict import assess, true_errors
 from approxlab.model.network import Network
@@ -33,11 +34,13 @@ def run(request: ApproximateRequest) -> Approximation:
     fit = method.build(task)
     by_width = task.epsilon is None and "width" in method.sizes
     target = fit.target or task.target
-    found = assess(target, fit.network, request.view.for_plot(), fit.is_draft)
+    found = assess(target, fit.network, request.view.for_plot(), fit.is_draft, task.norm)
     width = max(task.width if by_width else 0, fit.network.width)
-    floor = None if fit.is_draft else floor_for(target, fit.network, width)
+    floor = None if fit.is_draft else floor_for(target, fit.network, width, task.norm)
     asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
-    claims = vetted(Claims(floor, found.proven_sup, fit.guarantee), found.score, asked)
+    claims = vetted(
+        Claims(floor, found.proven_sup, fit.guarantee, proven_relative=found.proven_relative), found.score, asked
+    )
     fields = _measured(request.target, target, fit.network, width, found, claims, request.view)
     fields["details"] |= fit.details
     fields["warnings"] = [*fit.notices, *fields["warnings"]]
@@ -61,8 +64,11 @@ def measure(request: MeasureRequest) -> Measurement:
     target = target_of(request.target, [layer.activation for layer in network.layers])
     with blamed_on("network"):
         network = network_for(request.target, target, network)
-    found = assess(target, network, request.view.for_plot())
-    claims = vetted(Claims(floor_for(target, network, network.width), found.proven_sup), found.score)
+    if request.norm == "relative":
+        require_no_zero(target)
+    found = assess(target, network, request.view.for_plot(), norm=request.norm)
+    floor = floor_for(target, network, network.width, request.norm)
+    claims = vetted(Claims(floor, found.proven_sup, proven_relative=found.proven_relative), found.score)
     return Measurement(**_measured(request.target, target, network, network.width, found, claims, request.view))
 
 
@@ -90,6 +96,7 @@ def _measured(
         "errors": found.score.errors,
         "worst_at": spec.fixed.point(found.score.worst_at),
         "proven_sup": claims.proven_sup,
+        "proven_relative": claims.proven_relative,
         "floor": claims.floor,
         "target": _summary(spec, target),
         "plot": found.plot,

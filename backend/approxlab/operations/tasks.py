@@ -5,6 +5,7 @@ from typing import Any
 from approxlab.contract.networks import activation_of
 from approxlab.contract.requests import Experiment
 from approxlab.contract.targets import target_of
+from approxlab.measure.relative.zeros import require_no_zero
 from approxlab.methods import method_named
 from approxlab.methods.method import Method, Task
 from approxlab.model.activations import require_usable
@@ -40,6 +41,10 @@ def task_for(
     preset = None if target.truth else request.target.preset and request.target.preset.strip().lower()
     if objection := method.target_objection(target.kind, target.dimension, preset):
         raise Refusal(objection, "method")
+    if request.norm == "relative":
+        if method.norm:
+            raise Refusal(f"The method {method.name} takes no relative error. Choose best, or another norm.", "norm")
+        require_no_zero(target)
     most = method.most_width(activation, target.kind)
     if depth := method.depth_for(options):
         if objection := depth.target_objection(target.kind) or depth.activation_objection(activation):

@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 
 from approxlab.refusal import Refusal
 
-Norm = Literal["sup", "l2"]
+Norm = Literal["sup", "l2", "relative"]
 Numbers = Annotated[list[float], FailFast()]  # Or a million bad entries would make a million complaints.
 
 DEEPEST_LIST = 2  # No field nests its numbers deeper than rows of a matrix.

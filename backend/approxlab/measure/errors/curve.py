@@ -1,5 +1,6 @@
 """Measuring f − g in one variable, on a grid that follows the target's features and the network's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -52,7 +53,9 @@ def survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) -> 
     counts = ~excused(curve, network, x)
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         means = Errors.of((values - target) * counts, _simpson_weights(x))
-        peaks = _peaks(curve, network, x, np.abs(values - target) * counts)
+        peaks = peaks_of(
+            curve, network, x, np.abs(values - target) * counts, lambda at: np.abs(network(at) - curve(at))
+        )
         x, index = np.unique(np.append(x[counts], peaks), return_index=True)
         target = np.append(target[counts], curve(peaks))[index]
         values = np.append(values[counts], network(peaks))[index]
@@ -102,7 +105,7 @@ def _simpson_weights(x: Array) -> Array:
     return weights
 
 
-def _peaks(curve: Curve, network: Network, x: Array, sizes: Array) -> Array:
+def peaks_of(curve: Curve, network: Network, x: Array, sizes: Array, size_at: Callable[[Array], Array]) -> Array:
     """Where the tallest local maxima of the error really are, by zooming in on each."""
     padded = np.pad(sizes, 1)
     tops = np.flatnonzero((sizes >= padded[:-2]) & (sizes > padded[2:]) & (sizes >= PEAK_SHARE * sizes.max()))
@@ -112,7 +115,7 @@ def _peaks(curve: Curve, network: Network, x: Array, sizes: Array) -> Array:
     for _ in range(ZOOMS):
         near = np.clip(np.linspace(left, right, ZOOM_CELLS + 1, axis=1), curve.lo, curve.hi)
         flat = near.ravel()
-        found = np.abs(network(flat) - curve(flat)) * ~excused(curve, network, flat)
+        found = size_at(flat) * ~excused(curve, network, flat)
         top = found.reshape(near.shape).argmax(axis=1)
         left, best, right = (near[rows, np.clip(top + shift, 0, ZOOM_CELLS)] for shift in (-1, 0, 1))
     return best[~excused(curve, network, best)]

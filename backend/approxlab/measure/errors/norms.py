@@ -21,3 +21,10 @@ class Errors:
         relative = sizes / (sup or 1.0)  # Squares of the sizes themselves could overflow or vanish.
         l2, l1 = np.sqrt(np.average(relative**2, weights=weights)), np.average(relative, weights=weights)
         return Errors(sup, sup * float(l2), sup * float(l1))
+
+
+@dataclass(frozen=True)
+class RelativeErrors(Errors):
+    """Where the norm `relative` is asked for."""
+
+    relative: float  # The worst |f − g|/|g|.

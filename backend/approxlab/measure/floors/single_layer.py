@@ -7,6 +7,7 @@ from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.lines import line_floor
 from approxlab.measure.floors.optima import best_steps, minimax_of
 from approxlab.measure.floors.segments import hardest_segments
+from approxlab.measure.relative.floors import relative_floor
 from approxlab.model.activations import STEP, Activation
 from approxlab.model.network import Network
 from approxlab.present.numbers import at_least, counted
@@ -18,9 +19,10 @@ from approxlab.targets.target import Target
 FROM_A_SEGMENT = "That comes from one line through the box, so it may be far from attained."
 
 
-def floor_for(target: Target, network: Network, width: int) -> Floor | None:
+def floor_for(target: Target, network: Network, width: int, norm: str = "sup") -> Floor | None:
     """The floor for networks like this one with `width` nodes, or None if none is known."""
-    return _floor(target, network.layers[0].activation, width) if network.is_shallow else None
+    floor = relative_floor if norm == "relative" else _floor
+    return floor(target, network.layers[0].activation, width) if network.is_shallow else None
 
 
 def floor_of(curve: Curve, activation: Activation, width: int) -> Floor | None:

@@ -4,6 +4,7 @@
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,22 +47,32 @@ class Proof:
     obstacle: str | None = None  # Why there is no bound, or only a loose one.
 
 
-def prove(curve: Curve, network: Network, measured: float) -> Proof:
+@dataclass(frozen=True)
+class Yardstick:
+    """The error that is bounded, if it is not |f − g|. Both numbers are in its own unit."""
+
+    on_boxes: Callable[[Curve, Network, Array, Array, int], tuple[Array, Array, Array]]  # As `box_bounds`.
+    noise: float  # The usual rounding error in one of the target's values.
+    largest_rounding: float
+
+
+def prove(curve: Curve, network: Network, measured: float, yardstick: Yardstick | None = None) -> Proof:
     """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
+    yardstick = yardstick or Yardstick(box_bounds, curve.noise, largest_rounding(curve.y))
     piecewise = all(layer.activation.straight for layer in network.layers[:-1])
     order = (STEP_ORDER if network.layers[0].activation is STEP else LINEAR_ORDER) if piecewise else SMOOTH_ORDER
     lo, hi = _first_boxes(curve, network, piecewise)
     lower, witness, budget = measured, None, float(BUDGET)
     bound, highest = 0.0, LoosestBox(0.0, 0.0, 0.0, "rounding")
-    forgivable = FORGIVABLE_LEVELS * largest_rounding(curve.y) + TARGET_ROUNDINGS * curve.noise
+    forgivable = FORGIVABLE_LEVELS * yardstick.largest_rounding + TARGET_ROUNDINGS * yardstick.noise
     most_parts = MOST_LINEAR_PARTS if piecewise else MOST_SMOOTH_PARTS
     with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
         while len(lo):
-            upper, at_centre, noise = box_bounds(curve, network, lo, hi, order)
+            upper, at_centre, noise = yardstick.on_boxes(curve, network, lo, hi, order)
             if (certain := at_centre - noise).max() > lower:
                 lower, witness = float(certain.max()), float(((lo + hi) / 2)[certain.argmax()])
             own_rounding = np.minimum(noise, np.median(noise) * MOST_OVER_MEDIAN)
-            rounding = OWN_ROUNDINGS * own_rounding + TARGET_ROUNDINGS * curve.noise
+            rounding = OWN_ROUNDINGS * own_rounding + TARGET_ROUNDINGS * yardstick.noise
             open_ = upper > AIM * lower + rounding
             atomic = hi - lo <= np.maximum(2 * EPS * np.abs(lo), SHORTEST * curve.length)
             split = open_ & ~atomic

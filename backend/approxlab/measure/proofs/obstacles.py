@@ -31,11 +31,13 @@ class LoosestBox:
     limit: Limit
 
 
-def notices_of(bound: float | None, obstacle: str | None) -> tuple[Notice, ...]:
+def notices_of(bound: float | None, obstacle: str | None, norm: str = "sup") -> tuple[Notice, ...]:
+    """The codes for the relative error's proof end in `_relative`."""
+    kind, suffix = (" relative", "_relative") if norm == "relative" else ("", "")
     if bound is None:
-        return (Notice("unproven", f"The worst error is measured but not proven: {obstacle}."),)
+        return (Notice(f"unproven{suffix}", f"The worst{kind} error is measured but not proven: {obstacle}."),)
     if obstacle:
-        return (Notice("loose", f"The proven bound holds, but may be over 2% too high: {obstacle}."),)
+        return (Notice(f"loose{suffix}", f"The proven{kind} bound holds, but may be over 2% too high: {obstacle}."),)
     return ()
 
 

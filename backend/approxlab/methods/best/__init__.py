@@ -1,11 +1,15 @@
 """The method `best`: the best network that a direct solver can find. construction.py chooses the solver."""
 
+from dataclasses import replace
+
 from approxlab.methods import grid
-from approxlab.methods.best import two_layer_words, two_layers, words
+from approxlab.methods.best import requirements, two_layer_words, two_layers, words
 from approxlab.methods.best.construction import best_network
 from approxlab.methods.best.details import BestDetails
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.pictures import ILLUSTRATIONS
+from approxlab.methods.best.relative import relative_fit
+from approxlab.methods.best.shaped import MOST_L2_WIDTH, shaped_fit
 from approxlab.methods.best.smallest import smallest_network
 from approxlab.methods.grid.construction import ErrorBound, error_bound
 from approxlab.methods.grid.words import guarantee as grid_guarantee
@@ -19,10 +23,24 @@ __all__ = ["METHOD", "best_network"]
 
 
 def build(task: Task[Options]) -> Fit[BestDetails, None]:
+    shape = requirements.shape_of(task)
+    if shape and task.epsilon is not None:
+        requirements.require_reachable(task, shape, task.epsilon)
+        task = replace(task, width=min(task.width, MOST_L2_WIDTH)) if task.norm == "l2" else task
+
     def at(width: int) -> Network:
+        if not shape:
+            return unshaped(width)
+        return shaped_fit(
+            task.target, task.activation, task.norm, width, shape, None if shape.ends else unshaped(width)
+        )
+
+    def unshaped(width: int) -> Network:
         if task.options.depth == 2:
             return two_layers.two_layer_network(task.curve, task.norm, width, task.options.effort)
         free = task.options.weights == "free"
+        if task.norm == "relative":
+            return relative_fit(task.target, task.activation, width, free, task.options.effort)
         return best_network(task.target, task.activation, task.norm, width, free, task.options.effort)
 
     network = at(task.width) if task.epsilon is None else smallest_network(task, task.epsilon, at)
@@ -52,7 +70,9 @@ def build(task: Task[Options]) -> Fit[BestDetails, None]:
 
 
 def _grid_bound(task: Task[Options]) -> ErrorBound | None:
-    """The grid theorem's bound, where that theorem covers the task."""
+    """The grid theorem's bound, where that theorem covers the task. It knows nothing of shapes."""
+    if task.options.shape_in_words:
+        return None
     if task.target.kind == "curve" and task.norm == "sup" and not grid.METHOD.activation_objection(task.activation):
         return error_bound(task.curve, task.activation)
     return None
@@ -68,6 +88,8 @@ def _cost(task: Task[Options]) -> float:
         return 8_000 + (6 if task.norm == "sup" else 30) * task.width**2
     if kind == "data" and task.target.dimension > 1:
         return 10_000 + 1_000 * task.width
+    if task.options.shape_in_words:
+        return 10_000 + (10 * task.width**2 if task.norm == "l2" else 100 * task.width)
     if task.activation.straight and kind != "field":
         return 3_000 + (300 if kind == "data" else 30) * task.width
     return (8 if task.options.effort == "patient" else 1) * (10_000 + 2 * task.width**2)

@@ -1,4 +1,4 @@
-"""The narrowest network that meets an error: proven for a function in sup norm, and measured otherwise.
+"""The narrowest network that meets an error: proven for a function in sup or relative norm, and measured otherwise.
 
 The width grows until the error is met, and bisection then narrows it. Both are guided by the power law through the
 last two errors.
@@ -8,6 +8,8 @@ import math
 from collections.abc import Callable
 
 from approxlab.measure.floors.single_layer import lasting_floor_for
+from approxlab.measure.relative.errors import settled_relative
+from approxlab.measure.relative.floors import relative_floor
 from approxlab.measure.verdict import score, settled_sup
 from approxlab.methods.best import words
 from approxlab.methods.best.options import Options
@@ -36,12 +38,16 @@ def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Ne
     provable = task.norm == "sup" and target.kind != "data"
     if provable and (floor := lasting_floor_for(target, task.activation)) and floor.value > epsilon:
         raise words.below_the_floor(floor)
+    if task.norm == "relative" and (floor := relative_floor(target, task.activation, None)) and floor.value > epsilon:
+        raise words.below_the_floor(floor)
 
     def meets(width: int) -> bool:
         networks[width] = at(width)
-        errors[width] = getattr(score(target, networks[width]).errors, task.norm)
+        errors[width] = getattr(score(target, networks[width], task.norm).errors, task.norm)
         if task.norm == "sup" and errors[width] <= epsilon:
             errors[width] = settled_sup(target, networks[width], errors[width])
+        if task.norm == "relative" and errors[width] <= epsilon:
+            errors[width] = settled_relative(target, networks[width], errors[width])
         return errors[width] <= epsilon
 
     failed, width = 0, min(FIRST_WIDTH, task.width)
@@ -64,7 +70,7 @@ def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Ne
 def _refuse_if_far_out_of_reach(task: Task[Options], epsilon: float) -> None:
     """Smooth nodes in one variable follow no power law, and their search to the widest fit takes many seconds."""
     target, activation, tried = task.target, task.activation, []
-    if target.dimension > 1 or activation.straight or activation.polynomial is not None:
+    if target.dimension > 1 or activation.straight or activation.polynomial is not None or task.norm == "relative":
         return
     leeway = PATIENT_GAIN if task.options.effort == "patient" else 1
     for network, gain in scouts(target, activation, task.norm, task.options.weights == "free", task.width):

@@ -3,6 +3,7 @@
 from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.single_layer import floor_of
 from approxlab.measure.verdict import score
+from approxlab.methods.best import requirements
 from approxlab.methods.best.one_direction import Profile, profile_of
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.polynomial import least_error
@@ -29,7 +30,11 @@ _profile: ByKind[[], Profile | None] = ByKind(field=profile_of, otherwise=lambda
 
 def explanation(task: Task[Options], network: Network, width: int, theorem_width: float | None) -> str:
     """`width` is what the network was allowed, and `theorem_width` what the grid would need for the task's epsilon."""
-    parts = [_theorem(task), NETWORK % network.width, _search(task, network, width)]
+    shape = requirements.shape_of(task)
+    search = (
+        requirements.search(task, shape, width) if shape or task.norm == "relative" else _search(task, network, width)
+    )
+    parts = [requirements.theorem(task) or _theorem(task), NETWORK % network.width, search]
     if task.epsilon is not None and theorem_width:
         parts.append(
             rf"For $\varepsilon = {about(task.epsilon)}$ this takes **{counted(width, 'node')}**; "
@@ -106,7 +111,7 @@ def _search_in_several(task: Task[Options], goal: str) -> str:
 def notices_for(task: Task[Options], network: Network) -> tuple[Notice, ...]:
     """Exponentials and long waves look alike, so they make fine detail only by cancelling."""
     curve = as_curve(task.target)
-    if task.activation.character == "local" or curve is None:
+    if task.activation.character == "local" or curve is None or task.norm == "relative":
         return ()
     weights = float(abs(network.layers[1].weights).sum())
     error = getattr(score(curve, network).errors, task.norm)
@@ -135,7 +140,9 @@ def out_of_reach(task: Task[Options], epsilon: float, width: int, error: float, 
         outlook = f"the solver finds no way there within the limit of {task.width:,}"
     restrained = task.options.weights == "small" and (not task.activation.straight or task.target.kind == "data")
     free = ", or free weights" if restrained else ""
+    kind, shape = "A relative error" if task.norm == "relative" else "An error", task.options.shape_in_words
+    fit, free = (f" for a fit that is {shape}", ", or leave the shape free") if shape else ("", free)
     return unreachable(
-        f"An error of {epsilon:g} is out of reach: {width:,} nodes gave {about(error, 2)}, and {outlook}. "
+        f"{kind} of {epsilon:g} is out of reach{fit}: {width:,} nodes gave {about(error, 2)}, and {outlook}. "
         f"Choose a larger epsilon{free}."
     )

@@ -74,9 +74,12 @@ def minimax_line(u: Array, corridor: Corridor, pieces: int, guess: float, least:
         lower, upper = corridor(tolerance)
         return minimum_link_path(along, lower.tolist(), upper.tolist(), joined=True, most=pieces)
 
-    precision = min(COARSEST_PRECISION, FINEST_PRECISION + (pieces / PRECISION_PIECES) ** 2)
-    path, _, tolerance = least_tolerance(path_within, pieces, guess, least, precision)
+    path, _, tolerance = least_tolerance(path_within, pieces, guess, least, precision_for(pieces))
     return line_along(path, u), tolerance
+
+
+def precision_for(pieces: int) -> float:
+    return min(COARSEST_PRECISION, FINEST_PRECISION + (pieces / PRECISION_PIECES) ** 2)
 
 
 def line_along(path: LinkPath, u: Array) -> BrokenLine:

@@ -63,9 +63,9 @@ def minimum_link_path(x: list[float], lower: list[float], upper: list[float], jo
             if joined:
                 # The next link must cross this one between its last contact and its exit.
                 if rising:
-                    upper_hull, flattest = _hull(x, upper, touch, i, 1.0), slope
+                    upper_hull, flattest = convex_hull(x, upper, touch, i, 1.0), slope
                 else:
-                    lower_hull, steepest = _hull(x, lower, touch, i, -1.0), slope
+                    lower_hull, steepest = convex_hull(x, lower, touch, i, -1.0), slope
                 upper_touch, lower_touch = (touch, i - 1) if rising else (i - 1, touch)
             (lx, ly, _), (ux, uy, _) = lower_hull[0], upper_hull[0]
             top, bottom = ly + steepest * (at - lx), uy + flattest * (at - ux)
@@ -99,7 +99,7 @@ def minimum_link_path(x: list[float], lower: list[float], upper: list[float], jo
     return LinkPath(links, witnesses, len(links) - 1 + min(max(used, LEAST_FRACTION), MOST_FRACTION))
 
 
-def _hull(x: list[float], boundary: list[float], first: int, past: int, side: float) -> list[Vertex]:
+def convex_hull(x: list[float], boundary: list[float], first: int, past: int, side: float) -> list[Vertex]:
     """The convex hull of boundary[first:past], from below if `side` is 1 and from above if it is −1."""
     hull = [(x[first], boundary[first], NO_EDGE)]
     for i in range(first + 1, past):

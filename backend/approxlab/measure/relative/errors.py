@@ -1,0 +1,95 @@
+"""Measuring the relative error, and adding it to what is known of the absolute one."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+
+from approxlab.arrays import EPS, Array
+from approxlab.measure.assessment import Assessment, Score, overflow
+from approxlab.measure.details import DataDetails
+from approxlab.measure.errors import Errors, Survey, points_to_plot, survey
+from approxlab.measure.errors.curve import excused, peaks_of
+from approxlab.measure.errors.norms import RelativeErrors
+from approxlab.measure.errors.rounding import SHARE_OF_RANGE
+from approxlab.measure.on_data import as_details
+from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN
+from approxlab.measure.proofs.obstacles import notices_of
+from approxlab.measure.relative.proof import prove_relative, relative_bounds
+from approxlab.model.network import Network
+from approxlab.present.plot import Plot
+from approxlab.targets.curve import Curve
+from approxlab.targets.data import Data
+from approxlab.targets.kinds import ByKind, as_curve
+from approxlab.targets.outlines import graded_grid
+from approxlab.targets.target import Target
+
+LEAST_ROUNDING = 256 * EPS  # Empirical: what rounding leaves of the relative error of an exact fit.
+
+
+@lru_cache(maxsize=2)
+def _survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) -> tuple[Array, Array]:
+    """Sorted points, and (f − g)/|g| at each. A continuous network meets both limits of each jump."""
+
+    def errors_at(x: Array) -> Array:
+        y = curve(x)
+        with np.errstate(all="ignore"):  # An error that overflows is refused later.
+            return (network(x) - y) / np.abs(y) * ~excused(curve, network, x)
+
+    x = np.unique(np.concatenate([survey(curve, network).x, graded_grid(curve, True)[0], suspects]))
+    x = np.union1d(x, peaks_of(curve, network, x, np.abs(errors_at(x)), lambda near: np.abs(errors_at(near))))
+    x = x[~excused(curve, network, x)]
+    return x, errors_at(x)
+
+
+def _on_curve(curve: Curve, network: Network, score: Score, suspects: tuple[float, ...] = ()) -> Score:
+    x, errors = _survey(curve, network, suspects)
+    worst = x[[np.abs(errors).argmax()]]
+    with np.errstate(all="ignore"):
+        rounding = min(float(relative_bounds(curve, network, worst, worst, 2)[2][0]), SHARE_OF_RANGE)
+    return replace(score, errors=_joined(score.errors, errors), relative_rounding=LEAST_ROUNDING + rounding)
+
+
+def _on_data(data: Data, network: Network, score: Score) -> Score:
+    errors = (network(data.x) - data.y) / np.abs(data.y)
+    held_out = score.held_out and _joined(score.held_out, errors[data.held_out])
+    fitted = _joined(score.errors, errors[~data.held_out])
+    return replace(score, errors=fitted, held_out=held_out, relative_rounding=LEAST_ROUNDING)
+
+
+def _joined(errors: Errors, relative: Array) -> RelativeErrors:
+    if not np.isfinite(relative).all():
+        raise overflow()
+    return RelativeErrors(errors.sup, errors.l2, errors.l1, float(np.abs(relative).max()))
+
+
+with_relative: ByKind[[Network, Score], Score] = ByKind(curve=_on_curve, data=_on_data)
+
+
+def settled_relative(target: Target, network: Network, measured: float) -> float:
+    """The relative error that an ε must meet: the proven one for a function, and the measured one for data."""
+    curve = as_curve(target)
+    return (prove_relative(curve, network, measured).bound or UNPROVEN_MARGIN * measured) if curve else measured
+
+
+def assess_relative(target: Target, network: Network, found: Assessment) -> Assessment:
+    """The assessment with the relative error, its proof, and a plot that follows it where the target is tiny."""
+    if not (curve := as_curve(target)):
+        score = with_relative(target, network, found.score)
+        details = cast(DataDetails, found.details) | {"held_out_errors": as_details(score.held_out)}
+        return replace(found, score=score, details=details)
+    proof = prove_relative(curve, network, float(np.abs(_survey(curve, network, ())[1]).max()))
+    suspects = () if proof.witness is None else (proof.witness,)
+    score, (x, errors) = _on_curve(curve, network, found.score, suspects), _survey(curve, network, suspects)
+    logs = np.log(np.abs(curve(x)))
+    shown = points_to_plot(Survey(x, logs, logs + errors, Errors.of(errors)), LEAST_ROUNDING)
+    assert isinstance(found.plot, Plot)
+    x = np.union1d(found.plot.x, x[shown])
+    return replace(
+        found,
+        score=score,
+        plot=replace(found.plot, x=x.tolist(), target=curve(x).tolist(), network=network(x).tolist()),
+        proven_relative=proof.bound,
+        notices=found.notices + notices_of(proof.bound, proof.obstacle, "relative"),
+    )

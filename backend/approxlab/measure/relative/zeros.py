@@ -1,0 +1,97 @@
+"""A relative error needs a target that keeps away from 0. Enclosures decide that, so no zero hides between samples."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from approxlab.arrays import EPS, Array, split_cells
+from approxlab.formula.enclosures.balls import ROUNDING
+from approxlab.formula.singularities.isolation import simplest
+from approxlab.refusal import Refusal
+from approxlab.targets.curve import Curve
+from approxlab.targets.data import Data
+from approxlab.targets.kinds import ByKind
+from approxlab.targets.target import Target
+
+LEAST_SIZE = 1e-150  # Derived: the square of a smaller value, which weighs a point in least squares, would underflow.
+# These are empirical.
+ORDER = 4  # Of the Taylor remainder.
+ROUNDS, PARTS, MOST_CELLS = 200, 8, 20_000
+SHOWN_PRECISION = 1e-7  # Of a zero's place, as a share of its own size and of the interval's length.
+
+WAY_OUT = "Choose an interval without it, or another norm."
+
+
+def range_on(curve: Curve, lo: Array, hi: Array) -> tuple[Array, Array]:
+    """Rigorous bounds on sign·g over each box, where the sign is g's own. The lower one may be 0 or less."""
+    centre, count = (lo + hi) / 2, len(lo)
+    radius = np.maximum(hi - centre, centre - lo) * (1 + 2 * EPS)
+    with np.errstate(all="ignore"):  # A Taylor bound that is not finite gives way to the plain range.
+        series = curve.function.enclose(np.append(lo, centre), np.append(hi, centre), ORDER)
+        sizes = series.coefficients.magnitude
+        terms = np.vstack([sizes[1:ORDER, count:], sizes[ORDER:, :count]]) * radius ** np.arange(1, ORDER + 1)[:, None]
+        reach = terms.sum(axis=0) * (1 + ROUNDING) + EPS * sizes[0, count:]
+        low = np.fmax(series.range.lo[:count], series.range.lo[count:] - reach)
+        high = np.fmin(series.range.hi[:count], series.range.hi[count:] + reach)
+    return (low, high) if curve.y[0] > 0 else (-high, -low)
+
+
+@lru_cache(maxsize=16)
+def _check_curve(curve: Curve) -> None:
+    sign, lo, hi = np.sign(curve.y[0]), curve.x[:-1], curve.x[1:]
+    if (curve.y == 0).any():
+        zeros = curve.x[curve.y == 0]
+        raise _zero_at(curve, zeros[0])
+    for _ in range(ROUNDS):
+        unsure = ~(range_on(curve, lo, hi)[0] >= LEAST_SIZE)
+        if not unsure.any():
+            return
+        lo, hi = lo[unsure], hi[unsure]
+        before, after = sign * curve(lo), sign * curve(hi)
+        # Once a zero is certain, only the first is followed.
+        if (past := np.flatnonzero(np.minimum(before, after) < LEAST_SIZE)).size:
+            lo, hi, before = lo[past[:1]], hi[past[:1]], before[past[:1]]
+        if (atomic := hi - lo <= PARTS * np.spacing(np.abs(lo))).any():
+            raise _zero_at(curve, lo[atomic.argmax()])
+        if len(lo) > MOST_CELLS:
+            break
+        lo, hi = split_cells(lo, hi, PARTS)
+    raise _zero_at(curve, lo[np.abs(curve(lo)).argmin()])
+
+
+def _zero_at(curve: Curve, x: float) -> Refusal:
+    blur = SHOWN_PRECISION * min(abs(x), curve.length) + EPS**2 * curve.length
+    place = f"x = {simplest(max(x - blur, curve.lo), min(x + blur, curve.hi), (0.0,)):.12g}"
+    if (np.abs(curve.jumps.centre - x) <= blur).any():
+        return Refusal(
+            f"The target jumps to 0 or across it at {place}, so no relative error is taken. {WAY_OUT}", "norm"
+        )
+    return Refusal(
+        f"The target is 0 at {place}, or too near 0 to tell, so it has no relative error there. {WAY_OUT}", "norm"
+    )
+
+
+def _check_data(data: Data) -> None:
+    if (zero := np.abs(data.y) < LEAST_SIZE).any():
+        raise Refusal(
+            f"The data are 0 at x = {data.x[zero.argmax()]:.12g}, so they have no relative error there. "
+            "Leave that point out, or choose another norm.",
+            "norm",
+        )
+    if (change := np.diff(np.sign(data.y)) != 0).any():
+        before, after = data.x[change.argmax() :][:2]
+        raise Refusal(
+            f"The data pass through 0 between x = {before:.12g} and x = {after:.12g}, where a relative error means "
+            "nothing. Keep the points of one sign, or choose another norm.",
+            "norm",
+        )
+
+
+def _refuse_several(target: Target) -> None:
+    raise Refusal(
+        f"A relative error is taken in one variable, and this target has {target.dimension}. Choose another norm.",
+        "norm",
+    )
+
+
+require_no_zero = ByKind(curve=_check_curve, data=_check_data, otherwise=_refuse_several)
