@@ -23,7 +23,7 @@ export interface components {
             target: components["schemas"]["TargetSpec"];
             method?: string;
             activation?: string | components["schemas"]["TypedActivation"] | null;
-            norm?: "sup" | "l2";
+            norm?: "sup" | "l2" | "relative";
             seed?: number;
             options?: {
                 [key: string]: unknown;
@@ -34,9 +34,10 @@ export interface components {
         };
         Approximation: {
             network: components["schemas"]["NetworkSpec"];
-            errors: components["schemas"]["Errors"];
+            errors: components["schemas"]["RelativeErrors"] | components["schemas"]["Errors"];
             worst_at: number[];
             proven_sup: number | null;
+            proven_relative?: number | null;
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
             plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"] | components["schemas"]["RowsPlot"];
@@ -112,12 +113,12 @@ export interface components {
         };
         CurvePoint: {
             width: number;
-            errors: components["schemas"]["Errors"];
+            errors: components["schemas"]["RelativeErrors"] | components["schemas"]["Errors"];
             worst_at: number[];
             spread: components["schemas"]["Errors"] | null;
             guarantee: components["schemas"]["Guarantee"] | null;
             floor: components["schemas"]["Floor"] | null;
-            held_out: components["schemas"]["Errors"] | null;
+            held_out: components["schemas"]["RelativeErrors"] | components["schemas"]["Errors"] | null;
             true_errors?: components["schemas"]["Errors"] | null;
             expected_l2: number | null;
             weights?: number | null;
@@ -165,14 +166,14 @@ export interface components {
         ErrorCurve: {
             points: components["schemas"]["CurvePoint"][];
             rate: number | null;
-            norm: "sup" | "l2" | "l1";
+            norm: "sup" | "l2" | "l1" | "relative";
             warnings: components["schemas"]["Notice"][];
         };
         ErrorCurveRequest: {
             target: components["schemas"]["TargetSpec"];
             method?: string;
             activation?: string | components["schemas"]["TypedActivation"] | null;
-            norm?: "sup" | "l2";
+            norm?: "sup" | "l2" | "relative";
             seed?: number;
             options?: {
                 [key: string]: unknown;
@@ -189,6 +190,7 @@ export interface components {
             sup: number;
             l2: number;
             l1: number;
+            relative?: number;
         };
         EvaluateRequest: {
             network: components["schemas"]["NetworkSpec"];
@@ -196,7 +198,13 @@ export interface components {
         };
         ExportRequest: {
             network: components["schemas"]["NetworkSpec"];
-            format: "json" | "numpy" | "torch" | "onnx" | "latex" | "desmos" | "csv";
+            format: "json" | "numpy" | "torch" | "onnx" | "latex" | "desmos" | "csv" | "c" | "breakpoints";
+            domain?: [
+                number,
+                number
+            ][] | null;
+            target?: components["schemas"]["TargetSpec"] | null;
+            norm?: "sup" | "l2" | "relative";
         };
         Fault: {
             file: string;
@@ -230,7 +238,7 @@ export interface components {
             ] | null;
         };
         Floor: {
-            norm: "sup";
+            norm: "sup" | "relative";
             value: number;
             statement: string;
         };
@@ -314,13 +322,15 @@ export interface components {
         MeasureRequest: {
             target: components["schemas"]["TargetSpec"];
             network: components["schemas"]["NetworkSpec"];
+            norm?: "sup" | "l2" | "relative";
             view?: components["schemas"]["View"];
         };
         Measurement: {
             network: components["schemas"]["NetworkSpec"];
-            errors: components["schemas"]["Errors"];
+            errors: components["schemas"]["RelativeErrors"] | components["schemas"]["Errors"];
             worst_at: number[];
             proven_sup: number | null;
+            proven_relative?: number | null;
             floor: components["schemas"]["Floor"] | null;
             target: components["schemas"]["TargetSummary"];
             plot: components["schemas"]["Plot"] | components["schemas"]["FieldPlot"] | components["schemas"]["RowsPlot"];
@@ -448,6 +458,12 @@ export interface components {
         };
         Refused: {
             detail: components["schemas"]["Problem"][];
+        };
+        RelativeErrors: {
+            sup: number;
+            l2: number;
+            l1: number;
+            relative: number;
         };
         RowsPlot: {
             x: number[][];

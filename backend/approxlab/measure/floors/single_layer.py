@@ -6,8 +6,8 @@ from approxlab.arrays import EPS
 from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.lines import line_floor
 from approxlab.measure.floors.optima import best_steps, minimax_of
+from approxlab.measure.floors.relative import relative_floor
 from approxlab.measure.floors.segments import hardest_segments
-from approxlab.measure.relative.floors import relative_floor
 from approxlab.model.activations import STEP, Activation
 from approxlab.model.network import Network
 from approxlab.present.numbers import at_least, counted

@@ -10,7 +10,7 @@ import numpy as np
 
 from approxlab.arrays import Array, equidistribute
 from approxlab.measure.floors.optima import best_steps
-from approxlab.measure.relative.floors import logarithm_of
+from approxlab.measure.floors.relative import logarithm_of
 from approxlab.measure.verdict import score
 from approxlab.methods.best.construction import best_network
 from approxlab.methods.best.options import Effort

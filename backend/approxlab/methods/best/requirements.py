@@ -1,7 +1,7 @@
 """What the relative norm and a shape require of a task, and what `best` says about them."""
 
 from approxlab.arrays import EPS
-from approxlab.measure.relative.floors import relative_floor
+from approxlab.measure.floors.relative import relative_floor
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.shaped import MOST_L2_WIDTH, least_with_shape
 from approxlab.methods.method import Task

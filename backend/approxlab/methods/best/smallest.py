@@ -7,9 +7,9 @@ last two errors.
 import math
 from collections.abc import Callable
 
+from approxlab.measure.floors.relative import relative_floor
 from approxlab.measure.floors.single_layer import lasting_floor_for
 from approxlab.measure.relative.errors import settled_relative
-from approxlab.measure.relative.floors import relative_floor
 from approxlab.measure.verdict import score, settled_sup
 from approxlab.methods.best import words
 from approxlab.methods.best.options import Options
