@@ -81,7 +81,7 @@ def test_pgfplots_holds_the_plots_numbers(page):
     visit(page, "#v=2&width=5")
     table = re.search(r"% Network f\n.*\nx y\n([^}]*)", download(page, "Plot as pgfplots").decode())[1]
     network = trace(page, "plot", "Network f")
-    assert np.loadtxt(table.splitlines()).T == pytest.approx(np.array([network["x"], network["y"]]), abs=1e-7)
+    assert np.allclose(np.loadtxt(table.splitlines()).T, [network["x"], network["y"]], rtol=0, atol=1e-7)
     expect(page.locator("#export-insecure")).to_be_hidden()
 
 

@@ -10,8 +10,7 @@ function targetInWords({ reply: { target, details }, asked }) {
   if (asked.points)
     return `${asked.as === "curve" ? "A curve through" : "Data of"} ${counted(asked.points.x.length, "point")}`;
   const formula = asked.formula ?? details.formula ?? target.formula;
-  const name = target.variables.length === 2 ? `g(${target.variables.join(", ")})` : "g(x)";
-  const own = `${target.variables.length === 1 ? `g(${target.variables[0]})` : name} = ${formula}`;
+  const own = `g(${target.variables.length > 2 ? "…" : target.variables.join(", ")}) = ${formula}`;
   return asked.samples === null ? own : `${counted(asked.samples, "sample")} of ${own}`;
 }
 
@@ -19,9 +18,9 @@ function targetInWords({ reply: { target, details }, asked }) {
 const activationInWords = ({ activation, typed }) =>
   catalog.activations.find(({ name }) => name === activation)?.title ?? `σ(x) = ${typed}`;
 
-/** The target, the activation and the method. @param {Shown} shown */
-export const subjectOf = (shown) => [
-  targetInWords(shown),
-  activationInWords(shown.asked),
-  shown.asked.hand ? "By hand" : methodOf(shown.asked).title,
-];
+/** The target, then the activation and the method, or where the user's own network is from. @param {Shown} shown */
+export function subjectOf(shown) {
+  const { asked } = shown;
+  if (asked.imported) return [targetInWords(shown), asked.imported.name];
+  return [targetInWords(shown), activationInWords(asked), asked.hand ? "By hand" : methodOf(asked).title];
+}

@@ -1,7 +1,7 @@
 /** A sweep of widths as a video. The page itself draws each width, so it works for every view, and is then put back. */
 
 /** @import {Frame} from "./video.js" */
-import { takesWidth, widthLimits } from "../../experiment/catalog.js";
+import { isOwnNetwork, takesWidth, widthLimits } from "../../experiment/catalog.js";
 import { fitting } from "../../experiment/fitting.js";
 import { onShow } from "../../experiment/on-show.js";
 import { subjectOf } from "../../experiment/subject.js";
@@ -31,7 +31,7 @@ function widthsFrom(least, most) {
 function checkSweep() {
   const { state } = store;
   if (!takesWidth(state)) throw new Error("This method takes no width. Choose one that does.");
-  if (state.hand) throw new Error("A network built by hand has one width. Choose a method to sweep.");
+  if (isOwnNetwork(state)) throw new Error("Your own network has one width. Choose a method to sweep.");
   if (!onShow.exhibit || onShow.standing === "failed") throw new Error("These settings have no fit to sweep.");
   if (onShow.exhibit.standIn || ["draw", "build"].includes(state.view))
     throw new Error("This tab does not follow the width. Open the tab Fit first.");
