@@ -135,17 +135,18 @@ def _request(first: Any, asked: dict[str, Any], domain: Domain | None, holdout: 
     source = given(body["target"], domain)
     extras = {} if holdout is OMITTED else {"holdout": holdout}
     if source.sampled:
-        extras |= {"as": _role(source.sampled, body.get("method", "best"))}
+        extras |= {"as": _role(source.sampled, body)}
     target = source.fields
     if extras:
         target = ({"formula": target} if isinstance(target, str) else dict(target)) | extras
     return body | {"target": target}, source
 
 
-def _role(sampled: Sampled, method_name: Any) -> str:
-    """A method that takes no data is given the line through the samples."""
-    method = METHODS.get(str(method_name).strip().lower())
-    return "curve" if len(sampled.box) == 1 and method and method.target_objection("data", 1, None) else "data"
+def _role(sampled: Sampled, body: dict[str, Any]) -> str:
+    """A method or a norm that takes no data is given the line through the samples."""
+    method = METHODS.get(str(body.get("method", "best")).strip().lower())
+    needs_curve = body.get("norm") == "relative" or (method and method.target_objection("data", 1, None))
+    return "curve" if needs_curve and len(sampled.box) == 1 else "data"
 
 
 def as_given(reply: dict[str, Any], source: Given) -> dict[str, Any]:
@@ -155,7 +156,7 @@ def as_given(reply: dict[str, Any], source: Given) -> dict[str, Any]:
         return reply | {"target": summary.model_copy(update={"variables": source.names})}
     if not (sampled := source.sampled):
         return reply
-    measured = sampled.measured(reply["network"])
+    measured = sampled.measured(reply["network"], hasattr(reply["errors"], "relative"))
     details = {name: None if name in OF_THE_FUNCTION else value for name, value in reply["details"].items()}
     if "worst_at" in details:
         details["worst_at"] = measured["worst_at"][0]

@@ -15,7 +15,7 @@ from approxlab.limits import LIMITS
 from approxlab.operations import experiment
 from approxlab.refusal import Refusal
 from approxlab.runtime.threads import one_thread
-from approxlab.runtime.validation import validated
+from approxlab.runtime.validation import Norm, validated
 
 
 def load_network(model: Any, /, *, output: int | None = None) -> NetworkSpec:
@@ -42,7 +42,12 @@ def load_network(model: Any, /, *, output: int | None = None) -> NetworkSpec:
 
 
 def measure_network(
-    network: Any, target: TargetLike, *, domain: Domain | None = None, view: Mapping[str, Any] | None = None
+    network: Any,
+    target: TargetLike,
+    *,
+    domain: Domain | None = None,
+    norm: Norm = "sup",
+    view: Mapping[str, Any] | None = None,
 ) -> Measurement:
     """Find a network's worst error against a target, and prove a bound on it. The proof is for exact arithmetic.
 
@@ -54,6 +59,7 @@ def measure_network(
         target: A formula, a Python function or arrays (x, y), as for `approximate`. Against "0", the error is the
             largest |f|.
         domain: (low, high) for all the network's inputs, or one such pair for each. By default each is (0, 1).
+        norm: "relative" adds the relative error, with its proof and floor.
         view: Extras for `plot`, as in the JSON API.
 
     Raises:
@@ -61,7 +67,7 @@ def measure_network(
     """
     network = load_network(network)
     source = given(target, domain, network.built.dimension)
-    request = validated(MeasureRequest, {"target": source.fields, "network": network, "view": view or {}})
+    request = validated(MeasureRequest, {"target": source.fields, "network": network, "norm": norm, "view": view or {}})
     with one_thread():
         return Measurement.model_construct(**as_given(dict(experiment.measure(request)), source))
 

@@ -79,7 +79,10 @@ class Measurement(Shown, replies.Measurement):
 
     def export(self, format: Format, path: str | PathLike[str] | None = None) -> bytes | Path:
         """Write the network to `path`, and return that. Without a path, return the file's bytes."""
-        fields: dict[str, Any] = {"network": self.network, "format": format}
+        fields: dict[str, Any] = {"network": self.network, "format": format, "domain": self.target.domain}
+        if self.target.formula:  # The header of a C file then states the error.
+            fields["target"] = {"formula": self.target.formula, "domain": self.target.domain}
+            fields["norm"] = "relative" if hasattr(self.errors, "relative") else "sup"
         with one_thread():
             return _written(export(validated(ExportRequest, fields)).content, path)
 

@@ -12,6 +12,7 @@ from approxlab.arrays import Array
 from approxlab.contract.networks import NetworkSpec
 from approxlab.library.functions import Calling, Function, random_points
 from approxlab.measure.errors import Errors
+from approxlab.measure.errors.norms import RelativeErrors
 from approxlab.present.numbers import about
 from approxlab.refusal import Notice, Refusal
 
@@ -49,12 +50,14 @@ class Sampled:
             "may be larger.",
         )
 
-    def measured(self, network: NetworkSpec) -> dict[str, Any]:
+    def measured(self, network: NetworkSpec, is_relative: bool) -> dict[str, Any]:
         """A reply's errors: the means at points that the fit never saw, and the worst at those or at the samples."""
         fresh = self._at(random_points(self.box, FRESH_POINTS, seed=2))
         points, values = (np.concatenate(both) for both in zip(fresh, self.samples, strict=True))
         residuals = network(points) - values
         errors = Errors.of(residuals, (np.arange(len(values)) < len(fresh[1])).astype(float))
+        if is_relative:
+            errors = RelativeErrors(errors.sup, errors.l2, errors.l1, float(np.abs(residuals / values).max()))
         return {"errors": errors, "worst_at": points[np.abs(residuals).argmax()].tolist()}
 
     def _at(self, points: Array) -> tuple[Array, Array]:

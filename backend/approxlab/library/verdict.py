@@ -26,8 +26,10 @@ def heading(reply: Measurement) -> str:
 
 def sentences(reply: Measurement) -> list[str]:
     said = [_worst_error(reply)]
-    if (relative := getattr(reply, "proven_relative", None)) is not None:
-        said.append(f"The relative error is at most {at_most(relative)}, proven.")
+    if reply.proven_relative is not None:
+        said.append(f"The relative error is at most {at_most(reply.proven_relative)}, proven.")
+    elif relative := getattr(reply.errors, "relative", None):
+        said.append(f"The largest relative error found is {about(relative)}.")
     if held := reply.details.get("held_out_errors"):
         said.append(f"At the points held out, the RMS error is {about(held['l2'])}.")
     if truly := reply.details.get("true_errors"):

@@ -99,6 +99,10 @@ def test_a_result_shows_itself(fit):
 def test_exports_are_bytes_or_files(fit, tmp_path):
     fit.export("json", tmp_path / "fit.json")
     assert (tmp_path / "fit.json").read_bytes() == fit.export("json") == fit.network.model_dump_json().encode()
+    x, y = np.loadtxt(fit.export("breakpoints", tmp_path / "fit.csv"), delimiter=",", skiprows=1).T
+    assert (x[0], x[-1]) == (0, 2)
+    assert y == pytest.approx(fit.network(x))
+    assert fit.target.formula in fit.export("c").decode()
     with pytest.raises(approxlab.Refusal, match="format"):
         fit.export("pdf")
 
@@ -113,7 +117,7 @@ def test_an_error_curve_is_a_table(tmp_path):
 
 def test_the_signatures_offer_what_there_is():
     assert set(get_args(MethodName)) == set(METHODS)
-    assert set(get_args(Format)) >= set(FORMATS)
+    assert set(get_args(Format)) == set(FORMATS)
     assert set(ApproximateRequest.model_fields) < set(inspect.signature(approxlab.approximate).parameters)
 
 
