@@ -47,15 +47,15 @@ function settingsInWords(state) {
   };
 }
 
-/** Such as "It changes the width from 8 to 12." @param {State} start @param {State} solution */
+/** Such as "This solution changes the width from 8 to 12." @param {State} start @param {State} solution */
 export function changesInWords(start, solution) {
   const before = settingsInWords(start);
   const isNewMethod = start.method !== solution.method;
   const defaults = settingsInWords({ ...start, method: solution.method, options: {} });
   const changes = Object.entries(settingsInWords(solution)).flatMap(([name, value]) => {
     if (value === undefined || value === before[name]) return [];
-    if (before[name] !== undefined) return `changes ${name} from ${before[name]} to ${value}`;
-    return isNewMethod && value === defaults[name] ? [] : `sets ${name} to ${value}`;
+    if (before[name] !== undefined) return `${name} from ${before[name]} to ${value}`;
+    return isNewMethod && value === defaults[name] ? [] : `${name} to ${value}`;
   });
-  return changes.length ? `This solution ${new Intl.ListFormat("en").format(changes)}.` : "";
+  return changes.length ? `This solution changes ${new Intl.ListFormat("en").format(changes)}.` : "";
 }

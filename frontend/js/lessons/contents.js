@@ -7,6 +7,7 @@ import { button, byId, make } from "../page/dom.js";
 import { download } from "../sharing/download.js";
 import { handout } from "./handout.js";
 import { faults, lessons, placesIn } from "./library.js";
+import { openStep } from "./open-step.js";
 import { handIn, progress } from "./progress.js";
 
 const AT_RISK =
@@ -33,8 +34,12 @@ function progressInWords(places) {
 function entry(lesson, index) {
   const places = placesIn(lesson);
   const unread = places.find((place) => !progress.at(place).seen);
-  const opener = (/** @type {Place} */ place) => () =>
-    dialog.dispatchEvent(new CustomEvent("choose", { detail: place }));
+  const opener = (/** @type {Place} */ place) => () => {
+    dialog.close();
+    openStep(place);
+    byId("next").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  };
   const print = () => {
     dialog.close();
     handout.prepare(lesson);
@@ -79,14 +84,8 @@ function saveHandIn(event) {
   if (answers) download(`homework-${name}.json`, new Blob([JSON.stringify(file)], { type: "application/json" }));
 }
 
-/** @param {(place: Place) => void} open @param {() => void} onForgetting */
-export function startContents(open, onForgetting) {
-  dialog.addEventListener("choose", (event) => {
-    dialog.close();
-    open(/** @type {CustomEvent<Place>} */ (event).detail);
-    byId("next").focus({ preventScroll: true });
-    scrollTo(0, 0);
-  });
+/** @param {() => void} onForgetting */
+export function startContents(onForgetting) {
   byId("lesson-faults").hidden = !faults.length;
   byId("fault-list").append(
     ...faults.map(({ file, step, cause }) => make("li", {}, `${file}${step && `, step ${step}`}: ${cause}`)),

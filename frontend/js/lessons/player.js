@@ -4,7 +4,6 @@
 import { fitting } from "../experiment/fitting.js";
 import { appearance } from "../page/appearance.js";
 import { byId, make } from "../page/dom.js";
-import { forgetTyping } from "../page/inputs.js";
 import { toast } from "../page/messages.js";
 import { store } from "../state/store.js";
 import { debounced } from "../timing.js";
@@ -15,6 +14,7 @@ import { showControlsOf, startStepControls } from "./controls.js";
 import { pointing, typeset } from "./definitions.js";
 import { handout } from "./handout.js";
 import { lessons, neighbourOf, placeOf, stateAt } from "./library.js";
+import { openStep } from "./open-step.js";
 import { OwnNumbers } from "./numbers.js";
 import { fillSlots } from "./paths.js";
 import { progress } from "./progress.js";
@@ -29,12 +29,6 @@ const CHANGED = "You have changed the experiment. The text still describes this 
 
 const body = byId("lesson-body");
 
-/** @param {Place} place */
-function open(place) {
-  forgetTyping();
-  store.update(stateAt(place));
-}
-
 /** @param {1 | -1} direction */
 export function turnPage(direction) {
   const place = placeOf(store.state);
@@ -43,7 +37,7 @@ export function turnPage(direction) {
   const isUntold = answerOf(place.step) !== null && !byId("choices").querySelector(".right");
   // A question at a lesson's end has no later step to give its answer.
   if (direction > 0 && isUntold && next?.lesson !== place.lesson) card.reveal(place);
-  else if (next) open(next);
+  else if (next) openStep(next);
   else if (direction > 0) toast("This is the last step of the last lesson.");
 }
 
@@ -147,7 +141,7 @@ class Card {
 const card = new Card();
 
 export function startLessons() {
-  startContents(open, () => card.refresh());
+  startContents(() => card.refresh());
   startStepControls();
   pointing.start();
   handout.start();
@@ -160,7 +154,7 @@ export function startLessons() {
   };
   byId("restore").onclick = () => {
     const place = placeOf(store.state);
-    if (place) open(place);
+    if (place) openStep(place);
     byId("next").focus();
   };
   store.onChange(() => card.render());
