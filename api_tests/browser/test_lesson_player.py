@@ -173,7 +173,9 @@ def test_homework_outlasts_a_reload_and_is_marked_and_a_draft_is_not_judged(page
     open_step(page, "exam", "challenge")
     expect(page.locator("#solution button")).to_have_count(0)
     held = []
-    page.route("**/approximate", lambda route: route.continue_() if "quick" in route.request.post_data else held.append(route))
+    page.route(
+        "**/approximate", lambda route: route.continue_() if "quick" in route.request.post_data else held.append(route)
+    )
     page.fill("#count", "3")
     expect(page.locator("#goal")).to_contain_text("quick fit")
     page.unroute_all(behavior="ignoreErrors")

@@ -2,6 +2,7 @@
 
 import { clamp } from "../numbers/ranges.js";
 import { byId, make } from "../page/dom.js";
+import { light } from "../stage/lighting.js";
 import { store } from "../state/store.js";
 import { placeOf } from "./library.js";
 
@@ -42,6 +43,7 @@ class Pointing {
     this.#word?.removeAttribute("aria-describedby");
     this.#word = word;
     const part = word?.getAttribute("data-show") ?? "";
+    light(part);
     const [terms, name] = [placeOf(store.state)?.lesson.terms ?? {}, word?.getAttribute("data-term") ?? part];
     bubble.hidden = !word || !Object.hasOwn(terms, name);
     if (!word || bubble.hidden) return;

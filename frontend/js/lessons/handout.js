@@ -6,6 +6,7 @@ import { call, isFetching } from "../api/client.js";
 import { fitting } from "../experiment/fitting.js";
 import { onShow } from "../experiment/on-show.js";
 import { callFor } from "../experiment/requests.js";
+import { appearance } from "../page/appearance.js";
 import { byId, make } from "../page/dom.js";
 import { report } from "../page/messages.js";
 import { imageOf } from "../plotting/plotly.js";
@@ -146,11 +147,13 @@ class Handout {
     this.#preparing = preparing;
     if (preparing) report("handout", "");
     document.body.classList.toggle("drawing-handout", preparing);
+    appearance.setForPaper(preparing || !paper.hidden);
   }
 
   #close() {
     if (paper.hidden) return;
     paper.hidden = true;
+    appearance.setForPaper(false);
   }
 
   start() {
