@@ -24,6 +24,7 @@ class Appearance {
   /** @type {(() => void)[]} */
   #listeners = [];
   #key = "";
+  #forPaper = false;
 
   get presenting() {
     return document.body.classList.contains("presenting");
@@ -43,6 +44,12 @@ class Appearance {
     this.#chosenTheme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
     this.#apply();
     withStorage((storage) => storage.setItem(STORAGE_KEY, String(this.#chosenTheme)));
+  }
+
+  /** Paper is white, whatever the theme. @param {boolean} on */
+  setForPaper(on) {
+    this.#forPaper = on;
+    this.#apply();
   }
 
   setPresenting(on = !this.presenting) {
@@ -68,7 +75,7 @@ class Appearance {
   }
 
   #apply() {
-    const theme = this.#chosenTheme ?? (this.#systemDark.matches ? "dark" : "light");
+    const theme = this.#forPaper ? "light" : (this.#chosenTheme ?? (this.#systemDark.matches ? "dark" : "light"));
     document.documentElement.dataset.theme = theme;
     byId("theme").textContent = theme === "dark" ? "Light" : "Dark";
     byId("present").textContent = this.presenting ? "Stop presenting" : "Present";

@@ -44,6 +44,22 @@ function identified(traces) {
   });
 }
 
+/** @typedef {(traces: Trace[]) => Trace[]} Emphasis It returns the same list if it has nothing to change. */
+/** @type {Map<HTMLElement, Emphasis>} */
+const emphases = new Map();
+
+/** @param {HTMLElement} element @param {Trace[]} traces */
+const emphasised = (element, traces) => emphases.get(element)?.(traces) ?? traces;
+
+/** Pass a plot's traces through `emphasis` whenever it is drawn, or stop. @param {HTMLElement} element @param {Emphasis | null} emphasis */
+export function emphasise(element, emphasis) {
+  const traces = drawn.get(element)?.traces ?? [];
+  const before = emphasised(element, traces);
+  if (emphasis) emphases.set(element, emphasis);
+  else emphases.delete(element);
+  if (drawn.has(element) && element.offsetHeight && emphasised(element, traces) !== before) react(element);
+}
+
 /** @param {HTMLElement} element */
 function react(element) {
   const { traces = [], layout = {}, resets = 0 } = drawn.get(element) ?? {};
@@ -53,7 +69,7 @@ function react(element) {
     copy.uirevision = `${layout.uirevision} ${resets}`;
     copy.legend = { .../** @type {object} */ (copy.legend), uirevision: layout.uirevision };
   }
-  return Plotly.react(element, identified(traces), copy, CONFIG);
+  return Plotly.react(element, identified(emphasised(element, traces)), copy, CONFIG);
 }
 
 /** Plotly's own double-click returns to the axes of the first plot in the element. @param {HTMLElement} element */

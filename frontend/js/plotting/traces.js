@@ -13,7 +13,7 @@ const DASHES = { target: "dash", network: "solid", error: "solid", theory: "dash
  */
 export function line(name, role, x, y, { width = 2.2, dash = DASHES[role], ...more } = {}) {
   const look = { color: colour(role), width: width * scale() ** 2, dash, simplify: false };
-  return { type: "scatter", mode: "lines", name, showlegend: Boolean(name), x, y, line: look, ...more };
+  return { type: "scatter", mode: "lines", name, showlegend: Boolean(name), x, y, meta: role, line: look, ...more };
 }
 
 /**
@@ -27,7 +27,7 @@ export function dots(name, role, x, y, { size = 6, symbol = "circle", ...more } 
     symbol,
     line: { width: symbol.endsWith("open") ? 1.6 * scale() : 0 },
   };
-  return { type: "scatter", mode: "markers", name, showlegend: Boolean(name), x, y, marker, ...more };
+  return { type: "scatter", mode: "markers", name, showlegend: Boolean(name), x, y, meta: role, marker, ...more };
 }
 
 /**

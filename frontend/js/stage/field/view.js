@@ -11,6 +11,7 @@ import { byId, rebuild } from "../../page/dom.js";
 import { store } from "../../state/store.js";
 import { debounced } from "../../timing.js";
 import { LineEditor } from "../builder/lines.js";
+import { onNodeLit } from "../lighting.js";
 import { fieldControls, showFieldControls } from "./controls.js";
 import { showsLines } from "./map.js";
 import { firstTerms, geometryOf, termCount } from "./nodes.js";
@@ -59,6 +60,7 @@ export class FieldView {
   #drawnFrom = [];
 
   constructor() {
+    onNodeLit((node) => this.pointAt(node));
     new ResizeObserver(() => requestAnimationFrame(() => this.#render())).observe(byId("plot"));
   }
 
