@@ -96,7 +96,7 @@ def request_of(state: State) -> dict[str, Any]:
 
 def _view_of(state: State) -> dict[str, Any]:
     domain, kind, share = _free_domain(state), kind_of(state), state["slice"]
-    is_illustrated = state["view"] not in OWN_VIEWS and not state["hand"]
+    is_illustrated = state["view"] not in OWN_VIEWS and not _own_network_of(state)
     view = {"illustration": state["view"], "sweep": state["sweep"]} if is_illustrated else {}
     layers = {"layers": True} if state["view"] == "follow" else {}
     if kind == "data" and len(domain) > 1:
@@ -116,21 +116,28 @@ def _view_of(state: State) -> dict[str, Any]:
     return view
 
 
-def call_for(state: State) -> Call:
+def _own_network_of(state: State) -> Any:
+    """The network that was built by hand or imported, if there is one."""
     if not (hand := state["hand"]):
-        return "approximate", request_of(state) | {"view": _view_of(state)}
+        return state["imported"] and state["imported"]["network"]
     weights = [list(row) for row in zip(*(hand[key] for key in "wv" if key in hand), strict=True)]
     layers = [
         {"weights": weights, "biases": hand["b"], "activation": hand["activation"]},
         {"weights": [hand["a"]], "biases": [hand["c"]], "activation": "identity"},
     ]
-    return "measure", {"target": target_of(state), "network": {"layers": layers}, "view": _view_of(state)}
+    return {"layers": layers}
+
+
+def call_for(state: State) -> Call:
+    if network := _own_network_of(state):
+        return "measure", {"target": target_of(state), "network": network, "view": _view_of(state)}
+    return "approximate", request_of(state) | {"view": _view_of(state)}
 
 
 def picture_calls(state: State) -> Iterator[Call]:
     """The quick fit that stands in at first, if there is one, and then the fit that was asked for."""
     method = _method(state)
-    by_width = state["epsilon"] is None and not state["hand"] and "width" in method.sizes
+    by_width = state["epsilon"] is None and not _own_network_of(state) and "width" in method.sizes
     if by_width and state["activation"] in method.quick_activations[kind_of(state)]:
         yield call_for(state | {"options": state["options"] | {"effort": "quick"}})
     yield call_for(state)
@@ -181,7 +188,8 @@ def calls_for(lessons: Sequence[Lesson]) -> Iterator[Call]:
     with_curves = [state_of(step.request, step.page) for step in steps if step.curve]
     groups = [
         *(picture_calls(state_of(step.request, step.page)) for step in steps),
-        *(curve_calls(state | pin) for state in with_curves for pin in ({}, *state["pins"])),
+        *map(curve_calls, with_curves),
+        *(curve_calls(state | pin) for state in with_curves for pin in state["pins"]),
         *(picture_calls(state_of(step.solution, step.page)) for step in steps if step.solution),
     ]
     return ((route, _as_javascript(body)) for group in groups for route, body in group)

@@ -72,7 +72,7 @@ def _picture(step: Step, html: str, found: Facts) -> Iterator[str]:
 
 def _solution(step: Step) -> Iterator[str]:
     if step.solution:
-        found = facts(step.solution, step.page | {"view": "", "hand": None})
+        found = facts(step.solution, step.page | {"view": "", "hand": None, "imported": None})
         yield from _numbers(step.why, found)
         for condition in step.goal:
             if not holds(found, condition):

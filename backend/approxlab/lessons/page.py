@@ -52,6 +52,7 @@ class PageSettings(BaseModel):
     seed: int = 0
     options: dict[str, JsonValue] = {}
     hand: dict[str, JsonValue] | None = None
+    imported: dict[str, JsonValue] | None = None
     challenge: bool = False
 
     view: str = ""
