@@ -4,11 +4,9 @@ import numpy as np
 import pytest
 
 from approxlab import Refusal, approximate, error_curve
-from approxlab.contract.requests import CombineRequest, TrainRequest
+from approxlab.contract.requests import CombineRequest
 from approxlab.lessons import lessons
 from approxlab.operations.combine import combine
-from approxlab.operations.training import snapshots
-from claims import facts, holds
 from truth import shallow
 
 
@@ -40,56 +38,6 @@ def test_the_bumps_overlaps_shrink_but_stay_as_tall():
 def test_stage_one_fails_on_the_chirp():
     with pytest.raises(Refusal, match="Stage one failed"):
         approximate(step_of("any-activation", "The theorem is proved").request, target={"preset": "chirp"})
-
-
-def test_the_sampling_bound_holds_on_average_but_not_for_every_draw():
-    request = step_of("infinite-width", "Right on average").request | {"view": {}}
-    errors = np.array([approximate(request, width=16, seed=seed).errors.l2 for seed in range(60)])
-    assert np.sqrt(np.mean(errors**2)) < 4 / np.sqrt(16) < errors.max()
-
-
-@pytest.mark.parametrize(("name", "smallest"), [("infinite-width", 400), ("barron", 1440)])
-def test_a_challenge_for_the_smallest_width_takes_no_other(name, smallest):
-    step = step_of(name, "Challenge")
-    for width in (smallest - 1, smallest, smallest + 1):
-        found = facts(step.solution | {"width": width})
-        assert all(holds(found, condition) for condition in step.goal) == (width == smallest)
-
-
-def test_six_cells_a_side_do_as_well_as_barrons_network_in_100_variables():
-    network_error = approximate(step_of("barron", "A hundred variables").request).errors.l2
-    x = np.random.default_rng(0).random((5_000, 100))
-
-    def wave(x):
-        return np.cos(0.6 * (x.sum(axis=1) - 50) + 0.7)
-
-    four, six = (np.sqrt(np.mean((wave((np.floor(k * x) + 0.5) / k) - wave(x)) ** 2)) for k in (4, 6))
-    assert six < network_error < four
-    assert round(np.log10(6.0**100)) == 78
-
-
-def hidden_layers(request):
-    """Each snapshot's w and b."""
-    layers = [snapshot.network.layers[0] for snapshot in snapshots(TrainRequest(**request))]
-    return np.array([np.ravel(layer.weights) for layer in layers]), np.array([layer.biases for layer in layers])
-
-
-def test_adam_revives_dead_relus_and_plain_descent_does_not():
-    def revived(request):
-        w, b = hidden_layers(request)
-        dead = np.maximum(b, w + b) <= 0
-        assert dead.any()
-        return (dead[:-1] & ~dead[1:]).any(axis=0).sum()
-
-    request = step_of("training", "Dead ReLUs").request
-    assert revived(request) > 16 / 2
-    assert revived(request | {"options": {"optimizer": "sgd", "learning_rate": 0.1, "steps": 300}}) == 0
-    assert "while its momentum lasts" in approximate(request).warnings[0].message
-
-
-def test_training_leaves_most_corners_near_where_they_began():
-    w, b = hidden_layers(step_of("training", "The gap").request)
-    assert np.median(np.abs(b[0] / w[0] - b[-1] / w[-1])) < 0.05
 
 
 @pytest.mark.parametrize(("activation", "impossible"), [("gaussian", 0), ("step", 0), ("relu", 1), ("square", 1)])

@@ -34,7 +34,8 @@ def _integral(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: fl
     so_far = Network.shallow(task.activation, np.ones(len(b)), -b, a, curve.y[0])
     return Chart(
         f"Every node up to b = {about(upto, 3)} is switched on. To its left they add up to g; to its right the sum "
-        f"carries on {'straight' if relu else 'level'}. As b sweeps across, the integral fills in the whole of g.",
+        f"carries on {'straight' if relu else 'level'}. The verdict is of the {counted(fit.network.width, 'node')} "
+        "drawn from this integral.",
         [
             target_trace(curve),
             network_trace("Nodes up to b", "network", so_far, curve.lo, curve.hi),
