@@ -50,6 +50,7 @@ system:
 	command -v chromium >/dev/null || [ -n "$$CHROMIUM" ] || missing="chromium fonts-dejavu-core fonts-dejavu-extra"; \
 	command -v firefox-esr >/dev/null || command -v firefox >/dev/null || [ -n "$$FIREFOX" ] || missing="$$missing firefox-esr"; \
 	command -v nginx >/dev/null || missing="$$missing nginx-light"; \
+	command -v gcc >/dev/null || missing="$$missing gcc libc6-dev"; \
 	command -v npm >/dev/null || missing="$$missing npm"; \
 	if [ -z "$$missing" ]; then :; \
 	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then $(SYSTEM) $$missing >/dev/null; \

@@ -139,8 +139,9 @@ class ComputingRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         self._model: type[BaseModel] = get_type_hints(self.endpoint)["request"]
+        most = LIMITS.export_bytes if self.path.endswith("/export") else LIMITS.body_bytes
 
         async def handle(request: Request) -> Response:
-            return await answered(request, *self.work_for(await body_of(request, LIMITS.body_bytes)))
+            return await answered(request, *self.work_for(await body_of(request, most)))
 
         return handle

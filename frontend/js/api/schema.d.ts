@@ -290,6 +290,7 @@ export interface components {
             cpu_seconds: number;
             memory_mb: number;
             body_bytes: number;
+            export_bytes: number;
             table_bytes: number;
             workbook_bytes: number;
             table_rows: number;

@@ -11,7 +11,7 @@
  * @typedef {NonNullable<Target["domain"]>[number]} Interval
  * @typedef {Schemas["NetworkSpec"]} Network
  * @typedef {Schemas["LayerSpec"]["activation"]} Activation
- * @typedef {Schemas["Guarantee"]["norm"]} Norm
+ * @typedef {Schemas["ErrorCurve"]["norm"]} Norm
  * @typedef {Schemas["CurvePoint"]} CurvePoint
  * @typedef {Schemas["Errors"]} Errors
  * @typedef {Schemas["LayerSpec"]} Layer
@@ -39,7 +39,8 @@
  *   theorem_width?: number | null, shallow_sup?: number, formula?: string | null}} Details
  * @typedef {Record<string, string | number>} Options
  * @typedef {{title: string, description?: string, default: string | number, enum?: string[], type: string,
- *   minimum?: number, maximum?: number}} OptionSchema
+ *   minimum?: number, maximum?: number, group?: string, activations?: string[],
+ *   most_variables?: number}} OptionSchema
  */
 
 /**

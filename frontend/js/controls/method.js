@@ -3,7 +3,7 @@
 /** @import {Alternative} from "../api/types.js" */
 import { call } from "../api/client.js";
 import { Latest } from "../api/latest.js";
-import { catalog, methodOf, takesNorm } from "../experiment/catalog.js";
+import { catalog, freeDomainOf, methodOf, takesNorm } from "../experiment/catalog.js";
 import { objectionTo } from "../experiment/choices.js";
 import { byId, rebuild } from "../page/dom.js";
 import { showValue } from "../page/inputs.js";
@@ -52,6 +52,8 @@ function render() {
   showValue(typedBox, state.typed);
   readTyped(state.activation === "typed" ? state.typed : "");
   byId("norm-row").hidden = !takesNorm(method);
+  const inSeveral = freeDomainOf(state).length > 1;
+  Object.assign(byId("norm-relative"), { disabled: inSeveral, title: inSeveral ? "It needs one variable." : "" });
   byId("norm", HTMLSelectElement).value = state.norm;
   showOptions(method);
 }

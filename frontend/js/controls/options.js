@@ -2,6 +2,7 @@
 
 /** @import {Method, OptionSchema} from "../api/types.js" */
 import { methodOf } from "../experiment/catalog.js";
+import { applies } from "../experiment/option-groups.js";
 import { typedNumber } from "../numbers/parse.js";
 import { byId, make, rebuild } from "../page/dom.js";
 import { rejectTyping, showValue } from "../page/inputs.js";
@@ -29,11 +30,26 @@ function optionControl(name, schema) {
   return make("label", { className: "row field", title: schema.description ?? "" }, schema.title, control);
 }
 
+/** Its heading names what is chosen, so that nothing acts unseen. @param {[string, OptionSchema][]} options */
+function showGroup(options) {
+  const { state } = store;
+  const chosen = options.flatMap(([name, schema]) => {
+    const value = state.options[name] ?? schema.default;
+    return value === schema.default ? [] : [value === "exact" ? `exact ${name}` : value];
+  });
+  byId("option-group").hidden = !chosen.length && !options.some(([, schema]) => applies(schema, state));
+  byId("option-group-name").textContent = [options[0]?.[1].group, chosen.join(", ")].filter(Boolean).join(": ");
+}
+
 /** @param {Method} method */
 export function showOptions(method) {
   // The depth has its own list, beside the width.
   const options = Object.entries(method.options).filter(([name]) => name !== "depth");
-  rebuild(byId("options"), method.name, () => options.map(([name, schema]) => optionControl(name, schema)));
+  const grouped = options.filter(([, { group }]) => group);
+  const controls = (/** @type {typeof options} */ some) => () => some.map((option) => optionControl(...option));
+  rebuild(byId("options"), method.name, controls(options.filter(([, { group }]) => !group)));
+  rebuild(byId("grouped-options"), method.name, controls(grouped));
+  showGroup(grouped);
   for (const [name, schema] of options)
     showValue(byId(`option-${name}`, HTMLInputElement), store.state.options[name] ?? schema.default);
 }

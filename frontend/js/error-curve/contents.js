@@ -1,12 +1,13 @@
 /** What the error curve's plot holds. The picture and the exported numbers are both made from this. */
 
+import { kindOf, methodOf, sizedByWidth } from "../experiment/catalog.js";
+import { depthOf, takesDepth } from "../experiment/depth.js";
 /** @import {Norm, Role} from "../api/types.js" */
 /** @import {Exhibit} from "../experiment/on-show.js" */
 /** @import {Series} from "../plotting/csv.js" */
 /** @import {State} from "../state/settings.js" */
 /** @import {Point} from "./points.js" */
-import { kindOf, methodOf, sizedByWidth } from "../experiment/catalog.js";
-import { depthOf, takesDepth } from "../experiment/depth.js";
+import { errorIn, RELATIVE_ROUNDING } from "../numbers/errors.js";
 import { activationName, namesOf } from "./pins.js";
 import { variesDepth } from "./points.js";
 
@@ -26,8 +27,8 @@ const comparisonsFor = (norm, asked, isDeep) => [
     dash: "dashdot",
   },
   { name: "Expected", read: ({ expected_l2 }) => (norm === "l2" ? expected_l2 : null), role: "theory", dash: "dot" },
-  { name: "Held out", read: ({ held_out }) => held_out?.[norm], role: "another", dash: "dot" },
-  { name: "True", read: ({ true_errors }) => true_errors?.[norm], role: "target", dash: "dash" },
+  { name: "Held out", read: ({ held_out }) => held_out && errorIn(held_out, norm), role: "another", dash: "dot" },
+  { name: "True", read: ({ true_errors }) => errorIn(true_errors, norm) || null, role: "target", dash: "dash" },
   // It has as many nodes, and so it has no place among the weights.
   {
     name: "One layer",
@@ -57,19 +58,24 @@ export function contentsOf({ reply, asked, standIn }, points, pinned) {
     growsByLayers: methodOf(asked).size_option === "depth",
     name: pinned.length ? names[pinned.length] : kindOf(asked) === "data" ? "Fitted" : "Measured",
     points,
-    pinned: pinned.map(({ points }, index) => ({ name: names[index], points })),
+    pinned: pinned.map(({ points }, index) => ({
+      name: names[index],
+      // Only a curve that was fitted in relative error has that error.
+      points: points.filter(({ errors }) => norm in errors),
+    })),
     /** A floor holds for one layer of one activation, so beside other curves it says for which. */
     whoseFloor: pinned.length ? ` for one ${activationName(asked, states)} layer` : isDeep ? " for one layer" : "",
     comparisons: comparisonsFor(norm, asked, isDeep),
-    /** Floors are proven only for the worst error. @type {Reader} */
-    readFloor: (point) => (norm !== "sup" ? null : isDeep ? point[oneLayerFloor] : point.floor?.value),
+    /** Floors are proven only for the worst error, absolute or relative. @type {Reader} */
+    readFloor: (point) =>
+      isDeep && norm === "sup" ? point[oneLayerFloor] : point.floor?.norm === norm ? point.floor.value : null,
     /** The network on show. */
     present: {
       width: sizedByWidth(asked) ? asked.width : (reply.network.width ?? 1),
       weights: reply.details.weights,
       depth: variesDepth(asked) ? depthOf(asked) : reply.details.depth,
       errors: standIn?.errors ?? reply.errors,
-      rounding_level: reply.details.rounding_level,
+      rounding_level: norm === "relative" ? RELATIVE_ROUNDING : reply.details.rounding_level,
     },
   };
 }
@@ -81,13 +87,13 @@ export function seriesOf({ norm, name, points, pinned, comparisons, readFloor, w
     return { name, x: known.map(sizeOf), y: known.map(read) };
   };
   /** @type {Reader} */
-  const readError = (point) => point.errors[norm];
+  const readError = (point) => errorIn(point.errors, norm);
   return [
     series(name, readError),
-    series("Spread", ({ spread }) => spread?.[norm]),
+    series("Spread", ({ spread }) => spread && errorIn(spread, norm)),
     series(`Floor${whoseFloor}`, readFloor),
     ...comparisons.map(({ name, read }) => series(name, read)),
     ...pinned.map(({ name, points }) => series(name, readError, points)),
-    { name: "This network", x: [sizeOf(present)], y: [present.errors[norm]] },
+    { name: "This network", x: [sizeOf(present)], y: [errorIn(present.errors, norm)] },
   ];
 }

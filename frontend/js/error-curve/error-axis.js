@@ -1,6 +1,7 @@
 /** The error curve's vertical axis. It is logarithmic, so exact fits get a row of their own beneath the rest. */
 
 /** @import {Contents} from "./contents.js" */
+import { errorIn } from "../numbers/errors.js";
 import { NORM_NAMES } from "../numbers/format.js";
 import { extent } from "../numbers/ranges.js";
 import { logAxis } from "../plotting/axes.js";
@@ -28,8 +29,8 @@ function withExactRow(axis, least, row) {
 /** The axis, its `bottom`, and `heightOf`, which gives the place on it for an error. @param {Contents} contents */
 export function errorAxisFor({ norm, points, pinned, present, isDeep, readFloor, comparisons }) {
   const networks = [...points, ...pinned.flatMap((curve) => curve.points), present];
-  const inexact = networks.filter(({ errors, rounding_level }) => errors[norm] > rounding_level);
-  const errors = inexact.map(({ errors }) => errors[norm]);
+  const inexact = networks.filter(({ errors, rounding_level }) => errorIn(errors, norm) > rounding_level);
+  const errors = inexact.map(({ errors }) => errorIn(errors, norm));
   const loosest = LOOSEST_GUARANTEE * Math.max(...errors, 0);
   const compared = points.flatMap((point) =>
     [

@@ -60,6 +60,7 @@ export function namesOf(pins) {
     );
     const more = chosen.map(([name, value]) => (typeof value === "number" ? `${name} ${value}` : value));
     if (takesNorm(method) && pin.norm === "l2") more.push("RMS");
+    if (takesNorm(method) && pin.norm === "relative") more.push("relative");
     return [pin.method === DEFAULTS.method ? activation : `${method.title} ${activation}`, ...more].join(", ");
   });
   return names.map((name, index) => (names.indexOf(name) < index ? `${name} (${index + 1})` : name));

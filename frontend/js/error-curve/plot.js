@@ -3,6 +3,7 @@
 /** @import {Role} from "../api/types.js" */
 /** @import {Contents, Reader} from "./contents.js" */
 /** @import {Point} from "./points.js" */
+import { errorIn } from "../numbers/errors.js";
 import { about, NORM_NAMES } from "../numbers/format.js";
 import { extent } from "../numbers/ranges.js";
 import { drawWithMarker } from "../plotting/plotly.js";
@@ -49,8 +50,8 @@ function theoryTraces({ points, comparisons, readFloor, whoseFloor, isDeep, size
 
 /** The pinned curves, then the present one. @param {Contents} contents @param {ErrorAxis} errorAxis */
 function measuredTraces({ norm, name, points, pinned, sizeOf }, { heightOf }) {
-  const heights = (/** @type {Point[]} */ some) => some.map((point) => heightOf(point.errors[norm]));
-  const spreads = points.map((point) => point.spread?.[norm]);
+  const heights = (/** @type {Point[]} */ some) => some.map((point) => heightOf(errorIn(point.errors, norm)));
+  const spreads = points.map((point) => point.spread && errorIn(point.spread, norm));
   const errorBars = { array: spreads, thickness: 1, width: 0, color: colour("error", 0.6) };
   return [
     ...pinned.map((curve, index) => {
@@ -75,7 +76,7 @@ function powerLawTrace({ sizes, at }) {
 /** @param {Contents} contents @param {ErrorAxis} errorAxis */
 function presentTrace({ norm, present, sizeOf }, { heightOf }) {
   const look = { size: 13, name: "This network", cliponaxis: false, hoverinfo: "skip" };
-  return dots("", "network", [sizeOf(present)], [heightOf(present.errors[norm])], look);
+  return dots("", "network", [sizeOf(present)], [heightOf(errorIn(present.errors, norm))], look);
 }
 
 /** How fast the error falls, in words, and the power law if it follows one. @param {Contents} contents */
@@ -95,7 +96,7 @@ function note(text, place) {
 function summaryOf({ norm, points, measure, sizeOf }, rate) {
   const [first, last] = [points[0], points.at(-1)];
   const ends = last
-    ? ` It goes from ${about(first.errors[norm])} at ${measure} ${sizeOf(first)} to ${about(last.errors[norm])} at ${sizeOf(last)}.`
+    ? ` It goes from ${about(errorIn(first.errors, norm))} at ${measure} ${sizeOf(first)} to ${about(errorIn(last.errors, norm))} at ${sizeOf(last)}.`
     : "";
   return `${NORM_NAMES[norm]} against ${measure}, on ${measure === "depth" ? "a logarithmic axis" : "logarithmic axes"}.${ends} ${rate}`;
 }

@@ -1,6 +1,7 @@
 /** How fast the error falls with the width: the slope of a power law through the curve's points. */
 
 /** @import {CurvePoint, Norm} from "../api/types.js" */
+import { errorIn } from "../numbers/errors.js";
 
 /** Narrower networks have not yet settled into their rate. It must equal the server's RATE_FROM_WIDTH. */
 const RATE_FROM_WIDTH = 8;
@@ -24,7 +25,7 @@ export function rateOf(points, norm, sizeOf = ({ width }) => width) {
     sizes,
     ...powerLaw(
       sizes,
-      used.map(({ errors }) => errors[norm]),
+      used.map(({ errors }) => errorIn(errors, norm)),
     ),
   };
 }
@@ -37,7 +38,7 @@ export function gainPerLayer(points, norm) {
   const falling = points.filter(({ plateau }) => !plateau);
   const [first, last] = [falling[0], falling.at(-1)];
   if (!last || last.depth === first.depth) return null;
-  return (first.errors[norm] / last.errors[norm]) ** (1 / (last.depth - first.depth));
+  return (errorIn(first.errors, norm) / errorIn(last.errors, norm)) ** (1 / (last.depth - first.depth));
 }
 
 /**

@@ -15,6 +15,7 @@ import {
   widthsOf,
 } from "./catalog.js";
 import { deepestUpTo, depthOf, optionsAt } from "./depth.js";
+import { applicableOptions } from "./option-groups.js";
 
 /** The error first asked of a method that takes no width. */
 export const FIRST_EPSILON = 0.1;
@@ -44,6 +45,8 @@ export function reconciled(state, changes) {
     Object.assign(next, { options: {}, view: "", epsilon: needsEpsilon ? FIRST_EPSILON : null });
   }
   if (method.refused_activations[next.activation]) next.activation = method.default_activation;
+  next.options = applicableOptions(next);
+  if (next.norm === "relative" && freeDomainOf(next).length > 1) next.norm = DEFAULTS.norm;
   if (method.depths.length) {
     // Methods that share a width among layers keep the depth, so that they can be compared.
     const wanted = isNewMethod ? (methodOf(state).depths.length ? depthOf(state) : 1) : depthOf(next);

@@ -10,7 +10,8 @@
  */
 /**
  * The settings that a pinned error curve keeps. It takes the target from the present experiment.
- * @typedef {{method: string, activation: string, typed: string, norm: "sup" | "l2", options: Options}} Pin
+ * @typedef {{method: string, activation: string, typed: string, norm: "sup" | "l2" | "relative",
+ *   options: Options}} Pin
  */
 /** @typedef {(value: unknown) => boolean} Check */
 
@@ -44,7 +45,7 @@ const options = (value) =>
 /** @type {Check} */
 const activation = (value) => text(value) || record({ formula: text })(value);
 
-const norm = oneOf("sup", "l2");
+const norm = oneOf("sup", "l2", "relative");
 const share = within(0, 1);
 const numbers = list(number, 2, 100_000);
 const rows = list(list(number, 1, 20), 2, 100_000);

@@ -6,8 +6,10 @@
 import { isOwnNetwork, methodOf } from "../experiment/catalog.js";
 import { takesDepth } from "../experiment/depth.js";
 import { requestOf } from "../experiment/requests.js";
+import { errorIn, isRelative } from "../numbers/errors.js";
 import { about, atLeast, atMost, counted, NORM_NAMES } from "../numbers/format.js";
 import { floorsSentence } from "./depth.js";
+import { relativeSentences } from "./relative.js";
 
 /** The norm in which a method meets an ε. @param {Reply} reply @param {State} asked @returns {Norm} */
 export const normOf = (reply, asked) => reply.guarantee?.norm ?? methodOf(asked).norm ?? asked.norm;
@@ -29,7 +31,7 @@ function worstError({ errors, proven_sup, warnings, target }) {
 /** @param {Reply} reply @param {State} asked @param {number} epsilon */
 function epsilonSentences(reply, asked, epsilon) {
   const norm = normOf(reply, asked);
-  const [error, name] = [reply.errors[norm], inSentence(norm)];
+  const [error, name] = [errorIn(reply.errors, norm), inSentence(norm)];
   const met = error <= epsilon + reply.details.rounding_level;
   const average = reply.guarantee?.kind === "expected" ? " The theorem promises it only on average over draws." : "";
   const nodes = counted(reply.network.width ?? 0, "node");
@@ -71,6 +73,7 @@ function dataSentences({ errors, details }, asked) {
 
 /** The claim, and what to set beside it. @param {Reply} reply @param {State} asked */
 export function sentences(reply, asked) {
+  if (isRelative(reply)) return relativeSentences(reply);
   const { errors, proven_sup, floor, guarantee, details, target, network } = reply;
   const [nodes, epsilon] = [counted(network.width ?? 0, "node"), epsilonAsked(asked)];
   const isLoose = reply.warnings.some(({ code }) => code === "loose");

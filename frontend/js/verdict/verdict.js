@@ -2,11 +2,13 @@
 
 /** @import {Exhibit} from "../experiment/on-show.js" */
 import { onShow } from "../experiment/on-show.js";
+import { errorIn, isRelative } from "../numbers/errors.js";
 import { about, atLeast, NORM_NAMES } from "../numbers/format.js";
 import { byId, make, rebuild } from "../page/dom.js";
 import { announce } from "../page/messages.js";
 import { store } from "../state/store.js";
 import { afterLull } from "../timing.js";
+import { isRelativeProven } from "./relative.js";
 import { sentences, standInSentences } from "./sentences.js";
 import { startStandingMark } from "./standing.js";
 
@@ -25,10 +27,15 @@ function figuresOf({ reply, standIn }) {
   // On data every point is tried. On a function with no tight proof, a worse point may have been missed.
   const proven = !standIn && reply.proven_sup !== null && !reply.warnings.some(({ code }) => code === "loose");
   const isLowerBound = !proven && reply.target.kind !== "data";
+  const relative = errorIn(errors, "relative");
+  const isSure = isRelativeProven(reply) || reply.target.kind === "data";
+  /** @type {("l2" | "l1")[]} */
+  const means = isRelative({ errors }) ? ["l2"] : ["l2", "l1"];
   return [
     ...sizes,
+    ...(isRelative({ errors }) ? [[NORM_NAMES.relative, isSure ? about(relative) : `≥ ${atLeast(relative)}`]] : []),
     [NORM_NAMES.sup, isLowerBound ? `≥ ${atLeast(errors.sup)}` : about(errors.sup)],
-    .../** @type {const} */ (["l2", "l1"]).map((norm) => [NORM_NAMES[norm], about(errors[norm])]),
+    ...means.map((norm) => [NORM_NAMES[norm], about(errors[norm])]),
   ];
 }
 

@@ -7,7 +7,8 @@ from pydantic import Field, JsonValue
 from approxlab.runtime.validation import Input
 
 Effort = Literal["quick", "normal", "patient"]
-SHAPE: dict[str, JsonValue] = {"group": "Shape"}  # A page keeps the options of a group behind one disclosure.
+# A page keeps the options of a group behind one disclosure, and offers them only where they apply.
+SHAPE: dict[str, JsonValue] = {"group": "Shape", "activations": ["relu"], "most_variables": 1}
 
 
 class Options(Input):

@@ -5,6 +5,7 @@
 import { methodOf } from "../../experiment/catalog.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { targetOf } from "../../experiment/requests.js";
+import { errorIn, isRelative, RELATIVE_ROUNDING } from "../../numbers/errors.js";
 import { about, counted } from "../../numbers/format.js";
 import { extent, padded, paddedToHold } from "../../numbers/ranges.js";
 import { byId } from "../../page/dom.js";
@@ -15,7 +16,7 @@ import { colour } from "../../plotting/style.js";
 import { dots, line, region } from "../../plotting/traces.js";
 import { store } from "../../state/store.js";
 import { epsilonAsked, normOf } from "../../verdict/sentences.js";
-import { fitSeries, toggledSeries } from "./series.js";
+import { bandEdge, errorSeries, fitSeries, toggledSeries } from "./series.js";
 import { axisNames, nodeAxis, nodeTicks, targetTraces } from "./traces.js";
 
 // All of these are empirical.
@@ -40,6 +41,7 @@ const ON_ERROR_AXIS = { yaxis: "y2" };
  */
 function epsilonOf(reply, asked) {
   const { guarantee, proven_sup, errors } = reply;
+  if (isRelative(reply)) return epsilonAsked(asked) ?? reply.proven_relative ?? errorIn(errors, "relative");
   // An ε in another norm says nothing of how far the network strays.
   const wanted = normOf(reply, asked) === "sup" ? epsilonAsked(asked) : null;
   const promised = guarantee?.norm === "sup" && !methodOf(asked).borrowed_guarantee;
@@ -47,11 +49,17 @@ function epsilonOf(reply, asked) {
 }
 
 /** @param {OneVariableReply} reply @param {number} epsilon */
-function bandTraces({ plot, target }, epsilon) {
+function bandTraces(reply, epsilon) {
+  const { plot, target } = reply;
   const [low, high] = target.domain[0];
-  const outline = [...plot.target.map((y) => y + epsilon), ...plot.target.map((y) => y - epsilon).reverse()];
+  const outline = [...bandEdge(reply, epsilon), ...bandEdge(reply, -epsilon).reverse()];
   return [
-    region(`g ± ${about(epsilon)}`, "theory", [...plot.x, ...[...plot.x].reverse()], outline),
+    region(
+      `g ± ${about(epsilon)}${isRelative(reply) ? "|g|" : ""}`,
+      "theory",
+      [...plot.x, ...[...plot.x].reverse()],
+      outline,
+    ),
     region("", "theory", [low, high, high, low], [epsilon, epsilon, -epsilon, -epsilon], ON_ERROR_AXIS),
   ];
 }
@@ -80,11 +88,11 @@ function highlightTraces({ plot }, highlighted) {
 }
 
 /** @param {OneVariableReply} reply */
-function errorTrace({ plot }) {
-  const errors = plot.network.map((value, i) => value - plot.target[i]);
-  if (plot.between) return dots("Error f − y", "error", plot.x, errors, { ...ON_ERROR_AXIS, size: 3.5 });
+function errorTrace(reply) {
+  const { name, x, y } = errorSeries(reply, isRelative(reply));
+  if (reply.plot.between) return dots(name, "error", x, y, { ...ON_ERROR_AXIS, size: 3.5 });
   const fill = { fill: "tozeroy", fillcolor: colour("error", 0.13) };
-  return line("Error f − g", "error", plot.x, errors, { ...ON_ERROR_AXIS, width: 1.5, ...fill });
+  return line(name, "error", x, y, { ...ON_ERROR_AXIS, width: 1.5, ...fill });
 }
 
 /** Grey over a stretch that lies outside the domain. @param {number} x0 @param {number} x1 */
@@ -152,8 +160,11 @@ export class FitPlot {
       errorTrace(reply),
       nodeTicks(network, [low, high]),
     ];
-    const rounding = LEAST_ROUNDING_LEVELS * details.rounding_level;
-    this.#keepInSight(Math.max(errors.sup, details.held_out_errors?.sup ?? 0, epsilon ?? 0, rounding) || 1);
+    const norm = isRelative(reply) ? "relative" : "sup";
+    const rounding = LEAST_ROUNDING_LEVELS * (isRelative(reply) ? RELATIVE_ROUNDING : details.rounding_level);
+    this.#keepInSight(
+      Math.max(errorIn(errors, norm), errorIn(details.held_out_errors, norm) || 0, epsilon ?? 0, rounding) || 1,
+    );
     this.#makeRoom(heightsFor(reply, asked));
     const summary =
       `The target, and a network of ${counted(network.width ?? 0, "node")}, from ${about(low)} to ${about(high)}. ` +

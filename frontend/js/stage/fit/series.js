@@ -5,7 +5,19 @@
 /** @import {State} from "../../state/settings.js" */
 import { call } from "../../api/client.js";
 import { targetOf } from "../../experiment/requests.js";
+import { isRelative } from "../../numbers/errors.js";
 import { dataPoints } from "./traces.js";
+
+/** The error at each plotted point, as a share of the target if it is `relative`. @param {OneVariableReply} reply */
+export function errorSeries({ plot, target }, /** @type {boolean} */ relative) {
+  const g = target.kind === "data" ? "y" : "g";
+  const y = plot.network.map((f, i) => (f - plot.target[i]) / (relative ? Math.abs(plot.target[i]) : 1));
+  return { name: relative ? `Error (f − ${g})/|${g}|` : `Error f − ${g}`, x: plot.x, y };
+}
+
+/** One edge of the band about the target. @param {OneVariableReply} reply @param {number} epsilon It has a sign. */
+export const bandEdge = (reply, epsilon) =>
+  reply.plot.target.map((g) => g + epsilon * (isRelative(reply) ? Math.abs(g) : 1));
 
 /**
  * The target and the network at the same points. For data that is every point, though the plot may show fewer.
@@ -20,7 +32,8 @@ export async function fitSeries(reply, asked) {
   return [
     ...(isData ? observed : [{ name: "Target g", x: plot.x, y: plot.target }]),
     { name: isData ? "Network f at the points" : "Network f", x: plot.x, y: plot.network },
-    { name: isData ? "Error f − y" : "Error f − g", x: plot.x, y: plot.network.map((f, i) => f - plot.target[i]) },
+    errorSeries(whole, false),
+    ...(isRelative(reply) ? [errorSeries(whole, true)] : []),
     ...(plot.truth ? [{ name: "True g", x: plot.truth.x, y: plot.truth.target }] : []),
     ...(plot.between ? [{ name: "Network f", x: plot.between.x, y: plot.between.network }] : []),
   ];
@@ -30,11 +43,13 @@ export async function fitSeries(reply, asked) {
  * What the toggles add to the plot.
  * @param {OneVariableReply} reply @param {number | null} epsilon @returns {Series[]}
  */
-export function toggledSeries({ plot: { x, target, beyond, nodes, between } }, epsilon) {
+export function toggledSeries(reply, epsilon) {
+  const { x, beyond, nodes, between } = reply.plot;
+  const times = isRelative(reply) ? "|g|" : "";
   const series = (nodes ?? []).map(({ node, x, y }) => ({ name: `Node ${node + 1}`, x, y }));
   if (epsilon !== null) {
-    series.push({ name: "g + ε", x, y: target.map((g) => g + epsilon) });
-    series.push({ name: "g − ε", x, y: target.map((g) => g - epsilon) });
+    series.push({ name: `g + ε${times}`, x, y: bandEdge(reply, epsilon) });
+    series.push({ name: `g − ε${times}`, x, y: bandEdge(reply, -epsilon) });
   }
   if (beyond && !between) series.push({ name: "Target g, zoomed out", x: beyond.x, y: beyond.target });
   if (beyond) series.push({ name: "Network f, zoomed out", x: beyond.x, y: beyond.network });
