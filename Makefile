@@ -43,7 +43,7 @@ lock: .venv/dev
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate pyproject.toml -o requirements.lock
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --group dev -c requirements.lock -o requirements-dev.lock
 
-# The tests drive real browsers and a real proxy.
+# The tests drive real browsers and a real proxy, and compile the C export.
 system: export PATH := $(PATH):/usr/sbin
 system:
 	@missing=""; \

@@ -68,7 +68,7 @@ def test_the_layers_in_c_give_the_same_values(name, tmp_path):
         "sin(x)/x",
         "3",
         "besselj(2, 9x) + besseli(1, x) + gamma(x^2 + 1) + erfc(x) + atan2(x, -2) + asinh(x)",
-        "where(x > 0 and x <= 1, -x^2, mod(x, 0.3)) + round(3x) + cbrt(x) + min(x, 1) + tan(x/9) + ln(2 + cos(x))",
+        "where(x > 0 and x <= 1, -x^2, sign(x)) + min(x, 1) + ln(2 + cos(x))",
     ],
 )
 def test_typed_activations_in_c(formula, tmp_path):

@@ -90,6 +90,7 @@ def test_other_norms_keep_their_shape():
     assert list(reply["errors"]) == ["sup", "l2", "l1"]
 
 
+@pytest.mark.usefixtures("inconsistency_expected")
 def test_relative_claims_that_contradict_the_error_are_withheld():
     score = Score(RelativeErrors(5.0, 1.0, 1.0, 0.1), 1.0, (0.0,))
     claims = vetted(Claims(Floor("relative", 0.11, ""), None, proven_relative=0.09), score)

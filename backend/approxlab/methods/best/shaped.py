@@ -50,7 +50,7 @@ def shaped_fit(
         if len(found.u) > width + 1 and not shape.ends:
             oriented = without_spare_node(_scaled(reflected(found, along, up), scaling), activation, 1)
             networks.append(scaling.network_of(oriented[0][0]))
-        if len(found.u) > width + 1:
+        if len((found := upright.imposed_on(found)).u) > width + 1:
             found = levelled(found, int(np.abs(np.diff(found.y)).argmin()))
         line = reflected(upright.imposed_on(found), along, up)
         if activation == RELU:

@@ -23,6 +23,7 @@ from approxlab.solvers.shaped.tangents import fewest_tangents
 ROUNDINGS = 32  # The least error that is tried, in roundings of a value.
 BISECTIONS = 22  # For the least error that the shape allows. They find it within 1e-5 of itself.
 BREATHING_ROOM = 1e-4  # That error is raised by this share, so that the corridor is nowhere closed.
+NOISE = 1e4  # Within so many times the least error that is tried, that error may be due to rounding alone.
 END_ROOM = 1e-7  # The corridor's height at a fixed end, as a share of its usual height.
 FIRST_GUESS = 0.3  # Over the square of the width.
 
@@ -73,7 +74,7 @@ class Corridor:
         for _ in range(BISECTIONS):
             middle = math.sqrt(low) * math.sqrt(high)
             low, high = (low, middle) if is_open(middle) else (middle, high)
-        return low, high * (1 + BREATHING_ROOM)
+        return low * (low > NOISE * self._rounding), high * (1 + BREATHING_ROOM)
 
     @cached_property
     def _tightest(self) -> tuple[Array, Array, Array]:
