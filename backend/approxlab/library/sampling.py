@@ -51,9 +51,12 @@ class Sampled:
         )
 
     def measured(self, network: NetworkSpec, is_relative: bool) -> dict[str, Any]:
-        """A reply's errors: the means at points that the fit never saw, and the worst at those or at the samples."""
+        """A reply's errors: the means at points that the fit never saw, and the worst at any that were tried."""
         fresh = self._at(random_points(self.box, FRESH_POINTS, seed=2))
-        points, values = (np.concatenate(both) for both in zip(fresh, self.samples, strict=True))
+        tried = [fresh, self.samples]
+        if len(self.box) == 1:  # Random points would miss the narrow gaps beside a cusp or a jump.
+            tried.append(self._at((self.samples[0][1:] + self.samples[0][:-1]) / 2))
+        points, values = map(np.concatenate, zip(*tried, strict=True))
         residuals = network(points) - values
         errors = Errors.of(residuals, (np.arange(len(values)) < len(fresh[1])).astype(float))
         if is_relative:

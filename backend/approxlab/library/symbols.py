@@ -19,8 +19,11 @@ from approxlab.library.vocabulary import ELEMENTWISE, constant
 from approxlab.limits import LIMITS
 
 
-class Untraceable(Exception):
-    """Why a function cannot be traced, in words that follow "because"."""
+class Untraceable(BaseException):
+    """Why a function cannot be traced, in words that follow "because".
+
+    It is no `Exception`, or a function that catches those would go on to be traced along its fallback alone.
+    """
 
 
 class _Recording:

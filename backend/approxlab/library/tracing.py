@@ -37,8 +37,6 @@ def traced(function: Function, calling: Calling, box: Array) -> str:
         # The head keeps a lone x2 from being read as x².
         text = text if len(box) <= 2 else f"f({', '.join(names)}) = {text}"
         formula = read_formula(text)
-    except Untraceable:
-        raise
     except Refusal as refusal:
         raise Untraceable(f"no formula can hold it ({refusal.message.partition('. ')[0]})") from None
     except Exception as failure:  # It is the user's code, so it may raise anything.

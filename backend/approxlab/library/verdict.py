@@ -55,7 +55,8 @@ def _worst_error(reply: Measurement) -> str:
     errors, place = reply.errors, ", ".join(about(each) for each in reply.worst_at[:6])
     place = f"({place}{', …' * (len(reply.worst_at) > 6)})" if len(reply.worst_at) > 1 else place
     if reply.target.kind == "data" and not is_sampled(reply):
-        return f"At the fitted points, the worst error is {about(errors.sup)}, at {place}; RMS {about(errors.l2)}."
+        which = "fitted" if reply.details["held_out_errors"] else "data"
+        return f"At the {which} points, the worst error is {about(errors.sup)}, at {place}; RMS {about(errors.l2)}."
     found = f"It reaches {at_least(errors.sup)} at {place}; RMS about {about(errors.l2, 3)}."
     if reply.proven_sup is None:
         return f"No bound on the worst error is proven. {found}"

@@ -51,6 +51,10 @@ def test_a_sampled_function_gets_no_claims_and_an_honest_error(method):
     assert (curve.points[0].floor, curve.points[0].guarantee, curve.warnings[0].code) == (None, None, "sampled")
 
 
+def test_a_ramp_between_two_samples_does_not_pass_for_a_jump():
+    assert approxlab.approximate(lambda x: 1 if x > 0.3 else 0, width=2).errors.sup >= 0.499
+
+
 def test_pandas_columns_are_fitted_as_their_arrays_are():
     table = pd.DataFrame(np.random.default_rng(0).random((40, 2)), columns=["<b>t</b>", "u"], index=range(80, 40, -1))
     y = (table["<b>t</b>"] - 0.5).abs()

@@ -27,6 +27,13 @@ def logistic_map(x):
     return x
 
 
+def guarded_spike(x):
+    try:
+        return 5 if abs(x - 0.3) < 1e-9 else x
+    except Exception:
+        return x
+
+
 K = np.arange(1, 4)
 # Each function, with the same one as a person would type it.
 TRACEABLE = {
@@ -90,6 +97,7 @@ def test_halves_are_rounded_as_numpy_rounds_them():
         (math.sin, "math module"),
         (lambda x: x if x > 0.5 else 0, "branches"),
         (lambda x: max(x, 0.5), "branches"),
+        (guarded_spike, "branches"),
         (special.dawsn, "dawsn"),
         (lambda x: np.exp(1j * x).real, "complex"),
         (lambda x: x.astype(np.float32), "float32"),
