@@ -207,14 +207,14 @@ def _feature_vector(*parts: Any, inputdimensions: list[int]) -> Any:
 
 def _selection(x: Any, chosen: Any, axis: int) -> Any:
     """`chosen` is a slice, or up to one row of indices."""
-    indices = np.arange(x.shape[axis])[chosen]
+    if isinstance(x, Flow) and (axis not in (-1, len(x.shape) - 1) or x.shape[-1] != x.signal.size):
+        raise Unsupported("works along another axis than that of the nodes")
+    indices = np.arange(min(x.shape[axis], math.prod(x.shape)))[chosen]
     if indices.ndim > 1 or indices.size > x.shape[axis]:
         raise Unsupported("repeats its input")
     if not isinstance(x, Flow):
         return np.asarray(np.take(x, indices, axis))
-    if axis not in (-1, len(x.shape) - 1):
-        raise Unsupported("works along another axis than that of the nodes")
-    return Flow(x.along_last_axis().rows(indices.ravel()), (*x.shape[:-1], *indices.shape))
+    return Flow(x.signal.rows(indices.ravel()), (*x.shape[:-1], *indices.shape))
 
 
 def _slice(x: Any, starts: Any, ends: Any, axes: Any = None, steps: Any = None) -> Any:

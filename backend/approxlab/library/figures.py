@@ -16,6 +16,7 @@ from approxlab.present.rows_plot import RowsPlot
 TARGET, NETWORK, ERROR, THEORY = "#4a5365", "#0b66b3", "#c44e00", "#00805e"
 # Empirical: the characters in a line of the caption, and heights in pixels.
 CAPTION_LENGTH, LINE_HEIGHT, PLOT_HEIGHT = 95, 17, 440
+FEW_DECADES = 1_000  # Empirical: over a smaller ratio, the powers of ten are too few ticks.
 
 
 def fit_figure(reply: Measurement) -> "go.Figure":
@@ -38,7 +39,8 @@ def curve_figure(curve: ErrorCurve) -> "go.Figure":
         if any(values := [each.value if each and each.norm == curve.norm else None for each in bounds]):
             figure.add_scatter(x=widths, y=values, name=name, mode="lines", line={"color": THEORY, "dash": dash})
     figure.update_xaxes(type="log", title="width", tickvals=widths if len(widths) <= 12 else None)
-    return figure.update_yaxes(type="log", title=NORM_NAMES[curve.norm], exponentformat="e", dtick=1)
+    ticks = "D2" if max(errors) < FEW_DECADES * min(errors) else None  # Plotly's name for 1, 2 and 5 in each decade.
+    return figure.update_yaxes(type="log", title=NORM_NAMES[curve.norm], exponentformat="e", dtick=ticks)
 
 
 def captioned(figure: "go.Figure", heading: str, sentences: list[str]) -> "go.Figure":

@@ -135,7 +135,7 @@ class ErrorCurve(Shown, replies.ErrorCurve):
         return _written((table.getvalue() if format == "csv" else self.model_dump_json()).encode(), path)
 
     def _heading(self) -> str:
-        return f"error against width, at {counted(len(self.points), 'width')}"
+        return f"Error against width, at {counted(len(self.points), 'width')}"
 
     def _sentences(self) -> list[str]:
         return [*verdict.curve_sentences(self), *verdict.cautions(self)]
