@@ -154,7 +154,7 @@ def _one_number(value: Any) -> float:
 
 def _clip(x: Any, min: Any = None, max: Any = None) -> Flow:
     limits = {name: _one_number(each) for name, each in (("min", min), ("max", max)) if each is not None}
-    return replace(_flow(x), signal=x.signal.through(partial(clip, **limits)))
+    return replace(_flow(x), signal=x.signal.through(lambda z: clip(z, **limits)))
 
 
 def _parametric_relu(x: Any, slope: Any) -> Flow:

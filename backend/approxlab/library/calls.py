@@ -72,8 +72,8 @@ def approximate(
     Raises:
         Refusal: With the cause and a way out, wherever the JSON API answers 422.
     """
-    asked = {"width": width, "epsilon": epsilon, "activation": activation, "method": method, "norm": norm}
-    asked |= {"options": options, "seed": seed, "view": view, "target": target}
+    asked: dict[str, Any] = {"width": width, "epsilon": epsilon, "activation": activation, "method": method}
+    asked |= {"norm": norm, "options": options, "seed": seed, "view": view, "target": target}
     body, source = _request(request, asked | fields, domain, holdout)
     with one_thread():
         reply = dict(experiment.run(validated(ApproximateRequest, body)))
@@ -112,8 +112,8 @@ def error_curve(
     Raises:
         Refusal: With the cause and a way out, wherever the JSON API answers 422.
     """
-    asked = {"widths": widths, "activation": activation, "method": method, "norm": norm, "options": options}
-    asked |= {"seed": seed, "trials": trials, "target": target}
+    asked: dict[str, Any] = {"widths": widths, "activation": activation, "method": method, "norm": norm}
+    asked |= {"options": options, "seed": seed, "trials": trials, "target": target}
     body, source = _request(request, asked | fields, domain, holdout)
     with one_thread():
         curve = curves.trace(validated(ErrorCurveRequest, body))
@@ -133,7 +133,7 @@ def _request(first: Any, asked: dict[str, Any], domain: Domain | None, holdout: 
     if "target" not in body:
         raise Refusal("The target is missing. Give a formula, a function or a pair of arrays (x, y).", "target")
     source = given(body["target"], domain)
-    extras = {} if holdout is OMITTED else {"holdout": holdout}
+    extras: dict[str, Any] = {} if holdout is OMITTED else {"holdout": holdout}
     if source.sampled:
         extras |= {"as": _role(source.sampled, body)}
     target = source.fields

@@ -96,7 +96,7 @@ class Measurement(Shown, replies.Measurement):
         return figures.fit_figure(self)
 
 
-class Approximation(Measurement, replies.Approximation):  # type: ignore[misc]
+class Approximation(Measurement, replies.Approximation):
     """A network that approxlab built: a `Measurement`, with the theorem's `guarantee` and `explanation`."""
 
     def _sentences(self) -> list[str]:

@@ -35,7 +35,7 @@ class Sampled:
     def samples(self) -> tuple[Array, Array]:
         """The rows that a fit sees, and the values there."""
         if len(self.box) == 1:
-            return self._refined(*self._at(np.linspace(*self.box.T, EVEN_POINTS)))
+            return self._refined(*self._at(np.linspace(self.box[:, 0], self.box[:, 1], EVEN_POINTS)))
         low, high = self.box.T
         inside = low + (high - low) * qmc.Sobol(len(low), rng=0).random(SCATTERED_POINTS)
         corners = list(product(*self.box)) if len(low) <= MOST_CORNER_AXES else self.box.T

@@ -58,7 +58,7 @@ class _Recording:
 
     def astype(self, dtype: Any, *_: Any, **__: Any) -> Any:
         if np.dtype(dtype).kind == "i":
-            return np.trunc(np.positive(self))  # type: ignore[call-overload]
+            return np.trunc(np.positive(self))
         if np.dtype(dtype) != np.float64:
             raise Untraceable(f"it converts to {np.dtype(dtype)}, and formulas are real numbers")
         return _each(lambda u: u, self)
