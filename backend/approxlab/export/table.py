@@ -10,6 +10,7 @@ from approxlab.model.activations import IDENTITY
 from approxlab.model.breakpoints import exact_pieces
 from approxlab.model.network import BLOCK, Network
 from approxlab.refusal import Refusal
+from approxlab.targets.variables import FixedVariables
 
 # Empirical. Each layer can double the pieces, so a deep network may have more than any file could hold.
 MOST_PIECES, MOST_WORK = 200_000, 200_000_000  # The work is pieces × nodes.
@@ -92,6 +93,9 @@ def _lines(network: Network, depth: int, x: Array) -> tuple[Array, Array]:
 
 def as_breakpoints(network: Network, domain: Array | None) -> str:
     """CSV. Straight lines through its rows are the network on the domain."""
+    if domain is not None:  # A variable that is fixed at one value is no column of the table.
+        network = FixedVariables.of(domain.tolist()).narrowed(network)
+        domain = domain[domain[:, 0] < domain[:, 1]]
     if not is_piecewise_linear(network):
         raise Refusal(
             "Only a network of ReLUs or leaky ReLUs with one input is a table of breakpoints. Use c or csv.", "format"

@@ -49,7 +49,7 @@ def shape_of(task: Task[Options]) -> Shape | None:
         # Ends that differ by rounding alone, as those of sin(πx) do, are level.
         if -rise > LEVEL_ENDS * _size(task, ends):
             raise Refusal(
-                f"These constraints conflict: the target goes from {about(ends[0], 6)} to {about(ends[1], 6)}, so "
+                f"These constraints conflict: the target goes from {about(ends[0], 10)} to {about(ends[1], 10)}, so "
                 f"no {options.monotone} fit is exact at both ends. Drop one of the two.",
                 "options",
                 "monotone",

@@ -14,7 +14,7 @@ import numpy as np
 from approxlab.arrays import EPS, Array
 from approxlab.solvers.guards import TINY
 from approxlab.solvers.linear.broken_line import BrokenLine
-from approxlab.solvers.linear.minimax import FAR_AWAY, FAR_ROOM, least_tolerance, line_along, precision_for
+from approxlab.solvers.linear.minimax import FAR_AWAY, FAR_ROOM, least_tolerance, line_along
 from approxlab.solvers.linear.minimum_link import LinkPath, minimum_link_path
 from approxlab.solvers.shaped.shape import Shape, convex_minorant, levelled, reflected
 from approxlab.solvers.shaped.tangents import fewest_tangents
@@ -25,6 +25,7 @@ BISECTIONS = 22  # For the least error that the shape allows. They find it withi
 BREATHING_ROOM = 1e-4  # That error is raised by this share, so that the corridor is nowhere closed.
 NOISE = 1e4  # Within so many times the least error that is tried, that error may be due to rounding alone.
 END_ROOM = 1e-7  # The corridor's height at a fixed end, as a share of its usual height.
+PRECISION = 0.001  # Of the search for the least error.
 FIRST_GUESS = 0.3  # Over the square of the width.
 
 
@@ -100,7 +101,7 @@ class Corridor:
             hull = convex_minorant(self.x, upper)
             return fewest_tangents(self.x, lower, hull, self.is_dense, bool(self.shape.slope), nodes)
 
-        path = least_tolerance(path_within, nodes, FIRST_GUESS / nodes**2, self._rounding, precision_for(nodes))[0]
+        path = least_tolerance(path_within, nodes, FIRST_GUESS / nodes**2, self._rounding, PRECISION)[0]
         return line_along(path, self.x)
 
     def line(self, pieces: int, flat_end: int = 0) -> BrokenLine:
@@ -117,7 +118,7 @@ class Corridor:
             lower, upper = (side[::along].tolist() for side in self.sides(error))
             return minimum_link_path(listed, [-far] * extra + lower, [far] * extra + upper, True, pieces)
 
-        path = least_tolerance(path_within, pieces, FIRST_GUESS / pieces**2, self._rounding, precision_for(pieces))[0]
+        path = least_tolerance(path_within, pieces, FIRST_GUESS / pieces**2, self._rounding, PRECISION)[0]
         line = line_along(path, places)
         if flat_end:
             knots = np.unique(np.clip(line.u, x[0], x[-1]))
