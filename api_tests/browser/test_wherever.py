@@ -54,7 +54,6 @@ def test_on_a_phone_each_control_is_in_sight_with_the_picture_and_the_verdict(pa
 
 
 def test_over_plain_http_the_link_and_each_text_can_be_copied(browser, server):
-    """Only another name than localhost is insecure, so requests for one are sent to the server."""
     lan = f"http://lecture.test:{server.port}"
 
     def pasted():
@@ -63,7 +62,6 @@ def test_over_plain_http_the_link_and_each_text_can_be_copied(browser, server):
         return page.locator("#pad").evaluate("(pad) => (pad.remove(), pad.value)")
 
     with browser.new_page(base_url=lan) as page:
-        page.route("**/*", lambda route: route.continue_(url=route.request.url.replace(lan, server.address)))
         visit(page, "#v=2&width=3")
         assert page.evaluate("[isSecureContext, 'clipboard' in navigator]") == [False, False]
         page.click("#share")

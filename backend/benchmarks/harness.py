@@ -21,7 +21,9 @@ QUIET_CHROMIUM = [
     "--disable-quic",
     "--disable-sync",
     "--enable-unsafe-swiftshader",  # WebGL without a graphics card, for surfaces.
+    "--host-resolver-rules=MAP lecture.test 127.0.0.1",  # A name for loopback that is not a secure context.
     "--no-first-run",
+    "--no-proxy-server",
 ]
 
 
