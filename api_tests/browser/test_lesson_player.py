@@ -187,7 +187,7 @@ def test_homework_outlasts_a_reload_and_is_marked_and_a_draft_is_not_judged(page
     expect(page.locator("#choices .right")).to_have_count(0)
     open_step(page, "corners", "predict")
     press(page, "It stays")
-    press(page, "It quarters")
+    page.click("#choices .right")
     page.reload()
     expect(page.locator("#feedback")).to_contain_text("Not quite. The answer: It quarters.More corners do help.")
     page.click("#open-lessons")

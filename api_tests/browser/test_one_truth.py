@@ -228,8 +228,10 @@ def test_a_hidden_trace_stays_the_hidden_one_when_the_band_is_ticked(page):
 @pytest.mark.parametrize("interruption", ["epsilon", "back", "next", "restore"])
 def test_the_sweep_stops_when_the_experiment_changes(page, interruption):
     open_link(page, "method=grid&width=5")
-    open_link(page, "method=grid&lesson=steps")
-    page.click("#play")
+    # A lesson shows only its step's controls, but the key works in any.
+    open_link(page, "method=grid" if interruption == "epsilon" else "method=grid&lesson=steps")
+    page.locator("h1").first.click()
+    page.keyboard.press("s")
     expect(page.locator("#count")).not_to_have_value("8")
     if interruption == "epsilon":
         enter(page, "#epsilon", "0.1")

@@ -88,7 +88,7 @@ function partOf(traces, part, tests) {
 function thickened(trace) {
   const pen = /** @type {{width?: number, color?: string} | undefined} */ (trace.line);
   // A shaded region has no line of its own, and gets an outline.
-  return pen ? { ...trace, opacity: 1, line: { ...pen, width: THICKENING * (pen.width || scale()) } } : trace;
+  return { ...trace, opacity: 1, ...(pen && { line: { ...pen, width: THICKENING * (pen.width || scale()) } }) };
 }
 
 /** @param {Trace[]} traces @param {Trace[]} lit */
