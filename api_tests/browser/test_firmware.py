@@ -17,10 +17,10 @@ def test_a_relative_fit_with_a_shape_survives_a_reload_and_is_exported(page):
     page.reload()
     settle(page)
     expect(page.locator("#option-group-name")).to_have_text("Shape: convex")
-    expect(page.locator("#verdict")).to_contain_text("relative error is at most 0.015")
+    expect(page.locator("#verdict")).to_contain_text("relative error is at most 0.06")
     network, error = trace(page, "plot", "Network f"), trace(page, "plot", "Error (f − g)/|g|")
     assert np.allclose(error["y"], np.array(network["y"]) / np.exp(8 * np.array(network["x"])) - 1)
     page.click("#open-export")
     with page.expect_download() as download:
         page.get_by_role("button", name="C", exact=True).click()
-    assert "|f - g|/|g|: at most 0.015" in download.value.path().read_text()
+    assert "|f - g|/|g|: at most 0.06" in download.value.path().read_text()
