@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { catalog, widthLimits } from "../js/experiment/catalog.js";
 import { reconciled } from "../js/experiment/choices.js";
 import { depthObjection } from "../js/experiment/depth.js";
+import { linearRegions } from "../js/stage/field/regions.js";
 import { placesFor } from "../js/stage/layers/places.js";
 import { floorsSentence } from "../js/verdict/depth.js";
 import { stateWith } from "./made-up-catalog.mjs";
@@ -75,4 +76,19 @@ test("the diagram's nodes stay inside it and apart, however the layers are shape
       assert.ok(nodes.slice(0, index).every(([u, v, s]) => Math.hypot(x - u, y - v) >= r + s));
     }
   }
+});
+
+test("a folded square's regions are counted while they are few enough to draw", () => {
+  const relus = (weights) => ({ weights, biases: [0, -0.5, -1, 0, -0.5, -1], activation: "relu" });
+  const twice = (one, other) => [one, one, one, other, other, other];
+  const later = relus(twice([2, -4, 2, 0, 0, 0], [0, 0, 0, 2, -4, 2]));
+  const output = { weights: [[2, -4, 2, 2, -4, 2]], biases: [0], activation: "identity" };
+  const axes = [
+    [1, 0, 0],
+    [0, 1, 0],
+  ];
+  const regions = (depth) =>
+    linearRegions([relus(twice([1, 0], [0, 1])), ...Array(depth - 1).fill(later), output], axes);
+  assert.equal(regions(3).count, 4 ** 3);
+  assert.equal(regions(8), null);
 });

@@ -12,7 +12,7 @@ import { axis, logAxis } from "../plotting/axes.js";
 const EXPECTED = { width: 64, weights: 193, depth: 2 };
 /** The room at each end of a logarithmic axis, as a ratio, and at each end of the depths. */
 const [LOG_MARGIN, DEPTH_MARGIN] = [1.25, 0.3];
-const TICKS = { width: [1, 4, 16, 64, 256, 1024, 4096, 16384], weights: [10, 100, 1000, 10_000, 100_000, 1e6] };
+const WIDTH_TICKS = { tickvals: [1, 4, 16, 64, 256, 1024, 4096, 16384], ticktext: null, exponentformat: "none" };
 
 /** A method that has no depth is drawn against its width instead. @param {State} state @returns {Measure} */
 export const measureOf = (state) => (state.against === "depth" && !takesDepth(state) ? "width" : state.against);
@@ -28,9 +28,5 @@ export function sizeAxis(measure, sizes, complete, width) {
     return axis(`Depth${width ? `, at width ${width}` : ""} (click to choose)`, { range, dtick: 1, zeroline: false });
   }
   const title = `${measure === "width" ? "Width" : "Weights"} (click to choose)`;
-  return logAxis(title, [least / LOG_MARGIN, most * LOG_MARGIN], {
-    tickvals: TICKS[measure],
-    ticktext: null,
-    exponentformat: "none",
-  });
+  return logAxis(title, [least / LOG_MARGIN, most * LOG_MARGIN], measure === "width" ? WIDTH_TICKS : {}, 5);
 }

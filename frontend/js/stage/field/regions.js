@@ -21,6 +21,8 @@ const ON_LINE = 1e-10;
 const SAME_SLOPE = 1e-12;
 /** Empirical: corners tested and weights multiplied in about a second. */
 const MOST_WORK = 6e7;
+/** Empirical. A folded network has exponentially many, which are quick to find, but too slow to draw and to point at. */
+const MOST_CREASES = 12_000;
 // biome-ignore format: a matrix
 const SQUARE = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
@@ -117,6 +119,7 @@ class Partition {
 
     /** @param {Point[]} part @param {number[]} pending The nodes that may cross it. @param {number[]} slope */
     const split = (part, pending, [p, q]) => {
+      if (this.creases.length > MOST_CREASES) this.work = Infinity;
       if (this.work > MOST_WORK) return;
       this.work += pending.length * part.length + 40;
       const crossing = [];
