@@ -6,7 +6,7 @@
 import { Refusal } from "../api/client.js";
 import { fitting } from "../experiment/fitting.js";
 import { standingOf } from "../experiment/on-show.js";
-import { requestOf, targetOf } from "../experiment/requests.js";
+import { ownNetworkOf, requestOf, targetOf } from "../experiment/requests.js";
 import { button, byId, make, rebuild } from "../page/dom.js";
 import { store } from "../state/store.js";
 import { changesInWords, experimentKey } from "./changes.js";
@@ -21,7 +21,7 @@ import { progress } from "./progress.js";
 /** What a lesson's paths are looked up in. @param {Pick<Shown, "reply" | "asked">} shown */
 export const sourceOf = ({ reply, asked }) => ({
   ...reply,
-  request: asked.hand ? { target: targetOf(asked) } : requestOf(asked),
+  request: ownNetworkOf(asked) ? { target: targetOf(asked) } : requestOf(asked),
 });
 
 /** Why the experiment cannot be judged, if it cannot. @param {Standing} standing */
@@ -59,8 +59,8 @@ function showConditions(conditions, judged, known) {
 
 /** The state of the reader's kept answer. @param {Place} place */
 function answerAt(place) {
-  const { request, hand } = progress.at(place);
-  return { ...stateAt(place, request), hand: hand ?? null };
+  const { request, hand, imported } = progress.at(place);
+  return { ...stateAt(place, request), hand: hand ?? null, imported: imported ?? null };
 }
 
 /** @param {Place} place @param {boolean} isSolution Whether the lesson's own solution is on show. */
@@ -91,7 +91,12 @@ function showWays(place, isSolution) {
 function keepAttempt(place, met) {
   const untouched = experimentKey(store.state) === experimentKey(stateAt(place));
   if (met || !(untouched || progress.at(place).met))
-    progress.note(place, { request: requestOf(store.state), hand: store.state.hand, met });
+    progress.note(place, {
+      request: requestOf(store.state),
+      hand: store.state.hand,
+      imported: store.state.imported,
+      met,
+    });
 }
 
 /**

@@ -18,7 +18,7 @@ export function differs(state, other) {
 }
 
 /** States with the same key have the same network. @param {State} state */
-export const experimentKey = (state) => keyOf([requestOf(filledIn(state)), state.hand]);
+export const experimentKey = (state) => keyOf([requestOf(filledIn(state)), state.hand, state.imported]);
 
 /** @param {{name: string, title: string}[]} entries @param {unknown} name */
 export const titleIn = (entries, name) => entries.find((entry) => entry.name === name)?.title;

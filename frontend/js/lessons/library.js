@@ -47,8 +47,12 @@ export function stateAt(place, request = place.step.request) {
   return { ...stateOf(request), ...place.step.page, lesson: place.lesson.name, step: nameInLinks(place) };
 }
 
-/** The state of a challenge's solution, which is never built by hand. @param {Place} place @returns {State} */
-export const solvedAt = (place) => ({ ...stateAt(place, place.step.solution ?? undefined), hand: null });
+/** The state of a challenge's solution, which is never the reader's own network. @param {Place} place @returns {State} */
+export const solvedAt = (place) => ({
+  ...stateAt(place, place.step.solution ?? undefined),
+  hand: null,
+  imported: null,
+});
 
 /**
  * Check the lesson and the step of a state that is being opened. It throws if there is no such step.

@@ -22,7 +22,7 @@ import { answerOf, explain, showQuestion } from "./question.js";
 
 // Both are empirical.
 /** The sizes of type that are tried, in turn, until the short form fits the card. */
-const TYPE_SCALES = [1, 0.95, 0.9, 0.85];
+const TYPE_SCALES = [1.15, 1.08, 1, 0.95, 0.9, 0.85];
 /** In a drag, a challenge's numbers are blanked if the next have not come in this time. */
 const LONGEST_LAG_MS = 300;
 const CHANGED = "You have changed the experiment. The text still describes this step's own.";
@@ -43,7 +43,9 @@ export function turnPage(direction) {
 
 function fitType() {
   if (body.querySelector("details[open]")) return;
-  for (const scale of TYPE_SCALES) {
+  // A question or a challenge keeps room for its explanation, and a projector's type is large already.
+  const mayGrow = !appearance.presenting && byId("conditions").hidden && !byId("choices").children.length;
+  for (const scale of TYPE_SCALES.filter((each) => mayGrow || each <= 1)) {
     body.style.setProperty("--fit", String(scale));
     if (body.scrollHeight <= body.clientHeight) return;
   }

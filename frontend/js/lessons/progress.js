@@ -3,14 +3,15 @@
 /** @import {Lesson, Request} from "../api/types.js" */
 /** @import {Place} from "./library.js" */
 /** @import {State} from "../state/settings.js" */
-import { networkOf } from "../experiment/requests.js";
+import { ownNetworkOf } from "../experiment/requests.js";
+import { DEFAULTS } from "../state/settings.js";
 import { placesIn } from "./library.js";
 
 /**
  * `choice` is the prediction's text, so that it outlasts a change in the order of the choices.
  * `request` is the experiment that met the challenge, or else the last attempt.
  * @typedef {{seen?: boolean, choice?: string, request?: Request, hand?: State["hand"], met?: boolean,
- *   sawSolution?: boolean}} Work
+ *   imported?: State["imported"], sawSolution?: boolean}} Work
  */
 
 const PREFIX = "approxlab-progress ";
@@ -85,7 +86,8 @@ export const progress = new Progress();
 function answersTo(lesson) {
   return placesIn(lesson).flatMap((place) => {
     const [choice, work] = [progress.choiceAt(place), progress.at(place)];
-    const request = work.hand ? { target: work.request?.target, network: networkOf(work.hand) } : work.request;
+    const network = ownNetworkOf({ ...DEFAULTS, hand: work.hand ?? null, imported: work.imported ?? null });
+    const request = network ? { target: work.request?.target, network } : work.request;
     const answer = { ...(choice !== null && { choice }), ...(place.step.goal.length > 0 && request && { request }) };
     return Object.keys(answer).length ? [[place.step.id, answer]] : [];
   });

@@ -59,6 +59,7 @@ function asLessonStep(state, reply) {
 
 function offerLessonStep() {
   if (fitting.failure) throw new Error(`These settings give no picture, and so no step. ${fitting.failure.message}`);
+  if (store.state.imported) throw new Error("A step cannot hold a loaded network. Choose a method first.");
   offerText(asLessonStep(store.state, fitting.busy ? null : (fitting.shown?.reply ?? null)));
 }
 
