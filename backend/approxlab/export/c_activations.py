@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from approxlab.export.graph import activated
-from approxlab.export.patches import find_patches
+from approxlab.export.patches import patches_of
 from approxlab.export.tracing import Graph, Traced
 from approxlab.model.activations import Activation
 
@@ -55,7 +55,7 @@ def literal(value: float) -> str:
 
 def c_function(name: str, activation: Activation) -> str:
     graph = _WithMathH()
-    result = activated(graph, activation, Traced(graph, "z"), find_patches(activation)).name
+    result = activated(graph, activation, Traced(graph, "z"), patches_of(activation)).name
     numbers = {key: literal(float(np.asarray(value))) for key, value in graph.constants.items()}
     numbers = {key: f"({text})" if text.startswith("-") else text for key, text in numbers.items()}
     # From the result backwards, as a variable that nothing uses would draw a warning.

@@ -6,12 +6,12 @@ verifiers expect. The metadata name each layer's activation.
 
 import json
 from collections.abc import Callable
-from functools import cache, partial, reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from approxlab.export import recipes
-from approxlab.export.patches import Patch, find_patches, patch_arguments
+from approxlab.export.patches import Patch, patch_arguments, patches_of
 from approxlab.export.primitives import primitive_tree
 from approxlab.export.tracing import BOOL, DOUBLE, Graph, Traced
 from approxlab.formula.tree import Node, Number, Variable
@@ -61,7 +61,7 @@ def as_onnx(network: Network) -> bytes:
 
 
 def _output(graph: Graph, network: Network) -> Traced:
-    h, patches_of = Traced(graph, "x"), cache(find_patches)
+    h = Traced(graph, "x")
     for layer in network.layers:
         z = graph.emit("Gemm", h, graph.constant(layer.weights), graph.constant(layer.biases), transB=1)
         h = activated(graph, layer.activation, z, patches_of(layer.activation))

@@ -6,7 +6,7 @@ An export cannot, so it carries a table of patches, made by comparing the two.
 
 from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass, replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
@@ -83,6 +83,12 @@ def find_patches(activation: Activation, lacking: Rewrites | None = None, degree
             sides += found
         sides += [_tail(formula, plain, side * FAR) for side in (-1, 1)]
     return [*points, *filter(None, sides)]
+
+
+@lru_cache(maxsize=128)
+def patches_of(activation: Activation) -> list[Patch]:
+    """For a format that lacks nothing. They are kept, as a network is often exported in several formats."""
+    return find_patches(activation)
 
 
 def patch_arguments(activation: Activation, patches: list[Patch]) -> tuple[float, list[tuple[object, ...]]]:

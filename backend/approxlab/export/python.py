@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from approxlab.arrays import Array
 from approxlab.export import recipes
-from approxlab.export.patches import find_patches, patch_arguments
+from approxlab.export.patches import patch_arguments, patches_of
 from approxlab.export.primitives import primitive_tree
 from approxlab.formula.tree import Node, Number, Variable
 from approxlab.model.activations import IDENTITY, Activation
@@ -125,7 +125,7 @@ def _body(activation: Activation, library: str) -> str:
     if isinstance(tree, Number):
         return f"0 * z + {tree.value!r}"
     code = "z" if activation is IDENTITY else _code(tree, library)
-    if not (patches := find_patches(activation)):
+    if not (patches := patches_of(activation)):
         return code
     ordinary, table = patch_arguments(activation, patches)
     rows = "".join(f"        {row!r},\n" for row in table)

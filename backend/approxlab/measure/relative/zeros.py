@@ -94,4 +94,6 @@ def _refuse_several(target: Target) -> None:
     )
 
 
-require_no_zero = ByKind(curve=_check_curve, data=_check_data, otherwise=_refuse_several)
+require_no_zero: ByKind[[], None] = ByKind(
+    curve=lambda curve: _check_curve(curve), data=_check_data, otherwise=_refuse_several
+)
