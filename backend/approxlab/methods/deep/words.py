@@ -39,8 +39,7 @@ def of_quadratic(form: SumOfSquares, network: Network, floor: float) -> str:
         return "This target has no square in it, so it needs no teeth: one ReLU that is always on carries it exactly."
     square = rf"$$t^2 \approx t - \sum_{{j=1}}^{{{depth}}} \Delta^{{\circ j}}(t)/4^j$$"
     terms = " ".join(
-        rf"{'+' if weight > 0 else '-'} {'' if abs(weight) == 1 else about(abs(weight))}\,t{f'_{i}' * (len(form.weights) > 1)}^2"
-        for i, weight in enumerate(form.weights, 1)
+        f"{_factor(weight)}t{f'_{i}' * (len(form.weights) > 1)}^2" for i, weight in enumerate(form.weights, 1)
     )
     lines = "$t$ is linear and runs" if len(form.weights) == 1 else "$t_1$ and $t_2$ are linear and run"
     product = r" That is how $xy = ((x+y)^2 - (x-y)^2)/4$ comes from two squares." * (len(form.weights) > 1)
@@ -51,6 +50,11 @@ def of_quadratic(form: SumOfSquares, network: Network, floor: float) -> str:
         f"\n\nApart from rounding, the worst error is {'exactly' if network.dimension == 1 else 'at most'} "
         rf"${factor}4^{{-{depth + 1}}} \approx {about(form.size * 4.0 ** (-depth - 1), 3)}$, {_cost(network, floor)}"
     )
+
+
+def _factor(weight: float) -> str:
+    """With its sign, to go before a term of a sum."""
+    return ("+ " if weight > 0 else "- ") + ("" if abs(weight) == 1 else rf"{about(abs(weight))}\,")
 
 
 def _cost(network: Network, floor: float) -> str:
