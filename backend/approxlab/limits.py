@@ -8,7 +8,7 @@ class Limits:
     cpu_seconds: int = 900  # of one request to the server, which stops it there
     memory_mb: int = 2_000  # likewise
     body_bytes: int = 8_000_000
-    export_bytes: int = 48_000_000  # in place of `body_bytes`. The largest network that is built takes 36 MB.
+    export_bytes: int = 48_000_000  # in place of `body_bytes`. The largest network that is built takes 37 MB.
     table_bytes: int = 24_000_000
     workbook_bytes: int = 100_000_000  # an xlsx file, unpacked
     table_rows: int = 100_000
