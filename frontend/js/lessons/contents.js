@@ -80,6 +80,7 @@ function saveHandIn(event) {
   byId("homework-note").textContent = answers
     ? `Saved, with ${counted(answers, "answer")}.`
     : "There is nothing to hand in yet. Make a prediction, or try a challenge.";
+  byId("homework-note").scrollIntoView({ block: "nearest" });
   const name = file.name.replace(/[^\p{L}\p{N}]+/gu, "-");
   if (answers) download(`homework-${name}.json`, new Blob([JSON.stringify(file)], { type: "application/json" }));
 }

@@ -101,7 +101,9 @@ async function pagesOf(lesson, signal) {
     sections.push(section);
     answers.push(...(await answersFor(place, source, signal)));
   }
-  const terms = Object.values(lesson.terms).map(prose);
+  const terms = Object.entries(lesson.terms).map(([name, html]) =>
+    make("div", {}, make("p", { className: "hint" }, name), prose(html)),
+  );
   return [
     make("h1", {}, lesson.title),
     make("p", {}, lesson.summary),

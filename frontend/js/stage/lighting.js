@@ -1,11 +1,11 @@
 /** Lighting one part of the picture, such as the target or a node, while a lesson's reader points at its name. */
 
-/** @import {OneVariableReply} from "../api/types.js" */
+/** @import {OneVariableReply, Role} from "../api/types.js" */
 /** @import {Trace} from "../plotting/plotly.js" */
 import { onShow } from "../experiment/on-show.js";
 import { byId } from "../page/dom.js";
 import { emphasise } from "../plotting/plotly.js";
-import { scale } from "../plotting/style.js";
+import { colour, scale } from "../plotting/style.js";
 import { dots, line } from "../plotting/traces.js";
 
 // All of these are empirical.
@@ -91,11 +91,18 @@ function thickened(trace) {
   return { ...trace, opacity: 1, ...(pen && { line: { ...pen, width: THICKENING * (pen.width || scale()) } }) };
 }
 
+/** Plotly ignores the opacity of a trace that is filled down to 0, so that one changes colour. @param {Trace} trace */
+function dimmed(trace) {
+  if (trace.fill !== "tozeroy") return { ...trace, opacity: DIMMED_OPACITY };
+  const color = colour(/** @type {Role} */ (trace.meta), DIMMED_OPACITY);
+  return { ...trace, fill: "none", line: { .../** @type {object} */ (trace.line), color } };
+}
+
 /** @param {Trace[]} traces @param {Trace[]} lit */
 function withLit(traces, lit) {
   if (!lit.length) return traces;
   const all = [...new Set([...traces, ...lit])];
-  return all.map((trace) => (lit.includes(trace) ? thickened(trace) : { ...trace, opacity: DIMMED_OPACITY }));
+  return all.map((trace) => (lit.includes(trace) ? thickened(trace) : dimmed(trace)));
 }
 
 /** A view that can show one node by itself. @type {((node: number | null) => void)[]} */
