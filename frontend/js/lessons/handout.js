@@ -155,6 +155,7 @@ class Handout {
   #close() {
     if (paper.hidden) return;
     paper.hidden = true;
+    byId("handout-pages").replaceChildren();
     appearance.setForPaper(false);
   }
 
