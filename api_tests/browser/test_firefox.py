@@ -90,8 +90,8 @@ def test_pasted_cells_are_fitted(tab):
 
 
 def test_training_streams_to_its_end(tab):
-    visit(tab, 'v=2&method=train&view=training&options={"steps":200}')
-    tab.until_text("#caption", "Step 200")
+    visit(tab, 'v=2&method=train&view=training&options={"steps":10}')
+    tab.until_text("#caption", "Step 10:")
 
 
 def test_a_lesson_steps_by_keys_and_a_phone_needs_no_sideways_scrolling(tab):

@@ -21,7 +21,9 @@ const HINT = " (click to choose)";
 export const numeral = (value) => (Number.isFinite(value) ? String(Number(value.toPrecision(DIGITS))) : "nan");
 
 export class Axis {
+  /** @type {AxisLayout} */
   #layout;
+  /** @type {string} */
   #letter;
   /** The names along an axis of categories. @type {unknown[] | null} */
   #categories;
