@@ -10,7 +10,7 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.model.activations import Activation
-from approxlab.present.charts import Chart, trace
+from approxlab.present.charts import Chart, Trace, trace
 from approxlab.present.numbers import about
 
 POWERS = {1: "r", 2: "r²", 3: "r³"}
@@ -44,7 +44,8 @@ def _steepest(activation: Activation, k: int) -> tuple[float, float] | None:
 def powers(activation: Activation, sweep: float) -> Chart:
     r, delta = np.linspace(-1, 1, 201), LARGEST_DELTA * (SMALLEST_DELTA / LARGEST_DELTA) ** sweep
     exact = [trace("r, r² and r³" * (k == 1), "target", r, r**k) for k in POWERS]
-    made, missing = [], []
+    made: list[Trace] = []
+    missing: list[str] = []
     with np.errstate(all="ignore"):  # A typed activation may overflow. Such points are left out.
         for k, power in POWERS.items():
             if found := _steepest(activation, k):
