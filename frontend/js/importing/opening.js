@@ -55,7 +55,8 @@ export async function openNetwork(file) {
     // The controls and the error curve then show what to compare it with.
     const withNetwork = () => ({ ...rivalOf(store.state, network), imported: { name, network } });
     // It is measured before anything changes, as it may not suit the target. The server keeps the reply.
-    await withProgress(call(...callFor(withNetwork())));
+    const [route, body] = callFor(withNetwork());
+    await withProgress(call(route, body));
     if (turn === opened) store.update(withNetwork());
   } catch (error) {
     const reason = /** @type {Error} */ (error).message;
