@@ -96,9 +96,10 @@ def test_training_streams_to_its_end(tab):
 
 def test_a_lesson_steps_by_keys_and_a_phone_needs_no_sideways_scrolling(tab):
     visit(tab, "v=2&lesson=theorem&step=1")
+    first = tab.until("!$('#lesson').hidden && $('#step-title').textContent")
     tab.click("#step-title")
     tab.type(ARROW_RIGHT)
-    tab.until("location.hash.includes('step=2')")
+    tab.until(f"$('#step-title').textContent !== {json.dumps(first)}")
     tab.resize(390, 844)
     tab.until("document.documentElement.scrollWidth <= 390")
 
