@@ -6,25 +6,26 @@ import numpy as np
 import pytest
 
 from approxlab import approximate
+from approxlab.contract.networks import NetworkSpec
+from approxlab.contract.requests import ApproximateRequest
+from approxlab.operations.tasks import task_for
 from truth import values
 from unit_box import BOX, wave
 
 
-@pytest.fixture(autouse=True)
-def short_proofs(monkeypatch):
-    """These tests draw many wide networks, and read none of their proofs."""
-    monkeypatch.setattr("approxlab.measure.proofs.several.BUDGET", 1.0)
-    monkeypatch.setattr("approxlab.measure.proofs.several.SMALL_BUDGET", 1.0)
+def draws(target, width, count):
+    """The constructions alone: measuring and proving so many wide networks would take minutes."""
+    tasks = [
+        task_for(ApproximateRequest(target=target, method="barron", seed=seed), width, None) for seed in range(count)
+    ]
+    return [method.build(task) for method, task in tasks]
 
 
 @pytest.mark.parametrize(("d", "typical"), [(1, 0.06), (2, 0.06), (10, 0.10), (100, 0.18)])
 def test_barron_keeps_its_rate_in_every_dimension(d, typical):
-    fits = [
-        approximate(target={"preset": "wave", "dimension": d}, method="barron", width=1024, seed=seed)
-        for seed in range(12)
-    ]
+    fits = draws({"preset": "wave", "dimension": d}, 1024, 12)
     x = BOX[:1000, :d]
-    error = np.sqrt(np.mean([(values(fit.network, x) - wave(x)) ** 2 for fit in fits]))
+    error = np.sqrt(np.mean([(values(NetworkSpec.of(fit.network), x) - wave(x)) ** 2 for fit in fits]))
     assert fits[0].details["barron_norm"] == pytest.approx(3 * math.sqrt(d))
     assert typical / 1.7 < error < min(1.7 * typical, fits[0].guarantee.value)
 
@@ -41,11 +42,8 @@ def test_barron_keeps_its_rate_in_every_dimension(d, typical):
     ],
 )
 def test_barron_draws_are_unbiased_for_typed_formulas(formula, g):
-    fits, x = (
-        [approximate(formula, method="barron", width=8192, seed=seed) for seed in range(6)],
-        BOX[:300, :2],
-    )
-    mean = np.mean([values(fit.network, x) for fit in fits], axis=0)
+    fits, x = draws(formula, 8192, 6), BOX[:300, :2]
+    mean = np.mean([values(NetworkSpec.of(fit.network), x) for fit in fits], axis=0)
     assert np.sqrt(np.mean((mean - g(*x.T)) ** 2)) <= 1.5 * fits[0].guarantee.value / math.sqrt(6)
 
 

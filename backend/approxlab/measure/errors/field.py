@@ -19,6 +19,7 @@ CHEAP_WIDTH, CHEAP_DIMENSION = 128, 10
 GRID_LINE_POINTS = 256  # The test points that are also moved onto a deep network's grid lines.
 # The search for the worst point has its full effort up to this cost of one point, in weights and operations.
 FULL_EFFORT_COST, LEAST_EFFORT = 2_000, 0.03
+UNSURE_EFFORT = 0.05  # The share of that for the second search, where a point may need Arb.
 HOLE_CLEARANCE = 1e-9  # A point of the search that is a hole moves this far into the unit box.
 
 
@@ -60,10 +61,9 @@ def _effort(field: Field, network: Network) -> float:
 def searched_widely(found: Estimate, field: Field, network: Network) -> Estimate:
     """The estimate after a second and longer search, for when no proof vouches for the first."""
     starts = _in_unit_box(field, found.x), np.abs(found.network - found.target)
+    effort = _effort(field, network) * (UNSURE_EFFORT if field.unsure else 1)
     with np.errstate(all="ignore"):
-        place, _ = worst_point(
-            partial(_sizes_in_unit_box, field, network), *starts, _effort(field, network), WIDE_SEARCH
-        )
+        place, _ = worst_point(partial(_sizes_in_unit_box, field, network), *starts, effort, WIDE_SEARCH)
     return with_suspects(found, field, network, field.place(place[None]))
 
 
