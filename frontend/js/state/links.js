@@ -38,7 +38,7 @@ export function linkFor(state) {
   const [fields, large] = [new URLSearchParams({ v: String(VERSION) }), tooLargeForLink(state)];
   for (const [name, value] of Object.entries({ ...differences(state), seed: state.seed })) {
     if (name in large) fields.set(name, keptInTab(large[name], Object.values(large)));
-    else fields.set(name, isText(name) ? String(value) : JSON.stringify(value));
+    else fields.set(name, isText(name, value) ? String(value) : JSON.stringify(value));
   }
   return `#${String(fields).replaceAll("%2C", ",")}`;
 }
