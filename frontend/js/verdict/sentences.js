@@ -50,9 +50,10 @@ function fieldSentences(reply, asked, floors) {
   const worst =
     proven_sup === null ? `Worst error at least ${atLeast(errors.sup)}.` : `The worst error ${worstError(reply)}`;
   if (floors) return [worst, floors];
-  const leadsWithWorst = proven_sup !== null && normOf(reply, asked) === "sup";
-  if (!leadsWithWorst) return [mean, `${worst} ${deviation}`];
-  return [worst, `${mean} ${floor?.value ? floor.statement : deviation}`];
+  // A floor is of the worst error, so it says nothing to a method that aims at a mean.
+  const aimsAtWorst = normOf(reply, asked) === "sup";
+  const beside = aimsAtWorst && floor?.value ? floor.statement : deviation;
+  return aimsAtWorst && proven_sup !== null ? [worst, `${mean} ${beside}`] : [mean, `${worst} ${beside}`];
 }
 
 /** @param {Reply} reply @param {State} asked */

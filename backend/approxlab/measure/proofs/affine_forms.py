@@ -55,7 +55,8 @@ def times(rows: Array, matrix: Any) -> Array:
 
 
 def plane_of(network: Network, lo: Array, hi: Array) -> Plane:
-    value, half = (lo + hi) / 2, half_sides(lo, hi)
+    value: Array = (lo + hi) / 2
+    half = half_sides(lo, hi)
     slopes: Array = half * np.eye(lo.shape[1])[:, None]  # Indexed by axis, box and node.
     spread: Array = half
     error: Array = np.zeros_like(value)

@@ -109,7 +109,7 @@ function heightsFor({ plot: { beyond, nodes, target, network } }, asked) {
   const withNodes = Boolean(nodes?.length);
   const margin = beyond ? MARGINS.zoomedOut : withNodes ? MARGINS.withNodes : MARGINS.usual;
   const [low, high] = padded([...target, 0], FARTHEST_NODE);
-  const near = (nodes ?? []).filter(({ y }) => y.every((value) => value >= low && value <= high));
+  const near = (nodes ?? []).filter(({ y }) => y.every((value) => value !== null && value >= low && value <= high));
   const others = [...network, ...near.flatMap(({ y }) => y)];
   // The builder's handles would slip from under the pointer if the axis followed its network.
   return paddedToHold(withNodes ? [...target, 0] : target, margin, asked.view === "build" ? [] : others);
