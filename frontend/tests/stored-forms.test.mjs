@@ -89,6 +89,18 @@ test("the version-2 file opens whole, and is written again to the letter", () =>
     samples: 80,
     noise: 0.1,
     activation: "tanh",
+    imported: {
+      name: "mine.onnx",
+      network: {
+        layers: [
+          { weights: [[1, 0, -2, 0.5]], biases: [0.25], activation: "tanh" },
+          { weights: [[3]], biases: [-1], activation: "identity" },
+        ],
+      },
+    },
+    dependence: "surface",
+    followed: [1, 1],
+    against: "weights",
   });
   assert.deepEqual(fromFile(fixture("experiment-v2.json")), state);
   assert.equal(fileFor(state), fixture("experiment-v2.json"));
