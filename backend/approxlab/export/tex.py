@@ -19,6 +19,7 @@ MOST_TERMS = 20_000  # Empirical: nobody reads more.
 OPERATIONS_PER_TERM = 8  # Empirical: an activation with this many operations doubles the length of a term.
 LINE_LENGTH = 60  # Empirical: so many digits fit between the margins of LaTeX's article class.
 MOST_ROWS = 500  # Empirical: TeX holds a whole align in its memory, which some thousands of rows would fill.
+UNBROKEN_ROWS = 24  # Empirical: so few fit one page, and stay plain maths that any renderer reads.
 MAY_BREAK = "\t"
 COMMANDS = {"sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "ln", "max", "min"}
 # Empirical: every node repeats the patches, and this keeps them short but far finer than a graph can show.
@@ -84,7 +85,9 @@ def as_latex(network: Network) -> str:
         "\\begin{align*}\n" + " \\\\\n".join(rows[start : start + MOST_ROWS]) + "\n\\end{align*}\n"
         for start in range(0, len(rows), MOST_ROWS)
     )
-    return f"% Needs amsmath.\n\\begingroup\\allowdisplaybreaks\n{displays}\\endgroup\n"
+    if len(rows) > UNBROKEN_ROWS:
+        displays = f"{{\\allowdisplaybreaks\n{displays}}}\n"
+    return f"% Needs amsmath.\n{displays}"
 
 
 def _rows(name: str, value: str) -> list[str]:
