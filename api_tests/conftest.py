@@ -31,7 +31,8 @@ def api(server):
     return server.api
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
+    """Playwright holds the thread's event loop from here on, so tests that use asyncio belong in backend/tests."""
     with chromium() as launched:
         yield launched

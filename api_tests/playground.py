@@ -6,7 +6,7 @@ expect.set_options(timeout=20_000)
 
 
 def settle(page):
-    """Wait until the page has no request under way, and has drawn the replies."""
+    """Wait until the page has drawn every reply, but for the slow error curve of several variables."""
     expect(page.locator("#verdict strong")).to_be_attached()
     page.evaluate("""async () => {
         const main = document.querySelector("script[type=module]").src;
@@ -14,7 +14,8 @@ def settle(page):
         const curve = document.getElementById("curve");
         for (let calm = 0; calm < 3; calm++) {
             await new Promise((resolve) => setTimeout(resolve, 50));
-            if (fitting.busy || (curve.offsetHeight && curve.ariaBusy !== "false")) calm = -1;
+            const awaitsCurve = curve.offsetHeight && fitting.shown?.reply.target.kind !== "field";
+            if (fitting.busy || (awaitsCurve && curve.ariaBusy !== "false")) calm = -1;
         }
     }""")
 

@@ -68,6 +68,7 @@ def test_ragged_arrays_are_refused(api, network, points):
 
 def past_the_limits():
     many, wide = [0] * (LIMITS.points + 1), shallow("exp", [1] * 3_000, [0] * 3_000, [1] * 3_000)
+    dense = shallow("relu", [[1] * 100] * 3_000, [0] * 3_000, [1] * 3_000)
     return [
         ("approximate", {"target": "x+" * LIMITS.formula_length + "x"}),
         ("approximate", {"target": "(" * 900 + "x" + ")" * 900}),
@@ -84,7 +85,7 @@ def past_the_limits():
         ("error-curve", {"target": "x", "widths": list(range(1, 1_000))}),
         ("combine", {"operation": "product", "left": wide, "right": wide}),
         ("evaluate", {"network": wide, "points": [[0]] * LIMITS.points}),
-        ("measure", {"target": "x", "network": wide}),
+        ("measure", {"target": {"preset": "cone", "dimension": 100}, "network": dense}),
     ]
 
 

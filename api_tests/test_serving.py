@@ -1,8 +1,6 @@
 """Headers, the queue, the cache, logging and shutting down."""
 
-import asyncio
 import json
-import os
 import re
 import signal
 import socket
@@ -10,16 +8,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-import httpx
 import psutil
 import pytest
 
 from approxlab.limits import LIMITS
-from approxlab.operations import evaluation
-from approxlab.web.app import create_app
-from approxlab.web.cache import Packed, Replies
-from approxlab.web.pool import inside
-from approxlab.web.pool.scheduler import Scheduler
 from benchmarks.harness import serving
 
 LONG_TRAINING = {"target": "sin(9x)", "width": 64, "options": {"steps": 100_000}}
@@ -142,40 +134,6 @@ def test_identical_requests_share_one_computation(small):
         replies = list(pool.map(lambda _: small.api.post("approximate", json=request), range(12)))
     assert {reply.status_code for reply in replies} == {200}
     assert len({reply.content for reply in replies}) == 1
-
-
-def test_the_cache_is_bounded_and_keeps_the_newest():
-    computed = []
-
-    async def ask(keys):
-        replies = Replies(100_000)
-        for key in keys:
-
-            async def compute(_, key=key):
-                computed.append(key)
-                return Packed(bytes(9_500), "application/json")
-
-            await replies.get(bytes([key]), compute)
-
-    asyncio.run(ask([*range(30), 29, 21, 0]))
-    assert computed == [*range(30), 0]
-
-
-def test_a_fault_is_logged_with_its_place_but_without_the_users_data(monkeypatch, caplog):
-    async def compute_here(_, work, demand):
-        return inside.attempt(os.getpid(), work.function)
-
-    async def post():
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(create_app()), base_url="http://test") as client:
-            return await client.post("/api/v1/formula", json={"formula": "secret"})
-
-    monkeypatch.setattr(Scheduler, "run", compute_here)
-    monkeypatch.setattr(evaluation, "read", lambda request: float(request.formula))
-    reply = asyncio.run(post())
-    assert reply.status_code == 500
-    assert "ValueError in /api/v1/formula" in caplog.text
-    assert "in formula" in caplog.text
-    assert "secret" not in caplog.text + reply.text
 
 
 def all_gone(processes):

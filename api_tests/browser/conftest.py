@@ -1,11 +1,20 @@
+from functools import cache
+
 import pytest
 
 SIZE = {"width": 1280, "height": 720}
 
 
-@pytest.fixture(scope="module")
-def tab(browser, server):
-    """One for a whole file, as a new one takes seconds to compile Plotly. It comes with a list of its faults."""
+# Without a graphics card, an endless animation takes a whole core from the work that it waits for.
+STILL_PROGRESS = """addEventListener("DOMContentLoaded", () => {
+    const textContent = "*, ::before, ::after {animation: none !important}";
+    document.head?.append(Object.assign(document.createElement("style"), {textContent}));
+})"""
+
+
+@cache
+def tab_on(browser, address):
+    """One for each server, as a new one takes seconds to compile Plotly. It comes with a list of its faults."""
     faults = []
 
     def on_console(line):
@@ -13,12 +22,24 @@ def tab(browser, server):
         if line.type == "error" and "Failed to load" not in line.text:
             faults.append(line.text)
 
-    with browser.new_page(base_url=f"{server.address}/", permissions=["clipboard-read", "clipboard-write"]) as page:
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", on_console)
-        page.on("response", lambda reply: reply.status == 404 and faults.append(reply.url))
-        page.on("request", lambda request: server.address not in request.url and faults.append(request.url))
-        yield page, faults
+    page = browser.new_page(base_url=f"{address}/", permissions=["clipboard-read", "clipboard-write"])
+    page.add_init_script(STILL_PROGRESS)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", on_console)
+    page.on("response", lambda reply: reply.status == 404 and faults.append(reply.url))
+    page.on("request", lambda request: address not in request.url and faults.append(request.url))
+    return page, faults
+
+
+@pytest.fixture(scope="module")
+def tab(browser, server):
+    """Each file leaves the tab blank, with nothing stored."""
+    page, faults = tab_on(browser, server.address)
+    page.emulate_media(color_scheme="light", reduced_motion="no-preference")
+    yield page, faults
+    page.goto("./")
+    page.evaluate("localStorage.clear(); sessionStorage.clear()")
+    page.goto("about:blank")
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from playground import drop, settle, visit
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+COLOURS = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}  # All that a theme can change.
 VIEWS = {
     "fit": ("#v=1&band=true&nodes=true", None),
     "warning": ("#v=1&preset=sqrt&method=grid&activation=step", lambda page: page.fill("#formula", "sin(")),
@@ -31,8 +32,8 @@ VIEWS = {
 }
 
 
-def violations(page):
-    found = page.evaluate("(values) => axe.run({runOnly: {type: 'tag', values}})", WCAG)["violations"]
+def violations(page, rules):
+    found = page.evaluate("(runOnly) => axe.run({runOnly, resultTypes: ['violations']})", rules)["violations"]
     return [(each["id"], [node["target"] for node in each["nodes"]]) for each in found]
 
 
@@ -45,10 +46,10 @@ def test_axe_finds_no_violation_and_a_phone_needs_no_sideways_scrolling(page, vi
         action(page)
     settle(page)
     page.evaluate(AXE.read_text())
-    for scheme in ("light", "dark"):
+    for scheme, rules in (("light", WCAG), ("dark", COLOURS)):
         page.emulate_media(color_scheme=scheme)
         expect(page.locator("html")).to_have_attribute("data-theme", scheme)
-        assert violations(page) == []
+        assert violations(page, rules) == []
     if view != "presenting":
         page.set_viewport_size({"width": 360, "height": 740})
         page.wait_for_function("() => document.documentElement.scrollWidth <= 360")

@@ -220,4 +220,6 @@ def _whole_power(series: arb_series, exponent: int) -> arb_series:
 
 def _composed(name: str, index: int, inner: arb_series) -> arb_series:
     outer = arb_series(coefficients(name, index, inner[0], inner.prec), prec=inner.prec)
-    return outer(arb_series([0, *inner.coeffs()[1:]], prec=inner.prec))
+    change = inner.coeffs()[1:]
+    # Arb refuses to compose with the series 0, which is the change of a constant.
+    return outer(arb_series([0, *change], prec=inner.prec)) if change else arb_series([outer[0]], prec=inner.prec)
