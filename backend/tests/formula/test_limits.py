@@ -174,3 +174,9 @@ def test_underflow_and_overflow_on_the_way_lose_nothing(formula, g):
     enclosure = curve.function.enclose(x[:-1], x[1:], 0).range
     middles = g((x[:-1] + x[1:]) / 2)
     assert ((enclosure.lo <= middles) & (middles <= enclosure.hi)).all()
+
+
+def test_a_special_function_of_a_constant_with_a_hole_is_that_constant():
+    fit = approximate(target={"formula": "x + gamma(3x/x)", "domain": [[-1, 1]]}, width=2)
+    assert fit.network([0.0, 0.5]) == pytest.approx([2, 2.5])
+    assert approximate("1", activation={"formula": "gamma(x/x)"}, method="random", width=1).errors.sup < 1e-9
