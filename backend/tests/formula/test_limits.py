@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from approxlab import Refusal
+from approxlab import Refusal, approximate
 from approxlab.formula import read_formula
 from approxlab.targets.build import from_formula
 
