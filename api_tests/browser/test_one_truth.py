@@ -101,7 +101,11 @@ def test_large_data_outlast_a_damaged_file_other_data_back_and_a_reload_while_re
         drop(page, "long.csv", table(rows, 400))
         page.click("#table-use")
         expect(page.locator("#teaches")).to_contain_text(f"{rows:,} points")
-    for text, says in (('{"format": "approxlab-exp', "cut short"), ('{"layers": []}', "not a saved experiment")):
+    for text, says in (
+        ('{"format": "approxlab-exp', "cut short"),
+        ('{"rows": []}', "not a saved experiment"),
+        ('{"layers": []}', "network could not be used"),
+    ):
         drop(page, "other.json", text)
         expect(page.locator("#banner")).to_contain_text(says)
         expect(page.locator("#teaches")).to_contain_text("1,200 points")
