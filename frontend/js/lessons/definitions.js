@@ -34,6 +34,8 @@ function placeBubble(word) {
 class Pointing {
   /** @type {Element | null} */
   #word = null;
+  /** @type {Element | null} */
+  #underPointer = null;
   #leaving = 0;
 
   /** @param {Element | null} word */
@@ -62,13 +64,13 @@ class Pointing {
     // A finger is followed when it taps, so that one that scrolls changes nothing.
     document.addEventListener("click", follow);
     document.addEventListener("focusin", follow);
-    card.addEventListener("pointerover", (event) => {
-      const onWord = /** @type {Element} */ (event.target).closest(`${MARKED}, #definition`);
-      if (event.pointerType !== "touch" && onWord) follow(event);
-    });
-    card.addEventListener("pointerout", ({ pointerType }) => {
-      clearTimeout(this.#leaving);
-      if (pointerType !== "touch") this.#leaving = setTimeout(() => this.at(null), LINGER_MS);
+    // Only a move counts: a definition that opens or closes under a resting pointer must not undo the keyboard's choice.
+    document.addEventListener("pointermove", (event) => {
+      const under = /** @type {Element} */ (event.target).closest(`${MARKED}, #definition`);
+      if (event.pointerType === "touch" || under === this.#underPointer) return;
+      this.#underPointer = under;
+      if (under) follow(event);
+      else this.#leaving = setTimeout(() => this.at(null), LINGER_MS);
     });
     document.addEventListener("keydown", (event) => {
       if (event.key !== "Escape" || !this.#word) return;
