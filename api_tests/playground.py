@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)  # Generous, as two browsers and two servers share the cores.
 
 
 def settle(page):

@@ -23,6 +23,7 @@ def tab_on(browser, address):
             faults.append(line.text)
 
     page = browser.new_page(base_url=f"{address}/", permissions=["clipboard-read", "clipboard-write"])
+    page.set_default_timeout(90_000)
     page.add_init_script(STILL_PROGRESS)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", on_console)

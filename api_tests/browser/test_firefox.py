@@ -108,5 +108,6 @@ def test_two_variables_are_drawn_and_cut(tab):
     visit(tab, "v=2&formula=x*y&domain=[[0,1],[0,1]]&width=3")
     tab.until_text("#caption", "linear regions")
     tab.drag("#map", (0.1, 0.9), (0.5, 0.5), (0.9, 0.1))
-    assert max(trace(tab, "Target g on the cut")["y"]) > 0.5
+    # The cut is redrawn during the drag, and only its last place reaches so high.
+    assert tab.until("$('#plot').data.find((each) => each.name === 'Target g on the cut')?.y.some((y) => y > 0.5)")
     tab.until("location.hash.includes('cut=')")
