@@ -2,10 +2,12 @@
 
 import gzip
 import json
+import random
 import secrets
 import time
 from collections.abc import Callable
 from http.client import HTTPConnection, HTTPException
+from itertools import count
 from typing import Any
 
 import gevent
@@ -15,6 +17,7 @@ Body = dict[str, Any]
 Record = Callable[[str, str, float], None]  # A request's name, its status or else how it ended, and its milliseconds.
 # In seconds, and as in `neighbours.js`.
 COSTLY, IDLE, REST = 1.5, 0.7, 2.0
+LONGEST_BACKOFF = 3  # In seconds, and as in `client.js`.
 
 
 class Page:
@@ -72,7 +75,9 @@ class Page:
             self._for_experiment.spawn(self._prefetch, request, first, stride)
         if with_curve and not self._has_curve:
             self._has_curve = True
-            self._for_experiment.spawn(self._curve, experiment, method["widths"]["curve"][0]["curve"])
+            offered = method["widths"]["curve"][0]
+            batches = (has_draft and offered["smooth_curve"]) or offered["curve"]
+            self._for_experiment.spawn(self._curve, experiment, batches)
 
     def close(self) -> None:
         self._for_picture.kill()
@@ -94,7 +99,10 @@ class Page:
                 self._declined_at = time.monotonic()
 
     def _curve(self, experiment: Body, batches: list[list[int]]) -> None:
-        for index, widths in enumerate(batches):
-            name, priority = ("Later curve points", "background") if index else ("First curve points", "foreground")
-            if not self.send(name, "error-curve", experiment | {"widths": widths}, priority):
-                return
+        if not self.send("First curve points", "error-curve", experiment | {"widths": batches[0]}):
+            return
+        for widths in batches[1:]:
+            for attempt in count(1):
+                if self.send("Later curve points", "error-curve", experiment | {"widths": widths}, "deferrable"):
+                    break
+                gevent.sleep(min(attempt, LONGEST_BACKOFF) * random.uniform(0.5, 1))

@@ -57,9 +57,12 @@ def run_class(server: Server, students: int, arguments: argparse.Namespace) -> l
 
 def summary(sent: list[Sent]) -> Iterator[list[object]]:
     """A request that its page gave up counts with the time that it had waited by then."""
-    groups = {"Fits and formulas": AWAITED, **{name: (name,) for name in (*AWAITED, *OTHERS)}}
-    for title, names in (groups | {"Everything": (*AWAITED, *OTHERS), "/health": ("/health",)}).items():
-        if group := [each for each in sent if each.name in names]:
+    kinds = (*AWAITED, *OTHERS)
+    names = {"Fits and formulas": AWAITED, **{name: (name,) for name in (*kinds, "/health")}, "Everything": kinds}
+    groups = {title: [each for each in sent if each.name in names[title]] for title in names}
+    groups["Everything that was not declined"] = [each for each in groups["Everything"] if each.outcome != "204"]
+    for title, group in groups.items():
+        if group:
             outcomes = Counter(each.outcome for each in group)
             counts = [outcomes[outcome] for outcome in ("abandoned", "204", "503")]
             times = np.percentile([each.milliseconds for each in group], [50, 95, 99]).tolist()

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Fault, Refusal, stream } from "../js/api/client.js";
+import { call, connection, Fault, Refusal, stream } from "../js/api/client.js";
 import { Latest } from "../js/api/latest.js";
 import { firstShown } from "../js/experiment/effort.js";
 import { KeptReplies } from "../js/experiment/kept-replies.js";
@@ -71,6 +71,19 @@ test("a prefetch that the server declines is neither kept nor tried again", asyn
   }
   assert.equal(requests.length, 2);
   assert.equal(replies.find(stateWith({ width: 9 })), undefined);
+});
+
+test("a deferrable request that the server declines is announced, and asked for until it is answered", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const requests = serve(t, () => (requests.length < 3 ? new Response(null, { status: 204 }) : Response.json([7])));
+  const announced = t.mock.fn();
+  connection.addEventListener("deferred", announced);
+  const reply = call("error-curve", {}, signal, "deferrable");
+  for (let wait = 0; wait < 3; wait++) {
+    await turns();
+    t.mock.timers.tick(3000);
+  }
+  assert.deepEqual([await reply, requests.length, announced.mock.callCount()], [[7], 3, 2]);
 });
 
 test("a job is run again after a fault, but not after a refusal or once it is cancelled", async (t) => {

@@ -160,7 +160,8 @@ def curve_calls(state: State) -> Iterator[Call]:
         states = [state | {"options": each} for each in (options, *deeper)]
         batches = [(each, [state["width"]]) for each in states]
     else:
-        batches = [(state, list(batch)) for batch in _widths_of(state)[0].curve]
+        offered, is_smooth = _widths_of(state)[0], state["activation"] in method.quick_activations[kind_of(state)]
+        batches = [(state, list(batch)) for batch in (is_smooth and offered.smooth_curve) or offered.curve]
     for each, batch in batches:
         offered, most = _widths_of(each)
         if widths := [width for width in batch if offered.least <= width <= most]:

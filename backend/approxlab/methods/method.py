@@ -97,6 +97,8 @@ class Widths:
 
     # The widths of an error curve. Each batch is one request, so that the first points show at once.
     curve: tuple[tuple[int, ...], ...]
+    # If given, the batches for an activation that has a quick fit. Its solver finds other widths cheap.
+    smooth_curve: tuple[tuple[int, ...], ...] | None = None
     least: int = 1
     # A narrower network shows nothing of the method, so choosing the method widens it to this.
     opening: int = 1

@@ -19,7 +19,7 @@ from approxlab.web.cache import Packed, Replies
 from approxlab.web.errors import refusal_body
 from approxlab.web.pool.attempt import Allowance
 from approxlab.web.pool.fairness import REMEMBERED
-from approxlab.web.pool.job import PRIORITIES, Asker, Demand, Dropped, Work
+from approxlab.web.pool.job import PATIENCE, PRIORITIES, Asker, Demand, Dropped, Work
 from approxlab.web.pool.scheduler import Scheduler
 from approxlab.web.settings import Settings
 
@@ -56,7 +56,7 @@ class Computer:
                 return await self.replies.get(key, partial(self.scheduler.run, work), asker)
             except Dropped:
                 # Any other request gets here only by joining a computation just as it was given up.
-                if asker.priority == "prefetch":
+                if asker.priority in PATIENCE:
                     raise
 
 

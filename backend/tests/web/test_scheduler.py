@@ -211,6 +211,25 @@ async def test_a_prefetch_gets_only_an_idle_core():
 
 
 @in_a_loop
+async def test_a_deferrable_job_is_declined_at_once_behind_others_but_waits_for_its_own_client():
+    hall = Hall()
+    hall.ask(0.3, "a")
+    own, other = (hall.ask(0.05, client, "deferrable", is_bulk=True) for client in "ab")
+    await hall.wait(0.15)
+    assert isinstance(other.exception(), Dropped)
+    await hall.wait(0.3)
+    assert 0.3 < own.result()[1] < 0.45
+
+
+@in_a_loop
+async def test_a_client_with_long_jobs_cannot_have_the_deferrable_jobs_of_others_declined():
+    hall = Hall()
+    hall.ask(15, "hog")
+    await hall.wait(2)
+    assert await hall.latency(0.05, "student", "deferrable", is_bulk=True) <= 0.1
+
+
+@in_a_loop
 async def test_a_full_queue_turns_away_the_client_that_filled_it():
     hall = Hall(capacity=4)
     hogs = [hall.ask(9, "hog") for _ in range(5)]

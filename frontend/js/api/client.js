@@ -19,8 +19,9 @@ const WAIT_AFTER_CUT_REPLY_MS = 500;
 const CLIENT = crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /**
- * A "background" request is wanted but not urgent. A "prefetch" is a guess, which a busy server declines.
- * @typedef {"background" | "prefetch"} Priority
+ * A "background" request is wanted but not urgent. A busy server declines the other two: a "deferrable" one is then
+ * asked for again, and a "prefetch", which is only a guess, is not.
+ * @typedef {"background" | "deferrable" | "prefetch"} Priority
  */
 
 /** The server failed at a request that it did not refuse, so the same request may succeed later. */
@@ -40,7 +41,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Sends the event "lost" when the server cannot be reached, and "found" when it answers. */
+/** Its events: "lost" when the server cannot be reached, "found" when it answers, "deferred" when it has no time. */
 export const connection = new EventTarget();
 
 /** @param {string} route */
@@ -68,8 +69,9 @@ export async function send(route, body, signal, priority) {
       throw new Fault("The prefetch was declined.");
     const unreachable = !response || UNREACHABLE_STATUSES.includes(response.status);
     connection.dispatchEvent(new Event(unreachable ? "lost" : "found"));
-    if (response?.ok) return response;
-    if (response && !unreachable && response.status !== BUSY_STATUS) {
+    if (response?.status === DECLINED_STATUS) connection.dispatchEvent(new Event("deferred"));
+    else if (response?.ok) return response;
+    else if (response && !unreachable && response.status !== BUSY_STATUS) {
       const detail = (await response.json().catch(() => null))?.detail?.[0];
       const problem = detail?.msg ? detail : { msg: `The server answered ${response.status}.` };
       if (response.status < FAULT_STATUS) throw new Refusal(problem);

@@ -681,6 +681,7 @@ export interface components {
         };
         Widths: {
             curve: number[][];
+            smooth_curve?: number[][] | null;
             least: number;
             opening: number;
             slider_ends: number[];

@@ -2,6 +2,7 @@
 
 /** @import {State} from "../state/settings.js" */
 /** @import {Point} from "./points.js" */
+import { connection } from "../api/client.js";
 import { Latest } from "../api/latest.js";
 import { sizedByWidth } from "../experiment/catalog.js";
 import { takesDepth } from "../experiment/depth.js";
@@ -42,6 +43,8 @@ export class ErrorCurvePanel {
   #cache = new CurveCache();
   /** Why the last curve could not be finished, if it could not. */
   #problem = "";
+  /** Whether the server has put off the next points. */
+  #deferred = false;
   #requests = new Latest((error) => {
     this.#problem = error.message;
     this.#render();
@@ -73,6 +76,10 @@ export class ErrorCurvePanel {
       // Settings that were refused have no curve to keep.
       byId("pin", HTMLButtonElement).disabled = fitting.failure !== null;
     });
+    connection.addEventListener("deferred", () => {
+      this.#deferred = true;
+      this.#render();
+    });
     onShow.onChange(() => this.#refresh());
     appearance.onChange(() => this.#render(true));
     new ResizeObserver(() => {
@@ -98,8 +105,12 @@ export class ErrorCurvePanel {
     const wanted = [shown.asked, ...pinnedStates(shown.asked, store.state.pins)];
     this.#requests.run(String(wanted.map(curveKey)), async (signal) => {
       this.#problem = "";
+      this.#deferred = false;
       let batches = 0;
-      await this.#cache.fill(wanted, signal, () => this.#render(!batches++));
+      await this.#cache.fill(wanted, signal, () => {
+        this.#deferred = false;
+        this.#render(!batches++);
+      });
       this.#render();
     });
     this.#render();
@@ -119,8 +130,9 @@ export class ErrorCurvePanel {
     const pins = otherPins(shown.asked);
     const pinned = pins.map((state) => ({ state, points: cache.pointsOf(state) }));
     const contents = contentsOf(shown, cache.pointsOf(shown.asked), pinned);
-    const drawing = drawErrorCurve(element, contents, { complete: cache.isComplete(shown.asked), problem });
     const busy = !problem && ![shown.asked, ...pins].every((state) => cache.isComplete(state));
+    const progress = { complete: cache.isComplete(shown.asked), problem, deferred: busy && this.#deferred };
+    const drawing = drawErrorCurve(element, contents, progress);
     const change = this.#changes;
     drawing.then(() => {
       if (change === this.#changes) element.ariaBusy = String(busy);

@@ -103,9 +103,10 @@ function summaryOf({ norm, points, measure, sizeOf }, rate) {
 
 /**
  * @param {HTMLElement} element @param {Contents} contents
- * @param {{complete: boolean, problem: string}} progress Whether all of the curve has come, and why the rest will not.
+ * @param {{complete: boolean, problem: string, deferred: boolean}} progress
+ *   Whether all of the curve has come, why the rest will not, and whether it waits for a busy server.
  */
-export function drawErrorCurve(element, contents, { complete, problem }) {
+export function drawErrorCurve(element, contents, { complete, problem, deferred }) {
   const [errorAxis, { law, rate }] = [errorAxisFor(contents), trendOf(contents)];
   const { measure, points, pinned, present, sizeOf, sharedWidth } = contents;
   const sizes = [...points, ...pinned.flatMap((curve) => curve.points), present].map(sizeOf);
@@ -138,6 +139,7 @@ export function drawErrorCurve(element, contents, { complete, problem }) {
       ...(problem
         ? [note("The rest could not be computed.", { x: 0, y: 0, xanchor: "left", hovertext: asText(problem) })]
         : []),
+      ...(deferred ? [note("The server is busy. More will follow.", { x: 0, y: 0, xanchor: "left" })] : []),
     ],
   });
 }

@@ -3,7 +3,7 @@
 /** @import {CurvePoint, Reply} from "../api/types.js" */
 /** @import {State} from "../state/settings.js" */
 import { call, Refusal } from "../api/client.js";
-import { methodOf, takesWidth, widthLimits, widthsOf } from "../experiment/catalog.js";
+import { hasQuickFit, methodOf, takesWidth, widthLimits, widthsOf } from "../experiment/catalog.js";
 import { depthObjection, depthOf, depthsOf, optionsAt } from "../experiment/depth.js";
 import { keyOf } from "../experiment/request-key.js";
 import { experimentOf } from "../experiment/requests.js";
@@ -33,11 +33,12 @@ export function curveKey(state) {
 /** @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Point[]>} */
 async function* pointsByWidth(state, signal) {
   const [least, most] = widthLimits(state);
-  for (const [index, batch] of widthsOf(state).curve.entries()) {
+  const { curve, smooth_curve } = widthsOf(state);
+  for (const [index, batch] of ((hasQuickFit(state) && smooth_curve) || curve).entries()) {
     const widths = batch.filter((width) => width >= least && width <= most);
     if (!widths.length) continue;
     const request = { ...experimentOf(state), seed: seedOf(state), widths };
-    const { points } = await call("error-curve", request, signal, index ? "background" : undefined);
+    const { points } = await call("error-curve", request, signal, index ? "deferrable" : undefined);
     yield points.map((point) => ({ ...point, depth: depthOf(state), settings: { width: point.width, epsilon: null } }));
   }
 }

@@ -62,6 +62,9 @@ export const sizedByWidth = (state) => state.epsilon === null && !isOwnNetwork(s
 /** Whether the method minimises a norm of the user's choice. @param {Method} method */
 export const takesNorm = (method) => method.norm === null;
 
+/** Whether the state's solver offers a rougher fit sooner. @param {State} state */
+export const hasQuickFit = (state) => methodOf(state).quick_activations[kindOf(state)].includes(state.activation);
+
 /** The widths to offer for the state's method, target and depth. @param {State} state */
 export function widthsOf(state) {
   const byDimension = methodOf(state).widths[kindOf(state)];

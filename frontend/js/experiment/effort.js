@@ -1,16 +1,13 @@
 /** A quick fit can stand in while a slower one is computed. The catalog says where there is such a fit. */
 
 /** @import {State} from "../state/settings.js" */
-import { domainOf, kindOf, methodOf, sizedByWidth } from "./catalog.js";
+import { domainOf, hasQuickFit, sizedByWidth } from "./catalog.js";
 
 /** Empirical: about how long a patient fit takes, in one variable and, at width 64 and at most, in several. */
 const PATIENT_MS = { oneVariable: 8000, several: 11_000, most: 17_500 };
 
 /** Whether a rougher fit can be had sooner. Under an ε it would have another width. @param {State} state */
-const hasDraft = (state) =>
-  sizedByWidth(state) &&
-  state.options.effort !== "quick" &&
-  methodOf(state).quick_activations[kindOf(state)].includes(state.activation);
+const hasDraft = (state) => sizedByWidth(state) && state.options.effort !== "quick" && hasQuickFit(state);
 
 /** The state whose reply is shown first. @param {State} state @returns {State} */
 export const firstShown = (state) =>

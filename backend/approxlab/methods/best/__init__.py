@@ -102,8 +102,14 @@ def _has_quick_fit(activation: Activation, kind: Kind) -> bool:
 def _widths(kind: Kind, dimension: int) -> Widths:
     if dimension > 1:
         return Widths(curve=((1, 2, 4), (8,), (16,), (32,), (64,)))
-    curve = ((1, 2), (4, 8, 16), (32, 64), (3, 6, 12), (24, 48), (128,))
-    return Widths(curve=curve if kind == "data" else (*curve, (256,)))
+    narrow_first = ((1, 2), (4, 8, 16), (32, 64), (3, 6, 12), (24, 48), (128,))
+    if kind == "data":
+        return Widths(curve=narrow_first)
+    # A smooth fit grows node by node. With ReLUs, the narrowest networks take the longest search.
+    return Widths(
+        curve=((8, 32), (16, 64), (2, 128), (1, 4), (12, 24, 48), (3, 6), (256,)),
+        smooth_curve=(*narrow_first, (256,)),
+    )
 
 
 METHOD = Method(

@@ -4,10 +4,12 @@ import asyncio
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-Priority = Literal["foreground", "background", "prefetch"]
-PRIORITIES: tuple[Priority, ...] = ("foreground", "background", "prefetch")
+Priority = Literal["foreground", "background", "deferrable", "prefetch"]
+PRIORITIES: tuple[Priority, ...] = get_args(Priority)
+# Empirical: such a request is declined if it has found no core within so many seconds.
+PATIENCE: dict[Priority, float] = {"deferrable": 0.1, "prefetch": 0.2}
 
 
 class QueueFull(Exception):
@@ -15,7 +17,7 @@ class QueueFull(Exception):
 
 
 class Dropped(Exception):
-    """The work was given up: no one waits for it, or it is a prefetch and the server has better things to do."""
+    """The work was given up: no one waits for it, or it may be declined and the server has better things to do."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ Only the event loop calls it, so it needs no lock.
 """
 
 import asyncio
+import math
 import time
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable
@@ -14,13 +15,12 @@ from approxlab.refusal import Refusal
 from approxlab.web.pool.attempt import Allowance, Attempt
 from approxlab.web.pool.fairness import FIRST_TURN, Fairness
 from approxlab.web.pool.inside import Fault, LostWhileIdle, ProcessLost
-from approxlab.web.pool.job import Demand, Dropped, Job, QueueFull, Work
+from approxlab.web.pool.job import PATIENCE, Demand, Dropped, Job, QueueFull, Work
 from approxlab.web.pool.processes import Processes
 
 # All in seconds, and all empirical.
 TICK = 0.025  # Between readings of the meters.
 GRACE = 0.5  # Abandoned work may go on this long. Most finishes, and so its process and its caches are kept.
-PREFETCH_PATIENCE = 0.3  # A prefetch that has found no core by then is declined.
 VERY_LONG = 3.0  # A job that has used this much may lose its process to one that is not quick.
 
 MOST_LOSSES = 2  # A request under which this many processes have died is taken to be the cause.
@@ -103,13 +103,13 @@ class Scheduler:
             return
         ranked = self._fairness.ranked(rivals, self._attempts, job.arrival)
         worst = next(each for each in reversed(ranked) if each not in self._attempts and not each.sent)
-        self._end(worst, Dropped() if worst.priority == "prefetch" else QueueFull())
+        self._end(worst, Dropped() if worst.priority in PATIENCE else QueueFull())
 
     def _inspect(self, job: Job, now: float) -> None:
         if job.demand.askers:
             job.wanted_at = now
         if (attempt := self._attempts.get(job)) is None:
-            if not job.demand.askers or (job.priority == "prefetch" and now - job.arrival > PREFETCH_PATIENCE):
+            if not job.demand.askers or self._is_declined(job, now):
                 self._end(job, Dropped())
         elif now - job.wanted_at > GRACE:
             self._end(job, Dropped())
@@ -121,6 +121,13 @@ class Scheduler:
                 self._lose(job)
             except Refusal as refusal:
                 self._end(job, refusal)
+
+    def _is_declined(self, job: Job, now: float) -> bool:
+        """A deferrable job does wait for its own client's work, which is no sign of a busy server."""
+        if now - job.arrival <= PATIENCE.get(job.priority, math.inf):
+            return False
+        client = job.demand.lead.client
+        return job.priority == "prefetch" or all(each.demand.lead.client != client for each in self._attempts)
 
     def _share_cores(self, now: float) -> None:
         ranked = self._fairness.ranked(self._jobs, self._attempts, now)
