@@ -139,6 +139,19 @@ def test_reset_follows_any_change_and_the_arrow_keys_still_step_after_a_drag(pag
     expect(page.locator("#banner")).to_contain_text("cannot be made exactly")
 
 
+def test_on_a_phone_a_step_opens_at_its_top_and_its_curve_stays_in_sight(page):
+    open_step(page, "corners", "look")
+    page.set_viewport_size({"width": 390, "height": 600})
+    try:
+        page.click("#next")
+        assert page.evaluate("scrollY") == 0
+        expect(page.locator("#subject")).to_be_in_viewport()
+        page.evaluate("scrollTo(0, document.body.scrollHeight)")
+        expect(page.locator("#curve")).to_be_in_viewport(ratio=1)
+    finally:
+        page.set_viewport_size({"width": 1280, "height": 720})
+
+
 def test_a_released_link_follows_its_subject_and_the_end_keeps_the_lesson(page):
     for link, step in (("v=1&lesson=corners", "predict"), ("v=1&lesson=corners&step=2&seed=0&width=5", "look")):
         page.goto(f"./#{link}")
@@ -189,7 +202,7 @@ def test_homework_outlasts_a_reload_and_is_marked_and_a_draft_is_not_judged(page
     press(page, "It stays")
     page.click("#choices .right")
     page.reload()
-    expect(page.locator("#feedback")).to_contain_text("Not quite. The answer: It quarters.More corners do help.")
+    expect(page.locator("#feedback")).to_contain_text("Not quite.More corners do help. The answer: It quarters.")
     page.click("#open-lessons")
     page.fill("#student", "Zoë")
     with page.expect_download() as started:

@@ -12,7 +12,7 @@ import { store } from "../state/store.js";
 const LABELS = { sgd: "SGD" };
 
 /** @param {string} value */
-const labelOf = (value) => LABELS[value] ?? value[0].toUpperCase() + value.slice(1);
+export const labelOf = (value) => LABELS[value] ?? value[0].toUpperCase() + value.slice(1);
 
 /** @param {string} name @param {OptionSchema} schema */
 function optionControl(name, schema) {

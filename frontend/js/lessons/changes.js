@@ -1,6 +1,7 @@
 /** How one state differs from another, and that in words. */
 
 /** @import {State} from "../state/settings.js" */
+import { labelOf } from "../controls/options.js";
 import { catalog, domainOf, methodOf } from "../experiment/catalog.js";
 import { keyOf } from "../experiment/request-key.js";
 import { requestOf } from "../experiment/requests.js";
@@ -26,10 +27,10 @@ export const titleIn = (entries, name) => entries.find((entry) => entry.name ===
 /** What the state asks for, by each setting's name in a sentence. @param {State} state @returns {Record<string, unknown>} */
 function settingsInWords(state) {
   const { target, width, epsilon, norm, seed } = requestOf(state);
-  const options = Object.entries(methodOf(state).options).map(([name, schema]) => [
-    `the option “${schema.title}”`,
-    state.options[name] ?? schema.default,
-  ]);
+  const options = Object.entries(methodOf(state).options).map(([name, schema]) => {
+    const value = state.options[name] ?? schema.default;
+    return [`the option “${schema.title}”`, schema.enum && value ? labelOf(String(value)) : value];
+  });
   return {
     "the target": target.formula ?? titleIn(catalog.presets, target.preset),
     "the domain": target.domain?.map(([low, high]) => `[${low}, ${high}]`).join(" × "),

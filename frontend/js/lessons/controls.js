@@ -11,7 +11,7 @@ const SAMPLING = "#sampling, #sample-settings";
 /** The elements of each control, by the part of the page that holds them. @type {Record<string, Record<string, string>>} */
 const PARTS = {
   controls: {
-    target: "#presets",
+    target: "#preset-label, #preset-list",
     formula: "#formula-row, #readings",
     domain: "#domain",
     dimension: "#dimension-row",
@@ -64,11 +64,13 @@ export function showControlsOf(step) {
   // Samples are drawn again by their own button.
   if (names.includes("seed") && step?.request.target.samples) used.push(SAMPLING, "#resample");
   const unused = `:is(${HIDEABLE}):not(${[".problem", ...used]})`;
-  sheet.replaceSync(step ? `:root:not(:has(> .embedded)) ${unused} { display: none !important }` : "");
+  // The method may hide a control that the step names, and so leave its row empty.
+  const emptyRow = `#size:not(:has(> :is(${selectorsIn("size", names)}):not([hidden])))`;
+  const hidden = [unused, emptyRow].map((selector) => `:root:not(:has(> .embedded)) ${selector}`);
+  sheet.replaceSync(step ? `${hidden} { display: none !important }` : "");
   byId("controls").classList.toggle("unused", !selectorsIn("controls", names).length && !used.includes(SAMPLING));
   // This one completes the error curve's title, so it stays as a word.
   byId("against", HTMLSelectElement).disabled = Boolean(step) && !names.includes("against");
-  byId("size").classList.toggle("unused", !selectorsIn("size", names).length);
 }
 
 export function startStepControls() {

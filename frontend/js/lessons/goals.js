@@ -6,7 +6,8 @@ import { NORM_NAMES } from "../numbers/format.js";
 import { titleIn } from "./changes.js";
 import { holds, otherPathOf, writtenSides } from "./paths.js";
 
-const SIGNS = { "<": "<", "<=": "≤", ">": ">", ">=": "≥", "=": "=", "!=": "≠" };
+/** What stands between "needs" and the value. A sign never parts from its number at a line's end. */
+const RELATIONS = { "<": "<\u00a0", "<=": "≤\u00a0", ">": ">\u00a0", ">=": "≥\u00a0", "=": "", "!=": "any but " };
 /** The server's label for the conditions that it adds to every challenge. */
 const OWN_TARGET = "The step's own target";
 /** For a condition that the lesson gives no words. @type {Record<string, string>} */
@@ -49,7 +50,7 @@ export function conditionsOf({ goal, goal_labels }, source) {
     return {
       label: goal_labels[index] || nameOf(path),
       value: source ? value : "…",
-      wanted: `${SIGNS[relation]} ${named ? (source ? `${bound} (${named})` : named) : bound}`,
+      wanted: `${RELATIONS[relation]}${named ? (source ? `${bound} (${named})` : named) : bound}`,
       holds: holds(source, condition),
       isRule: !goal_labels[index] && path.startsWith("request.") && ["=", "!="].includes(relation),
     };

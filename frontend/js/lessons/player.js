@@ -70,6 +70,8 @@ function showText(place) {
   byId("previous", HTMLButtonElement).disabled = !neighbourOf(place, -1);
   byId("next").textContent = number < lesson.steps.length ? "Next" : neighbourOf(place, 1) ? "Next lesson" : "Finish";
   body.scrollTop = 0;
+  // On a phone it is the page that scrolls, and the step's first lines would stay beneath the picture.
+  scrollTo(0, 0);
 }
 
 class Card {

@@ -10,16 +10,18 @@ import { progress } from "./progress.js";
 /** Null if the step asks nothing, or its answer is withheld. @param {Step} step */
 export const answerOf = ({ choices, answer }) => (typeof answer === "number" ? choices[answer] : null);
 
-/** @param {Step} step @param {number | null} choice */
-function verdictOn(step, choice) {
-  const opening = choice === null ? "The answer" : choice === step.answer ? "Right" : "Not quite. The answer";
-  return `${opening}: ${answerOf(step)?.replace(/\.$/, "")}.`;
-}
-
-/** @param {Step} step @param {number | null} choice @param {Node[]} more */
-function showFeedback(step, choice, ...more) {
-  byId("feedback").replaceChildren(make("strong", {}, verdictOn(step, choice)), ...more);
-  byId("feedback").className = choice === step.answer ? "good" : choice === null ? "" : "wrong";
+/** @param {Step} step @param {number | null} choice @param {string} [explanation] */
+function showFeedback(step, choice, explanation) {
+  const [isRight, isWrong] = [choice === step.answer, choice !== null && choice !== step.answer];
+  const answer = `${isRight ? "Right" : "The answer"}: ${answerOf(step)?.replace(/\.$/, "")}.`;
+  const strong = (/** @type {string} */ text) => make("strong", {}, text);
+  // A wrong choice is explained before the answer is named, or "That would be right if…" seems to speak of the answer.
+  const parts =
+    isWrong && explanation
+      ? [strong("Not quite."), typeset(explanation), strong(answer)]
+      : [strong(isWrong ? `Not quite. ${answer}` : answer), ...(explanation ? [typeset(explanation)] : [])];
+  byId("feedback").replaceChildren(...parts);
+  byId("feedback").className = isRight ? "good" : isWrong ? "wrong" : "";
 }
 
 /** Mark the choices, and explain one of them. With no choice, the right one. @param {Place} place @param {number | null} choice */
@@ -31,7 +33,7 @@ export function explain({ step }, choice) {
   }
   byId("choices").after(byId("feedback"));
   const explanation = step.explanations[choice ?? Number(step.answer)];
-  if (known) showFeedback(step, choice, ...(explanation ? [typeset(explanation)] : []));
+  if (known) showFeedback(step, choice, explanation);
   else byId("feedback").replaceChildren("Your prediction is kept for your hand-in file. You may change it.");
 }
 

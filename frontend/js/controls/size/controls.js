@@ -2,7 +2,7 @@
 
 import { methodOf, takesWidth, widthLimits, widthsOf } from "../../experiment/catalog.js";
 import { fitting } from "../../experiment/fitting.js";
-import { widthToReach } from "../../lessons/library.js";
+import { placeOf, widthToReach } from "../../lessons/library.js";
 import { typedNumber } from "../../numbers/parse.js";
 import { byId } from "../../page/dom.js";
 import { holdsCount, rejectTyping, showValue } from "../../page/inputs.js";
@@ -33,7 +33,8 @@ function render() {
   for (const control of [slider, count, byId("play", HTMLButtonElement)]) control.disabled = !takesWidth(state);
   byId("epsilon-row").hidden = !sizes.includes("epsilon");
   byId("epsilon-row").classList.toggle("in-use", state.epsilon !== null);
-  byId("epsilon-name").textContent = takesWidth(state) ? "or error ε" : "Error ε";
+  const showsWidth = takesWidth(state) && (placeOf(state)?.step.controls.includes("width") ?? true);
+  byId("epsilon-name").textContent = showsWidth ? "or error ε" : "Error ε";
   showValue(epsilon, state.epsilon && state.epsilon < WRITTEN_OUT_FROM ? state.epsilon.toExponential() : state.epsilon);
   byId("redraw").hidden = !random;
 }
