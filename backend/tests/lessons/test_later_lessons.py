@@ -104,6 +104,7 @@ def test_what_the_training_lesson_invites_turns_out_as_it_says():
     assert approximate(request_of("training", "outer-weights"), width=256).errors.l2 < solver
     request = request_of("training", "divergence")
     assert approximate(request, options=request["options"] | {"learning_rate": 0.05}).errors.l2 < 0.1
+    assert approximate(request_of("training", "dead-relus"), activation="leaky-relu").details["pieces"] < 8
 
 
 def angles_of(name, step_id):
@@ -131,6 +132,12 @@ def test_without_noise_the_three_errors_nearly_agree():
     found = facts(request_of("learning", "samples", noise=0))
     errors = [found["errors"]["l2"], *(found["details"][name]["l2"] for name in ("held_out_errors", "true_errors"))]
     assert max(errors) < 1.4 * min(errors)
+
+
+def test_fewer_samples_raise_the_true_error():
+    found = (facts(request_of("learning", "more-data", samples=count)) for count in (4_000, 400))
+    many, few = (each["details"]["true_errors"]["l2"] for each in found)
+    assert few > 2 * many
 
 
 def test_the_widest_fit_joins_the_dots_and_about_doubles_the_true_error():
