@@ -41,6 +41,23 @@ def test_version_1_is_marked_however_it_is_saved(marks):
     assert [row["notes"] for row in rows.values()] == ["", "The same name is in a.json."]
 
 
+def test_a_students_own_network_is_measured_and_meets_no_condition_on_the_request(tmp_path):
+    hidden = {"weights": [[1], [-1]], "biases": [-0.3, 0.3], "activation": "relu"}
+    passed_on = {"weights": [[1, 1]], "biases": [0], "activation": "relu"}
+    network = {"layers": [hidden, passed_on, {"weights": [[1]], "biases": [0], "activation": "identity"}]}
+    for folder in ("lessons", "in"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "in/a.json").write_text(hand_in(challenge={"request": {"target": KINK, "network": network}}))
+
+    def total(lesson):
+        (tmp_path / "lessons/corners.md").write_text(lesson)
+        assert mark(tmp_path / "in", tmp_path / "lessons", tmp_path / "marks.csv") == 0
+        return next(csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()))["total"]
+
+    assert total(EXAMPLE.replace(', ["request.activation", "=", "relu", "ReLUs only"]', "")) == "1"
+    assert total(EXAMPLE) == "0"
+
+
 def test_only_the_challenge_itself_earns_its_mark(marks):
     requests = {
         "too-narrow": {"target": KINK, "width": 1},
