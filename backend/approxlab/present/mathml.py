@@ -19,6 +19,7 @@ ATTRIBUTES = re.compile(
 PLAIN_VALUE = re.compile(r"[\w #.%+-]*")
 BARE_AMPERSAND = re.compile(r"&(?!#x[0-9A-Fa-f]+;)")  # The tree's symbols are character references.
 BARS, PRIMES = ("&#x0007C;", "&#x02016;"), ("&#x02032;", "&#x02033;")
+SLASH = "&#x0002F;"
 PARTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "mover": 2, "munder": 2, "munderover": 3}
 
 ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([a-zA-Z]+)(\*?)\}(?:(?<=at\})\{\d\})?")
@@ -75,6 +76,15 @@ def tree_of(tex: str, display: bool, converter: Converter | None = None) -> Elem
         # After \big, a bracket such as \langle is left as it was typed.
         if (sign.text or "").startswith("\\") and (code := convert_symbol(sign.text or "")):
             sign.text = f"&#x{code};"
+        # Browsers space an operator on both sides, but max and sgn are names, as sin is.
+        if re.fullmatch(r"(?!mod$)[a-zA-Z]{2,}", sign.text or ""):
+            sign.tag = "mi"
+    for script in (each for each in tree.iter() if each.tag in ("msub", "msup", "msubsup") and len(each)):
+        # Chromium does not enlarge a bracket that bears a script, unless the bracket is part of a longer row.
+        if script[0].get("minsize"):
+            row = Element("mrow")
+            row.extend([script[0], Element("mi")])
+            script[0] = row
     return tree
 
 
@@ -127,6 +137,8 @@ def markup_of(element: Element) -> str:
     if tag == "mo" and text in BARS and "minsize" not in attributes and attributes.get("stretchy") != "true":
         # Browsers space a bar like a relation, but most are brackets.
         attributes = {"stretchy": "false", "lspace": "0", "rspace": "0"}
+    if tag == "mo" and text == SLASH:
+        attributes |= {"lspace": "0", "rspace": "0"}
     if tag == "msup" and len(element) == 2 and element[0].tag == "mi" and element[1].text in PRIMES:
         # A prime is already raised in most fonts; as a superscript it all but vanishes.
         return f"<mrow>{markup_of(element[0])}<mtext>{element[1].text}</mtext></mrow>"
@@ -148,14 +160,16 @@ def _children(element: Element) -> str:
     written = []
     for before, child in zip([None, *element], element, strict=False):
         is_beside = before is not None and {before.tag, child.tag}.isdisjoint({"mo", "mspace", "mtext"})
-        if before is not None and is_beside and (_is_name(before) or _is_name(child)):
+        if before is not None and (
+            (is_beside and (_is_name(before) or _is_name(child))) or (_is_name(before) and child.text in BARS)
+        ):
             written.append('<mspace width="0.167em"></mspace>')
         written.append(markup_of(child))
     return "".join(written)
 
 
 def _is_name(element: Element) -> bool:
-    base = element[0] if element.tag in ("msub", "msup", "msubsup") and len(element) else element
+    base = element[0] if element.tag in ("msub", "msup", "msubsup", "munder") and len(element) else element
     return base.tag == "mi" and len(base.text or "") > 1 and (base.text or "").isalpha()
 
 

@@ -5,6 +5,7 @@ from bs4 import BeautifulSoup
 
 from approxlab.lessons import read_lesson
 from approxlab.lessons.library import Library
+from approxlab.present.mathml import markup_of, tree_of
 from lesson_files import EXAMPLE, lesson, reading_of
 
 
@@ -171,3 +172,18 @@ def test_what_is_withheld_never_leaves_even_by_a_slip(tmp_path, text):
     assert "4321" not in sent
     assert "answer=1" not in sent
     assert edition.public.faults
+
+
+@pytest.mark.parametrize(
+    ("tex", "part"),
+    [
+        (r"\max(z, 0)", "<mi>max</mi><mo"),
+        (r"a \operatorname{sgn} g", "</mspace><mi>sgn</mi><mspace"),
+        (r"a \bmod b", "mod</mo>"),
+        (r"\sup|f|", "<mi>sup</mi><mspace"),
+        ("1/m", '<mo lspace="0" rspace="0">'),
+        (r"\Big(x\Big)^2", "<msup><mrow><mo minsize"),
+    ],
+)
+def test_names_slashes_and_large_brackets_are_set_as_in_tex(tex, part):
+    assert part in markup_of(tree_of(tex, display=False))
