@@ -78,6 +78,7 @@ class Fit(Generic[Details, Workings]):
     notices: tuple[Notice, ...] = ()
     target: Target | None = None  # If the options chose among a family of targets, the one to measure against.
     is_draft: bool = False  # It is wanted at once, so its reply leaves out the proof and the floor.
+    worst_at: tuple[float, ...] = ()  # Where the worst error was measured. Only illustrations are given it.
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def only_activations(name: str, *allowed: str) -> Callable[[Activation], str | N
 def guarantee_on_average(nodes: int, bound: float) -> Guarantee:
     """For a method that draws its nodes at random, and bounds only the expected squared error."""
     statement = (
-        f"Over many draws of {counted(nodes, 'node')}, the root mean square l2 error is at most {at_most(bound)}. "
+        f"Taken over many draws of {counted(nodes, 'node')}, the RMS error is at most {at_most(bound)}. "
         "One draw may exceed it."
     )
     return Guarantee("l2", bound, "expected", statement)

@@ -1,5 +1,6 @@
 """One experiment, in the order that data flows: request → target → method → network → measure → reply."""
 
+from dataclasses import replace
 from typing import Any
 
 from approxlab.contract.networks import NetworkSpec
@@ -49,7 +50,9 @@ def run(request: ApproximateRequest) -> Approximation:
         guarantee=claims.guarantee,
         explanation=paragraphs_as_html(WITHHELD_EXPLANATION if claims.notices else fit.explanation),
         illustrations=method.offers(task),
-        illustration=method.illustrate(task, fit, request.view.illustration, request.view.sweep),
+        illustration=method.illustrate(
+            task, replace(fit, worst_at=found.score.worst_at), request.view.illustration, request.view.sweep
+        ),
     )
 
 

@@ -1,9 +1,10 @@
-"""The pictures of `bumps` and `two-stage` show what their captions say."""
+"""The methods' pictures show what their captions say."""
 
 import numpy as np
 import pytest
 
 from approxlab import approximate
+from approxlab.methods.barron.fourier import PERIOD
 
 
 def bumps(target, width, illustration):
@@ -15,7 +16,9 @@ def two_stage(activation, illustration, **view):
     return approximate("sin(2πx)", **request, view={"illustration": illustration, **view}).illustration
 
 
-@pytest.mark.parametrize(("preset", "width"), [("saddle", 72), ("hills", 128), ("bump", 400)])
+@pytest.mark.parametrize(
+    ("preset", "width"), [("saddle", 72), ("hills", 128), ("ripple", 128), ("cone", 33), ("bump", 400)]
+)
 def test_the_cut_across_the_bumps_shows_the_worst_error(preset, width):
     fit = bumps({"preset": preset}, width, "edges")
     g, f, gap = fit.illustration.traces
@@ -56,3 +59,49 @@ def test_a_stand_in_shows_its_corners_or_its_sigmoid():
     assert 0.03 < np.abs(error.y).max() < 0.3
     sigmoid = np.array(two_stage("sigmoid", "zoomed-out").traces[2].y)
     assert sigmoid[-1] - sigmoid[-10] < 0.01 * np.ptp(sigmoid)
+
+
+def picture(target, method, illustration, **request):
+    return approximate({"target": target}, method=method, view={"illustration": illustration}, **request).illustration
+
+
+def test_rounding_is_drawn_level_among_the_other_families():
+    exact, inexact = (picture(target, "best", "rivals", width=4) for target in ("x^2", "sqrt(x)"))
+    assert exact.traces[1].y == exact.traces[2].y == [1e-12] * 4
+    assert ("rounding" in exact.caption, "rounding" in inexact.caption) == (True, False)
+
+
+def test_a_fitted_spectrum_says_so_and_its_bars_hold_equally_many_waves():
+    fitted, exact = (picture(target, "barron", "spectrum", width=4) for target in ({"preset": "jump"}, "sin(2πx)"))
+    assert ("a fit to g" in fitted.caption, "a fit to g" in exact.caption) == (True, False)
+    waves_in_a_bar = np.diff(fitted.traces[0].x) / (np.pi / PERIOD)
+    assert waves_in_a_bar == pytest.approx(np.round(waves_in_a_bar))
+
+
+@pytest.mark.parametrize(
+    ("target", "illustration", "remark"),
+    [
+        ("step(x - 0.5)", "density", "spike"),
+        ("step(x - 0.5)", "schemes", "left out"),
+        ("step(x - 0.5)", "one-node", "exact"),
+        ("step(x - 0.5)", "band", "rounding"),
+        ("abs(x - 0.3)", "schemes", "hides it"),
+        ("sqrt(x)", "schemes", "where that is known"),
+    ],
+)
+def test_sampling_explains_what_is_odd_or_missing(target, illustration, remark):
+    assert remark in picture(target, "sample", illustration, width=8).caption
+    assert remark not in picture("sin(2πx)", "sample", illustration, width=8).caption
+
+
+@pytest.mark.parametrize(("method", "illustration"), [("sample", "band"), ("bumps", "edges"), ("deep", "shallow")])
+def test_the_axis_has_the_targets_own_variable(method, illustration):
+    assert picture("t^2", method, illustration, epsilon=0.3).x_title == "t"
+
+
+@pytest.mark.parametrize("sweep", [0, 0.6, 1])
+def test_the_integral_of_relus_follows_the_target_past_many_corners(sweep):
+    view = {"illustration": "integral", "sweep": sweep}
+    fit = approximate({"target": {"preset": "sawtooth"}}, method="sample", activation="relu", view=view)
+    g, _, end = fit.illustration.traces
+    assert end.y == pytest.approx(np.interp(end.x, g.x, g.y), abs=1e-6)

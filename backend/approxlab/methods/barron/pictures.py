@@ -42,15 +42,18 @@ def _spectrum(task: Task[NoOptions], fit: Fit[BarronDetails, Spectrum], sweep: f
             else np.zeros(1)
         )
         shares = np.full(len(r), spectrum.norm / len(r))
-    heights, edges = np.histogram(
-        r,
-        BINS,
-        (0, 1.25 * r[shares >= LEAST_SHOWN * shares.max(initial=0.0)].max(initial=1.0)),
-        weights=shares,
+    highest = 1.25 * r[shares >= LEAST_SHOWN * shares.max(initial=0.0)].max(initial=1.0)
+    edges = np.linspace(0, highest, BINS + 1)
+    if spectrum.residual:
+        # A fitted series has the multiples of one frequency. Bins that hold unequal numbers of them look like a comb.
+        edges = np.arange(r.min() / 2, highest + r.min(), r.min() * math.ceil(highest / BINS / r.min()))
+    heights = np.histogram(r, edges, weights=shares)[0]
+    whose = f"These waves are a fit to g, with an RMS error of {about(spectrum.residual, 2)}. " * bool(
+        spectrum.residual
     )
     return Chart(
-        "Each wave counts by its size times its frequency. "
-        f"Over all frequencies, that adds up to the Barron norm, {about(spectrum.norm)}.",
+        f"{whose}Each wave counts by its size times its frequency. Over all frequencies, that adds up to "
+        f"{'their' if spectrum.residual else 'the'} Barron norm, C = {about(spectrum.norm)}.",
         [trace("Share of C", "theory", (edges[:-1] + edges[1:]) / 2, heights, "bars")],
         "Frequency on the box, r(w)",
         "Share of C",

@@ -13,11 +13,12 @@ from approxlab.methods.best.options import Options
 from approxlab.methods.method import Fit, Illustration, Task, known_curve
 from approxlab.model.activations import STEP, Activation
 from approxlab.present.charts import Chart, trace
-from approxlab.present.numbers import counted
+from approxlab.present.numbers import about, counted
 from approxlab.targets.build import from_formula
 from approxlab.targets.curve import Curve
 
-# Both are empirical.
+# All of these are empirical.
+ROUNDING = 1e-12  # Of the target's size. Beneath it, a polynomial's error grows with its degree.
 TEST_POINTS = 4_000
 WIDEST_FOR_FREQUENCIES = 64  # That picture makes about ten fits, which take too long at a greater width.
 
@@ -46,10 +47,13 @@ def _rivals(curve: Curve, activation: Activation) -> Chart:
         )
         own = survey(curve, best_network(curve, activation, "sup", width)).errors.sup
         rows.append([own, *(np.abs(fit - g).max() for fit in fits)])
-    errors, counts = np.transpose(rows), 3 * widths + 1
+    least = ROUNDING * float(np.abs(g).max())
+    errors, counts = np.maximum(np.transpose(rows), least), 3 * widths + 1
+    flat = f" Errors below {about(least, 1)} are rounding, and are drawn at that level." * bool((errors == least).any())
+    scope = ", but only for continuous targets" * bool(len(curve.jumps))
     return Chart(
         "The same number of parameters, 3m + 1, for each. The polynomial passes through Chebyshev points; the spline "
-        "and the neighbours use evenly spaced ones. All three families are universal too.",
+        f"and the neighbours use evenly spaced ones. These three are universal too{scope}.{flat}",
         [
             trace("Network", "network", counts, errors[0], "marked"),
             trace("Polynomial", "error", counts, errors[1], "marked"),

@@ -8,7 +8,6 @@ from approxlab.arrays import Array
 from approxlab.methods.bumps import words
 from approxlab.methods.bumps.construction import Bumps, network_of, node_count
 from approxlab.methods.bumps.details import BumpsDetails
-from approxlab.methods.bumps.modulus import cell_centres
 from approxlab.methods.method import Fit, Illustration, NoOptions, Task
 from approxlab.methods.traces import POINTS
 from approxlab.present.charts import Chart, Role, Style, Trace, trace
@@ -19,7 +18,6 @@ MODEL = Bumps(3, 0.12, np.eye(9)[4])
 SQUARE = np.array([[0.0, 1.0], [0.0, 1.0]])
 MOST_CELLS_SHOWN = 60  # Empirical: the spikes of more would run together.
 TALLEST_SHOWN = 2  # Empirical: a ReLU is cut off at this height, so that the plateau stays large.
-CLEARLY_LARGER = 1.001  # Empirical: on the box's own edge f is as large as at the centre, but for rounding.
 COMPLETE_AT = 0.6  # A slider opens here, and the picture should open on the finished bump.
 
 
@@ -60,31 +58,19 @@ def _layer_two(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps], sweep: floa
     )
 
 
-def _tallest_spike(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps]) -> Array:
-    """A place in the unit box. From the tallest cell's centre, it moves onto each edge on which |f| is larger."""
-    domain, k, d = task.function.domain, fit.workings.k, task.function.dimension
-    if k == 1:  # Off the centre, where a target such as xy is 0 all along.
-        return np.full(d, 0.25)
-    place: Array = cell_centres(k, d)[np.abs(fit.workings.heights).argmax()]
-    for axis in range(d):
-        tries = place + np.outer([0, -0.5 / k, 0.5 / k], np.eye(d)[axis])
-        sizes = np.abs(fit.network(domain[:, 0] + tries * np.ptp(domain, axis=1)))
-        place = tries[np.argmax(sizes * [CLEARLY_LARGER, 1, 1])]
-    return place
-
-
 def _edges(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps], sweep: float) -> Chart:
     target, (k, gamma) = task.function, (fit.workings.k, fit.workings.gamma)
-    place, shown = _tallest_spike(task, fit), min(k, MOST_CELLS_SHOWN)
+    place, shown = (fit.worst_at - target.domain[:, 0]) / np.ptp(target.domain, axis=1), min(k, MOST_CELLS_SHOWN)
     edges = (np.clip(round(place[0] * k) - shown // 2, 0, k - shown) + np.arange(shown + 1)) / k
-    along = np.concatenate([edges, edges - gamma, edges + gamma, np.linspace(edges[0], edges[-1], POINTS)])
+    along = np.concatenate([edges, edges - gamma, edges + gamma, place[:1], np.linspace(edges[0], edges[-1], POINTS)])
     along = np.unique(np.clip(along, edges[0], edges[-1]))
     u = np.tile(place, (len(along), 1))
     u[:, 0] = along
     x = target.domain[:, 0] + u * np.ptp(target.domain, axis=1)
     g, f = target.values_in_unit_box(u), fit.network(x)
     worst = np.abs(f - g).argmax()
-    edges_followed = int(np.sum(np.round(2 * k * place[1:]) % 2 == 0))
+    inner_edges = np.arange(1, k) / k
+    edges_followed = int(np.sum(np.abs(place[1:, None] - inner_edges) < gamma / 2))
     return Chart(
         words.edges_caption(k, edges_followed, target.dimension > 1, shown < k),
         [
@@ -94,6 +80,7 @@ def _edges(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps], sweep: float) -
                 f"Largest gap {about(abs(f - g)[worst])}", "error", x[[worst] * 2, 0], [g[worst], f[worst]], "marked"
             ),
         ],
+        target.variables[0],
     )
 
 

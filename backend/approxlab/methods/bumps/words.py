@@ -38,13 +38,15 @@ def explanation(k: int, d: int, omega: float, skirts: float) -> str:
 
 
 def edges_caption(k: int, edges_followed: int, is_cut: bool, is_partial: bool) -> str:
-    """The cut runs along x. It may lie on an edge between cells in each of the other variables."""
-    if k == 1:
-        return "There is one cell, so no two bumps meet. Make the network wider to see what happens where they do."
+    """The cut may lie on an edge between cells in each of the other variables."""
     where = (
-        "A cut along x, through the tallest bump. " * is_cut
-        + "Only the cells near the tallest are shown. " * is_partial
+        "A cut along the first variable, through the worst error. " * is_cut
+        + "Only the cells near the worst are shown. " * is_partial
     )
+    if k == 1:
+        return (
+            f"{where}There is one cell, so no two bumps meet. Make the network wider to see what happens where they do."
+        )
     if edges_followed:
         meeting = (
             f"It follows an edge where {2**edges_followed} bumps are fully on, "

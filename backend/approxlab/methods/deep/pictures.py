@@ -29,7 +29,7 @@ def _layers(task: Task[Options], fit: Fit[DeepDetails, Workings], sweep: float) 
     curve = task.curve
     so_far = network_trace(name, "network", quadratic(form, curve.domain, depth), curve.lo, curve.hi)
     if not len(form.weights):
-        return Chart(NO_TEETH, [target_trace(curve), so_far])
+        return Chart(NO_TEETH, [target_trace(curve), so_far], curve.variables[0])
     corners, weight = np.arange(2**depth + 1), float(form.weights[0])
     places = curve.lo + curve.length * corners / 2**depth
     return Chart(
@@ -40,6 +40,7 @@ def _layers(task: Task[Options], fit: Fit[DeepDetails, Workings], sweep: float) 
             target_trace(curve),
             so_far,
         ],
+        curve.variables[0],
     )
 
 
@@ -50,7 +51,8 @@ def _squares(form: SumOfSquares, depth: int, name: str) -> Chart:
         traces.append(trace("" if index else "The target's squares", "target", t, weight * t**2))
         traces.append(trace("" if index else name, "network", corners, weight * corners**2))
     caption = (
-        f"The target is linear but for {counted(len(form.weights), 'square')}. {name}, a square has {2**depth} chords."
+        f"The target is linear but for {counted(len(form.weights), 'square')}. Each is drawn against its own t, "
+        f"a linear function that runs from 0 to 1 on the box. {name}, a square has {2**depth} chords."
     )
     return Chart(caption if traces else NO_TEETH, traces, x_title="t")
 
@@ -72,7 +74,8 @@ def _shallow(task: Task[Options], fit: Fit[DeepDetails, Workings], sweep: float)
     return Chart(
         f"The errors of two networks of up to {fit.network.width} nodes each, with their worst values.",
         traces,
-        y_title="f − g",
+        task.target.variables[0],
+        "f − g",
     )
 
 

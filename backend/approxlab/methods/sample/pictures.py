@@ -5,6 +5,7 @@ from typing import get_args
 
 import numpy as np
 
+from approxlab.arrays import Array
 from approxlab.methods.method import Fit, Illustration, Task
 from approxlab.methods.sample.construction import bound_constant, draw
 from approxlab.methods.sample.details import SampleDetails
@@ -22,6 +23,12 @@ INTEGRAL_NODES = 600  # So many nodes look like infinitely many.
 MOST_DOTS = 600  # More would hide the density.
 MOST_AVERAGED, MOST_SHOWN_ALONE = 4_000, 12
 DRAWS, BAND_POINTS = 200, 240
+ROUNDING = 1e-9  # Of the target's size.
+
+
+def _are_exact(values: Array, g: Array) -> bool:
+    """As every draw is of a single jump, or for ReLUs of a single corner."""
+    return bool(np.abs(values - g).max() <= ROUNDING * np.abs(g).max())
 
 
 def _integral(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: float) -> Chart:
@@ -30,7 +37,9 @@ def _integral(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: fl
     edges = np.linspace(curve.lo, upto, 2 + int(INTEGRAL_NODES * sweep))
     b, a = edges[1:], np.diff(np.interp(edges, variation.edges, np.append(0.0, np.cumsum(variation.masses))))
     if relu:
-        b, a = np.append(curve.lo, (edges[:-1] + b) / 2), np.append(variation.start, a)
+        # These ReLUs join points of g. Moving a corner to the middle of its cell would shift all that follows it.
+        b = np.unique(edges)
+        a = np.diff(np.append(np.diff(curve(b)) / np.diff(b), variation.start + a.sum()), prepend=0)
     so_far = Network.shallow(task.activation, np.ones(len(b)), -b, a, curve.y[0])
     return Chart(
         f"Every node up to b = {about(upto, 3)} is switched on. To its left they add up to g; to its right the sum "
@@ -41,6 +50,7 @@ def _integral(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: fl
             network_trace("Nodes up to b", "network", so_far, curve.lo, curve.hi),
             trace("b", "theory", [upto], so_far([upto]), "dots"),
         ],
+        curve.variables[0],
     )
 
 
@@ -52,8 +62,12 @@ def _density(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: flo
     b = drawn if len(drawn) <= MOST_DOTS else random.choice(drawn, MOST_DOTS, replace=False)
     # Each draw sits at a random height under the density, so an even scatter means a faithful sample.
     heights = np.interp(b, density["x"], density["y"]) * random.random(len(b))
+    is_spiked = fit.workings.has_atoms and task.options.scheme != "uniform"
+    feature = "corner" if task.activation is RELU else "jump"
+    spikes = f" A {feature} takes its whole share at one point, and is drawn as a spike of that area." * is_spiked
     return Chart(
-        "Nodes are drawn from this density. Where it is 0, none is spent. Each dot is a node's b, at a random height.",
+        "Nodes are drawn from this density. Where it is 0, none is spent. Each dot is a node's b, at a random height."
+        + spikes,
         [
             trace("Density of b", "theory", density["x"], density["y"], "area"),
             trace("Draws" if b is drawn else f"{len(b)} of the draws", "network", b, heights, "dots"),
@@ -69,9 +83,11 @@ def _one_node(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: fl
     random = task.random()
     alone = [draw(curve, variation, scheme, 1, random) for _ in range(min(count, MOST_SHOWN_ALONE))]
     mean = draw(curve, variation, scheme, count, task.random())
+    x = np.linspace(curve.lo, curve.hi, BAND_POINTS)
+    is_exact = _are_exact(np.array([each(x) for each in (*alone, mean)]), curve(x))
+    worth = "is already exact for this g" if is_exact else "is a poor guess at g, but it is right on average"
     return Chart(
-        f"One {'ReLU' if relu else 'step'} alone is a poor guess at g, but it is right on average. "
-        f"The bold line is the mean of {count:,} of them.",
+        f"One {'ReLU' if relu else 'step'} alone {worth}. The bold line is the mean of {count:,} of them.",
         [
             *(
                 network_trace("One node" * (j == 0), "other", each, curve.lo, curve.hi, "faint")
@@ -80,6 +96,7 @@ def _one_node(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: fl
             target_trace(curve),
             network_trace("Their mean", "network", mean, curve.lo, curve.hi),
         ],
+        curve.variables[0],
     )
 
 
@@ -101,8 +118,8 @@ def _band(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: float)
         target_trace(curve),
         trace(f"Mean of {DRAWS} draws", "network", x, mean),
     ]
-    measured = about(float(((values - g) ** 2).mean()), 2)
-    caption = f"Over {DRAWS} draws of {counted(n, 'node')}, the mean squared error is {measured}."
+    measured = "0, but for rounding" if _are_exact(values, g) else about(float(((values - g) ** 2).mean()), 2)
+    caption = f"Over {DRAWS} draws of {counted(n, 'random node')}, the mean squared error is {measured}."
     if n and math.isfinite(bound := bound_constant(curve, relu, scheme) / math.sqrt(n)):
         caption += f" The bound{' Z²/m' * (not relu and scheme != 'uniform')} is {at_most(bound**2, 2)}."
         if not relu:
@@ -110,23 +127,30 @@ def _band(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: float)
                 trace(f"g {sign} the bound's root", "theory", x, g + side * bound)
                 for sign, side in (("+", 1), ("−", -1))
             ]
-    return Chart(caption, traces)
+    elif n:
+        caption += " No bound is known for this target."
+    return Chart(caption, traces, curve.variables[0])
 
 
 def _schemes(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: float) -> Chart:
     curve, relu = task.curve, task.activation is RELU
     n, variation, traces = fit.network.width - relu, fit.workings, [target_trace(curve)]
     roles: tuple[Role, ...] = ("network", "error", "theory")
-    for scheme, role in zip(get_args(Scheme), roles, strict=True):
-        if scheme == "uniform" and variation.has_atoms:
-            continue
-        known = n and math.isfinite(bound_constant(curve, relu, scheme))
+    schemes = [
+        each for each in zip(get_args(Scheme), roles, strict=True) if each[0] != "uniform" or not variation.has_atoms
+    ]
+    bounded = [bool(n) and math.isfinite(bound_constant(curve, relu, scheme)) for scheme, _ in schemes]
+    for (scheme, role), known in zip(schemes, bounded, strict=True):
         name = scheme.capitalize() + (f": {about(expected_l2(variation, scheme, n), 2)}" if known else "")
         traces.append(network_trace(name, role, draw(curve, variation, scheme, n, task.random()), curve.lo, curve.hi))
-    return Chart(
-        f"One draw of {counted(n, 'node')} by each scheme, with its root mean square l2 error over all draws.",
-        traces,
-    )
+    caption = f"One draw of {counted(n, 'random node')} by each scheme."
+    if any(bounded):
+        caption += f" The number is its RMS error over all draws{', where that is known' * (not all(bounded))}."
+    if variation.has_atoms:
+        caption += f" Uniform draws are left out, as they would never hit a {'corner' if relu else 'jump'}."
+    elif np.allclose(variation.probabilities(True), variation.probabilities(False)):
+        caption += " Here Importance is the same as Uniform, which hides it."
+    return Chart(caption, traces, curve.variables[0])
 
 
 ILLUSTRATIONS: tuple[Illustration[Options, SampleDetails, Variation], ...] = (

@@ -47,6 +47,7 @@ def _exponentials(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], swee
             trace("Target g", "target", x[:, 0], g),
             trace("Sum of exponentials h", "network", x[:, 0], h.network(x)),
         ],
+        target.variables[0],
     )
 
 
@@ -61,10 +62,12 @@ def _exp(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], sweep: float)
         traces.append(trace("Its nodes", "another", places, stand_in(places), "dots"))
     if error > SMALLEST_ERROR and stand_in.width <= MOST_NODES_SHOWN:
         factor = 10 ** max(0, math.floor(math.log10(TALLEST_ERROR / error)))
-        traces.append(trace(f"Error × {about(factor)}", "error", r, factor * (stand_in(r) - np.exp(r)), "faint"))
+        name = "Error" if factor == 1 else f"Error × {about(factor)}"
+        traces.append(trace(name, "error", r, factor * (stand_in(r) - np.exp(r)), "faint"))
+    cut = f" (shown from −{LONGEST_RANGE_SHOWN})" if h.ranges[h.steepest] > LONGEST_RANGE_SHOWN else ""
     return Chart(
         f"Stage two: a stand-in of {counted(stand_in.width, 'node')} stays within {at_most(error, 2)} of exp, "
-        f"for r from −{about(h.ranges[h.steepest], 3)} to 0. Such a stand-in replaces each exponential.",
+        f"for r from −{about(h.ranges[h.steepest], 3)} to 0{cut}. Such a stand-in replaces each exponential.",
         traces,
         "r",
     )
