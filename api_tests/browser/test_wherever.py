@@ -18,11 +18,18 @@ PLAY = """async (address) => {
     await new Promise((resolve, reject) => Object.assign(video, {onloadeddata: resolve, onerror: reject}));
     return {seconds: video.duration, height: video.videoHeight};
 }"""
+LEGEND_IS_ABOVE_THE_CURVES = """() => {
+    const [legend, curves] = [".legend .bg", ".nsewdrag"].map((part) => document.querySelector(`#plot ${part}`));
+    return legend && legend.getBoundingClientRect().bottom <= curves.getBoundingClientRect().top + 1;
+}"""
 
 
 def test_a_lecturer_changes_the_function_the_activation_and_the_method_while_presenting(page):
-    visit(page)
+    visit(page, "#v=2&method=two-stage&epsilon=0.2&activation=tanh&view=algebra")
     page.click("#present")
+    page.wait_for_function(LEGEND_IS_ABOVE_THE_CURVES)
+    assert len(set(page.locator("#tabs button").evaluate_all("(tabs) => tabs.map((tab) => tab.offsetTop)"))) == 1
+    page.click("#tabs button >> nth=0")
     page.select_option("#preset-list", "kink")
     page.get_by_label("Method").select_option("grid")
     page.get_by_label("Activation", exact=True).select_option("step")

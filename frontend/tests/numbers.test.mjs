@@ -57,9 +57,13 @@ test("a range skips gaps, and its padded form is never empty", () => {
 });
 
 test("a range makes room only at the end that needs it, and by steps", () => {
-  assert.deepEqual(paddedToHold([1, 3], 0.5, [0, null, 4, Number.POSITIVE_INFINITY]), [0, 4]);
+  assert.deepEqual(paddedToHold([1, 3], 0.5, [0.1, null, 3.9, Number.POSITIVE_INFINITY]), [0, 4]);
   assert.deepEqual(paddedToHold([1, 3], 0.5, []), [0, 4]);
   assert.deepEqual(paddedToHold([1, 3], 0.5, [4.6]), [0, 5.25]);
-  assert.deepEqual(paddedToHold([1, 3], 0.5, [5.2]), [0, 5.25]);
+  assert.deepEqual(paddedToHold([1, 3], 0.5, [5.1]), [0, 5.25]);
   assert.ok(paddedToHold([1, 3], 0.5, [-1e6])[0] <= -1e6);
+});
+
+test("a curve never lies on the edge of the range", () => {
+  assert.deepEqual(paddedToHold([1, 3], 0.5, [0, 4]), [-0.5, 4.5]);
 });

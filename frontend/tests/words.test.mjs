@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { namesOf } from "../js/error-curve/pins.js";
-import { constantError } from "../js/stage/training/ending.js";
+import { ticksName } from "../js/stage/fit/traces.js";
+import { captionFor, constantError } from "../js/stage/training/words.js";
 import { sentences } from "../js/verdict/sentences.js";
 import { stateWith } from "./made-up-catalog.mjs";
 
@@ -45,4 +46,18 @@ test("the best constant's error is the standard deviation, however the plot's po
   assert.ok(Math.abs(constantError({ details: {}, plot: { x, target: x } }) - Math.sqrt(1 / 12)) < 1e-4);
   const data = { x: [0, 1, 9], target: [1, 3, 100], held_out: [false, false, true], between: {} };
   assert.equal(constantError({ details: {}, plot: data }), 1);
+});
+
+test("training is a multiple of the best network found only while it is worse", () => {
+  const caption = (l2, kind) =>
+    captionFor({ step: 5, errors: { l2 }, network: { layers: [{}, {}] } }, surface({ target: { kind } }));
+  assert.match(caption(0.1, "data"), /is 2 times the error of the best network found at this width \(0.05\)/);
+  assert.match(caption(0.0501, "data"), /is about the error of the method Best/);
+  assert.match(caption(0.021, "data"), /is below the error of the method Best.*between them/);
+  assert.match(caption(0.021, "field"), /is below the error of the method Best.*search can miss/);
+});
+
+test("the row of ticks is named for what it holds", () => {
+  const name = (activation, count) => ticksName({ layers: Array(count).fill({ activation }) });
+  assert.deepEqual([name("relu", 2), name("relu", 3), name("exp", 2)], ["nodes", "layer 1", ""]);
 });

@@ -4,6 +4,8 @@
 export const LEAST_POSITIVE = 1e-300;
 /** Empirical. An axis that must make room does so by this factor at a time, so that it seldom moves. */
 const ROOM_GROWTH = 1.5;
+/** Empirical. A curve keeps this share of the plot's height from its edge, where half of the line would be cut off. */
+const CLEARANCE = 0.02;
 
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -34,7 +36,8 @@ export function paddedToHold(values, margin, others) {
   const usual = padded(values, margin)[1] - high;
   const roomFor = (/** @type {number} */ need) =>
     need > usual ? usual * ROOM_GROWTH ** Math.ceil(Math.log(need / usual) / Math.log(ROOM_GROWTH)) : usual;
-  return [low - roomFor(low - least), high + roomFor(greatest - high)];
+  const clear = CLEARANCE * (Math.max(high, greatest) - Math.min(low, least));
+  return [low - roomFor(low - least + clear), high + roomFor(greatest - high + clear)];
 }
 
 /** Evenly spaced numbers, both ends included. @param {number} low @param {number} high @param {number} count */

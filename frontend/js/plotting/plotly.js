@@ -8,6 +8,7 @@ import { colour, fontFamily, margins, scale } from "./style.js";
 /**
  * @type {{react: (element: HTMLElement, traces: Trace[], layout: Layout, config: object) => Promise<unknown>,
  *   animate: (element: HTMLElement, frame: object, options: object) => Promise<unknown>,
+ *   relayout: (element: HTMLElement, changes: Layout) => Promise<unknown>,
  *   toImage: (element: HTMLElement, options: object) => Promise<string>,
  *   Plots: {resize: (element: HTMLElement) => Promise<unknown>}}}
  */
@@ -81,12 +82,20 @@ function resetZoom(element) {
 }
 
 /** @param {HTMLElement} element */
+async function resize(element) {
+  await Plotly.Plots.resize(element);
+  // A legend that now has fewer rows is placed by the old margin, over the curves, until it is drawn again.
+  const { showlegend, legend } = Reflect.get(element, "layout");
+  if (showlegend) await Plotly.relayout(element, { "legend.y": legend.y });
+}
+
+/** @param {HTMLElement} element */
 function watch(element) {
   let size = `${element.offsetWidth} ${element.offsetHeight}`;
   new ResizeObserver(() => {
     const before = size;
     size = `${element.offsetWidth} ${element.offsetHeight}`;
-    if (element.offsetHeight && size !== before) Plotly.Plots.resize(element).catch(() => {});
+    if (element.offsetHeight && size !== before) resize(element).catch(() => {});
   }).observe(element);
   Reflect.get(element, "on").call(element, "plotly_doubleclick", () => resetZoom(element));
 }

@@ -5,6 +5,8 @@
 /** @import {Point} from "./regions.js" */
 import { about, counted } from "../../numbers/format.js";
 import { extent, LEAST_POSITIVE } from "../../numbers/ranges.js";
+import { MOST_EDITED } from "../builder/nodes.js";
+import { showsLines } from "./map.js";
 import { termCount } from "./nodes.js";
 import { hasWebGL } from "./plot.js";
 import { hasLinearRegions } from "./regions.js";
@@ -48,6 +50,13 @@ export function describe({ slice, names, errors }, point) {
     ([low, high], axis) => `${names[axis]} = ${toStep(low + point[axis] * (high - low), (high - low) / 100)}`,
   );
   return `${place.join(", ")}: error ≈ ${about(heightAt(slice, errors, point), 2)}`;
+}
+
+/** What can be done on the map. @param {Picture} picture @param {boolean} building */
+export function mapHint({ reply, geometry, map }, building) {
+  const hasLines = geometry.lines.length > 0;
+  if (!building) return hasLines && showsLines(map) ? "Point at a line, or drag a cut." : "Drag a cut across the map.";
+  return hasLines && (reply.network.width ?? 0) <= MOST_EDITED ? "Drag a line, or turn it by its knob." : "";
 }
 
 /** @param {Picture} picture @param {number | null} summed @param {boolean} counting Whether the count is still to come. @param {string} hint */

@@ -16,7 +16,7 @@ import { fieldControls, showFieldControls } from "./controls.js";
 import { showsLines } from "./map.js";
 import { firstTerms, geometryOf, termCount } from "./nodes.js";
 import { Overlay } from "./overlay.js";
-import { captionOf, describe, sliceParts } from "./picture.js";
+import { captionOf, describe, mapHint, sliceParts } from "./picture.js";
 import { Places } from "./places.js";
 import { drawField } from "./plot.js";
 import { Sections } from "./sections.js";
@@ -27,7 +27,6 @@ import { showSlice, sliceControls } from "./slice.js";
 const WIDEST_COUNTED_IN_DRAG = 128;
 /** The pointer must rest this long on a line before the surface gives way to that node's ridge. */
 const REST_ON_LINE_MS = 160;
-const HINTS = { fit: "Point at a line, or drag a cut.", build: "Drag a line, or turn it by its knob." };
 
 /** @typedef {{reply: FieldReply, asked: State, building: boolean}} Shown */
 
@@ -137,7 +136,7 @@ export class FieldView {
       heights: state.heights,
       map,
     };
-    const hint = places.map ? HINTS[building ? "build" : "fit"] : "Drag to turn it.";
+    const hint = places.map ? mapHint(this.#picture, building) : "Drag to turn it.";
     byId("caption").textContent = problem || captionOf(this.#picture, summed, counting, hint);
     drawField(this.#picture, places, keyOf([targetOf(asked), reply.plot.axes]));
   }

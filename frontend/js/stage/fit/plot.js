@@ -17,7 +17,7 @@ import { dots, line, region } from "../../plotting/traces.js";
 import { store } from "../../state/store.js";
 import { epsilonAsked, normOf } from "../../verdict/sentences.js";
 import { bandEdge, errorSeries, fitSeries, toggledSeries } from "./series.js";
-import { axisNames, nodeAxis, nodeTicks, targetTraces } from "./traces.js";
+import { axisNames, nodeAxis, nodeTicks, targetTraces, ticksName } from "./traces.js";
 
 // All of these are empirical.
 /** The room above and below the target, as a share of its range. */
@@ -111,8 +111,9 @@ function heightsFor({ plot: { beyond, nodes, target, network } }, asked) {
   const [low, high] = padded([...target, 0], FARTHEST_NODE);
   const near = (nodes ?? []).filter(({ y }) => y.every((value) => value !== null && value >= low && value <= high));
   const others = [...network, ...near.flatMap(({ y }) => y)];
-  // The builder's handles would slip from under the pointer if the axis followed its network.
-  return paddedToHold(withNodes ? [...target, 0] : target, margin, asked.view === "build" ? [] : others);
+  // The axis holds still for a network that is being built by hand, which one drag can make very tall.
+  const isByHand = asked.view === "build" && asked.hand;
+  return paddedToHold(withNodes ? [...target, 0] : target, margin, isByHand ? [] : others);
 }
 
 /** @param {OneVariableReply} reply @param {State} asked @param {number[]} heights @param {number} errorReach */
@@ -127,7 +128,7 @@ function layoutFor(reply, asked, heights, errorReach) {
     xaxis: axis(xName, { range, anchor: "y2", zeroline: false, nticks: 9 }),
     yaxis: axis(yName, { domain: [0.33, 1], ...showing(heights) }),
     yaxis2: signedAxis(errorReach, { domain: [0, 0.24], fixedrange: true }),
-    yaxis3: nodeAxis([0.268, 0.302]),
+    yaxis3: nodeAxis([0.268, 0.302], ticksName(reply.network)),
     shapes: beyond ? [shading(range[0], low), shading(high, range[1])] : [],
   };
 }

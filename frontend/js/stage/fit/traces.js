@@ -32,13 +32,17 @@ export function nodeTicks({ layers: [first] }, [low, high]) {
   return line("", "network", along, heights, { yaxis: "y3", width: 1.6, hoverinfo: "x" });
 }
 
+/** What the row of ticks shows. It has no name where it must be empty. @param {Network} network */
+export const ticksName = ({ layers }) =>
+  !hasBend(layers[0].activation) ? "" : layers.length > 2 ? "layer 1" : "nodes";
+
 /** The axis `y3`, which holds the ticks. @param {number[]} domain Its share of the plot's height, as from and to. */
-export const nodeAxis = (domain) =>
+export const nodeAxis = (domain, name = "nodes") =>
   axis("", {
     domain,
     range: [-1, 1],
     tickvals: [0],
-    ticktext: ["nodes"],
+    ticktext: [name],
     zeroline: false,
     fixedrange: true,
     ...SHORT_LABELS,

@@ -23,7 +23,8 @@ function along({ target: { variables }, worst_at }) {
 /** @param {NodeView} node @param {boolean} cornered */
 function effectOf({ crossings, input }, cornered) {
   const times = ["once", "twice"][crossings.length - 1] ?? counted(crossings.length, "time");
-  if (crossings.length) return `It crosses zero ${times}${cornered ? ", and σ makes a corner there" : ""}.`;
+  const corners = `, and σ makes a corner ${crossings.length > 1 ? "each time" : "there"}`;
+  if (crossings.length) return `It crosses zero ${times}${cornered ? corners : ""}.`;
   if (!cornered) return "It does not cross zero.";
   return input.some((z) => Number(z) > 0)
     ? "It never goes below zero, so σ passes it on and adds no corner."

@@ -5,7 +5,6 @@
 import { methodOf } from "../../experiment/catalog.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { requestOf } from "../../experiment/requests.js";
-import { about, counted } from "../../numbers/format.js";
 import { extent, LEAST_POSITIVE, paddedToHold } from "../../numbers/ranges.js";
 import { byId } from "../../page/dom.js";
 import { axis, logAxis, rangeAround, showing } from "../../plotting/axes.js";
@@ -14,24 +13,11 @@ import { draw } from "../../plotting/plotly.js";
 import { dots, line } from "../../plotting/traces.js";
 import { withoutFixed } from "../field/fixed.js";
 import { fitSeries } from "../fit/series.js";
-import { axisNames, nodeAxis, nodeTicks, targetTraces } from "../fit/traces.js";
-import { endingOf } from "./ending.js";
+import { axisNames, nodeAxis, nodeTicks, targetTraces, ticksName } from "../fit/traces.js";
+import { captionFor } from "./words.js";
 
 /** The best error is drawn no lower than this share of the first, or an exact fit would flatten the rest. Empirical. */
 const LOWEST_SHARE = 1e-9;
-
-/** @param {Snapshot} now @param {Reply} best */
-function captionFor(now, best) {
-  const [own, least] = [now.errors.l2, best.errors.l2];
-  const isDeep = now.network.layers.length > 2;
-  const layers = isDeep ? ` in ${counted(best.details.depth, "layer")}` : "";
-  const gap =
-    least <= best.details.rounding_level
-      ? `The best network of this width${layers} is exact.`
-      : `That is ${about(own / least, 2)} times the error of the best network found at this width${layers}, ${about(least)}.`;
-  const dead = now.dead_nodes ? ` ${counted(now.dead_nodes, "ReLU")} ${now.dead_nodes === 1 ? "is" : "are"} dead.` : "";
-  return `Step ${now.step.toLocaleString("en")}: RMS error ${about(own)}. ${gap}${dead} ${endingOf(now, best)}`.trim();
-}
 
 /** @param {State} asked @param {Reply} best @param {Snapshot[]} past Up to the one on show. */
 async function seriesOf(asked, best, past) {
@@ -65,7 +51,7 @@ function errorPanel(asked, best, past) {
   return {
     traces: [
       line("Training's error", "error", steps, errors, axes),
-      line("", "theory", [0, lastStep], [lowest, lowest], axes),
+      line(now.plot ? "" : "Best's error", "theory", [0, lastStep], [lowest, lowest], axes),
       dots("", "error", [now.step], [now.errors.l2], { ...axes, size: 9 }),
     ],
     layout: {
@@ -97,6 +83,6 @@ export function drawTraining(asked, bestReply, past) {
     uirevision,
     xaxis: axis("", { range: rangeAround(domain), anchor: "y3", zeroline: false }),
     yaxis: axis(axisNames(best, asked)[1], { domain: [0.44, 1], ...showing(heights) }),
-    yaxis3: nodeAxis([0.385, 0.42]),
+    yaxis3: nodeAxis([0.385, 0.42], ticksName(now.network)),
   });
 }

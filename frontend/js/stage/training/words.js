@@ -1,7 +1,7 @@
-/** How a run of training ended, in words. */
+/** A moment of training in words: how it stands beside the method Best, and how the run ended. */
 
 /** @import {OneVariableReply, Reply, Snapshot} from "../../api/types.js" */
-import { about } from "../../numbers/format.js";
+import { about, counted } from "../../numbers/format.js";
 
 const ENDINGS = { finished: "Finished.", diverged: "Training diverged here.", dead: "So the run stops here." };
 /** Empirical. An error above this share of a constant's shows that next to nothing was learnt. */
@@ -21,7 +21,7 @@ export function constantError(reply) {
 }
 
 /** Nothing until the last snapshot. @param {Snapshot} now @param {Reply} best */
-export function endingOf({ stopped, errors }, best) {
+function endingOf({ stopped, errors }, best) {
   if (!stopped) return "";
   const constant = constantError(best);
   if (stopped !== "finished" || constant <= best.details.rounding_level || errors.l2 < NOTHING_LEARNT * constant)
@@ -30,4 +30,26 @@ export function endingOf({ stopped, errors }, best) {
     `Finished, but ${errors.l2 < constant ? "hardly" : "no"} better than a constant, whose RMS error is about ` +
     `${about(constant)}. Try more steps, or another learning rate.`
   );
+}
+
+/** @param {Snapshot} now @param {Reply} best */
+function comparison(now, best) {
+  const [own, least] = [now.errors.l2, best.errors.l2];
+  const layers = now.network.layers.length > 2 ? ` in ${counted(best.details.depth, "layer")}` : "";
+  if (least <= best.details.rounding_level) return `The best network of this width${layers} is exact.`;
+  const [times, rival] = [about(own / least, 2), `at this width${layers} (${about(least)})`];
+  if (times === "1") return `That is about the error of the method Best ${rival}.`;
+  if (own > least) return `That is ${times} times the error of the best network found ${rival}.`;
+  const caution =
+    best.target.kind === "data"
+      ? "A closer fit to the points need not be better between them."
+      : "Its search can miss the very best network.";
+  return `That is below the error of the method Best ${rival}. ${caution}`;
+}
+
+/** @param {Snapshot} now @param {Reply} best */
+export function captionFor(now, best) {
+  const dead = now.dead_nodes ? `Dead ReLUs: ${now.dead_nodes.toLocaleString("en")}.` : "";
+  const state = `Step ${now.step.toLocaleString("en")}: RMS error ${about(now.errors.l2)}.`;
+  return [state, comparison(now, best), dead, endingOf(now, best)].filter(Boolean).join(" ");
 }
