@@ -43,8 +43,8 @@ export function turnPage(direction) {
 
 function fitType() {
   if (body.querySelector("details[open]")) return;
-  // A question or a challenge keeps room for its explanation, and a projector's type is large already.
-  const mayGrow = !appearance.presenting && byId("conditions").hidden && !byId("choices").children.length;
+  // A question or a challenge keeps room for its explanation.
+  const mayGrow = byId("conditions").hidden && !byId("choices").children.length;
   for (const scale of TYPE_SCALES.filter((each) => mayGrow || each <= 1)) {
     body.style.setProperty("--fit", String(scale));
     if (body.scrollHeight <= body.clientHeight) return;
