@@ -225,8 +225,19 @@ async def test_a_deferrable_job_is_declined_at_once_behind_others_but_waits_for_
 async def test_a_client_with_long_jobs_cannot_have_the_deferrable_jobs_of_others_declined():
     hall = Hall()
     hall.ask(15, "hog")
-    await hall.wait(2)
+    await hall.wait(4)
     assert await hall.latency(0.05, "student", "deferrable", is_bulk=True) <= 0.1
+
+
+@in_a_loop
+async def test_a_steady_stream_of_deferrable_jobs_does_not_starve_a_long_fit():
+    hall = Hall()
+    long, others = hall.ask(2, "a", "background"), []
+    for client in range(50):
+        others.append(hall.ask(0.05, client, "deferrable", is_bulk=True))
+        await hall.wait(0.05)
+    assert long.done()
+    await asyncio.gather(*others[:30], return_exceptions=True)
 
 
 @in_a_loop
