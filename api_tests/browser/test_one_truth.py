@@ -151,6 +151,20 @@ def test_the_fit_and_the_curve_catch_up_after_faults(page):
     assert trace(page, "curve", "Measured")["x"][0] == 1
 
 
+def test_a_curve_that_a_busy_server_puts_off_says_so_and_then_fills_in(page):
+    def decline(route):
+        route.fulfill(status=204) if "approxlab-priority" in route.request.headers else route.continue_()
+
+    page.route("**/error-curve", decline)
+    page.goto("./#v=2&seed=0&formula=x^3&width=13")
+    expect(page.locator("#curve")).to_contain_text("The server is busy")
+    assert trace(page, "curve", "Measured")["x"] == [8, 32]
+    page.unroute_all()
+    settle(page)
+    expect(page.locator("#curve")).not_to_contain_text("busy")
+    assert len(trace(page, "curve", "Measured")["x"]) == 14
+
+
 def test_training_resumes_after_a_cut_and_a_paused_moment_is_what_is_exported(page):
     def cut_short(route):
         lines = route.fetch().text().splitlines(keepends=True)

@@ -237,7 +237,8 @@ async def test_a_steady_stream_of_deferrable_jobs_does_not_starve_a_long_fit():
         others.append(hall.ask(0.05, client, "deferrable", is_bulk=True))
         await hall.wait(0.05)
     assert long.done()
-    await asyncio.gather(*others[:30], return_exceptions=True)
+    await hall.wait(1)
+    assert Dropped in {type(other.exception()) for other in others}
 
 
 @in_a_loop

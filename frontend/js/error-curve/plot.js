@@ -82,7 +82,9 @@ function presentTrace({ norm, present, sizeOf }, { heightOf }) {
 /** How fast the error falls, in words, and the power law if it follows one. @param {Contents} contents */
 function trendOf({ points, norm, measure, sizeOf, growsByLayers }) {
   const gain = growsByLayers ? gainPerLayer(points, norm) : null;
-  const law = growsByLayers || measure === "depth" ? null : rateOf(points, norm, sizeOf);
+  // The error at the fitted samples falls by learning their noise, so its slope would mislead.
+  const isFromSamples = points.some(({ true_errors }) => true_errors);
+  const law = growsByLayers || measure === "depth" || isFromSamples ? null : rateOf(points, norm, sizeOf);
   const slope = law ? `Fitted slope ${law.slope.toFixed(2).replace("-", "−")}` : "";
   return { law, rate: gain ? `÷ ${about(gain, 2)} for each layer` : slope };
 }

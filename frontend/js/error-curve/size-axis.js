@@ -8,11 +8,13 @@ import { axis, logAxis } from "../plotting/axes.js";
 /** @typedef {State["against"]} Measure */
 
 // All of these are empirical.
-/** While points are still coming, the axis reaches at least this far, so that it jumps less. */
-const EXPECTED = { width: 64, weights: 193, depth: 2 };
+/** While points are still coming, the axis holds at least these sizes, so that it jumps less. */
+const EXPECTED = { width: [1, 64], weights: [4, 193], depth: [2] };
 /** The room at each end of a logarithmic axis, as a ratio, and at each end of the depths. */
 const [LOG_MARGIN, DEPTH_MARGIN] = [1.25, 0.3];
 const WIDTH_TICKS = { tickvals: [1, 4, 16, 64, 256, 1024, 4096, 16384], ticktext: null, exponentformat: "none" };
+/** Widths that span a smaller ratio could have only one of those ticks. */
+const RATIO_FOR_WIDTH_TICKS = 16;
 
 /** A method that has no depth is drawn against its width instead. @param {State} state @returns {Measure} */
 export const measureOf = (state) => (state.against === "depth" && !takesDepth(state) ? "width" : state.against);
@@ -22,11 +24,12 @@ export const measureOf = (state) => (state.against === "depth" && !takesDepth(st
  * @param {number | null} width The width that all depths share, if they do.
  */
 export function sizeAxis(measure, sizes, complete, width) {
-  const [least, most] = extent([...sizes, ...(complete ? [] : [EXPECTED[measure]])]);
+  const [least, most] = extent([...sizes, ...(complete ? [] : EXPECTED[measure])]);
   if (measure === "depth") {
     const range = [1 - DEPTH_MARGIN, most + DEPTH_MARGIN];
     return axis(`Depth${width ? `, at width ${width}` : ""} (click to choose)`, { range, dtick: 1, zeroline: false });
   }
   const title = `${measure === "width" ? "Width" : "Weights"} (click to choose)`;
-  return logAxis(title, [least / LOG_MARGIN, most * LOG_MARGIN], measure === "width" ? WIDTH_TICKS : {}, 5);
+  const ticks = measure === "width" && most / least >= RATIO_FOR_WIDTH_TICKS ? WIDTH_TICKS : {};
+  return logAxis(title, [least / LOG_MARGIN, most * LOG_MARGIN], ticks, 5);
 }
