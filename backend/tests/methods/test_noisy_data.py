@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import approxlab
 from approxlab.methods.best import best_network
 from approxlab.methods.best.noise import noise_in
 from approxlab.model.activations import NAMED
@@ -100,3 +101,11 @@ def test_each_norm_wins_in_its_own_error(name):
 def test_clean_rows_that_a_network_can_make_are_fitted_exactly(name, width, function):
     x, _, _ = noisy_surface(100, 0)
     assert np.abs(best_network(from_points(x, function(x)), NAMED[name], "l2", width)(x) - function(x)).max() < 1e-6
+
+
+def test_nodes_that_are_left_out_to_keep_a_fit_tame_are_not_called_useless():
+    request = {"target": {"preset": "sine", "samples": 30, "noise": 0.1}, "norm": "l2", "width": 8}
+    tame, free = (approxlab.approximate(**request, options={"weights": weights}) for weights in ("small", "free"))
+    assert tame.network.width < free.network.width
+    assert free.errors.l2 < tame.errors.l2
+    assert "does not swing between the points" in tame.explanation

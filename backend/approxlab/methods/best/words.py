@@ -42,6 +42,11 @@ def explanation(task: Task[Options], network: Network, width: int, theorem_width
         )
     elif network.width < width and task.options.effort == "quick" and not task.activation.straight:
         parts.append(f"It uses {network.width} of the {width} nodes allowed. More effort may put the rest to use.")
+    elif network.width < width and task.target.kind == "data" and task.options.weights == "small":
+        parts.append(
+            f"It uses {network.width} of the {width} nodes allowed: "
+            "the solver found no closer fit that does not swing between the points."
+        )
     elif network.width < width:
         capped = not task.activation.straight and task.norm == "sup" and task.options.weights == "small"
         stop = f" (With small weights the search stops at ${about(ENOUGH)}$ of the range.)"
