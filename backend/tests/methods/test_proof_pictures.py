@@ -105,3 +105,11 @@ def test_the_integral_of_relus_follows_the_target_past_many_corners(sweep):
     fit = approximate({"target": {"preset": "sawtooth"}}, method="sample", activation="relu", view=view)
     g, _, end = fit.illustration.traces
     assert end.y == pytest.approx(np.interp(end.x, g.x, g.y), abs=1e-6)
+
+
+def test_stage_one_avoids_a_diagonal_on_which_the_target_is_level():
+    assert np.ptp(picture("x^2 - y^2", "two-stage", "stage-one", epsilon=0.2).traces[1].y) == pytest.approx(1, rel=1e-3)
+
+
+def test_the_end_of_the_integral_keeps_its_digits_far_from_zero():
+    assert "b = 103.6 " in picture({"formula": "sin(x)", "domain": [[100, 106]]}, "sample", "integral").caption

@@ -47,7 +47,7 @@ def _rivals(curve: Curve, activation: Activation) -> Chart:
         )
         own = survey(curve, best_network(curve, activation, "sup", width)).errors.sup
         rows.append([own, *(np.abs(fit - g).max() for fit in fits)])
-    least = ROUNDING * float(np.abs(g).max())
+    least = ROUNDING * (float(np.abs(g).max()) or 1.0)
     errors, counts = np.maximum(np.transpose(rows), least), 3 * widths + 1
     flat = f" Errors below {about(least, 1)} are rounding, and are drawn at that level." * bool((errors == least).any())
     scope = ", but only for continuous targets" * bool(len(curve.jumps))

@@ -72,7 +72,7 @@ def _shallow(task: Task[Options], fit: Fit[DeepDetails, Workings], sweep: float)
             )
         )
     return Chart(
-        f"The errors of two networks of up to {fit.network.width} nodes each, with their worst values.",
+        f"The errors of two networks of up to {counted(fit.network.width, 'node')} each, with their worst values.",
         traces,
         task.target.variables[0],
         "f − g",

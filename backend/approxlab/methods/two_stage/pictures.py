@@ -14,6 +14,7 @@ from approxlab.methods.two_stage.power_pictures import powers, smoothing
 from approxlab.model.network import Network
 from approxlab.present.charts import Chart, Trace, trace
 from approxlab.present.numbers import about, at_most, counted
+from approxlab.targets.target import FunctionTarget
 
 # All of these are empirical.
 LONGEST_RANGE_SHOWN = 8  # Farther left, exp cannot be told from 0.
@@ -23,19 +24,29 @@ SMALLEST_ERROR = 1e-12  # A smaller one is rounding, which is not worth magnifyi
 BEND = 6  # A node has done all its bending when its input is this far from 0.
 NEAREST_ZOOM, FARTHEST_ZOOM = 4, 40
 TEST_POINTS = 2_000
+LEAST_RISE = 0.25  # Of the target's range along an edge. A diagonal with less shows too little of it.
+
+
+def _cut(target: FunctionTarget) -> tuple[Array, str]:
+    """Points of the unit box, and words for them. A target such as x² − y² is level along the diagonal."""
+    along = chebyshev_points(400)[:, None]
+    diagonal, edge = np.tile(along, target.dimension), along * np.eye(target.dimension)[0]
+    if np.ptp(target.values_in_unit_box(diagonal)) < LEAST_RISE * np.ptp(target.values_in_unit_box(edge)):
+        return edge, ", shown along an edge of the box"
+    return diagonal, ", shown along the diagonal" * (target.dimension > 1)
 
 
 def _exponentials(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], sweep: float) -> Chart:
     target, h = task.function, fit.workings.h
-    u = np.tile(chebyshev_points(400)[:, None], target.dimension)
+    u, where = _cut(target)
     x, g, half = (
         target.domain[:, 0] + u * np.ptp(target.domain, axis=1),
         target.values_in_unit_box(u),
         (task.epsilon or 0) / 2,
     )
     return Chart(
-        f"Stage one: a sum of {counted(len(h.a), 'exponential')} stays within ε/2 of g"
-        f"{', shown along the diagonal' * (target.dimension > 1)}. It may use that room to keep its weights small.",
+        f"Stage one: a sum of {counted(len(h.a), 'exponential')} stays within ε/2 of g{where}. "
+        "It may use that room to keep its weights small.",
         [
             trace(
                 "g ± ε/2",
