@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from html import escape, unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import Converter
@@ -19,7 +20,8 @@ ATTRIBUTES = re.compile(
 PLAIN_VALUE = re.compile(r"[\w #.%+-]*")
 BARE_AMPERSAND = re.compile(r"&(?!#x[0-9A-Fa-f]+;)")  # The tree's symbols are character references.
 BARS, PRIMES = ("&#x0007C;", "&#x02016;"), ("&#x02032;", "&#x02033;")
-SLASH = "&#x0002F;"
+SLASH, MINUS, RULE = "&#x0002F;", "&#x02212;", "&#x02015;"
+OPENINGS = tuple("([{⟨,;/=<>≤≥≠≈→←∈")
 PARTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "mover": 2, "munder": 2, "munderover": 3}
 
 ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([a-zA-Z]+)(\*?)\}(?:(?<=at\})\{\d\})?")
@@ -79,6 +81,16 @@ def tree_of(tex: str, display: bool, converter: Converter | None = None) -> Elem
         # Browsers space an operator on both sides, but max and sgn are names, as sin is.
         if re.fullmatch(r"(?!mod$)[a-zA-Z]{2,}", sign.text or ""):
             sign.tag = "mi"
+    for row in tree.iter():
+        # A minus after an opening bracket or a relation is a sign, and not a difference.
+        for before, sign in pairwise(row):
+            if (
+                row.tag not in PARTS
+                and sign.text == MINUS
+                and before.tag == "mo"
+                and unescape(before.text or " ") in OPENINGS
+            ):
+                sign.attrib |= {"lspace": "0", "rspace": "0"}
     for script in (each for each in tree.iter() if each.tag in ("msub", "msup", "msubsup") and len(each)):
         # Chromium does not enlarge a bracket that bears a script, unless the bracket is part of a longer row.
         if script[0].get("minsize"):
@@ -139,6 +151,10 @@ def markup_of(element: Element) -> str:
         attributes = {"stretchy": "false", "lspace": "0", "rspace": "0"}
     if tag == "mo" and text == SLASH:
         attributes |= {"lspace": "0", "rspace": "0"}
+    if tag in ("mover", "munder") and len(element) == 2 and element[1].text == RULE:
+        # Chromium does not stretch the rule of \overline over more than one letter.
+        side = "top" if tag == "mover" else "bottom"
+        return f'<mrow style="border-{side}:0.06em solid;padding-{side}:0.12em">{markup_of(element[0])}</mrow>'
     if tag == "msup" and len(element) == 2 and element[0].tag == "mi" and element[1].text in PRIMES:
         # A prime is already raised in most fonts; as a superscript it all but vanishes.
         return f"<mrow>{markup_of(element[0])}<mtext>{element[1].text}</mtext></mrow>"

@@ -181,9 +181,12 @@ def test_what_is_withheld_never_leaves_even_by_a_slip(tmp_path, text):
         (r"a \operatorname{sgn} g", "</mspace><mi>sgn</mi><mspace"),
         (r"a \bmod b", "mod</mo>"),
         (r"\sup|f|", "<mi>sup</mi><mspace"),
+        ("[-1, 1]", '<mo lspace="0" rspace="0">&#x02212;'),
+        ("(a) - 1", "<mo>&#x02212;"),
+        (r"\overline{ab}", "border-top"),
         ("1/m", '<mo lspace="0" rspace="0">'),
         (r"\Big(x\Big)^2", "<msup><mrow><mo minsize"),
     ],
 )
-def test_names_slashes_and_large_brackets_are_set_as_in_tex(tex, part):
+def test_names_signs_rules_and_large_brackets_are_set_as_in_tex(tex, part):
     assert part in markup_of(tree_of(tex, display=False))

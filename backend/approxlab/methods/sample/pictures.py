@@ -43,8 +43,8 @@ def _integral(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: fl
     so_far = Network.shallow(task.activation, np.ones(len(b)), -b, a, curve.y[0])
     digits = 3 + max(0, math.ceil(math.log10(np.abs(curve.domain).max() / curve.length)))  # More, far from 0.
     return Chart(
-        f"Every node up to b = {about(upto, digits)} is switched on. To its left they add up to g; to its right the sum "
-        f"carries on {'straight' if relu else 'level'}. The verdict is of the {counted(fit.network.width, 'node')} "
+        f"Every node up to b = {about(upto, digits)} is switched on. To its left they add up to g; to its right the "
+        f"sum carries on {'straight' if relu else 'level'}. The verdict is of the {counted(fit.network.width, 'node')} "
         "drawn from this integral.",
         [
             target_trace(curve),
