@@ -43,9 +43,14 @@ test("typed activations that start alike get names that show where they differ",
 
 test("the best constant's error is the standard deviation, however the plot's points are spread", () => {
   const x = Array.from({ length: 401 }, (_, i) => (i / 400) ** 2);
-  assert.ok(Math.abs(constantError({ details: {}, plot: { x, target: x } }) - Math.sqrt(1 / 12)) < 1e-4);
-  const data = { x: [0, 1, 9], target: [1, 3, 100], held_out: [false, false, true], between: {} };
-  assert.equal(constantError({ details: {}, plot: data }), 1);
+  assert.ok(
+    Math.abs(constantError({ details: {}, target: { kind: "curve" }, plot: { x, target: x } }) - Math.sqrt(1 / 12)) <
+      1e-4,
+  );
+  for (const places of [[0, 1, 9], [0, 1, 9].map((each) => [each, each])]) {
+    const plot = { x: places, target: [1, 3, 100], held_out: [false, false, true] };
+    assert.equal(constantError({ details: {}, target: { kind: "data" }, plot }), 1);
+  }
 });
 
 test("training is a multiple of the best network found only while it is worse", () => {

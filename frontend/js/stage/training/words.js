@@ -10,9 +10,11 @@ const NOTHING_LEARNT = 0.97;
 /** The RMS error of the best constant, which is the target's standard deviation. @param {Reply} reply */
 export function constantError(reply) {
   if (reply.details.standard_deviation !== undefined) return reply.details.standard_deviation;
-  const { x, target, held_out, between } = /** @type {OneVariableReply} */ (reply).plot;
+  const { x, target, held_out } = /** @type {OneVariableReply} */ (reply).plot;
   // Each fitted data point counts once. A curve's points are uneven, so they get the trapezoid rule's weights.
-  const weights = x.map((at, i) => (between ? Number(!held_out?.[i]) : (x[i + 1] ?? at) - (x[i - 1] ?? at)));
+  const weights = x.map((at, i) =>
+    reply.target.kind === "data" ? Number(!held_out?.[i]) : (x[i + 1] ?? at) - (x[i - 1] ?? at),
+  );
   const sum = (/** @type {(y: number) => number} */ term) =>
     target.reduce((all, y, i) => all + weights[i] * term(y), 0);
   const total = sum(() => 1);
