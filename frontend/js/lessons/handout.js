@@ -19,9 +19,11 @@ import { placeOf, placesIn, solvedAt, stateAt } from "./library.js";
 import { fillSlots } from "./paths.js";
 import { answerOf } from "./question.js";
 
-// Both are empirical. One reply may lead to another request, so the page must be seen at rest several times.
+// All of these are empirical. One reply may lead to another request, so the page must be seen at rest several times.
 const POLL_MS = 80;
 const POLLS_AT_REST = 4;
+/** In characters. A formula in 100 variables would fill half a page. */
+const LONGEST_FORMULA = 100;
 
 const [paper, dialog] = [byId("handout"), byId("handout-dialog", HTMLDialogElement)];
 
@@ -29,6 +31,13 @@ const [paper, dialog] = [byId("handout"), byId("handout-dialog", HTMLDialogEleme
 const prose = (innerHTML) => make("div", { className: "prose", innerHTML });
 /** @param {number} index */
 const letter = (index) => String.fromCharCode("a".charCodeAt(0) + index);
+
+/** Its two ends, cut between terms if it has spaces. @param {string} text */
+function abridged(text) {
+  if (text.length <= LONGEST_FORMULA) return text;
+  const [start, end] = [text.slice(0, LONGEST_FORMULA / 2), text.slice(-LONGEST_FORMULA / 4)];
+  return `${start.replace(/ \S*$/, "")} … ${end.replace(/^\S* /, "")}`;
+}
 
 function isAtRest() {
   if (isFetching() || fitting.busy) return false;
@@ -50,9 +59,10 @@ async function pictureOf(place, signal) {
   const figure = make("figure");
   for (const id of place.step.curve ? ["plot", "curve"] : ["plot"])
     figure.append(make("img", { src: await imageOf(byId(id), "svg"), alt: byId(id).ariaLabel }));
-  figure.append(
-    make("figcaption", { className: "hint" }, `${byId("caption").textContent} ${byId("verdict").textContent}`),
-  );
+  // On paper, no header and no control says what the experiment is.
+  const subject = [...byId("subject").children].map(({ textContent }) => abridged(textContent ?? "")).join(" · ");
+  const words = `${byId("caption").textContent} ${byId("verdict").textContent}`;
+  figure.append(make("figcaption", { className: "hint" }, make("strong", {}, subject), words));
   return figure;
 }
 
@@ -66,9 +76,10 @@ function sectionFor({ step, number }, picture) {
     prose(step.html),
     make("ol", { type: "a" }, ...step.choices.map((choice) => make("li", {}, choice))),
     make("ul", {}, ...goals.map(({ label, wanted }) => make("li", {}, `${label}: needs ${wanted}`))),
+    picture,
   );
   const folds = step.folds.flatMap(({ title, html }) => [make("h3", {}, title), prose(html)]);
-  return make("section", {}, shortForm, picture, ...folds);
+  return make("section", {}, shortForm, ...folds);
 }
 
 /** @param {Place} place @param {unknown} source @param {AbortSignal} signal */
@@ -101,9 +112,9 @@ async function pagesOf(lesson, signal) {
     sections.push(section);
     answers.push(...(await answersFor(place, source, signal)));
   }
-  const terms = Object.entries(lesson.terms).map(([name, html]) =>
-    make("div", {}, make("p", { className: "hint" }, name), prose(html)),
-  );
+  const terms = Object.entries(lesson.terms)
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([name, html]) => make("div", {}, make("p", { className: "hint" }, name), prose(html)));
   return [
     make("h1", {}, lesson.title),
     make("p", {}, lesson.summary),

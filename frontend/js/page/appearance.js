@@ -30,6 +30,11 @@ class Appearance {
     return document.body.classList.contains("presenting");
   }
 
+  /** Whether the plots are being drawn for a handout. */
+  get isForPaper() {
+    return this.#forPaper;
+  }
+
   /** Changes whenever the plots must be drawn again for the page's look. */
   get key() {
     return this.#key;
@@ -79,7 +84,7 @@ class Appearance {
     document.documentElement.dataset.theme = theme;
     byId("theme").textContent = theme === "dark" ? "Light" : "Dark";
     byId("present").textContent = this.presenting ? "Stop presenting" : "Present";
-    this.#key = `${theme} ${this.presenting} ${innerWidth} ${innerHeight}`;
+    this.#key = `${theme} ${this.presenting} ${this.#forPaper} ${innerWidth} ${innerHeight}`;
     forgetStyles();
     for (const listener of this.#listeners) listener();
   }

@@ -16,6 +16,8 @@ import { ticksIn } from "./scales.js";
 // All of these are empirical.
 /** More of the first layer's lines than this would make the map black, so only some are drawn. */
 const MOST_LINES = 1024;
+/** Lines that cover less than this share of the map can be drawn boldly. */
+const UNCROWDED = 0.06;
 const MOSAIC_PIXELS = 1000;
 /** Degrees of hue from one region to the next. The golden angle keeps neighbours apart. */
 const GOLDEN_ANGLE = 137.508;
@@ -118,9 +120,13 @@ export function mapPanel(picture, places, box) {
   const crowding = (ink * scale()) / box.width;
   const pen = {
     color: colour("ink", clamp(0.07 / crowding, 0.04, 0.8)),
-    width: (crowding < 0.06 ? 1.3 : 0.8) * scale(),
+    width: (crowding < UNCROWDED ? 1.3 : 0.8) * scale(),
   };
-  traces.push({ ...line("Nodes' lines", "other", ...placed(lines.map(({ ends }) => ends))), line: pen });
+  const segments = placed(lines.map(({ ends }) => ends));
+  // The network's shades run from dark to light, and only a line with a halo shows on both.
+  const halo = { color: colour("card", 0.7), width: 2.8 * pen.width };
+  if (map === "network" && crowding < UNCROWDED) traces.push({ ...line("", "other", ...segments), line: halo });
+  traces.push({ ...line("Nodes' lines", "other", ...segments), line: pen });
   const newest = geometry.lines.filter(({ node }) => node === picture.newest).map(({ ends }) => ends);
   if (newest.length) traces.push(line("Newest node", "another", ...placed(newest), { width: 2.6, dash: "solid" }));
   if (picture.cutEnds) traces.push(line("Cut", "theory", ...placed([picture.cutEnds]), { width: 2.6, dash: "solid" }));

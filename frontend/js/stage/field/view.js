@@ -137,7 +137,8 @@ export class FieldView {
       map,
     };
     const hint = places.map ? mapHint(this.#picture, building) : "Drag to turn it.";
-    byId("caption").textContent = problem || captionOf(this.#picture, summed, counting, hint);
+    byId("caption").textContent =
+      problem || captionOf(this.#picture, summed, counting, appearance.isForPaper ? "" : hint);
     drawField(this.#picture, places, keyOf([targetOf(asked), reply.plot.axes]));
   }
 

@@ -8,6 +8,7 @@ import { deepestUpTo, depthOf } from "../../experiment/depth.js";
 import { onShow } from "../../experiment/on-show.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { requestOf } from "../../experiment/requests.js";
+import { appearance } from "../../page/appearance.js";
 import { button, byId, prefersReducedMotion, rebuild } from "../../page/dom.js";
 import { report } from "../../page/messages.js";
 import { withProgress } from "../../page/progress.js";
@@ -65,7 +66,7 @@ export class TrainingView {
     const snapshots = [];
     this.#run = { shown, best, snapshots };
     this.#position = 0;
-    const animated = !prefersReducedMotion();
+    const animated = !prefersReducedMotion() && !appearance.isForPaper;
     this.#setPlaying(animated);
     for await (const snapshot of stream("train", request, signal, ({ stopped }) => stopped)) {
       report("training", "");
