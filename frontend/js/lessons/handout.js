@@ -125,6 +125,12 @@ async function pagesOf(lesson, signal) {
   ];
 }
 
+/** @param {boolean} shown */
+function showPaper(shown) {
+  paper.hidden = !shown;
+  document.body.classList.toggle("showing-handout", shown);
+}
+
 class Handout {
   #preparing = false;
 
@@ -144,7 +150,7 @@ class Handout {
       byId("handout-pages").replaceChildren(...(await pagesOf(lesson, stop.signal)));
       await Promise.allSettled([...paper.querySelectorAll("img")].map((image) => image.decode()));
       stop.signal.throwIfAborted();
-      paper.hidden = false;
+      showPaper(true);
     } catch (error) {
       if (!stop.signal.aborted)
         report("handout", `The handout could not be made. ${/** @type {Error} */ (error).message}`);
@@ -165,7 +171,7 @@ class Handout {
 
   #close() {
     if (paper.hidden) return;
-    paper.hidden = true;
+    showPaper(false);
     byId("handout-pages").replaceChildren();
     appearance.setForPaper(false);
   }
