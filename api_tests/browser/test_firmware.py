@@ -10,6 +10,9 @@ def test_a_relative_fit_with_a_shape_survives_a_reload_and_is_exported(page):
     visit(page)
     page.get_by_label("Formula", exact=True).fill("exp(8x)")
     page.select_option("#norm", "relative")
+    # The controls move when the formula's reading comes, and a click would miss.
+    page.wait_for_url(lambda url: "formula=" in url)
+    settle(page)
     expect(page.locator("#option-curvature")).to_be_hidden()
     page.click("#option-group-name")
     page.select_option("#option-curvature", "convex")

@@ -134,6 +134,21 @@ def test_a_formula_typed_while_the_server_is_down_is_kept_and_fitted_later(page)
     expect(page.locator("#banner")).to_be_hidden()
 
 
+def test_an_export_that_comes_late_is_saved_and_leaves_the_dialog_closed(page):
+    open_link(page, "width=2")
+    held = []
+    page.route("**/export", lambda route: held.append(route))
+    page.click("#open-export")
+    with page.expect_request("**/export"):
+        page.locator("#export-dialog").get_by_role("button", name="NumPy", exact=True).click()
+    page.keyboard.press("Escape")
+    with page.expect_download():
+        held[0].continue_()
+    expect(page.locator("#export-note")).to_contain_text("The text of")
+    expect(page.locator("#export-text")).to_have_value(re.compile("import numpy"))
+    assert not page.locator("#export-dialog").is_visible()
+
+
 def test_the_fit_and_the_curve_catch_up_after_faults(page):
     faults = {"approximate": 2, "error-curve": 1}
 

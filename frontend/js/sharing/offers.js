@@ -19,8 +19,6 @@ export function withdrawOffer() {
 /** @param {string} text @param {string} note */
 function showOffer(text, note) {
   offered = text;
-  const dialog = byId("export-dialog", HTMLDialogElement);
-  if (!dialog.open) dialog.showModal();
   byId("export-offer").hidden = false;
   byId("export-text", HTMLTextAreaElement).value = text.slice(0, MOST_SHOWN);
   byId("export-note").textContent = text.length > MOST_SHOWN ? `${note} Only its start is shown.` : note;
@@ -36,6 +34,8 @@ export function copyOffer() {
 
 /** Copy text, and show it too. @param {string} text */
 export function offerText(text) {
+  const dialog = byId("export-dialog", HTMLDialogElement);
+  if (!dialog.open) dialog.showModal();
   showOffer(text, "");
   copyOffer();
 }
