@@ -168,7 +168,7 @@ def test_the_fit_and_the_curve_catch_up_after_faults(page):
 
 def test_a_curve_that_a_busy_server_puts_off_says_so_and_then_fills_in(page):
     def decline(route):
-        route.fulfill(status=204) if "approxlab-priority" in route.request.headers else route.continue_()
+        route.continue_() if route.request.post_data_json["widths"] == [8, 32] else route.fulfill(status=204)
 
     page.route("**/error-curve", decline)
     page.goto("./#v=2&seed=0&formula=x^3&width=13")

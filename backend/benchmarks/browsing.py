@@ -17,7 +17,7 @@ Body = dict[str, Any]
 Record = Callable[[str, str, float], None]  # A request's name, its status or else how it ended, and its milliseconds.
 # In seconds, and as in `neighbours.js`.
 COSTLY, IDLE, REST = 1.5, 0.7, 2.0
-LONGEST_BACKOFF = 3  # In seconds, and as in `client.js`.
+LONGEST_BACKOFF, ATTEMPTS_DECLINED = 3, 2  # As in `client.js`.
 
 
 class Page:
@@ -99,10 +99,18 @@ class Page:
                 self._declined_at = time.monotonic()
 
     def _curve(self, experiment: Body, batches: list[list[int]]) -> None:
-        if not self.send("First curve points", "error-curve", experiment | {"widths": batches[0]}):
-            return
-        for widths in batches[1:]:
-            for attempt in count(1):
-                if self.send("Later curve points", "error-curve", experiment | {"widths": widths}, "deferrable"):
-                    break
-                gevent.sleep(min(attempt, LONGEST_BACKOFF) * random.uniform(0.5, 1))
+        first, *later = (experiment | {"widths": widths} for widths in batches)
+        start, outcome = time.perf_counter(), "abandoned"
+        try:
+            self._insist("First curve points", first, "deferrable")
+            outcome = "200"
+        finally:
+            self.record("First points with retries", outcome, 1e3 * (time.perf_counter() - start))
+        for request in later:
+            self._insist("Later curve points", request, "spare")
+
+    def _insist(self, name: str, request: Body, priority: str) -> None:
+        for attempt in count(1):
+            if self.send(name, "error-curve", request, priority if attempt <= ATTEMPTS_DECLINED else "background"):
+                return
+            gevent.sleep(min(attempt, LONGEST_BACKOFF) * random.uniform(0.5, 1))

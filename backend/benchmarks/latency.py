@@ -54,7 +54,9 @@ def best_times(server: Server) -> list[list[object]]:
 def first_points_time(server: Server, activation: str) -> list[object]:
     """Of the first batch that the page sends for an error curve."""
     best = next(method for method in server.api.get("catalog").json()["methods"] if method["name"] == "best")
-    batches = best["widths"]["curve"][0]["smooth_curve" if activation in best["quick_activations"]["curve"] else "curve"]
+    batches = best["widths"]["curve"][0][
+        "smooth_curve" if activation in best["quick_activations"]["curve"] else "curve"
+    ]
     request, times = {"activation": activation, "widths": batches[0]}, []
     for formula, _ in TARGETS.values():
         send = partial(server.api.post, "error-curve", json=request | {"target": unseen(formula)})

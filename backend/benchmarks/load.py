@@ -58,7 +58,8 @@ def run_class(server: Server, students: int, arguments: argparse.Namespace) -> l
 def summary(sent: list[Sent]) -> Iterator[list[object]]:
     """A request that its page gave up counts with the time that it had waited by then."""
     kinds = (*AWAITED, *OTHERS)
-    names = {"Fits and formulas": AWAITED, **{name: (name,) for name in (*kinds, "/health")}, "Everything": kinds}
+    alone = {name: (name,) for name in (*kinds, "First points with retries", "/health")}
+    names = {"Fits and formulas": AWAITED, **alone, "Everything": kinds}
     groups = {title: [each for each in sent if each.name in names[title]] for title in names}
     groups["Everything that was not declined"] = [each for each in groups["Everything"] if each.outcome != "204"]
     for title, group in groups.items():

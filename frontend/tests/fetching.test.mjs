@@ -73,7 +73,7 @@ test("a prefetch that the server declines is neither kept nor tried again", asyn
   assert.equal(replies.find(stateWith({ width: 9 })), undefined);
 });
 
-test("a deferrable request that the server declines is announced, and asked for until it is answered", async (t) => {
+test("a deferrable request that the server declines is announced, and in the end joins the queue", async (t) => {
   t.mock.timers.enable({ apis: ["setTimeout"] });
   const requests = serve(t, () => (requests.length < 3 ? new Response(null, { status: 204 }) : Response.json([7])));
   const announced = t.mock.fn();
@@ -83,7 +83,11 @@ test("a deferrable request that the server declines is announced, and asked for 
     await turns();
     t.mock.timers.tick(3000);
   }
-  assert.deepEqual([await reply, requests.length, announced.mock.callCount()], [[7], 3, 2]);
+  assert.deepEqual([await reply, announced.mock.callCount()], [[7], 2]);
+  assert.deepEqual(
+    requests.map(({ priority }) => priority),
+    ["deferrable", "deferrable", "background"],
+  );
 });
 
 test("a job is run again after a fault, but not after a refusal or once it is cancelled", async (t) => {

@@ -211,10 +211,10 @@ async def test_a_prefetch_gets_only_an_idle_core():
 
 
 @in_a_loop
-async def test_a_deferrable_job_is_declined_at_once_behind_others_but_waits_for_its_own_client():
+async def test_a_spare_time_job_is_declined_at_once_behind_others_but_waits_for_its_own_client():
     hall = Hall()
     hall.ask(0.3, "a")
-    own, other = (hall.ask(0.05, client, "deferrable", is_bulk=True) for client in "ab")
+    own, other = (hall.ask(0.05, client, "spare", is_bulk=True) for client in "ab")
     await hall.wait(0.15)
     assert isinstance(other.exception(), Dropped)
     await hall.wait(0.3)
@@ -222,19 +222,30 @@ async def test_a_deferrable_job_is_declined_at_once_behind_others_but_waits_for_
 
 
 @in_a_loop
-async def test_a_client_with_long_jobs_cannot_have_the_deferrable_jobs_of_others_declined():
+async def test_of_too_many_deferrable_jobs_none_waits_long_and_all_go_before_spare_time_work():
     hall = Hall()
-    hall.ask(15, "hog")
-    await hall.wait(4)
-    assert await hall.latency(0.05, "student", "deferrable", is_bulk=True) <= 0.1
+    busy, spare = hall.ask(0.05, "a"), hall.ask(0.05, "b", "spare", is_bulk=True)
+    jobs = [hall.ask(0.05, client, "deferrable", is_bulk=True) for client in range(20)]
+    await hall.wait(0.4)
+    assert busy.result()
+    assert isinstance(spare.exception(), Dropped)
+    assert 4 <= [type(job.exception()) for job in jobs].count(type(None)) <= 5
 
 
 @in_a_loop
-async def test_a_steady_stream_of_deferrable_jobs_does_not_starve_a_long_fit():
+async def test_a_client_with_long_jobs_cannot_have_the_spare_time_jobs_of_others_declined():
+    hall = Hall()
+    hall.ask(15, "hog")
+    await hall.wait(4)
+    assert await hall.latency(0.05, "student", "spare", is_bulk=True) <= 0.1
+
+
+@in_a_loop
+async def test_a_steady_stream_of_spare_time_jobs_does_not_starve_a_long_fit():
     hall = Hall()
     long, others = hall.ask(2, "a", "background"), []
     for client in range(50):
-        others.append(hall.ask(0.05, client, "deferrable", is_bulk=True))
+        others.append(hall.ask(0.05, client, "spare", is_bulk=True))
         await hall.wait(0.05)
     assert long.done()
     await hall.wait(1)

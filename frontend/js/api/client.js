@@ -12,6 +12,8 @@ const UNREACHABLE_STATUSES = [502, 504];
 const LONGEST_BACKOFF = 3;
 /** Empirical. A fault may be a passing one, so the user hears of it only after this many attempts. */
 const ATTEMPTS_AT_FAULT = 2;
+/** Empirical. Whoever still waits after this many attempts joins the queue, so that no one is put off for ever. */
+const ATTEMPTS_DECLINED = 2;
 /** Empirical. */
 const WAIT_AFTER_CUT_REPLY_MS = 500;
 
@@ -19,9 +21,9 @@ const WAIT_AFTER_CUT_REPLY_MS = 500;
 const CLIENT = crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /**
- * A "background" request is wanted but not urgent. A busy server declines the other two: a "deferrable" one is then
- * asked for again, and a "prefetch", which is only a guess, is not.
- * @typedef {"background" | "deferrable" | "prefetch"} Priority
+ * A "background" request is wanted but not urgent. A busy server declines the others. A "deferrable" one, or a "spare"
+ * one, which matters less, is then asked for again. A "prefetch" is only a guess, and is not.
+ * @typedef {"background" | "deferrable" | "spare" | "prefetch"} Priority
  */
 
 /** The server failed at a request that it did not refuse, so the same request may succeed later. */
@@ -69,8 +71,10 @@ export async function send(route, body, signal, priority) {
       throw new Fault("The prefetch was declined.");
     const unreachable = !response || UNREACHABLE_STATUSES.includes(response.status);
     connection.dispatchEvent(new Event(unreachable ? "lost" : "found"));
-    if (response?.status === DECLINED_STATUS) connection.dispatchEvent(new Event("deferred"));
-    else if (response?.ok) return response;
+    if (response?.status === DECLINED_STATUS) {
+      connection.dispatchEvent(new Event("deferred"));
+      if (attempt >= ATTEMPTS_DECLINED) headers["Approxlab-Priority"] = "background";
+    } else if (response?.ok) return response;
     else if (response && !unreachable && response.status !== BUSY_STATUS) {
       const detail = (await response.json().catch(() => null))?.detail?.[0];
       const problem = detail?.msg ? detail : { msg: `The server answered ${response.status}.` };

@@ -38,7 +38,7 @@ async function* pointsByWidth(state, signal) {
     const widths = batch.filter((width) => width >= least && width <= most);
     if (!widths.length) continue;
     const request = { ...experimentOf(state), seed: seedOf(state), widths };
-    const { points } = await call("error-curve", request, signal, index ? "deferrable" : undefined);
+    const { points } = await call("error-curve", request, signal, index ? "spare" : "deferrable");
     yield points.map((point) => ({ ...point, depth: depthOf(state), settings: { width: point.width, epsilon: null } }));
   }
 }

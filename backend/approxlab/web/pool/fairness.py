@@ -15,8 +15,14 @@ LONG = 1.0  # Beyond this a job's own time no longer counts, so long jobs share 
 HALF_LIFE = 10.0  # Of a client's debt, and of what is known of a kind of work.
 FORGIVEN_DEBT = 0.4  # A client that asks for a fit every two seconds stays below this.
 MOST_EXPECTED = 0.3  # A job is presumed to be as long as the last of its kind, up to this.
-# Deferrable work can fill every idle moment, so it goes after a fit of several seconds, debt and all.
-HANDICAPS: dict[Priority, float] = {"foreground": 0.0, "background": 0.25, "deferrable": 2.5, "prefetch": 1e6}
+# Spare-time work can fill every idle moment, so it goes after a fit of several seconds, debt and all.
+HANDICAPS: dict[Priority, float] = {
+    "foreground": 0.0,
+    "background": 0.25,
+    "deferrable": 0.0,
+    "spare": 2.5,
+    "prefetch": 1e6,
+}
 BULK = 0.4  # Error curves and training go after fits, even after those in the background.
 PER_EARLIER_JOB = 0.06  # A client's second job goes after the others' first.
 PER_NEIGHBOUR = 0.005  # For each fit from its address. It makes no difference between clients who share one.

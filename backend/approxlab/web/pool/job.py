@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-Priority = Literal["foreground", "background", "deferrable", "prefetch"]
+Priority = Literal["foreground", "background", "deferrable", "spare", "prefetch"]
 PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 # Empirical: such a request is declined if it has found no core within so many seconds.
-PATIENCE: dict[Priority, float] = {"deferrable": 0.1, "prefetch": 0.2}
+PATIENCE: dict[Priority, float] = {"deferrable": 0.25, "spare": 0.1, "prefetch": 0.2}
 
 
 class QueueFull(Exception):

@@ -123,7 +123,7 @@ class Scheduler:
                 self._end(job, refusal)
 
     def _is_declined(self, job: Job, now: float) -> bool:
-        """A deferrable job does wait for its own client's work, which is no sign of a busy server."""
+        """Any job but a prefetch does wait for its own client's work, which is no sign of a busy server."""
         if now - job.arrival <= PATIENCE.get(job.priority, math.inf):
             return False
         client = job.demand.lead.client
