@@ -98,6 +98,12 @@ def test_a_troubled_formula_is_fitted_and_proven_like_any_other(formula, lo, hi,
     assert fit.warnings == []
 
 
+def test_a_long_sum_is_proven_at_every_one_of_its_fifty_holes():
+    fit = fit_of(r"\sum_{n=1}^{50} sin(x-n)/(x-n)/n", 0, 50, width=16)
+    check_against(fit, lambda x: sum(np.sinc((x - n) / np.pi) / n for n in range(1, 51)), 0, 50)
+    assert fit.warnings == []
+
+
 @pytest.mark.parametrize(
     ("troubled", "plain", "lo", "hi"),
     [

@@ -23,6 +23,8 @@ BUDGET = 60_000  # Operations on series, for one target: about a second.
 ATTEMPT_COST = 30  # An attempt's own overhead, in operations.
 SPECIAL_COST = 40  # A gamma or Bessel function, in operations.
 FEWEST_ATTEMPTS = 100  # Even a very long formula gets this many.
+# A singular point left without patches costs far more later. So each of the first few sides earns attempts back.
+REFUNDED_SIDES, REFUNDED_ATTEMPTS = 256, 3
 # What a patch may add to g, g′ and g″, as shares of their sizes.
 TOLERANCES = np.array([EPS, 1e-11, 1e-9])
 MOST_CANCELLATION = 8  # The sum of a patch's terms, over the target's size.
@@ -45,7 +47,7 @@ class Tiler:
         self.formula, self.length, self.size, self.span = formula, length, size, span
         self._cost = formula.size + SPECIAL_COST * formula.special_functions
         self.budget = BUDGET + FEWEST_ATTEMPTS * self._cost
-        self._last_reach = math.inf
+        self._last_reach, self._sides = math.inf, 0
 
     def from_point(self, place: arb, direction: int, reach: float) -> Patch | None:
         """The longest patch on one side of a hole, a kink or a jump. None unless that side is analytic up to it."""
@@ -56,6 +58,8 @@ class Tiler:
             attempt = self._attempt(place, direction * reach, TERMS[0], BITS[0], one_sided=True)
             if attempt and attempt.patch:
                 self._last_reach = reach if analytic else max(reach, self._last_reach)
+                self._sides += 1
+                self.budget += REFUNDED_ATTEMPTS * self._cost * (self._sides <= REFUNDED_SIDES)
                 return attempt.patch if self._agrees_at_far_end(attempt.patch) else None
             if not (attempt or analytic or self._attempt(place, direction * shortest, TERMS[0], BITS[0], True)):
                 return None
