@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { about, atLeast, atMost, counted } from "../js/numbers/format.js";
+import { about, atLeast, atMost, counted, withPowersOfTen } from "../js/numbers/format.js";
 import { typedNumber } from "../js/numbers/parse.js";
 import { extent, padded, paddedToHold } from "../js/numbers/ranges.js";
 
@@ -66,4 +66,8 @@ test("a range makes room only at the end that needs it, and by steps", () => {
 
 test("a curve never lies on the edge of the range", () => {
   assert.deepEqual(paddedToHold([1, 3], 0.5, [0, 4]), [-0.5, 4.5]);
+});
+
+test("a caption's numbers get powers of ten, and keep their digits", () => {
+  assert.equal(withPowersOfTen("From 3.401e-5 to 2e7, in 12e3x."), "From 3.401×10⁻⁵ to 2×10⁷, in 12e3x.");
 });

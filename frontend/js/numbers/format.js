@@ -27,5 +27,8 @@ export const atMost = (value, digits = 3) => written(value, digits, Math.ceil);
 /** Rounded down, for a floor. @param {number} value */
 export const atLeast = (value, digits = 3) => written(value, digits, Math.floor);
 
+/** A sentence of the server's, with 3.4e-5 written as the page writes it. No digit changes. @param {string} text */
+export const withPowersOfTen = (text) => text.replace(/\b\d(\.\d+)?e-?\d+\b/g, (number) => about(Number(number), 12));
+
 /** "1 node", or "1,024 nodes". @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${IN_FULL.format(count)} ${noun}${count === 1 ? "" : "s"}`;

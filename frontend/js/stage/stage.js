@@ -6,6 +6,7 @@ import { fitting } from "../experiment/fitting.js";
 import { onShow } from "../experiment/on-show.js";
 import { keyOf } from "../experiment/request-key.js";
 import { targetOf } from "../experiment/requests.js";
+import { withPowersOfTen } from "../numbers/format.js";
 import { appearance } from "../page/appearance.js";
 import { button, byId, rebuild } from "../page/dom.js";
 import { store } from "../state/store.js";
@@ -52,7 +53,7 @@ function showIllustration(shown, tab) {
   // Until the reply that holds this illustration comes, the last picture stays.
   if (!reply.illustration || asked.view !== tab.name) return;
   onShow.set(shown);
-  byId("caption").textContent = reply.illustration.caption;
+  byId("caption").textContent = withPowersOfTen(reply.illustration.caption);
   rebuild(byId("view-controls"), ["sweep", tab.sweep], () => (tab.sweep ? [slider(tab.sweep, "sweep")] : []));
   return drawIllustration(reply.illustration, tab.name, keyOf(targetOf(asked)));
 }

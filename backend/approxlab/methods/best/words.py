@@ -148,6 +148,6 @@ def out_of_reach(task: Task[Options], epsilon: float, width: int, error: float, 
     kind, shape = "A relative error" if task.norm == "relative" else "An error", task.options.shape_in_words
     fit, free = (f" for a fit that is {shape}", ", or leave the shape free") if shape else ("", free)
     return unreachable(
-        f"{kind} of {epsilon:g} is out of reach{fit}: {width:,} nodes gave {about(error, 2)}, and {outlook}. "
-        f"Choose a larger epsilon{free}."
+        f"{kind} of {epsilon:g} is out of reach{fit}: {counted(width, 'node')} gave {about(error, 2)}, "
+        f"and {outlook}. Choose a larger epsilon{free}."
     )
