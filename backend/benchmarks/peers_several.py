@@ -53,6 +53,7 @@ MANY = {
 }
 SETS = ((TWO, 64), (MANY, 48))
 SAMPLES, GAIN = 1_024, 300
+OTHER_CHECKOUT = "The other checkout"
 ELSEWHERE = """
 import json, sys, approxlab
 layers = approxlab.approximate(sys.argv[1], activation=sys.argv[2], width=int(sys.argv[3])).network.layers
@@ -134,13 +135,14 @@ def _rows(solvers: dict[str, Solver], targets: dict[str, str], activation: str, 
         times.append([milliseconds for milliseconds, _ in runs])
         yield [name, *errors[-1]]
     yield ["Median times that of normal", *map(median, (np.array(errors) / np.array(errors)[:, :1]).T)]
-    yield ["Median CPU ms", *map(median, np.array(times).T)]
+    medians = zip(solvers, map(median, np.array(times).T), strict=True)
+    yield ["Median CPU ms", *("Not timed" if name == OTHER_CHECKOUT else each for name, each in medians)]
 
 
 def compare(checkout: Path | None, patient: bool) -> None:
     solvers: dict[str, Solver] = {"Normal": partial(ours, effort="normal"), "Quick": partial(ours, effort="quick")}
     solvers |= {"Patient": partial(ours, effort="patient")} if patient else {}
-    solvers |= {"The other checkout": partial(elsewhere, checkout=checkout.resolve())} if checkout else {}
+    solvers |= {OTHER_CHECKOUT: partial(elsewhere, checkout=checkout.resolve())} if checkout else {}
     solvers |= {"scikit-learn, tuned": scikit, "PyTorch Adam": adam}
     ours("x*y", "relu", 2, "quick")
     for targets, width in SETS:
