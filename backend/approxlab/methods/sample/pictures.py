@@ -125,8 +125,7 @@ def _band(task: Task[Options], fit: Fit[SampleDetails, Variation], sweep: float)
         caption += f" The bound{' Z²/m' * (not relu and scheme != 'uniform')} is {at_most(bound**2, 2)}."
         if not relu:
             traces += [
-                trace(f"g {sign} RMS bound", "theory", x, g + side * bound)
-                for sign, side in (("+", 1), ("−", -1))
+                trace(f"g {sign} RMS bound", "theory", x, g + side * bound) for sign, side in (("+", 1), ("−", -1))
             ]
     elif n:
         caption += " No bound is known for this target."
