@@ -89,6 +89,14 @@ def test_a_refused_setting_marks_the_old_fit_and_is_shared_saved_and_reloaded_wh
     expect(page.locator("#refusal, [aria-invalid=true], .out-of-date")).to_have_count(0)
 
 
+def test_a_refused_preset_shows_no_formula_for_another_number_of_variables(page):
+    page.goto("./#v=2&preset=wave&dimension=10&method=barron&activation=tanh")
+    expect(page.locator("#refusal")).to_contain_text("step")
+    expect(page.locator("#formula")).to_have_value("")
+    page.select_option("#activation", "step")
+    expect(page.locator("#formula")).to_have_value(re.compile("x10"))
+
+
 def test_a_formula_that_cannot_be_read_opens_with_its_place_marked(page):
     open_link(page, "formula=x%2Bfoo(x)")
     expect(page.locator("#formula-problem mark")).to_have_text("foo")

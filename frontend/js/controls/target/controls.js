@@ -34,6 +34,9 @@ function describe(state) {
 function presetFormula() {
   const [preset, { shown }] = [presetOf(store.state), fitting];
   const reply = shown && presetOf(shown.asked) === preset ? shown.reply : null;
+  // After a refusal no reply will come, and the formula for another number of variables would be a false one.
+  const variables = (reply?.target ?? preset)?.domain.length;
+  if (fitting.failure && preset?.any_dimension && variables !== store.state.dimension) return "";
   return reply?.details.formula ?? ((preset?.any_dimension && reply?.target.formula) || preset?.formula) ?? "";
 }
 
@@ -90,7 +93,10 @@ export function startTargetControls() {
     store.update({ view: "draw" });
     byId("stage-bar").scrollIntoView({ block: "nearest" });
   };
-  fitting.onFailure(() => formulaBox.showRefusal(fitting.failure));
+  fitting.onFailure(() => {
+    render(formulaBox);
+    formulaBox.showRefusal(fitting.failure);
+  });
   fitting.onReply(() => render(formulaBox));
   store.onChange(() => render(formulaBox));
 }
