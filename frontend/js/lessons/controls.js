@@ -66,7 +66,7 @@ export function showControlsOf(step) {
   const unused = `:is(${HIDEABLE}):not(${[".problem", ...used]})`;
   // The method may hide a control that the step names, and so leave its row empty.
   const emptyRow = `#size:not(:has(> :is(${selectorsIn("size", names)}):not([hidden])))`;
-  const hidden = [unused, emptyRow].map((selector) => `:root:not(:has(> .embedded)) ${selector}`);
+  const hidden = [unused, emptyRow].map((selector) => `body:not(.embedded) ${selector}`);
   sheet.replaceSync(step ? `${hidden} { display: none !important }` : "");
   byId("controls").classList.toggle("unused", !selectorsIn("controls", names).length && !used.includes(SAMPLING));
   // This one completes the error curve's title, so it stays as a word.
