@@ -134,11 +134,15 @@ def call_for(state: State) -> Call:
     return "approximate", request_of(state) | {"view": _view_of(state)}
 
 
+def _has_quick_fit(state: State) -> bool:
+    return state["activation"] in _method(state).quick_activations[kind_of(state)]
+
+
 def picture_calls(state: State) -> Iterator[Call]:
     """The quick fit that stands in at first, if there is one, and then the fit that was asked for."""
     method = _method(state)
     by_width = state["epsilon"] is None and not _own_network_of(state) and "width" in method.sizes
-    if by_width and state["activation"] in method.quick_activations[kind_of(state)]:
+    if by_width and _has_quick_fit(state):
         yield call_for(state | {"options": state["options"] | {"effort": "quick"}})
     yield call_for(state)
 
@@ -160,8 +164,8 @@ def curve_calls(state: State) -> Iterator[Call]:
         states = [state | {"options": each} for each in (options, *deeper)]
         batches = [(each, [state["width"]]) for each in states]
     else:
-        offered, is_smooth = _widths_of(state)[0], state["activation"] in method.quick_activations[kind_of(state)]
-        batches = [(state, list(batch)) for batch in (is_smooth and offered.smooth_curve) or offered.curve]
+        offered = _widths_of(state)[0]
+        batches = [(state, list(batch)) for batch in (_has_quick_fit(state) and offered.smooth_curve) or offered.curve]
     for each, batch in batches:
         offered, most = _widths_of(each)
         if widths := [width for width in batch if offered.least <= width <= most]:
