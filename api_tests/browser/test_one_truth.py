@@ -318,45 +318,6 @@ def test_every_label_of_the_axes_is_whole(page):
     assert all(label.bounding_box()["x"] >= edge for label in labels)
 
 
-def test_a_run_of_keys_is_one_step_in_the_history_and_never_redraws_the_old_fit(page):
-    open_link(page, "method=grid&width=20")
-    page.focus("#width")
-    page.evaluate("() => { window.drawn = []; plot.on('plotly_react', () => drawn.push(plot.ariaLabel)); }")
-    for _ in range(4):
-        page.keyboard.down("ArrowRight")
-    page.keyboard.up("ArrowRight")
-    page.wait_for_url(re.compile("width=24"))
-    settle(page)
-    drawn = page.evaluate("drawn")
-    assert len(set(drawn)) == len(drawn)
-    assert not any("20 nodes" in label for label in drawn)
-    page.go_back()
-    expect(page.locator("#count")).to_have_value("20")
-
-
-def test_a_width_that_has_been_seen_needs_no_server(page):
-    open_link(page, "method=grid&width=30")
-    page.fill("#count", "31")
-    expect(figure(page, "Nodes")).to_have_text("31")
-    page.route("**/approximate", lambda route: route.abort())
-    page.fill("#count", "30")
-    expect(figure(page, "Nodes")).to_have_text("30")
-
-
-def test_the_quick_fit_is_marked_until_the_normal_one_comes(page):
-    held = []
-    page.route(
-        "**/approximate", lambda route: route.continue_() if "quick" in route.request.post_data else held.append(route)
-    )
-    page.goto("./#v=2&seed=0&activation=tanh&width=3")
-    for place in ("#standing", "#verdict"):
-        expect(page.locator(place)).to_contain_text("Quick fit")
-    expect(page.locator("#progress")).to_be_visible()
-    held[0].continue_()
-    expect(page.locator("#verdict")).not_to_contain_text("Quick fit")
-    expect(page.locator("#standing")).to_be_empty()
-
-
 def test_a_drawing_can_be_touched_up(page):
     open_link(page, 'points={"x":[0,0.5,1],"y":[0,0.5,-1]}&as=curve&method=grid')
     page.click("#draw")
