@@ -149,6 +149,9 @@ class ExportRequest(Input):
     )
     target: TargetSpec | None = Field(None, description="With it, the header of `c` states the network's error.")
     norm: Norm = Field("sup", description="With `relative`, that header states the relative error too.")
+    inputs: list[str] | None = Field(
+        None, max_length=LIMITS.dimension, description="A name for each of the network's inputs, in their order."
+    )
 
     @field_validator("domain", mode="before")
     @classmethod

@@ -205,6 +205,7 @@ export interface components {
             ][] | null;
             target?: components["schemas"]["TargetSpec"] | null;
             norm?: "sup" | "l2" | "relative";
+            inputs?: string[] | null;
         };
         Fault: {
             file: string;
