@@ -12,6 +12,7 @@ from approxlab.lessons.reading import Reading, read, unique_name
 from approxlab.lessons.settings import toml_of
 from approxlab.lessons.wording import quoted
 from approxlab.refusal import Refusal
+from approxlab.runtime.text import text_of
 
 OURS = Path(__file__).parent
 GLOSSARY = "glossary.toml"
@@ -19,16 +20,6 @@ MOST_TEXT_BYTES, MOST_IMAGE_BYTES = 1_000_000, 20_000_000
 IMAGE_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif"}
 IMAGE_TYPES |= {".webp": "image/webp", ".avif": "image/avif", ".svg": "image/svg+xml"}
 NUMBER = re.compile(r"\d+(?:\.\d+)*[-_.)\s]+(?=.*\w)")
-
-
-def decoded(content: bytes) -> str:
-    """Text as editors save it: UTF-16 with its mark, UTF-8, or else Windows' Western code page."""
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
 
 
 def name_of(file: Path) -> str:
@@ -77,7 +68,7 @@ class Folder:
 
     def text(self, name: str) -> str:
         try:
-            return decoded(self.within(name, MOST_TEXT_BYTES).read_bytes())
+            return text_of(self.within(name, MOST_TEXT_BYTES).read_bytes())
         except Refusal as refusal:
             raise Refusal(f"The file {refusal.message}") from None
 

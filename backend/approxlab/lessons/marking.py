@@ -14,12 +14,13 @@ from pydantic_core import from_json
 from approxlab.lessons.calls import request_of, state_of, target_of
 from approxlab.lessons.conditions import holds
 from approxlab.lessons.facts import Facts, reply_to
-from approxlab.lessons.folder import Folder, decoded, in_natural_order
+from approxlab.lessons.folder import Folder, in_natural_order
 from approxlab.lessons.format import Lesson, Step
 from approxlab.lessons.settings import spelled_out
 from approxlab.lessons.wording import quoted
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
+from approxlab.runtime.text import text_of
 
 FORMAT, VERSION = "approxlab-homework", 1
 LONGEST_NAME, LONGEST_NOTE = 200, 2_000  # Empirical, in characters.
@@ -58,7 +59,7 @@ def rows_for(folder: Path, lessons: Sequence[Lesson], leaving_out: Path | None =
 
 
 def _hand_in(folder: Folder, path: str) -> dict[str, Any]:
-    text = decoded(folder.within(path, LIMITS.body_bytes).read_bytes())
+    text = text_of(folder.within(path, LIMITS.body_bytes).read_bytes())
     try:
         content = from_json(text)
     except ValueError:

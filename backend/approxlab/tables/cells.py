@@ -6,11 +6,10 @@ import unicodedata
 
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
+from approxlab.runtime.text import text_of
 from approxlab.tables.sheet import MOST_LINES, MOST_QUOTED, Sheet, check_size
 from approxlab.tables.values import NUMBER, TO_ASCII, Mark, in_ascii, is_date_shaped, looks_like_value
 
-# A byte order mark decides; otherwise the first of these that fits. The last fits any bytes, and keeps their digits.
-ENCODINGS = ["utf-8", "cp1252", "cp932", "cp850"]
 FULL_WIDTH = re.compile("[＋－．０-９]+")
 SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?:(?<=[-/.]\d\d) \d\d?:\d\d\S*)?)')
 COMMA_OUTSIDE_NUMBERS = re.compile(r",(?!\d)|(?<!\d),")
@@ -22,11 +21,9 @@ PLAIN_SEPARATOR_SHARE = 0.6  # Empirical: a tab, ; or | wins if it yields this s
 
 
 def sheet_of_text(raw: bytes, decimal: Mark | None) -> Sheet:
-    from bs4 import UnicodeDammit  # It is slow to import, and few requests need it.
-
     if not raw.strip():
         raise Refusal("The file is empty. Give a table with a column for x and one for y.")
-    text = UnicodeDammit(raw, user_encodings=ENCODINGS).unicode_markup
+    text = text_of(raw)
     if not text or "\0" in text:
         raise Refusal("This is neither text nor an xlsx workbook. Save the table as CSV or xlsx.")
     text = FULL_WIDTH.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
