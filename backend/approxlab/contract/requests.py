@@ -1,9 +1,10 @@
 """What a user asks for."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from approxlab.contract.formats import FORMATS
 from approxlab.contract.networks import ActivationSpec, NetworkSpec
 from approxlab.contract.points import Points
 from approxlab.limits import LIMITS
@@ -139,13 +140,19 @@ class CombineRequest(Input):
     merge: bool = Field(False, description="Join nodes that have the same weights.")
 
 
+if TYPE_CHECKING:  # A type checker cannot follow a `Literal` that is computed.
+    FormatName = str
+else:
+    FormatName = Literal[*FORMATS]
+
+
 class ExportRequest(Input):
     network: NetworkSpec
-    format: Literal["json", "numpy", "torch", "onnx", "latex", "desmos", "csv", "c", "breakpoints"]
+    format: FormatName
     domain: list[tuple[float, float]] | None = Field(
         None,
         max_length=LIMITS.dimension,
-        description="For `c` and `breakpoints`: [low, high] for each input. By default it is the target's.",
+        description="[low, high] for each input. By default it is the target's.",
     )
     target: TargetSpec | None = Field(None, description="With it, the header of `c` states the network's error.")
     norm: Norm = Field("sup", description="With `relative`, that header states the relative error too.")
@@ -158,6 +165,12 @@ class ExportRequest(Input):
     def _one_interval(cls, value: Any) -> Any:
         """[low, high] alone is the domain of one input."""
         return [value] if isinstance(value, list | tuple) and value and isinstance(value[0], int | float) else value
+
+    @model_validator(mode="after")
+    def _target_if_required(self) -> Self:
+        if self.target is None and FORMATS[self.format].target == "required":
+            raise Refusal(f"The format {self.format!r} speaks of the network's error. Give a target.", "target")
+        return self
 
 
 class MeasureRequest(Input):

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from approxlab.arrays import Array
 from approxlab.export.c_activations import c_function, literal
+from approxlab.export.context import Context
+from approxlab.export.header import header_lines
 from approxlab.export.table import Table, is_piecewise_linear, table_of
 from approxlab.model.activations import IDENTITY
 from approxlab.model.network import Layer, Network
@@ -57,7 +58,8 @@ SPARSE = """    for (size_t node = 0; node < {nodes}; node++) {{
 """
 
 
-def as_c(network: Network, domain: Array | None, header: list[str]) -> str:
+def as_c(network: Network, context: Context) -> str:
+    domain, header = context.domain, header_lines(network, context)
     lo, hi = (0.0, 0.0) if domain is None else domain[0].tolist()
     table = table_of(network, lo, hi, everywhere=True) if is_piecewise_linear(network) else None
     title = f"A network with {counted(network.width, 'hidden node')} and {counted(network.dimension, 'input')}"

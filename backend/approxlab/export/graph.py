@@ -1,7 +1,7 @@
 """An ONNX model in float64: input `x` with one row for each point, and output `y` with one column.
 
 Each layer is a Gemm and then its activation, which for ReLU, sigmoid and tanh is the one standard operator that
-verifiers expect. The metadata name each layer's activation.
+verifiers expect. The metadata name each layer's activation, and the columns of `x`.
 """
 
 import json
@@ -11,6 +11,7 @@ from functools import partial, reduce
 import numpy as np
 
 from approxlab.export import recipes
+from approxlab.export.context import NO_CONTEXT, Context
 from approxlab.export.patches import Patch, patch_arguments, patches_of
 from approxlab.export.primitives import primitive_tree
 from approxlab.export.tracing import BOOL, DOUBLE, Graph, Traced
@@ -23,7 +24,7 @@ OPERATORS = {"neg": "Neg", "*": "Mul", "/": "Div", "^": "Pow", "max": "Max", "mi
 # Empirical: a graph of this size takes a few seconds to write. One Bessel function is up to 4,000 nodes.
 MOST_NODES = 200_000
 OPSET, IR_VERSION = 17, 8  # Those of ONNX 1.12, so that older runtimes load the model too.
-ACTIVATIONS_KEY = "approxlab.activations"
+ACTIVATIONS_KEY, INPUTS_KEY = "approxlab.activations", "approxlab.inputs"
 
 STANDARD: dict[str | None, Callable[[Graph, Traced], Traced]] = {
     "relu": lambda graph, z: graph.emit("Relu", z),
@@ -33,13 +34,15 @@ STANDARD: dict[str | None, Callable[[Graph, Traced], Traced]] = {
 }
 
 
-def as_onnx(network: Network) -> bytes:
+def as_onnx(network: Network, context: Context = NO_CONTEXT) -> bytes:
     from onnx import helper, numpy_helper  # It is slow to import, and few requests need it.
 
     graph = Graph()
     last = _output(graph, network)
-    nodes = [
-        helper.make_node(operator, inputs, ["y" if output == last.name else output], **attributes)
+    nodes = [  # OMLT tells nodes apart by their names.
+        helper.make_node(
+            operator, inputs, ["y" if output == last.name else output], f"{operator}_{output}", **attributes
+        )
         for operator, inputs, output, attributes in graph.nodes
     ]
     constants = [
@@ -56,14 +59,16 @@ def as_onnx(network: Network) -> bytes:
         ir_version=IR_VERSION,
     )
     activations = [layer.activation.name or {"formula": layer.activation.formula.text} for layer in network.layers]
-    helper.set_model_props(model, {ACTIVATIONS_KEY: json.dumps(activations)})
+    names = {INPUTS_KEY: json.dumps(context.inputs, ensure_ascii=False)} if context.inputs else {}
+    helper.set_model_props(model, {ACTIVATIONS_KEY: json.dumps(activations), **names})
     return bytes(model.SerializeToString())
 
 
 def _output(graph: Graph, network: Network) -> Traced:
     h = Traced(graph, "x")
     for layer in network.layers:
-        z = graph.emit("Gemm", h, graph.constant(layer.weights), graph.constant(layer.biases), transB=1)
+        weights, biases = graph.constant(layer.weights), graph.constant(layer.biases)
+        z = graph.emit("Gemm", h, weights, biases, alpha=1.0, beta=1.0, transB=1)  # OMLT knows no defaults.
         h = activated(graph, layer.activation, z, patches_of(layer.activation))
     return h
 

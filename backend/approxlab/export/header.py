@@ -3,51 +3,27 @@
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.contract.requests import ExportRequest, TargetSpec
 from approxlab.contract.targets import target_of
+from approxlab.export.context import Context
 from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.relative.zeros import require_no_zero
 from approxlab.measure.verdict import assess
 from approxlab.model.network import Network
-from approxlab.present.numbers import about, at_least, at_most, counted
+from approxlab.present.numbers import about, at_least, at_most
 from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal
-
-
-def _target_spec(request: ExportRequest) -> TargetSpec | None:
-    """A formula with no domain of its own takes the request's."""
-    spec = request.target
-    return spec.model_copy(update={"domain": request.domain}) if spec and spec.formula and not spec.domain else spec
-
-
-def _target_domain(spec: TargetSpec) -> Array:
-    return np.array(spec.domain) if spec.domain else target_of(spec).domain
-
-
-def domain_of(request: ExportRequest, network: Network) -> Array | None:
-    """One row [low, high] for each input, if the request or its target gives them."""
-    spec = _target_spec(request)
-    if request.domain is None and spec is None:
-        return None
-    domain = _target_domain(spec) if spec and request.domain is None else np.array(request.domain)
-    field = "target" if request.domain is None else "domain"
-    if len(domain) != network.dimension:
-        inputs, intervals = counted(network.dimension, "input"), counted(len(domain), "interval")
-        raise Refusal(f"The network has {inputs}, but the domain has {intervals}. Make them agree.", field)
-    if (domain[:, 0] > domain[:, 1]).any() or (domain[:, 0] == domain[:, 1]).all():
-        raise Refusal("Give each interval of the domain as [low, high], with low below high.", field)
-    return domain
 
 
 def _box(domain: Array) -> str:
     return ", ".join(f"{low!r} <= x[{index}] <= {high!r}" for index, (low, high) in enumerate(domain.tolist()))
 
 
-def header_lines(request: ExportRequest, network: Network) -> list[str]:
+def header_lines(network: Network, context: Context) -> list[str]:
     """Plain sentences. They may hold a formula that a user typed."""
-    domain, spec = domain_of(request, network), _target_spec(request)
+    domain, spec = context.domain, context.target
     lines = [f"Domain: {'none was given' if domain is None else _box(domain)}."]
-    if spec is None or domain is None:
+    lines += [f"Input x[{index}]: {name}" for index, name in enumerate(context.inputs)]
+    if spec is None or domain is None or context.target_domain is None:
         return [*lines, "Error: not known, as no target was given."]
     target, narrowed = target_of(spec), spec.fixed.narrowed(network)
     if narrowed.dimension != target.dimension:
@@ -56,11 +32,11 @@ def header_lines(request: ExportRequest, network: Network) -> list[str]:
         raise Refusal(
             "An error is proven only with a hidden layer and a linear output. Leave the target out.", "target"
         )
-    if request.norm == "relative":
+    if context.norm == "relative":
         require_no_zero(target)
-    found = assess(target, narrowed, PlotView(), norm=request.norm)
+    found = assess(target, narrowed, PlotView(), norm=context.norm)
     claims = vetted(Claims(None, found.proven_sup, proven_relative=found.proven_relative), found.score)
-    is_data, errors, own = target.kind == "data", vars(found.score.errors), _target_domain(spec)
+    is_data, errors, own = target.kind == "data", vars(found.score.errors), context.target_domain
     name = "data points" if is_data else target.formula.text if target.formula else "a curve through points"
     lines.append(f"Target g: {name}" + ("." if np.array_equal(own, domain) else f", only for {_box(own)}."))
     for norm, title, proven in (

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from approxlab.arrays import Array
 from approxlab.export import recipes
+from approxlab.export.context import Context
 from approxlab.export.patches import patch_arguments, patches_of
 from approxlab.export.primitives import primitive_tree
 from approxlab.formula.tree import Node, Number, Variable
@@ -22,7 +23,7 @@ NUMPY = '''"""A network with {width} hidden nodes, from approxlab. It needs only
 
 {imports}import numpy as np{scipy}
 {activations}
-
+{inputs}
 # For each layer: weights with one row for each node, biases, and the activation.
 LAYERS = [
 {layers}]
@@ -41,7 +42,7 @@ TORCH = '''"""A network with {width} hidden nodes, from approxlab, for PyTorch. 
 
 {imports}import torch
 {activations}
-
+{inputs}
 # For each layer: weights with one row for each node, biases, and the activation.
 LAYERS = [
 {layers}]
@@ -74,15 +75,15 @@ def f(x):
 '''
 
 
-def as_numpy(network: Network) -> str:
-    return _module(NUMPY, network, "np")
+def as_numpy(network: Network, context: Context) -> str:
+    return _module(NUMPY, network, context, "np")
 
 
-def as_torch(network: Network) -> str:
-    return _module(TORCH, network, "torch")
+def as_torch(network: Network, context: Context) -> str:
+    return _module(TORCH, network, context, "torch")
 
 
-def _module(template: str, network: Network, library: str) -> str:
+def _module(template: str, network: Network, context: Context, library: str) -> str:
     names: dict[Activation, str] = {}
     for layer in network.layers:
         names.setdefault(layer.activation, (layer.activation.name or f"typed_{len(names) + 1}").replace("-", "_"))
@@ -104,6 +105,7 @@ def _module(template: str, network: Network, library: str) -> str:
         needs="NumPy and SciPy" if "special." in activations else "NumPy",
         scipy="\nfrom scipy import special" if "special." in activations else "",
         activations=activations,
+        inputs=f"\n# The columns of x, in order.\nINPUTS = {list(context.inputs)!r}\n" if context.inputs else "",
         layers=layers,
     )
 

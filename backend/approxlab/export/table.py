@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.export.context import Context
 from approxlab.model.activations import IDENTITY
 from approxlab.model.breakpoints import exact_pieces
 from approxlab.model.network import BLOCK, Network
@@ -91,8 +92,9 @@ def _lines(network: Network, depth: int, x: Array) -> tuple[Array, Array]:
     return values, slopes
 
 
-def as_breakpoints(network: Network, domain: Array | None) -> str:
+def as_breakpoints(network: Network, context: Context) -> str:
     """CSV. Straight lines through its rows are the network on the domain."""
+    domain = context.domain
     if domain is not None:  # A variable that is fixed at one value is no column of the table.
         network = FixedVariables.of(domain.tolist()).narrowed(network)
         domain = domain[domain[:, 0] < domain[:, 1]]

@@ -7,6 +7,7 @@ from typing import NoReturn
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.export.context import NO_CONTEXT, Context
 from approxlab.export.patches import Patch, find_patches
 from approxlab.export.primitives import Rewrites, Z, primitive_tree
 from approxlab.formula.reading.derived import minus
@@ -21,11 +22,18 @@ LINE_LENGTH = 60  # Empirical: so many digits fit between the margins of LaTeX's
 MOST_ROWS = 500  # Empirical: TeX holds a whole align in its memory, which some thousands of rows would fill.
 UNBROKEN_ROWS = 24  # Empirical: so few fit one page, and stay plain maths that any renderer reads.
 MAY_BREAK = "\t"
+RELATIONS = {">": ">", "≥": r"\ge "}
 COMMANDS = {"sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "ln", "max", "min"}
 # Empirical: every node repeats the patches, and this keeps them short but far finer than a graph can show.
 DESMOS_DEGREE = 2
 # Derived: a factorial overflows past 170, and from here on two terms of Stirling's series give every digit.
 STIRLING_FROM = 150
+# The characters that TeX would obey in a user's text, or print as others.
+AS_TEXT = str.maketrans(
+    {each: f"\\{each}" for each in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
 
 
 def _factorial_gamma(u: Node) -> Node:
@@ -49,6 +57,8 @@ IN_BOTH: Rewrites = {
 IN_LATEX: Rewrites = IN_BOTH | {
     "lgamma": lambda u: apply("ln", apply("abs", apply("gamma", u))),
     "round": lambda u: apply("round", u),
+    "step": lambda u: apply("cases", apply("≥", u, 0), 1, 0),
+    "where": lambda test, then, otherwise: apply("cases", test, then, otherwise),
 }
 IN_DESMOS: Rewrites = IN_BOTH | {
     "erfc": lambda u: minus(1, apply("erf", u)),
@@ -60,12 +70,17 @@ IN_DESMOS: Rewrites = IN_BOTH | {
 }
 
 
-def as_latex(network: Network) -> str:
+def as_latex(network: Network, context: Context = NO_CONTEXT) -> str:
     _check_size(network, {})
     inputs = ["x"] if network.dimension == 1 else [f"x_{{{index + 1}}}" for index in range(network.dimension)]
     hidden = [each for each in dict.fromkeys(layer.activation for layer in network.layers) if each is not IDENTITY]
     names = {each: r"\sigma" + f"_{{{index + 1}}}" * (len(hidden) > 1) for index, each in enumerate(hidden)}
-    rows = [f"{name}(z) &= {_definition(each)}" for each, name in names.items()]
+    rows = [
+        rf"{symbol} &= \text{{{name.translate(AS_TEXT)}}}"
+        for symbol, name in zip(inputs, context.inputs, strict=False)
+        if name not in ("", symbol)
+    ]
+    rows += [f"{name}(z) &= {_definition(each)}" for each, name in names.items()]
     values = inputs
     for depth, layer in enumerate(network.layers, 1):
         last = depth == len(network.layers)
@@ -107,7 +122,7 @@ def _length(tex: str) -> int:
     return len(re.sub(r"[{}_^ ]", "", re.sub(r"\\[a-z]+|[+-]", "00", tex)))
 
 
-def as_desmos(network: Network) -> str:
+def as_desmos(network: Network, context: Context) -> str:
     """One line for a single hidden layer. A deeper network first defines each node on a line of its own."""
     if network.dimension > 2:
         raise Refusal(
@@ -148,7 +163,7 @@ def _bracketed(text: str) -> str:
 
 def _definition(activation: Activation) -> str:
     """A formula on paper loses no digits, so only its holes need a case of their own."""
-    formula = _tex(primitive_tree(activation, Z, IN_LATEX))
+    formula = _tex(_with_indicators(primitive_tree(activation, Z, IN_LATEX)))
     holes = [
         patch
         for patch in find_patches(activation, degree=0)
@@ -156,6 +171,14 @@ def _definition(activation: Activation) -> str:
     ]
     cases = "".join(rf"{_number(hole.coefficients[0])} & z={_number(hole.centre)} \\ " for hole in holes)
     return rf"\begin{{cases}} {cases}{formula} & \text{{otherwise}} \end{{cases}}" if holes else formula
+
+
+def _with_indicators(node: Node) -> Node:
+    """On paper, a comparison that is used as a number is an indicator. Desmos has its own braces for that."""
+    if not isinstance(node, Apply):
+        return node
+    inner = Apply(node.operation, tuple(map(_with_indicators, node.arguments)))
+    return apply("indicator", inner) if node.operation in RELATIONS else inner
 
 
 def _desmos_patches(activation: Activation) -> list[Patch]:
@@ -196,12 +219,30 @@ def _sum(weights: Array, values: list[str], bias: float, line_break: str = "") -
     return line_break.join(written).removeprefix("+")
 
 
+def _claim(node: Node) -> str:
+    """That the node is true, which for a number means that it is not 0."""
+    match node:
+        case Apply("indicator", (comparison,)):
+            return _claim(comparison)
+        case Apply(name, (left, right)) if name in RELATIONS:
+            return f"{_tex(left)}{RELATIONS[name]}{_tex(right)}"
+    return rf"{_tex(node)}\ne 0"
+
+
 def _tex(node: Node, tight: bool = False) -> str:
     if isinstance(node, Variable):
         return node.name
     if isinstance(node, Number):
         text = _number(node.value)
         return _bracketed(text) if node.value < 0 or (tight and "^" in text) else text
+    match node:
+        case Apply(">" | "≥"):
+            return rf"\left\{{{_claim(node)}:1,0\right\}}"
+        case Apply("indicator"):
+            return rf"\mathbf{{1}}_{{\left\{{{_claim(node)}\right\}}}}"
+        case Apply("cases", (test, then, otherwise)):
+            first, second = f"{_tex(then)} & {_claim(test)}", rf"{_tex(otherwise)} & \text{{otherwise}}"
+            return rf"\begin{{cases}} {first} \\ {second} \end{{cases}}"
     parts = [_tex(each, node.operation in ("*", "^", "neg")) for each in node.arguments]
     match node.operation:
         case "+" | "*" | "neg" | "^":
@@ -227,9 +268,6 @@ def _tex(node: Node, tight: bool = False) -> str:
             return rf"\sqrt{{{parts[0]}}}"
         case "abs":
             return rf"\left|{parts[0]}\right|"
-        case ">" | "≥":
-            relation = ">" if node.operation == ">" else r"\ge "
-            return rf"\left\{{{parts[0]}{relation}{parts[1]}:1,0\right\}}"
         case "where":
             return rf"\left\{{{parts[0]}=0:{parts[2]},{parts[1]}\right\}}"
     name = f"arc{node.operation[1:]}" if node.operation[0] == "a" and node.operation != "atan2" else node.operation

@@ -69,7 +69,7 @@ class Graph:
         self.constants[name := f"c{len(self.constants)}"] = value
         return Traced(self, name)
 
-    def emit(self, operator: str, *inputs: Traced | float, **attributes: int) -> Traced:
+    def emit(self, operator: str, *inputs: Traced | float, **attributes: float) -> Traced:
         names = [(each if isinstance(each, Traced) else self.constant(each)).name for each in inputs]
         self.nodes.append((operator, names, name := f"t{len(self.nodes)}", attributes))
         return Traced(self, name)

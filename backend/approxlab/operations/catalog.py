@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from approxlab.arrays import Array
+from approxlab.contract.formats import FORMATS, Use
 from approxlab.formula import read_formula
 from approxlab.limits import LIMITS, Limits
 from approxlab.methods import METHODS
@@ -88,10 +89,20 @@ class MethodEntry(BaseModel):
     stone_weierstrass: bool = Field(description="Whether its proof rests on the Stone–Weierstrass theorem.")
 
 
+class FormatEntry(BaseModel):
+    name: str
+    title: str
+    file_name: str
+    media_type: str
+    target: Use = Field(description="What the export makes of a `target`.")
+    is_pasted: bool = Field(description="Whether its text is pasted more often than its file is opened.")
+
+
 class Catalog(BaseModel):
     presets: list[PresetEntry]
     activations: list[ActivationEntry]
     methods: list[MethodEntry]
+    formats: list[FormatEntry]
     limits: Limits
 
 
@@ -102,6 +113,7 @@ def catalog() -> Catalog:
         presets=presets,
         activations=[_activation(name, activation) for name, activation in NAMED.items()],
         methods=[_method(method, presets) for method in METHODS.values()],
+        formats=[FormatEntry.model_validate(each, from_attributes=True) for each in FORMATS.values()],
         limits=LIMITS,
     )
 

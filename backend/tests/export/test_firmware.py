@@ -11,7 +11,6 @@ from approxlab import Refusal, approximate
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.requests import ExportRequest
 from approxlab.export import export
-from approxlab.export.c import as_c
 from truth import ACTIVATIONS, shallow, values
 
 random = np.random.default_rng(1)
@@ -94,8 +93,8 @@ def test_the_header_states_the_domain_and_an_error_that_the_code_keeps(tmp_path)
 
 
 def test_no_text_ends_the_comment(tmp_path):
-    network = NetworkSpec(**shallow("relu", [1.0], [0.0], [2.0])).built
-    source = as_c(network, None, ["*/ #error /* **// *\\\n/ #error ??/", "/ \u202e *"])
+    network = shallow("relu", [1.0], [0.0], [2.0])
+    source = exported(network, "c", inputs=["*/ #error /* **// *\\\n/ #error ??/ / \u202e *"])
     assert source.count("*/") == source.count("/*") == 2
     assert run(source, [[3.0]], tmp_path) == [6.0]
 

@@ -75,6 +75,7 @@ export interface components {
             presets: components["schemas"]["PresetEntry"][];
             activations: components["schemas"]["ActivationEntry"][];
             methods: components["schemas"]["MethodEntry"][];
+            formats: components["schemas"]["FormatEntry"][];
             limits: components["schemas"]["Limits"];
         };
         Chart: {
@@ -246,6 +247,14 @@ export interface components {
         Fold: {
             title: string;
             html: string;
+        };
+        FormatEntry: {
+            name: string;
+            title: string;
+            file_name: string;
+            media_type: string;
+            target: "unused" | "optional" | "required";
+            is_pasted: boolean;
         };
         FormulaRequest: {
             formula: string;

@@ -81,7 +81,7 @@ def evaluate(request: Annotated[requests.EvaluateRequest, EVALUATE]) -> replies.
     "/export",
     response_model=None,
     response_class=Response,
-    responses={200: {"content": {media_type: {} for _, media_type, _ in FORMATS.values()}}},
+    responses={200: {"content": {each.media_type: {} for each in FORMATS.values()}}},
 )
 def export_file(request: Annotated[requests.ExportRequest, EXPORT]) -> Packed:
     """A network as a file."""
