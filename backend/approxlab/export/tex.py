@@ -241,8 +241,8 @@ def _tex(node: Node, tight: bool = False) -> str:
         case Apply("indicator"):
             return rf"\mathbf{{1}}_{{\left\{{{_claim(node)}\right\}}}}"
         case Apply("cases", (test, then, otherwise)):
-            first, second = f"{_tex(then)} & {_claim(test)}", rf"{_tex(otherwise)} & \text{{otherwise}}"
-            return rf"\begin{{cases}} {first} \\ {second} \end{{cases}}"
+            case, other = f"{_tex(then)} & {_claim(test)}", rf"{_tex(otherwise)} & \text{{otherwise}}"
+            return rf"\begin{{cases}} {case} \\ {other} \end{{cases}}"
     parts = [_tex(each, node.operation in ("*", "^", "neg")) for each in node.arguments]
     match node.operation:
         case "+" | "*" | "neg" | "^":
