@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from approxlab.formula.exact.lowering import lowered
 from approxlab.formula.exact.precision import Undecided, Undefined
-from approxlab.formula.exact.values import ball_at, equals
+from approxlab.formula.exact.values import ball_at, side_of
 from approxlab.formula.render import as_text
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
 from approxlab.refusal import Refusal
@@ -26,21 +26,31 @@ def _folded(node: Node) -> Node | None:
     arguments = tuple(part or _number(argument) for part, argument in zip(parts, node.arguments, strict=True))
     if node.operation == "^" and arguments[0] == Number(math.e):
         return apply("exp", arguments[1])
+    if node.operation == "^" and not parts[1]:
+        return apply("^", arguments[0], _exponent(node.arguments[1]))
     return Apply(node.operation, arguments)
+
+
+def _exponent(node: Node) -> Number:
+    """Only a whole exponent may round to a whole float: x^(2 + 1e-30) has no value below 0, and x^2 has."""
+    number = _number(node)
+    if not number.rounded or number.value % 1 or abs(number.value) >= 2**52:
+        return number
+    side = side_of(lowered(node, ()), number.value) or 1
+    return Number(math.nextafter(number.value, side * math.inf), rounded=True)
 
 
 def _number(node: Node) -> Number:
     if isinstance(node, Number):
         return Number(node.value, node.symbol, bool(node.symbol) or Decimal(repr(node.value)) != node.value)
     try:
-        ball = ball_at(lowered(node, ()), ())
-        if math.isfinite(value := float(ball)):
-            return Number(value, rounded=not equals(ball, value))
+        if math.isfinite(value := float(ball_at(term := lowered(node, ()), ()))):
+            return Number(value, rounded=side_of(term, value) != 0)
         problem = "too large: numbers reach about 1e308"
     except Undefined:
         problem = "undefined"
     except Undecided:
-        problem = "too large: numbers reach about 1e308"
+        problem = "too large, or too near a jump or a pole, to be worked out with 10,000 digits"
     for argument in node.arguments if isinstance(node, Apply) else ():
         _number(argument)  # The smallest part at fault is the one to name.
     raise Refusal(f"{as_text(node)[:60]} is {problem}. Change that part of the formula.", kind="formula")

@@ -4,18 +4,27 @@ import math
 from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
-from flint import arb
+from flint import arb, ctx
 
-from approxlab.formula.exact.precision import Undecided, Undefined
+from approxlab.formula.exact.precision import Undecided, Undefined, is_narrow_around_zero
 
 T = TypeVar("T")
 
 GAMMA_RISES_FROM = 2  # Beyond this, ln Γ and each of its derivatives is monotone.
 MOST_GAMMA_SHIFTS = 64  # Empirical: each costs a division, and few people look further left than this.
+# Empirical: before a ball is taken to be 0, the precision must be this many times the extremity of the numbers behind
+# it. The sum of a huge and a tiny number needs twice, and a cancellation of higher order needs more.
+BITS_PER_EXTREMITY = 4
+LARGEST_EXTREMITY = 1e9  # No precision comes near this, so a larger extremity need not be told from it.
 
 
 class Algebra(ABC, Generic[T]):
     """Each method raises `Undefined` or `Undecided` where it has no answer."""
+
+    takes_zeros = False  # Whether it may take a narrow ball around 0 to be 0.
+    bits_per_extremity = BITS_PER_EXTREMITY
+    extremity = 0  # The greatest among all the numbers that the present step comes from. `Program.run` sets it.
+    lacked_bits = False  # Whether only a want of precision has kept some ball from being taken to be 0.
 
     @abstractmethod
     def constant(self, value: arb) -> T: ...
@@ -49,6 +58,30 @@ class Algebra(ABC, Generic[T]):
     @abstractmethod
     def typical(self, u: T) -> arb:
         """A value that u takes or tends to."""
+
+    @abstractmethod
+    def extremity_of(self, u: T) -> int:
+        """As in `precision.py`, for u's value or its leading coefficient."""
+
+    def is_zero(self, ball: arb) -> bool:
+        """No precision can show that sin(π) is 0, so a narrow ball around 0 is taken to be.
+
+        But tanh(200) − 1 looks just the same until the precision can hold both 1 and exp(400). So the precision must
+        also be several times what the largest and the smallest numbers behind the ball call for.
+        """
+        if ball.is_zero() or not (self.takes_zeros and is_narrow_around_zero(ball)):
+            return ball.is_zero()
+        is_enough = self.bits_per_extremity * self.extremity <= ctx.prec
+        self.lacked_bits |= not is_enough
+        return is_enough
+
+    def signs(self, u: T) -> tuple[int, ...]:
+        """The signs that u may have. An algebra that gives several must offer `hull`."""
+        return (self.sign(u),)
+
+    def hull(self, values: list[T]) -> T:
+        """A value that covers all of these."""
+        raise Undecided
 
     def subtract(self, a: T, b: T) -> T:
         # Balls cannot show that a function less itself is 0 on a whole box.

@@ -14,7 +14,7 @@ from flint import arb
 from approxlab.formula.exact.algebra import Algebra
 from approxlab.formula.exact.coefficients import coefficients
 from approxlab.formula.exact.monomials import ONE, Monomial, T, fraction_of
-from approxlab.formula.exact.precision import Undecided, Undefined, finite, is_zero, sign_of, whole_number
+from approxlab.formula.exact.precision import Undecided, Undefined, extremity_of, finite, sign_of, whole_number
 
 Part = tuple[Monomial, arb]
 HIGHEST_REPEATED_PRODUCT = 64
@@ -66,12 +66,14 @@ def _gathered(parts: Iterable[Part], scale: Monomial, reach: float) -> arb:
 class Germs(Algebra[Germ]):
     """Along x = origin + direction·t, keeping `length` terms."""
 
+    takes_zeros = True
+
     def __init__(self, origin: Iterable[arb], direction: Iterable[arb], reach: float, length: int) -> None:
         self.reach, self.length = reach, length
         self.line = list(zip(origin, direction, strict=True))
 
     def constant(self, value: arb) -> Germ:
-        return Germ(()) if is_zero(value) else Germ(((ONE, value),))
+        return Germ(()) if self.is_zero(value) else Germ(((ONE, value),))
 
     def variable(self, index: int) -> Germ:
         return self._sum(zip((ONE, T), self.line[index], strict=True), ())
@@ -144,6 +146,9 @@ class Germs(Algebra[Germ]):
     def typical(self, u: Germ) -> arb:
         return u.relative_to(ONE, self.reach)
 
+    def extremity_of(self, u: Germ) -> int:
+        return extremity_of(u.terms[0][1]) if u.terms else 0
+
     def floor(self, u: Germ) -> Germ:
         # The stairs of a function that grows come ever faster, but never fall more than 1 below it.
         return self.add(u, Germ((), (ONE, arb(-0.5, 0.5)))) if u.scale.grows else super().floor(u)
@@ -180,7 +185,7 @@ class Germs(Algebra[Germ]):
         merged: dict[Monomial, arb] = {}
         for monomial, factor in terms:
             merged[monomial] = merged[monomial] + factor if monomial in merged else factor
-        ordered = sorted((each for each in merged if not is_zero(merged[each])), reverse=True)
+        ordered = sorted((each for each in merged if not self.is_zero(merged[each])), reverse=True)
         small = [*remainders, *((each, merged[each]) for each in ordered[self.length :])]
         if not small:
             return Germ(tuple((each, merged[each]) for each in ordered))

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
-from approxlab.formula.exact.precision import Undecided, finite, is_zero
+from approxlab.formula.exact.precision import Undecided, finite, is_narrow_around_zero
 
 Level = tuple[Fraction, Fraction]  # p and q. They sort from the slowest level to the fastest.
 
@@ -119,7 +119,7 @@ def ball_of(fraction: Fraction) -> arb:
 
 def fraction_of(ball: arb) -> Fraction:
     """An exponent as a fraction: the exact one if it is rational, and otherwise a very close one."""
-    if not (is_zero(ball - ball.mid()) and arb(10) ** -12 < abs(ball) < 10**15) and not ball.is_zero():
+    if not (is_narrow_around_zero(ball - ball.mid()) and arb(10) ** -12 < abs(ball) < 10**15) and not ball.is_zero():
         raise Undecided
     middle = ball.mid().fmpq()
     return _snapped(Fraction(int(middle.p), int(middle.q)))

@@ -1,19 +1,28 @@
 """Values in ball arithmetic: at a point to the last bit, or over a small box."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from flint import arb
 
 from approxlab.formula.exact.algebra import Algebra
-from approxlab.formula.exact.precision import Undecided, Undefined, finite, is_zero, sign_of, whole_number
+from approxlab.formula.exact.precision import (
+    Undecided,
+    Undefined,
+    extremity_of,
+    finite,
+    is_narrow_around_zero,
+    sign_of,
+    whole_number,
+)
 
 
 class Points(Algebra[arb]):
-    """With `final`, no more precision is coming, so a narrow ball around 0 counts as 0."""
+    """With `final`, no more precision is coming, so a narrow ball around 0 may count as 0: see `is_zero`."""
 
     def __init__(self, coordinates: Sequence[arb], final: bool) -> None:
         self.coordinates = coordinates
-        self.final = final
+        self.takes_zeros = final
 
     def constant(self, value: arb) -> arb:
         return value
@@ -22,10 +31,10 @@ class Points(Algebra[arb]):
         return self.coordinates[index]
 
     def add(self, a: arb, b: arb) -> arb:
-        return a + b
+        return self._settled(a + b)
 
     def subtract(self, a: arb, b: arb) -> arb:
-        return arb(0) if a is b else a - b
+        return arb(0) if a is b else self._settled(a - b)
 
     def multiply(self, a: arb, b: arb) -> arb:
         return a * b
@@ -35,6 +44,8 @@ class Points(Algebra[arb]):
         if whole is not None and whole >= 0:
             # Arb's own power gives up on a ball whose centre is 0.
             return arb(0, u.abs_upper() ** whole) if whole and u.contains(0) else u**whole
+        if exponent > 0 and len(self.signs(u)) > 1:
+            return arb(0, u.abs_upper() ** exponent)
         side = self.sign(u)
         if side == 0 and exponent > 0:
             return arb(0)
@@ -48,14 +59,14 @@ class Points(Algebra[arb]):
     def ln(self, u: arb) -> arb:
         if self.sign(u) <= 0:
             raise Undefined
-        return u.log()
+        return self._settled(u.log())
 
     def analytic(self, name: str, index: int, u: arb) -> arb:
         if name in ("besselj", "besseli"):
             return finite(u.bessel_j(index) if name == "besselj" else u.bessel_i(abs(index)))
         if index:
             raise Undecided
-        return finite(getattr(u, name)())
+        return self._settled(finite(getattr(u, name)()))
 
     def gamma(self, u: arb) -> arb:
         if u < 0.5 and u.contains_integer():
@@ -68,7 +79,23 @@ class Points(Algebra[arb]):
         return finite(u.lgamma() if u > 0 else abs(self.gamma(u)).log())
 
     def sign(self, u: arb) -> int:
-        return 0 if u.is_zero() or (self.final and is_zero(u)) else sign_of(u)
+        return 0 if self.is_zero(u) else sign_of(u)
+
+    def signs(self, u: arb) -> tuple[int, ...]:
+        """Where the branches meet, as in abs(tanh(1e6) − 1), the value is known though the sign is not."""
+        if self.takes_zeros and not self.is_zero(u) and is_narrow_around_zero(u):
+            return -1, 0, 1
+        return (self.sign(u),)
+
+    def hull(self, values: list[arb]) -> arb:
+        return reduce(arb.union, values)
+
+    def extremity_of(self, u: arb) -> int:
+        return extremity_of(u)
 
     def typical(self, u: arb) -> arb:
         return finite(u)
+
+    def _settled(self, u: arb) -> arb:
+        """A zero is taken where it arises, before a huge or a tiny factor can cast doubt on it."""
+        return arb(0) if self.takes_zeros and self.is_zero(u) else u

@@ -1,4 +1,4 @@
-"""Working precision, the test for zero, and the two ways in which ball arithmetic gives no answer."""
+"""Working precision, how near a ball is to 0, and the two ways in which ball arithmetic gives no answer."""
 
 import threading
 from collections.abc import Iterator
@@ -30,9 +30,17 @@ def precision(bits: int) -> Iterator[None]:
             ctx.prec, ctx.cap = outer
 
 
-def is_zero(ball: arb) -> bool:
-    """No precision can show that sin(π) is 0. A ball that holds 0, and is narrow at this precision, is taken to be."""
+def is_narrow_around_zero(ball: arb) -> bool:
+    """Whether it holds 0, and has lost under half of the precision. `Algebra.is_zero` says when that means 0."""
     return ball.contains(0) and ball.rad() < arb((1, -ctx.prec // 2))
+
+
+def extremity_of(ball: arb) -> int:
+    """About |log₂| of its size: the bits that it takes to hold both this number and 1. It is 0 if the ball holds 0."""
+    if ball.contains(0) or not ball.is_finite():
+        return 0
+    mantissa, exponent = ball.mid().man_exp()
+    return abs(int(exponent) + int(mantissa.bit_length()))
 
 
 def sign_of(ball: arb) -> int:
@@ -45,8 +53,14 @@ def sign_of(ball: arb) -> int:
 
 
 def whole_number(ball: arb) -> int | None:
+    """For a constant of a program, which is exact if it is whole."""
+    return whole_number_in(ball) if ball.is_exact() else None
+
+
+def whole_number_in(ball: arb) -> int | None:
+    """The one whole number that the ball holds."""
     found = ball.unique_fmpz() if abs(ball) < 2**62 else None
-    return int(found) if found is not None and is_zero(ball - found) else None
+    return None if found is None else int(found)
 
 
 def finite(ball: arb) -> arb:

@@ -1,15 +1,21 @@
 """A straight-line program in a few primitives, its derivative, and running it in any algebra."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from flint import arb, ctx, fmpq
 
-from approxlab.formula.exact.algebra import Algebra
+from approxlab.formula.exact.algebra import LARGEST_EXTREMITY, Algebra
 from approxlab.formula.exact.points import Points
-from approxlab.formula.exact.precision import Undefined
+from approxlab.formula.exact.precision import Undecided, Undefined, precision, whole_number_in
 
 T = TypeVar("T")
+
+# A constant that the working precision leaves in doubt is computed again with each of these, until it is settled.
+DECIDING_BITS = (4_096, 32_768)
+# Bits are cheap for a constant, so it is held to a higher multiple of its extremity than a function is.
+CONSTANT_BITS_PER_EXTREMITY = 16
 
 
 class Step(NamedTuple):
@@ -28,7 +34,7 @@ class Program:
         self.steps: list[Step] = []
         self.varies: list[bool] = []
         self._places: dict[Step, int] = {}
-        self._constants: dict[tuple[int, int], arb] = {}
+        self._constants: dict[tuple[int, int], tuple[arb, int]] = {}
         self._slopes: list[Term] = []
 
     def term(self, step: Step) -> "Term":
@@ -42,34 +48,64 @@ class Program:
         return self.term(Step("number", ratio=(numerator, denominator)))
 
     def constant(self, place: int) -> arb:
-        """The value of a step with no variable in it."""
+        """The value of a step with no variable in it. If it is a whole number, the ball is exact."""
+        return self._constant(place)[0]
+
+    def _constant(self, place: int) -> tuple[arb, int]:
+        """With the extremity of the numbers behind it."""
         key = place, ctx.prec
         if key not in self._constants:
-            self._constants[key] = self.run(place, Points((), final=True), {}, folding=True)
+            self._constants[key] = self._settled(place)
         return self._constants[key]
 
-    def run(self, place: int, algebra: Algebra[T], known: dict[int, T], folding: bool = False) -> T:
-        """The value of a step. Only the branches that are taken are computed, and each is left in `known`."""
-        pending = [place]
+    def _settled(self, place: int) -> tuple[arb, int]:
+        """The precision rises while a branch is undecided, or the ball is wide or may be a whole number."""
+        algebra, extremities = Points((), final=ctx.prec >= DECIDING_BITS[0]), dict[int, int]()
+        algebra.bits_per_extremity = CONSTANT_BITS_PER_EXTREMITY
+        more_bits = next((bits for bits in DECIDING_BITS if bits > ctx.prec), None)
+        with suppress(Undecided):
+            ball = self.run(place, algebra, {}, extremities, folding=True)
+            if (whole := whole_number_in(ball)) is not None and algebra.is_zero(ball - whole):
+                return arb(whole), 0
+            if not more_bits or (whole is None and ball.rel_accuracy_bits() >= ctx.prec // 2):
+                return ball, extremities[place]
+        if not more_bits:
+            raise Undecided
+        with precision(more_bits):
+            return self._constant(place)
+
+    def run(
+        self, place: int, algebra: Algebra[T], known: dict[int, T], extremities: dict[int, int], folding: bool = False
+    ) -> T:
+        """The value of a step. Only the branches that are taken are computed, and each is left in `known`.
+
+        If the algebra takes zeros, `extremities` gets for each step the greatest among the numbers that it comes from.
+        """
+        pending, tracks = [place], folding or algebra.takes_zeros
         while pending:
             at = pending[-1]
             step = self.steps[at]
             if at in known:
                 pending.pop()
-            elif not (folding or self.varies[at]):
-                known[at] = algebra.constant(self.constant(at))
-            elif step.primitive == "branch" and step.arguments[0] not in known:
-                pending.append(step.arguments[0])
-            elif step.primitive == "branch":
-                taken = step.arguments[2 + algebra.sign(known[step.arguments[0]])]
-                if taken in known:
-                    known[at] = known[taken]
-                else:
-                    pending.append(taken)
-            elif missing := [each for each in step.arguments if each not in known]:
+                continue
+            if not (folding or self.varies[at]):
+                value, algebra.extremity = self._constant(at)
+                known[at], extremities[at] = algebra.constant(value), algebra.extremity
+                continue
+            needed = step.arguments[:1] if step.primitive == "branch" else step.arguments
+            if step.primitive == "branch" and needed[0] in known:
+                algebra.extremity = extremities[needed[0]] if tracks else 0
+                needed = tuple(step.arguments[2 + sign] for sign in algebra.signs(known[needed[0]]))
+            if missing := [each for each in needed if each not in known]:
                 pending += missing
-            else:
-                known[at] = self._applied(step, algebra, [known[each] for each in step.arguments])
+                continue
+            values = [known[each] for each in needed]
+            if tracks:
+                algebra.extremity = max((extremities[each] for each in needed), default=0)
+            known[at] = self._applied(step, algebra, values)
+            if tracks:
+                extremities[at] = max(algebra.extremity, _own_extremity(step, algebra, values, known[at]))
+        algebra.extremity = extremities.get(place, 0)
         return known[place]
 
     def _applied(self, step: Step, algebra: Algebra[T], values: list[T]) -> T:
@@ -77,6 +113,8 @@ class Program:
             case "add" | "subtract" | "multiply" | "exp" | "ln" | "floor" | "gamma":
                 result: T = getattr(algebra, step.primitive)(*values)
                 return result
+            case "branch":
+                return values[0] if len(values) == 1 else algebra.hull(values)
             case "variable":
                 return algebra.variable(step.which)
             case "power":
@@ -117,6 +155,14 @@ class Program:
             case "power":
                 return others[0] * u ** (others[0] - 1) * du
         return du * _outer_slope(step, u, result)
+
+
+def _own_extremity(step: Step, algebra: Algebra[T], values: list[T], result: T) -> int:
+    extremity = algebra.extremity_of(result)
+    if step.primitive == "erfc":  # Far to the left it is 2 less about exp(−u²), which its own size does not show.
+        with suppress(Undecided, Undefined):
+            return max(extremity, int(1.5 * min(LARGEST_EXTREMITY, float(algebra.typical(values[0]).mid() ** 2))))
+    return extremity
 
 
 def _outer_slope(step: Step, u: "Term", result: "Term") -> "Term":
@@ -173,7 +219,7 @@ class Term:
         return self.program.term(Step("undefined"))
 
     def run(self, algebra: Algebra[T]) -> T:
-        return self.program.run(self.place, algebra, {})
+        return self.program.run(self.place, algebra, {}, {})
 
     def derivative(self) -> "Term":
         return self.program.derivative(self.place)
@@ -198,7 +244,11 @@ class Term:
         # 1 − erf(x) is 1 − (1 − erfc(x)), which would need hundreds of digits.
         if isinstance(other, Term) and other.step.primitive == "subtract" and other.step.arguments[0] == self.place:
             return other.arguments[1]
-        return self._with("subtract", other)
+        difference = self._with("subtract", other)
+        # And erf(x) − 1 is (1 − erfc(x)) − 1.
+        if self.step.primitive == "subtract" and self.step.arguments[0] == difference.step.arguments[1]:
+            return -self.arguments[1]
+        return difference
 
     def __mul__(self, other: "Term | int") -> "Term":
         return self._with("multiply", other)

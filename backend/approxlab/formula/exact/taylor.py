@@ -10,9 +10,17 @@ from dataclasses import dataclass, replace
 
 from flint import arb, arb_poly, arb_series
 
-from approxlab.formula.exact.algebra import Algebra
+from approxlab.formula.exact.algebra import LARGEST_EXTREMITY, Algebra
 from approxlab.formula.exact.coefficients import coefficients
-from approxlab.formula.exact.precision import Undecided, Undefined, finite, is_zero, sign_of, whole_number
+from approxlab.formula.exact.precision import (
+    Undecided,
+    Undefined,
+    extremity_of,
+    finite,
+    sign_of,
+    whole_number,
+    whole_number_in,
+)
 
 LARGE_EXPONENT = 4  # Empirical: a smaller one is multiplied out at once.
 HIGH_POWER = 16  # Empirical: a lower one is multiplied out at once.
@@ -64,7 +72,7 @@ class Taylor(Algebra[Factored]):
     """On x = origin + scale·s. The cell is |s| ≤ 1; or 0 < s ≤ 1 if `one_sided`, and may then start at a hole."""
 
     def __init__(self, origin: arb, scale: arb, terms: int, one_sided: bool = False) -> None:
-        self.terms, self.one_sided = terms, one_sided
+        self.terms, self.one_sided, self.takes_zeros = terms, one_sided, one_sided
         self.span = arb(0.5, 0.5) if one_sided else arb(0, 1)
         self.s = Pair(arb_series([0, 1], prec=terms), arb_series([self.span, 1], prec=terms))
         self.x = Factored(self.s.map(lambda s: s * scale + origin))
@@ -87,7 +95,8 @@ class Taylor(Algebra[Factored]):
             return b if self._vanishes(a) else a
         zeros = min(a.zeros, b.zeros)
         larger = max(a, b, key=_logarithm_of_size).exponent if a.exponent or b.exponent else None
-        return Factored(self._relative_to(a, zeros, larger) + self._relative_to(b, zeros, larger), zeros, larger)
+        total = self._relative_to(a, zeros, larger) + self._relative_to(b, zeros, larger)
+        return Factored(self._settled(total), zeros, larger)
 
     def multiply(self, a: Factored, b: Factored) -> Factored:
         exponent = self._tightened(a.exponent + b.exponent) if a.exponent and b.exponent else a.exponent or b.exponent
@@ -113,7 +122,7 @@ class Taylor(Algebra[Factored]):
                 rest = OverLine(rest.origin, rest.cell, u.rest)
         else:
             rest = u.rest.map(lambda series: _whole_power(series, whole))
-        if (zeros := whole_number(exponent * u.zeros)) is None:
+        if (zeros := whole_number_in(exponent * u.zeros)) is None or not self.is_zero(exponent * u.zeros - zeros):
             raise Undecided
         return Factored(rest, zeros, u.exponent and u.exponent.scaled(exponent))
 
@@ -136,7 +145,7 @@ class Taylor(Algebra[Factored]):
         if u.zeros:
             raise Undecided
         logarithm = u.rest.map(arb_series.log)
-        return Factored(logarithm + u.exponent if u.exponent else logarithm)
+        return Factored(self._settled(logarithm + u.exponent if u.exponent else logarithm))
 
     def analytic(self, name: str, index: int, u: Factored) -> Factored:
         if name == "atan" and (u := self._without_zeros(u)).zeros < 0:
@@ -144,7 +153,7 @@ class Taylor(Algebra[Factored]):
             return self.subtract(quarter_turn, self.analytic("atan", 0, self.power(u, arb(-1))))
         inner = self.multiplied_out(u)
         if name in ("sin", "cos", "atan"):
-            return Factored(inner.map(getattr(arb_series, name)))
+            return Factored(self._settled(inner.map(getattr(arb_series, name))))
         if name == "erfc" and inner.cell[0] > LARGE_ERFC_ARGUMENT:
             scaled = inner.map(lambda series: _composed("erfcx", 0, series))
             return Factored(scaled, exponent=(inner * inner).scaled(-1))
@@ -155,6 +164,18 @@ class Taylor(Algebra[Factored]):
 
     def typical(self, u: Factored) -> arb:
         return finite(self.multiplied_out(u).origin[0])
+
+    def extremity_of(self, u: Factored) -> int:
+        kept_apart = abs(u.exponent.origin[0]).upper() if u.exponent else arb(0)
+        return extremity_of(u.rest.origin[0]) + int(1.5 * min(LARGEST_EXTREMITY, float(kept_apart)))
+
+    def _settled(self, pair: Pair) -> Pair:
+        """Leading zeros are taken where they arise, before a huge or a tiny factor can cast doubt on them."""
+        if not self.takes_zeros or not pair.origin[0].contains(0):
+            return pair
+        rows = pair.origin.coeffs()
+        count = next((k for k, row in enumerate(rows) if not self.is_zero(row)), len(rows))
+        return Pair(arb_series([0] * count + rows[count:], prec=pair.origin.prec), pair.cell)
 
     def _require_positive(self, u: Factored) -> None:
         if self._vanishes(u) or sign_of(u.rest.cell[0]) < 0:
@@ -180,7 +201,7 @@ class Taylor(Algebra[Factored]):
         if not self.one_sided or self._vanishes(u):
             return u
         origin, terms = u.rest.origin, u.rest.cell.prec
-        count = next((k for k in range(terms) if not is_zero(origin[k])), terms)
+        count = next((k for k in range(terms) if not self.is_zero(origin[k])), terms)
         if count > terms - FEWEST_TERMS:
             raise Undecided
         if not count:

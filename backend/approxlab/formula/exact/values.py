@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 
 from flint import arb
 
+from approxlab.formula.exact.algebra import BITS_PER_EXTREMITY
 from approxlab.formula.exact.germs import Germ, Germs
 from approxlab.formula.exact.points import Points
-from approxlab.formula.exact.precision import Undecided, Undefined, is_zero, precision
+from approxlab.formula.exact.precision import Undecided, Undefined, precision
 from approxlab.formula.exact.program import Term
 
 POINT_BITS = (128, 512, 4_096)  # Tried in turn. The last survives the loss of 1,200 digits.
-SINGULAR_BITS = 512  # At a singular point, where constants that agree to half of this are taken to be equal.
+# The precision at a singular point: usually, and where the formula has huge or tiny numbers in it there.
+SINGULAR_BITS, EXTREME_BITS = 512, 4_096
 GERM_LENGTHS = (2, 6, 14)  # Tried in turn. The last resolves a zero of order 13 over another.
 ACCURATE_BITS = 56
 SMALLEST_FLOAT = 5e-324
@@ -48,9 +51,24 @@ def ball_at(
     raise Undecided
 
 
-def equals(ball: arb, number: float) -> bool:
-    with precision(POINT_BITS[0]):
-        return is_zero(ball - number) or (ball.is_exact() and ball == number)
+def side_of(constant: Term, number: float) -> int | None:
+    """The sign of a constant less this float, or None if no precision tells."""
+    with precision(POINT_BITS[0]), suppress(Undecided):
+        difference = constant - constant.program.number(*number.as_integer_ratio())
+        return Points((), final=False).sign(constant.program.constant(difference.place))
+    return None
+
+
+def singular_bits(term: Term, point: Sequence[float]) -> int:
+    """The precision at which to examine a singular point that is at or near this one."""
+    algebra, known, extremities = Points([arb(each) for each in point], True), dict[int, arb](), dict[int, int]()
+    with precision(SINGULAR_BITS):
+        for place in range(term.place + 1):
+            step = term.program.steps[place]
+            if step.primitive == "branch" or all(each in known for each in step.arguments):
+                with suppress(Undecided, Undefined):  # That is to be expected at a singular point.
+                    term.program.run(place, algebra, known, extremities)
+    return SINGULAR_BITS if BITS_PER_EXTREMITY * max(extremities.values(), default=0) <= SINGULAR_BITS else EXTREME_BITS
 
 
 def range_over(term: Term, lo: float, hi: float) -> tuple[float, float]:
@@ -90,7 +108,7 @@ def germ_of(term: Term, origin: Sequence[arb], direction: Sequence[arb], reach: 
 
 def limit_at(term: Term, point: Sequence[float]) -> float:
     """From above, or else from below. NaN if there is none."""
-    with precision(SINGULAR_BITS):
+    with precision(singular_bits(term, point)):
         for side in (1, -1):
             # An irrational slant keeps the approach off the axes and the diagonals.
             slant = [side * arb(index + 1).rsqrt() for index in range(len(point))]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from flint import arb, ctx
 
 from approxlab.formula.exact.points import Points
-from approxlab.formula.exact.precision import Undecided, Undefined, is_zero, whole_number
+from approxlab.formula.exact.precision import Undecided, Undefined, whole_number
 from approxlab.formula.exact.program import Term
 from approxlab.formula.exact.taylor import Taylor
 
@@ -32,7 +32,8 @@ def singular_point(formula: Term, left: float, guess: float, right: float) -> ar
 
 
 def _vanishes(term: Term, x: arb) -> bool:
-    return is_zero(term.run(Points([x], final=True)))
+    algebra = Points([x], final=True)
+    return algebra.is_zero(term.run(algebra))
 
 
 def _critical_terms(formula: Term, box: arb) -> Iterator[Term]:
@@ -45,7 +46,7 @@ def _critical_terms(formula: Term, box: arb) -> Iterator[Term]:
             continue
         term = Term(program, step.arguments[0])
         try:
-            values = program.run(term.place, algebra, known)
+            values = program.run(term.place, algebra, known, {})
         except Undefined:
             continue
         except Undecided:

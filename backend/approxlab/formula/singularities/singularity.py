@@ -11,9 +11,9 @@ from flint import arb
 from approxlab.formula.exact.germs import Germ, integral_bound
 from approxlab.formula.exact.monomials import ONE, T
 from approxlab.formula.exact.points import Points
-from approxlab.formula.exact.precision import Undecided, Undefined, is_zero, precision
+from approxlab.formula.exact.precision import Undecided, Undefined, precision
 from approxlab.formula.exact.program import Term
-from approxlab.formula.exact.values import SINGULAR_BITS, ends_of, germ_of, range_over
+from approxlab.formula.exact.values import SMALLEST_FLOAT, ends_of, germ_of, range_over, singular_bits
 from approxlab.formula.formula import Formula
 from approxlab.formula.singularities.isolation import FINEST, isolate_singularities
 from approxlab.formula.singularities.roots import singular_point
@@ -34,6 +34,7 @@ class Side:
     reach: float
     sign: int  # 0 if it is not shown to keep one.
     limit: float  # NaN if there is no finite one.
+    bits: int
 
     @property
     def bounded(self) -> bool:
@@ -51,14 +52,14 @@ class Side:
     def values(self) -> tuple[float, float]:
         """Bounds on all its values."""
         try:
-            with precision(SINGULAR_BITS):
+            with precision(self.bits):
                 return ends_of(self.germ.relative_to(ONE, self.reach))
         except Undecided:
             return -math.inf, math.inf
 
     def integral(self, power: int) -> float:
         try:
-            with precision(SINGULAR_BITS):
+            with precision(self.bits):
                 return integral_bound(self.germ, power, self.reach)
         except Undecided:
             return math.nan
@@ -73,6 +74,7 @@ class Singularity:
     centre: float  # The nearest float, which stands for the point itself.
     left: float
     right: float
+    bits: int  # The precision at which the place was found, and at which it is examined.
     _sides: dict[int, list[Side | None]] = field(default_factory=dict)
 
     @property
@@ -87,7 +89,7 @@ class Singularity:
     def sides(self, order: int) -> list[Side | None]:
         """The derivative of that order, in each of `directions`. None where it has no germ."""
         if order not in self._sides:
-            with precision(SINGULAR_BITS):
+            with precision(self.bits):
                 self._sides[order] = [self._side(self._derivative(order), way) for way in self.directions]
         return self._sides[order]
 
@@ -102,7 +104,7 @@ class Singularity:
         # A germ's terms overshoot when bounded one by one. A monotone side just runs from its limit to the edge.
         if not ((slope := self.sides(order + 1)[index]) and slope.sign):
             return low, high
-        with precision(SINGULAR_BITS):
+        with precision(self.bits):
             ends = range_over(self._derivative(order), edge, edge)
         limits = math.nextafter(side.limit, -math.inf), math.nextafter(side.limit, math.inf)
         return max(low, min(ends[0], limits[0])), min(high, max(ends[1], limits[1]))
@@ -114,9 +116,11 @@ class Singularity:
     def own_value(self) -> float:
         """NaN at a hole."""
         try:
-            with precision(SINGULAR_BITS):
-                ball = self.formula.run(Points([self.place], final=True))
-                return 0.0 if is_zero(ball) else float(ball) if ball.rel_accuracy_bits() > 53 else math.nan
+            with precision(self.bits):
+                ball = self.formula.run(algebra := Points([self.place], final=True))
+                if algebra.is_zero(ball) or ball.abs_upper() < SMALLEST_FLOAT:
+                    return 0.0
+                return float(ball) if ball.rel_accuracy_bits() > 53 else math.nan
         except (Undecided, Undefined):
             return math.nan
 
@@ -132,7 +136,7 @@ class Singularity:
         """At 0 there are floats far below 1e-15, which a fit can use to follow x^0.1. So that zone shrinks."""
         if self.centre or not any(side and side.limit_is_approached_slowly for side in self.sides(0)):
             return self
-        return Singularity(self.formula, self.place, 0.0, self.left * DEEPEST, self.right * DEEPEST)
+        return Singularity(self.formula, self.place, 0.0, self.left * DEEPEST, self.right * DEEPEST, self.bits)
 
     def _derivative(self, order: int) -> Term:
         return self._derivative(order - 1).derivative() if order else self.formula
@@ -143,7 +147,7 @@ class Singularity:
         if not (germ := germ_of(term, [self.place], [arb(direction)], reach)):
             return None
         limit = germ.limit()
-        return Side(germ, reach, germ.sign(reach), math.nan if limit is None else float(limit))
+        return Side(germ, reach, germ.sign(reach), math.nan if limit is None else float(limit), self.bits)
 
 
 class Singularities:
@@ -171,7 +175,7 @@ class Singularities:
         left, guess, right = (
             float(row[index]) for row in (self.intervals.left, self.intervals.centre, self.intervals.right)
         )
-        with precision(SINGULAR_BITS):
+        with precision(bits := singular_bits(self.formula.exact, [guess])):
             if (place := singular_point(self.formula.exact, left, guess, right)) is None:
                 return None
         centre = float(place)
@@ -180,4 +184,4 @@ class Singularities:
             left, right = min(left, math.nextafter(centre, -math.inf)), max(right, math.nextafter(centre, math.inf))
         else:
             left, right = centre - reach, centre + reach
-        return Singularity(self.formula.exact, place, centre, max(left, self.lo), min(right, self.hi))
+        return Singularity(self.formula.exact, place, centre, max(left, self.lo), min(right, self.hi), bits)

@@ -99,7 +99,8 @@ class Tiler:
             try:
                 series = algebra.multiplied_out(self.formula.exact.run(algebra))
             except (Undecided, Undefined):
-                return None
+                wants_more = algebra.lacked_bits and bits < BITS[1]
+                return self._attempt(origin, scale, terms, BITS[1], one_sided) if wants_more else None
             count = series.cell.prec - 1
             balls = [series.origin[k] for k in range(count)]
             mid = np.array([0.0 if ball.contains(0) else float(ball) for ball in balls])
