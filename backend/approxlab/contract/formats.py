@@ -18,6 +18,7 @@ class Format:
     # "module:function" in `export/`, which lies above this layer. It takes a `Network` and a `Context`.
     writer: str
     target: Use = "unused"
+    is_run: bool = False  # A program computes the network from it, in floats.
     is_pasted: bool = False  # Its text is pasted more often than its file is opened.
 
 
@@ -25,13 +26,13 @@ FORMATS = {
     each.name: each
     for each in (
         Format("json", "JSON", "network.json", "application/json", "weights:as_json"),
-        Format("numpy", "NumPy", "network.py", "text/x-python", "python:as_numpy"),
-        Format("torch", "PyTorch", "network_torch.py", "text/x-python", "python:as_torch"),
-        Format("onnx", "ONNX", "network.onnx", "application/octet-stream", "graph:as_onnx"),
+        Format("numpy", "NumPy", "network.py", "text/x-python", "python:as_numpy", is_run=True),
+        Format("torch", "PyTorch", "network_torch.py", "text/x-python", "python:as_torch", is_run=True),
+        Format("onnx", "ONNX", "network.onnx", "application/octet-stream", "graph:as_onnx", is_run=True),
         Format("latex", "LaTeX", "network.tex", "text/x-tex", "tex:as_latex", is_pasted=True),
-        Format("desmos", "Desmos", "network_desmos.txt", "text/plain", "tex:as_desmos", is_pasted=True),
+        Format("desmos", "Desmos", "network_desmos.txt", "text/plain", "tex:as_desmos", is_run=True, is_pasted=True),
         Format("csv", "CSV", "network.csv", "text/csv", "weights:as_csv"),
-        Format("c", "C", "network.c", "text/x-c", "c:as_c", target="optional"),
-        Format("breakpoints", "Breakpoints", "breakpoints.csv", "text/csv", "table:as_breakpoints"),
+        Format("c", "C", "network.c", "text/x-c", "c:as_c", is_run=True, target="optional"),
+        Format("breakpoints", "Breakpoints", "breakpoints.csv", "text/csv", "table:as_breakpoints", is_run=True),
     )
 }

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from approxlab.contract.formats import FORMATS
 from approxlab.contract.requests import ExportRequest
 from approxlab.export.context import Context
+from approxlab.export.holes import require_holes_filled
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal, blamed_on
 
@@ -28,6 +29,8 @@ def export(request: ExportRequest) -> File:
     chosen, context = FORMATS[request.format], Context.of(request, network)
     write: Writer = resolve_name(f"{__name__}.{chosen.writer}")
     try:
+        if chosen.is_run:
+            require_holes_filled(network, context)
         content = write(network, context)
     except Refusal as refusal:
         raise (refusal if refusal.field else refusal.within("format")) from None

@@ -4,13 +4,12 @@ import re
 import textwrap
 from collections.abc import Iterable
 
-import numpy as np
 from scipy.sparse import csr_array
 
 from approxlab.export.c_activations import c_function, literal
 from approxlab.export.context import Context
 from approxlab.export.header import header_lines
-from approxlab.export.table import Table, is_piecewise_linear, table_of
+from approxlab.export.table import Row, table_of
 from approxlab.model.activations import IDENTITY
 from approxlab.model.network import Layer, Network
 from approxlab.present.numbers import counted
@@ -18,9 +17,16 @@ from approxlab.present.numbers import counted
 COMMENT_WIDTH, NUMBERS_IN_A_LINE = 110, 4
 DECLARATION = "double f(const double *x);\n"
 
-TABLE = """/* Each piece: where it starts, the value there, and its slope. The first runs leftwards from its start. */
+# The second check catches a build that makes double a float and leaves float.h as it was.
+NEEDS_64_BITS = """#if DBL_MANT_DIG < 53
+#error "This code needs a 64-bit double. With 32 bits its numbers lose digits, and its error may be far larger."
+#endif
+typedef char this_code_needs_a_64_bit_double[sizeof(double) > sizeof(float) ? 1 : -1];
+"""
+
+TABLE = """/* Each piece: where it starts, an anchor, the value there, and its slope. The first has no start. */
 static const struct {{
-    double start, value, slope;
+    double start, anchor, value, slope;
 }} pieces[{count}] = {{
 {rows}}};
 
@@ -35,7 +41,7 @@ double f(const double *x)
             low = middle;
         }}
     }}
-    return pieces[low].value + pieces[low].slope * (x[0] - pieces[low].start);
+    return pieces[low].value + pieces[low].slope * (x[0] - pieces[low].anchor);
 }}
 """
 
@@ -59,16 +65,17 @@ SPARSE = """    for (size_t node = 0; node < {nodes}; node++) {{
 
 
 def as_c(network: Network, context: Context) -> str:
-    domain, header = context.domain, header_lines(network, context)
-    lo, hi = (0.0, 0.0) if domain is None else domain[0].tolist()
-    table = table_of(network, lo, hi, everywhere=True) if is_piecewise_linear(network) else None
+    table = table_of(network)
+    header = header_lines(network, table, context)
     title = f"A network with {counted(network.width, 'hidden node')} and {counted(network.dimension, 'input')}"
     if table:
         form, includes, code = "It is a table of straight pieces, and needs no library.", ["stddef"], _as_table(table)
     else:
         form, includes, code = "It runs layer by layer. Link it with -lm.", ["math", "stddef"], _as_layers(network)
     comment = _comment([f"{title}, from approxlab, in C99. {form}", *header])
-    return "\n".join([comment, "".join(f"#include <{name}.h>\n" for name in includes), DECLARATION, code])
+    return "\n".join(
+        [comment, "".join(f"#include <{name}.h>\n" for name in ["float", *includes]), NEEDS_64_BITS, DECLARATION, code]
+    )
 
 
 def _comment(sentences: list[str]) -> str:
@@ -79,8 +86,7 @@ def _comment(sentences: list[str]) -> str:
     return "/*\n" + "".join(f" * {line}\n" for line in lines) + " */\n"
 
 
-def _as_table(table: Table) -> str:
-    rows = np.column_stack([np.append(table.x[0], table.x), np.append(table.y[0], table.y), table.slopes]).tolist()
+def _as_table(rows: list[Row]) -> str:
     return TABLE.format(count=len(rows), rows="".join(f"    {{{', '.join(map(literal, row))}}},\n" for row in rows))
 
 

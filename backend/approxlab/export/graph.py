@@ -12,8 +12,8 @@ import numpy as np
 
 from approxlab.export import recipes
 from approxlab.export.context import NO_CONTEXT, Context
-from approxlab.export.patches import Patch, patch_arguments, patches_of
-from approxlab.export.primitives import primitive_tree
+from approxlab.export.patches import Patches, patch_arguments, patches_of
+from approxlab.export.primitives import Z, primitive_tree
 from approxlab.export.tracing import BOOL, DOUBLE, Graph, Traced
 from approxlab.formula.tree import Node, Number, Variable
 from approxlab.model.activations import LEAK, Activation
@@ -73,12 +73,13 @@ def _output(graph: Graph, network: Network) -> Traced:
     return h
 
 
-def activated(graph: Graph, activation: Activation, z: Traced, patches: list[Patch]) -> Traced:
+def activated(graph: Graph, activation: Activation, z: Traced, patches: Patches) -> Traced:
     if activation.name in STANDARD:
         return STANDARD[activation.name](graph, z)
     tree = primitive_tree(activation)
     formula = partial(_traced, graph, tree)
-    if patches:
+    if patches.each:
+        z = _traced(graph, patches.argument(Z), z)
         patched: Traced = recipes.patched(graph, formula, z, *patch_arguments(activation, patches))
         return patched
     return graph.emit("Expand", formula(z), graph.emit("Shape", z)) if isinstance(tree, Number) else formula(z)

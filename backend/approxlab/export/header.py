@@ -1,32 +1,39 @@
-"""What an exported file says of itself: its domain, and the network's error there."""
+"""What a C file says of itself: its domain, its inputs, and the error of its code as that runs."""
+
+import math
+from functools import partial
 
 import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.contract.targets import target_of
 from approxlab.export.context import Context
+from approxlab.export.rounding import OWN_SLACK, TABLE_SHARE, layers_rounding, table_rounding
+from approxlab.export.table import Row
+from approxlab.formula.enclosures.interval import LIBRARY_ULPS
 from approxlab.measure.consistency import Claims, vetted
-from approxlab.measure.relative.zeros import require_no_zero
+from approxlab.measure.relative.zeros import range_on, require_no_zero
 from approxlab.measure.verdict import assess
 from approxlab.model.network import Network
 from approxlab.present.numbers import about, at_least, at_most
 from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal
+from approxlab.targets.curve import Curve
+
+TITLES = {"sup": "Worst error |f - g|", "relative": "Worst relative error |f - g|/|g|"}
+# Empirical: a rounding below this share of a proof hardly shows in the three digits of their sum.
+NEGLIGIBLE_SHARE = 1e-4
 
 
-def _box(domain: Array) -> str:
-    return ", ".join(f"{low!r} <= x[{index}] <= {high!r}" for index, (low, high) in enumerate(domain.tolist()))
-
-
-def header_lines(network: Network, context: Context) -> list[str]:
-    """Plain sentences. They may hold a formula that a user typed."""
-    domain, spec = context.domain, context.target
+def header_lines(network: Network, table: list[Row] | None, context: Context) -> list[str]:
+    """Plain sentences, for the table or else for the layers. They may hold text that a user typed."""
+    domain, spec, own = context.domain, context.target, context.target_domain
     lines = [f"Domain: {'none was given' if domain is None else _box(domain)}."]
     lines += [f"Input x[{index}]: {name}" for index, name in enumerate(context.inputs)]
-    if spec is None or domain is None or context.target_domain is None:
+    if spec is None or domain is None or own is None:
         return [*lines, "Error: not known, as no target was given."]
     target, narrowed = target_of(spec), spec.fixed.narrowed(network)
-    if narrowed.dimension != target.dimension:
+    if narrowed.dimension != target.dimension or len(own) != network.dimension:
         raise Refusal("The network's inputs and the target's variables differ in number. Make them agree.", "target")
     if narrowed.layers[-1].activation.name != "identity" or len(narrowed.layers) < 2:
         raise Refusal(
@@ -36,18 +43,53 @@ def header_lines(network: Network, context: Context) -> list[str]:
         require_no_zero(target)
     found = assess(target, narrowed, PlotView(), norm=context.norm)
     claims = vetted(Claims(None, found.proven_sup, proven_relative=found.proven_relative), found.score)
-    is_data, errors, own = target.kind == "data", vars(found.score.errors), context.target_domain
+    is_data, errors = target.kind == "data", vars(found.score.errors)
     name = "data points" if is_data else target.formula.text if target.formula else "a curve through points"
     lines.append(f"Target g: {name}" + ("." if np.array_equal(own, domain) else f", only for {_box(own)}."))
-    for norm, title, proven in (
-        ("sup", "Worst error |f - g|", claims.proven_sup),
-        ("relative", "Worst relative error |f - g|/|g|", claims.proven_relative),
-    ):
-        if norm in errors and is_data:
+    is_bounded = False
+    for norm, proof in (("sup", claims.proven_sup), ("relative", claims.proven_relative)):
+        if norm not in errors:
+            continue
+        title, curve = TITLES[norm], target if norm == "relative" and isinstance(target, Curve) else None
+        if is_data:
             lines.append(f"{title}: {about(errors[norm])} at the fitted points. Nothing is known between them.")
-        elif norm in errors:
-            measured = f"at least {at_least(errors[norm])}; no upper bound is proven"
-            lines.append(f"{title}: {measured if proven is None else f'at most {at_most(proven)}, proven'}.")
-    if claims.proven_sup is not None:
-        lines.append("A proof is for the network in exact arithmetic. This code adds the rounding of 64-bit doubles.")
-    return lines + [notice.message for notice in found.notices if notice.code == "jump_gap"]
+        elif proof is None:
+            lines.append(f"{title}: at least {at_least(errors[norm])}; no upper bound is proven.")
+        elif math.isinf(rounding := _rounding(network, table, own, proof, curve)):
+            lines.append(
+                f"{title}: no upper bound is proven for this code, as none is known for its rounding. "
+                f"The network in exact arithmetic errs by {about(errors[norm])}."
+            )
+        else:
+            is_bounded = True
+            # `at_most` forgives the last digits of a float, and the slack keeps it from forgiving the rounding.
+            lines.append(f"{title}: at most {at_most((proof + rounding) * OWN_SLACK)}, proven.")
+            lines.append(f"  That is the network's {at_most(proof)}, plus {at_most(rounding, 2)} for rounding.")
+    return (
+        lines + [_assumptions(table)] * is_bounded + [each.message for each in found.notices if each.code == "jump_gap"]
+    )
+
+
+def _box(domain: Array) -> str:
+    return ", ".join(f"{low!r} <= x[{index}] <= {high!r}" for index, (low, high) in enumerate(domain.tolist()))
+
+
+def _rounding(network: Network, table: list[Row] | None, domain: Array, proof: float, curve: Curve | None) -> float:
+    """What the code adds to the proof. With a curve, both are shares of its size."""
+    if table:
+        # Here |f| ≤ (1 + proof)·|g|. A curve is far above the floats that underflow, which the slack covers.
+        return TABLE_SHARE * (1 + proof) * OWN_SLACK if curve else table_rounding(table, *domain[0].tolist())
+    least_size = partial(_least_size, curve, int(np.ptp(domain, axis=1).argmax())) if curve else None
+    return layers_rounding(network, domain, NEGLIGIBLE_SHARE * proof, least_size)
+
+
+def _least_size(curve: Curve, free: int, lo: Array, hi: Array) -> Array:
+    return range_on(curve, lo[:, free], hi[:, free])[0]
+
+
+def _assumptions(table: list[Row] | None) -> str:
+    library = "" if table else f", and functions of math.h within {LIBRARY_ULPS} ulps"
+    return (
+        "The bound is for this code as it runs, with or without fused multiply-add. It assumes IEEE 754 doubles that "
+        f"round to nearest, no -ffast-math{library}."
+    )

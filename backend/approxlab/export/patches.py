@@ -4,6 +4,7 @@ approxlab gives a hole its limit, and works in higher precision where a formula 
 An export cannot, so it carries a table of patches, made by comparing the two.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass, replace
 from functools import lru_cache, reduce
@@ -11,9 +12,11 @@ from functools import lru_cache, reduce
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from approxlab.arrays import EPS, Array
+from approxlab.arrays import EPS, Array, Mask
 from approxlab.export.primitives import Rewrites, primitive_tree
 from approxlab.formula import Formula
+from approxlab.formula.periods import period_of
+from approxlab.formula.reading.derived import minus
 from approxlab.formula.singularities.isolation import isolate_singularities
 from approxlab.formula.tree import Node, Variable, apply
 from approxlab.model.activations import Activation
@@ -34,6 +37,10 @@ BLUR = 64 * EPS
 FAR = np.geomspace(16, SEARCHES[-1], 33)
 # Empirical: no float is π/2, so tan is finite there. It is a pole if so much taller than at this share of the room.
 POLE_HEIGHT, POLE_PROBE = 1e6, 0.01
+# Empirical: a hole just past the search's end spoils values just inside it, so only this share of it is relied on.
+SURE_SHARE = 0.98
+# Empirical: for the same reason, a periodic formula is searched this many periods to each side, and not just half.
+PERIOD_MARGIN = 0.6
 
 Values = Callable[[Array], Array]
 PERIODIC_FROM = 16  # Empirical: so many singular points are periodic, and a wider search would only blur them.
@@ -61,40 +68,76 @@ class Patch:
         return reduce(lambda inner, term: apply("+", term, apply("*", offset, inner)), rest, first)
 
 
-def find_patches(activation: Activation, lacking: Rewrites | None = None, degree: int = DEGREE) -> list[Patch]:
-    """The patches for the activation in a format that lacks some operations. Where two overlap, the earlier holds."""
+@dataclass(frozen=True)
+class Patches:
+    """Where two overlap, the earlier holds. Holes without end either repeat, or are filled only as far as `reach`."""
+
+    each: tuple[Patch, ...] = ()
+    period: float | None = None
+    reach: float = math.inf
+
+    def argument(self, z: Node) -> Node:
+        """What the patched formula is given: z moved into the first period, or made NaN beyond the reach."""
+        if self.period:
+            return minus(z, apply("*", self.period, apply("floor", apply("+", apply("/", z, self.period), 0.5))))
+        if self.reach < math.inf:
+            return apply("+", z, apply("*", 0, apply("sqrt", minus(self.reach, apply("abs", z)))))
+        return z
+
+    def meet(self, lo: Array, hi: Array) -> Mask:
+        """Whether an export may be anything other than the plain formula, on each interval."""
+        met = (np.maximum(-lo, hi) > self.reach) | bool(self.period)
+        for patch in self.each:
+            met |= (lo <= patch.hi) & (hi >= patch.lo)
+        return met
+
+
+def find_patches(activation: Activation, lacking: Rewrites | None = None, degree: int = DEGREE) -> Patches:
+    """The patches for the activation in a format that lacks some operations."""
     formula = activation.formula
     if activation.name or activation.polynomial is not None:
-        return []
+        return Patches()
     plain = replace(formula, tree=primitive_tree(activation, Variable(formula.variables[0]), lacking)).raw
+    with np.errstate(all="ignore"):  # Values that are not finite are what is being looked for.
+        if period := period_of(formula):
+            centres, reach = _centres(formula, plain, (PERIOD_MARGIN * period,))
+            if np.abs(centres).max(initial=0.0) > period / 2 or len(centres) < MOST_SINGULAR_POINTS:
+                found = _around(centres, formula, plain, degree)
+                return Patches(found, period if found else None)
+        centres, reach = _centres(formula, plain, SEARCHES)
+        found = _around(centres, formula, plain, degree)
+        tails = [tail for side in (-1, 1) if (tail := _tail(formula, plain, side * FAR))]
+    # Holes that go on into the outer half of the search are taken to go on beyond it.
+    is_endless = any(abs(patch.centre) > reach / 2 for patch in found) and not activation.is_plain_beyond(reach)
+    return Patches((*found, *tails), reach=reach if is_endless else math.inf)
+
+
+def _around(centres: Array, formula: Formula, plain: Values, degree: int) -> tuple[Patch, ...]:
     points: list[Patch] = []
     sides: list[Patch | None] = []
-    with np.errstate(all="ignore"):  # Values that are not finite are what is being looked for.
-        centres = _centres(formula, plain)
-        gaps = np.minimum(np.diff(centres, prepend=-np.inf, append=np.inf) / 2, 1.0)
-        for centre, left, right in zip(centres.tolist(), gaps[:-1], gaps[1:], strict=True):
-            at = np.array([centre])
-            nearby = np.abs(formula(centre + POLE_PROBE * np.array([-left, right])))
-            if not np.isfinite((value := formula(at))[0]) or abs(value[0]) > POLE_HEIGHT * max(1.0, *nearby):
-                continue  # No polynomial can stand in for a pole.
-            found = [_beside(formula, plain, centre, room, degree) for room in (-left, right)]
-            if any(found) or not np.isfinite(plain(at)[0]):
-                points.append(Patch(centre, centre, centre, (float(value[0]),)))
-            sides += found
-        sides += [_tail(formula, plain, side * FAR) for side in (-1, 1)]
-    return [*points, *filter(None, sides)]
+    gaps = np.minimum(np.diff(centres, prepend=-np.inf, append=np.inf) / 2, 1.0)
+    for centre, left, right in zip(centres.tolist(), gaps[:-1], gaps[1:], strict=True):
+        at = np.array([centre])
+        nearby = np.abs(formula(centre + POLE_PROBE * np.array([-left, right])))
+        if not np.isfinite((value := formula(at))[0]) or abs(value[0]) > POLE_HEIGHT * max(1.0, *nearby):
+            continue  # No polynomial can stand in for a pole.
+        found = [_beside(formula, plain, centre, room, degree) for room in (-left, right)]
+        if any(found) or not np.isfinite(plain(at)[0]):
+            points.append(Patch(centre, centre, centre, (float(value[0]),)))
+        sides += found
+    return (*points, *filter(None, sides))
 
 
 @lru_cache(maxsize=128)
-def patches_of(activation: Activation) -> list[Patch]:
+def patches_of(activation: Activation) -> Patches:
     """For a format that lacks nothing. They are kept, as a network is often exported in several formats."""
     return find_patches(activation)
 
 
-def patch_arguments(activation: Activation, patches: list[Patch]) -> tuple[float, list[tuple[object, ...]]]:
+def patch_arguments(activation: Activation, patches: Patches) -> tuple[float, list[tuple[object, ...]]]:
     """What `recipes.patched` takes: a number at which the formula has a value, and the table."""
     tries = np.outer(ORDINARY_SIZES, [1, -1]).ravel()
-    return float(tries[np.argmax(np.isfinite(activation.formula.raw(tries)))]), list(map(astuple, patches))
+    return float(tries[np.argmax(np.isfinite(activation.formula.raw(tries)))]), list(map(astuple, patches.each))
 
 
 def _errors(values: Array, truth: Array) -> Array:
@@ -102,16 +145,18 @@ def _errors(values: Array, truth: Array) -> Array:
     return np.where(np.isfinite(truth), np.fmin(np.abs(values - truth), np.inf), 0.0)
 
 
-def _centres(formula: Formula, plain: Values) -> Array:
+def _centres(formula: Formula, plain: Values, searches: tuple[float, ...]) -> tuple[Array, float]:
+    """The singular points nearest to 0, and a distance within which there are no others."""
     found, searched = [], -1.0
-    for reach in SEARCHES:
+    for reach in searches:
         centres = isolate_singularities(formula, -reach, reach).centre
         found += [(centre, reach) for centre in centres.tolist() if abs(centre) > searched]
         searched = reach
         if len(found) >= PERIODIC_FROM:
             break
     nearest = sorted(found, key=lambda point: abs(point[0]))[:MOST_SINGULAR_POINTS]
-    return np.unique([exact for centre, reach in nearest for exact in _sharpened(formula, plain, centre, reach)])
+    sharp = np.unique([exact for centre, reach in nearest for exact in _sharpened(formula, plain, centre, reach)])
+    return sharp, SURE_SHARE * (searched if len(nearest) == len(found) else abs(nearest[-1][0]))
 
 
 def _sharpened(formula: Formula, plain: Values, centre: float, reach: float) -> Iterator[float]:

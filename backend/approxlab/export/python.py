@@ -8,7 +8,7 @@ from approxlab.arrays import Array
 from approxlab.export import recipes
 from approxlab.export.context import Context
 from approxlab.export.patches import patch_arguments, patches_of
-from approxlab.export.primitives import primitive_tree
+from approxlab.export.primitives import Z, primitive_tree
 from approxlab.formula.tree import Node, Number, Variable
 from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.network import Network
@@ -127,11 +127,11 @@ def _body(activation: Activation, library: str) -> str:
     if isinstance(tree, Number):
         return f"0 * z + {tree.value!r}"
     code = "z" if activation is IDENTITY else _code(tree, library)
-    if not (patches := patches_of(activation)):
+    if not (patches := patches_of(activation)).each:
         return code
     ordinary, table = patch_arguments(activation, patches)
     rows = "".join(f"        {row!r},\n" for row in table)
-    return f"patched({library}, lambda z: {code}, z, {ordinary!r}, [\n{rows}    ])"
+    return f"patched({library}, lambda z: {code}, {_code(patches.argument(Z), library)}, {ordinary!r}, [\n{rows}    ])"
 
 
 def _code(node: Node, library: str, as_array: bool = False) -> str:

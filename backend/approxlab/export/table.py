@@ -1,109 +1,123 @@
-"""A network of ReLUs on one input as what it is: a table of straight pieces."""
+"""A network of ReLUs or steps on one input as what it is: a table of straight pieces.
 
-from dataclasses import dataclass
+The pieces are found in exact fractions, and each entry of a table is rounded once.
+"""
+
+import csv
+import io
+import math
+import sys
+from collections import defaultdict
+from contextlib import suppress
 from itertools import pairwise
+from typing import NamedTuple
 
-import numpy as np
+from flint import fmpq
 
-from approxlab.arrays import Array
 from approxlab.export.context import Context
-from approxlab.model.activations import IDENTITY
-from approxlab.model.breakpoints import exact_pieces
-from approxlab.model.network import BLOCK, Network
+from approxlab.model.activations import IDENTITY, STEP
+from approxlab.model.network import Network
+from approxlab.model.nodes import Nodes
+from approxlab.model.pieces import ZERO, Piece, exactly, is_rectifier, nearest_float, pieces_along
 from approxlab.refusal import Refusal
-from approxlab.targets.variables import FixedVariables
 
-# Empirical. Each layer can double the pieces, so a deep network may have more than any file could hold.
-MOST_PIECES, MOST_WORK = 200_000, 200_000_000  # The work is pieces × nodes.
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    x: Array  # Strictly increasing.
-    y: Array
-    slopes: Array  # Before the first x, between each two, and after the last.
+LARGEST, SMALLEST_NORMAL = sys.float_info.max, sys.float_info.min
+# Empirical: moving a corner to a float may tilt a piece by this share of its height. Past that, it takes two rows.
+MOST_TILT = fmpq(1, 10**13)
 
 
-def is_piecewise_linear(network: Network) -> bool:
-    activations = [layer.activation for layer in network.layers if layer.activation != IDENTITY]
-    return network.dimension == 1 and all(each.straight and each.continuous for each in activations)
+class Row(NamedTuple):
+    """From `start` to the next row's, the network is value + slope·(x − anchor)."""
+
+    start: float
+    anchor: float
+    value: float
+    slope: float
 
 
-def table_of(network: Network, lo: float, hi: float, everywhere: bool) -> Table | None:
-    """With rows at lo, at hi, and at the corners between them or else `everywhere`. None if it is too long."""
-    with np.errstate(all="ignore"):  # A level node has no corner, and a table that overflows is not returned.
-        try:
-            table = (_exact if network.nodes and network.nodes.activation.straight else _in_depth)(
-                network, lo, hi, everywhere
-            )
-        except OverflowError:
-            return None
-    return table if table and np.isfinite(np.concatenate([table.x, table.y, table.slopes])).all() else None
+def _is_of_rectifiers(network: Network) -> bool:
+    return all(layer.activation == IDENTITY or is_rectifier(layer.activation) for layer in network.layers)
 
 
-def _exact(network: Network, lo: float, hi: float, everywhere: bool) -> Table:
-    """One hidden layer. Each entry is its exact value, rounded once, so a rising network gives a rising table."""
-    assert network.nodes
-    corners = network.nodes.places(np.zeros(1)) if everywhere else np.empty(0)
-    reach = 2 * float(np.abs(np.append(corners, [lo, hi])).max()) + 1
-    parts = [exact_pieces(network.nodes, *ends) for ends in pairwise([-reach, lo, hi, reach]) if ends[0] < ends[1]]
-    x, y = (np.array([float(each) for part in parts for each in part[column][1:]])[:-1] for column in (0, 1))
-    slopes = np.array([float(each) for part in parts for each in part[2]])
-    kept = np.flatnonzero((np.diff(x, append=np.inf) > 0) & (everywhere | ((x >= lo) & (x <= hi))))
-    return Table(x[kept], y[kept], slopes[np.append(np.searchsorted(x, x[kept[0]]), kept + 1)])
+def table_of(network: Network) -> list[Row] | None:
+    """A row for each piece that holds a float. None if the network is no table, is too long, or overflows."""
+    with suppress(Refusal, OverflowError):
+        if network.nodes and network.nodes.activation == STEP:
+            return _stairs(network.nodes)
+        if network.dimension == 1 and _is_of_rectifiers(network):
+            pieces = pieces_along(network, [(-LARGEST, LARGEST)])
+            starts = [_float_from(piece.start) for piece in pieces]
+            lasts = [*(math.nextafter(start, -math.inf) for start in starts[1:]), LARGEST]
+            return [_anchored(*each) for each in zip(pieces, starts, lasts, strict=True) if each[1] <= each[2]]
+    return None
 
 
-def _in_depth(network: Network, lo: float, hi: float, everywhere: bool) -> Table | None:
-    """Between the corners so far, each node's input is a line, and has at most one zero."""
-    x = np.unique([lo, hi])
-    for depth, layer in enumerate(network.layers):
-        if layer.activation != IDENTITY:
-            found = [x]
-            for left, middle, right in _blocks(network, x):
-                z, slopes = _lines(network, depth, middle)
-                zeros = middle[:, None] - z / slopes
-                found.append(zeros[(zeros > left[:, None]) & (zeros < right[:, None])])
-            x = np.unique(np.concatenate(found))
-            x = x if everywhere else x[(x >= lo) & (x <= hi)]
-        if len(x) > min(MOST_PIECES, MOST_WORK // (network.width + 1)):
-            return None
-    slopes = np.concatenate(
-        [_lines(network, len(network.layers), middle)[1][:, 0] for _, middle, _ in _blocks(network, x)]
-    )
-    kept = np.flatnonzero((np.diff(slopes) != 0) | (x == lo) | (x == hi))
-    return Table(x[kept], network.layer_by_layer(x[kept, None]), slopes[np.append(0, kept + 1)])
+def _float_from(place: fmpq) -> float:
+    """The least float that is not below the place."""
+    x = nearest_float(place)
+    return x if exactly(x) >= place else math.nextafter(x, math.inf)
 
 
-def _blocks(network: Network, x: Array) -> list[Array]:
-    """A few pieces at a time, the two endless ones included: their left ends, a point inside, and their right ends."""
-    inside = np.concatenate([x[:1] - abs(x[0]) - 1, (x[:-1] + x[1:]) / 2, x[-1:] + abs(x[-1]) + 1])
-    pieces = np.array([np.append(-np.inf, x), inside, np.append(x, np.inf)])
-    return np.array_split(pieces, min(len(inside), len(inside) * network.width // BLOCK + 1), axis=1)
+def _anchored(piece: Piece, first: float, last: float) -> Row:
+    """The anchor is the piece's float at which |f| is least, so that neither term is much larger than their sum.
+
+    A slope that underflows has few digits, and must not be multiplied by a distance from far away. It takes 0.
+    """
+    slope = nearest_float(piece.slope)
+    zero = -piece.intercept / piece.slope if abs(slope) >= SMALLEST_NORMAL else ZERO
+    anchor = nearest_float(min(max(zero, exactly(first)), exactly(last)))
+    return Row(first, anchor, nearest_float(piece(exactly(anchor))), slope)
 
 
-def _lines(network: Network, depth: int, x: Array) -> tuple[Array, Array]:
-    """The value and the slope of the inputs to the nodes of this layer. Past the last, those of the output."""
-    values, slopes = x[:, None], np.ones((len(x), 1))
-    for index, layer in enumerate(network.layers[: depth + 1]):
-        values, slopes = values @ layer.matrix + layer.biases, slopes @ layer.matrix
-        if index < depth:
-            z, values = values, layer.activation(values)
-            slopes = slopes * layer.activation.slope(z, values)
-    return values, slopes
+def _stairs(nodes: Nodes) -> list[Row]:
+    """Each step is at the first float on its far side, so the rounding of w·x + b cannot move it."""
+    height, rises = exactly(nodes.c), defaultdict[float, fmpq](fmpq)
+    for w, b, a in zip(*(map(exactly, each.tolist()) for each in (nodes.w, nodes.b, nodes.a)), strict=True):
+        at_left, at_right = (w * exactly(end) + b >= 0 for end in (-LARGEST, LARGEST))
+        height += a if at_left else ZERO
+        if at_left != at_right:  # A step is 1 at its own place, so one that falls does so a float later.
+            start = _float_from(-b / w) if at_right else math.nextafter(-_float_from(b / w), math.inf)
+            rises[start] += a if at_right else -a
+    rows = [Row(-LARGEST, 0.0, nearest_float(height), 0.0)]
+    for start in sorted(start for start, rise in rises.items() if rise):
+        height += rises[start]
+        rows.append(Row(start, 0.0, nearest_float(height), 0.0))
+    return rows
 
 
 def as_breakpoints(network: Network, context: Context) -> str:
-    """CSV. Straight lines through its rows are the network on the domain."""
-    domain = context.domain
-    if domain is not None:  # A variable that is fixed at one value is no column of the table.
-        network = FixedVariables.of(domain.tolist()).narrowed(network)
-        domain = domain[domain[:, 0] < domain[:, 1]]
-    if not is_piecewise_linear(network):
-        raise Refusal(
-            "Only a network of ReLUs or leaky ReLUs with one input is a table of breakpoints. Use c or csv.", "format"
-        )
-    if domain is None:
+    """CSV. Straight lines through its rows are the network on the domain. A fixed variable is no column."""
+    box = [] if context.domain is None else context.domain.tolist()
+    free = [index for index in range(network.dimension) if not box or box[index][0] < box[index][1]]
+    if len(free) > 1 or not _is_of_rectifiers(network):
+        raise Refusal("Only a network of ReLUs or leaky ReLUs with one input is a table of breakpoints. Use c or csv.")
+    if not box:
         raise Refusal("A table of breakpoints needs its two ends. Give a domain, such as [[0, 1]].", "domain")
-    if not (table := table_of(network, float(domain[0, 0]), float(domain[0, 1]), everywhere=False)):
-        raise Refusal("On this domain the network has too many pieces for a table, or overflows. Use c.", "format")
-    return "x,y\n" + "".join(f"{x!r},{y!r}\n" for x, y in zip(table.x.tolist(), table.y.tolist(), strict=True))
+    try:
+        points = _breakpoints(pieces_along(network, box))
+    except OverflowError:
+        raise Refusal("On this domain the network overflows. Choose a shorter one.", "domain") from None
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows([(context.heading("x", free[0]), "y"), *points])
+    return out.getvalue()
+
+
+def _breakpoints(pieces: list[Piece]) -> list[tuple[float, float]]:
+    """Points on the network, at both ends and at the float nearest to each corner.
+
+    That float lies on one of the corner's two pieces. If it would tilt the other, the float across the corner is added.
+    """
+    places = {nearest_float(pieces[0].start), nearest_float(pieces[-1].end)}
+    for left, right in pairwise(pieces):
+        places.add(x := nearest_float(left.end))
+        missed, across = (right, math.inf) if exactly(x) < left.end else (left, -math.inf)
+        tilt = abs(right(exactly(x)) - left(exactly(x)))
+        if tilt > MOST_TILT * max(abs(missed(missed.start)), abs(missed(missed.end))):
+            places.add(math.nextafter(x, across))
+    points, remaining = [], iter(pieces)
+    piece = next(remaining)
+    for x in sorted(places):
+        while piece.end < exactly(x):
+            piece = next(remaining)
+        points.append((x, nearest_float(piece(exactly(x)))))
+    return points

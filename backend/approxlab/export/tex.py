@@ -8,7 +8,7 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.export.context import NO_CONTEXT, Context
-from approxlab.export.patches import Patch, find_patches
+from approxlab.export.patches import Patch, Patches, find_patches
 from approxlab.export.primitives import Rewrites, Z, primitive_tree
 from approxlab.formula.reading.derived import minus
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
@@ -147,10 +147,14 @@ def as_desmos(network: Network, context: Context) -> str:
     return "\n".join([*lines, f"f{arguments}={values[0]}"]) + "\n"
 
 
-def _check_size(network: Network, patches: dict[Activation, list[Patch]]) -> None:
+def _check_size(network: Network, patches: dict[Activation, Patches]) -> None:
     terms = sum(
         int((layer.weights != 0).sum() + len(layer.biases))
-        * (1 + layer.activation.formula.size // OPERATIONS_PER_TERM + len(patches.get(layer.activation, [])))
+        * (
+            1
+            + layer.activation.formula.size // OPERATIONS_PER_TERM
+            + len(patches.get(layer.activation, Patches()).each)
+        )
         for layer in network.layers
     )
     if terms > MOST_TERMS:
@@ -164,9 +168,12 @@ def _bracketed(text: str) -> str:
 def _definition(activation: Activation) -> str:
     """A formula on paper loses no digits, so only its holes need a case of their own."""
     formula = _tex(_with_indicators(primitive_tree(activation, Z, IN_LATEX)))
+    patches = find_patches(activation, degree=0)
+    if patches.period or patches.reach < math.inf:
+        return rf"{formula} \quad \text{{(or its limit, at a hole)}}"
     holes = [
         patch
-        for patch in find_patches(activation, degree=0)
+        for patch in patches.each
         if patch.lo == patch.hi and not np.isclose(activation.formula.raw(at := np.array([patch.lo])), patch(at))
     ]
     cases = "".join(rf"{_number(hole.coefficients[0])} & z={_number(hole.centre)} \\ " for hole in holes)
@@ -181,19 +188,21 @@ def _with_indicators(node: Node) -> Node:
     return apply("indicator", inner) if node.operation in RELATIONS else inner
 
 
-def _desmos_patches(activation: Activation) -> list[Patch]:
+def _desmos_patches(activation: Activation) -> Patches:
     primitive_tree(activation, Z, IN_DESMOS)  # It refuses what Desmos lacks.
     # The patches are found by running the formula, and only Desmos can run its own spellings.
     return find_patches(activation, IN_BOTH | {"erfc": IN_DESMOS["erfc"]}, DESMOS_DEGREE)
 
 
-def _applied(activation: Activation, patches: list[Patch], argument: str) -> str:
+def _applied(activation: Activation, patches: Patches, argument: str) -> str:
     if activation is IDENTITY:
         return argument
     z = Variable(_bracketed(argument))
+    if (moved := patches.argument(z)) != z:
+        z = Variable(_bracketed(_tex(moved)))
     formula = _tex(primitive_tree(activation, z, IN_DESMOS))
-    cases = "".join(f"{_condition(patch, z.name)}:{_tex(patch.tree(z))}," for patch in patches)
-    return rf"\left\{{{cases}{formula}\right\}}" if patches else formula
+    cases = "".join(f"{_condition(patch, z.name)}:{_tex(patch.tree(z))}," for patch in patches.each)
+    return rf"\left\{{{cases}{formula}\right\}}" if patches.each else formula
 
 
 def _condition(patch: Patch, z: str) -> str:

@@ -53,7 +53,8 @@ def rounding_error(tree: Node, boxes: Mapping[str, Interval]) -> Array:
         return np.where(np.isfinite(result.range.magnitude), error, np.inf)
 
 
-def _with_rounding(node: Node, result: Series, arguments: Sequence[Series]) -> Series:
+def own_rounding(node: Node, result: Series, arguments: Sequence[Series]) -> Array:
+    """A bound on the error that one operation adds to those of its arguments."""
     size = result.range.magnitude
     if not isinstance(node, Apply) or node.operation in ARITHMETIC:
         error = EPS * size
@@ -66,8 +67,12 @@ def _with_rounding(node: Node, result: Series, arguments: Sequence[Series]) -> S
         error = 2 * COMPOUND_ULPS * EPS * arguments[0].range.magnitude
     else:
         error = (np.inf if node.operation in UNEVEN else COMPOUND_ULPS * EPS) * size
-    error = error + np.minimum(size, TINY)
-    return replace(result, tail=result.tail + Balls(np.zeros((1, len(size))), error[None]))
+    return np.asarray(error + np.minimum(size, TINY))
+
+
+def _with_rounding(node: Node, result: Series, arguments: Sequence[Series]) -> Series:
+    error = own_rounding(node, result, arguments)
+    return replace(result, tail=result.tail + Balls(np.zeros((1, len(error))), error[None]))
 
 
 def _series(node: Node, variables: Mapping[str, Series], afterwards: Afterwards | None) -> Series:

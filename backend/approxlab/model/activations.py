@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from scipy.special import ndtr
 
-from approxlab.arrays import Array
+from approxlab.arrays import EPS, Array
 from approxlab.formula import Formula, read_formula
 from approxlab.formula.enclosures.series import Series
 from approxlab.formula.polynomials import as_polynomial
@@ -34,6 +34,10 @@ DIFFERENCE_STEP = 1e-6  # Derived: a central difference is most accurate near th
 LONG_FORMULA = 40  # Empirical: from this many operations, a table is quicker than the formula.
 # Derived from the intervals in `NAMED`: the most that an activation differs from its lines outside them.
 TAIL_ERROR = 1e-17
+# Empirical. Far out, rounding z itself moves a value by about EPS·|z| of its size. A value from float64 is kept if its
+# enclosure is within this many such roundings, and within this share of its size.
+FAR_ROUNDINGS, MOST_FAR_ERROR = 1_000, 1e-8
+LARGEST_INPUT = 1e300  # Derived: about the largest float.
 
 
 @dataclass(frozen=True)
@@ -66,21 +70,56 @@ class Activation:
     def __call__(self, z: Array) -> Array:
         if self.name:
             return self.formula.raw(z)
+        values = self._unchecked(z)
+        if not self._is_plain_far_out and (far := np.abs(z) > self._repair[1]).any():
+            values[far] = self._checked(z[far].astype(float))
+        return values
+
+    def _unchecked(self, z: Array) -> Array:
+        """Right as far as it is repaired. Further out, it may lose every digit beside a hole."""
         return self.formula.filled(z, self.repaired.values(z) if self.repaired else self.formula.raw(z))
+
+    def _checked(self, z: Array) -> Array:
+        """Float64's value where its enclosure is narrow, and elsewhere the value or the limit from Arb."""
+        values, bounds = self.formula.raw(z), self.formula.enclose(z, z, 0).range
+        with np.errstate(all="ignore"):  # A value that is not finite is doubtful.
+            share = np.minimum(FAR_ROUNDINGS * EPS * np.abs(z), MOST_FAR_ERROR)
+            doubtful = ~(bounds.hi - bounds.lo <= share * np.maximum(np.abs(values), self._typical_size))
+        values[doubtful & np.isfinite(values)] = self.formula(z[doubtful & np.isfinite(values)], tolerance=0.0)
+        return self.formula.filled(z, values)
+
+    @cached_property
+    def _typical_size(self) -> float:
+        return float(np.median(np.nan_to_num(np.abs(self._unchecked(np.linspace(-NEAR, NEAR, 32))))))
+
+    @cached_property
+    def _is_plain_far_out(self) -> bool:
+        return self.is_plain_beyond(self._repair[1])
+
+    def is_plain_beyond(self, reach: float) -> bool:
+        """Whether interval arithmetic proves that it has no hole, pole or jump with |z| above the reach."""
+        edges = np.geomspace(reach, LARGEST_INPUT, 400)
+        lo, hi = np.append(edges[:-1], -edges[1:]), np.append(edges[1:], -edges[:-1])
+        return bool(self.formula.enclose(lo, hi, 0).continuous.all())
 
     def enclose(self, lo: Array, hi: Array, order: int) -> Series:
         """Rigorous bounds on σ and its Taylor coefficients up to `order`, on each interval [lo, hi]."""
         return (self.repaired or self.formula).enclose(lo, hi, order)
 
-    @cached_property
+    @property
     def repaired(self) -> Repaired | None:
         """For a typed activation with a hole, such as sin(x)/x at 0: a version that stays accurate beside the hole."""
+        return self._repair[0]
+
+    @cached_property
+    def _repair(self) -> tuple[Repaired | None, float]:
+        """The repaired version if one is needed, and the |z| up to which no hole is left."""
         if self.name or isolate_singularities(self.formula, -FAR, FAR).bounded.all():
-            return None
+            return None, FAR
         for reach in (FAR, MIDDLE, NEAR):
             with suppress(Refusal):  # It may be too large far out, where no node goes.
-                return Repair(self.formula, np.linspace(-reach, reach, FIRST_CELLS + 1)).function()
-        return None
+                return Repair(self.formula, np.linspace(-reach, reach, FIRST_CELLS + 1)).function(), reach
+        return None, FAR
 
     def slope(self, z: Array, value: Array) -> Array:
         """σ′(z), given `value` = σ(z). Without a `derivative`, it is a central difference."""
@@ -92,9 +131,11 @@ class Activation:
             return slopes
 
     @property
-    def for_solvers(self) -> "Activation | Tabulated":
+    def for_solvers(self) -> "Activation | Unchecked | Tabulated":
         """Its values and slopes for a search, which needs only about ten digits: from a table, if it is long."""
-        return self if self.name or self.formula.size < LONG_FORMULA or self.polynomial is not None else _table(self)
+        if self.name or self.polynomial is not None:
+            return self
+        return Unchecked(self) if self.formula.size < LONG_FORMULA else _table(self)
 
     @cached_property
     def formula(self) -> Formula:
@@ -138,9 +179,22 @@ class Activation:
         return bool(self.enclose(edges[:-1], edges[1:], 0).continuous.all())
 
 
+@dataclass(frozen=True)
+class Unchecked:
+    """A typed activation without the slow check for holes far out. Nothing is measured or proven with it."""
+
+    activation: Activation
+
+    def __call__(self, z: Array) -> Array:
+        return self.activation._unchecked(z)
+
+    def slope(self, z: Array, value: Array) -> Array:
+        return self.activation.slope(z, value)
+
+
 @lru_cache(maxsize=2)
 def _table(activation: Activation) -> Tabulated:
-    return Tabulated(activation, activation.slope)
+    return Tabulated(Unchecked(activation), activation.slope)
 
 
 def _density(z: Array) -> Array:

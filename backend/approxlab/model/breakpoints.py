@@ -7,11 +7,13 @@ import math
 from fractions import Fraction
 
 import numpy as np
+from flint import fmpq
 
 from approxlab.arrays import Array
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.model.nodes import Nodes
+from approxlab.model.pieces import pieces_along
 
 
 def relus_through(x: Array, y: Array, slope_sign: int = 0, bend_sign: int = 0) -> Network:
@@ -39,20 +41,9 @@ def relus_through(x: Array, y: Array, slope_sign: int = 0, bend_sign: int = 0) -
     return Network.shallow(RELU, w, b, a, float(c))
 
 
-def exact_pieces(nodes: Nodes, lo: float, hi: float) -> tuple[list[Fraction], list[Fraction], list[Fraction]]:
+def exact_pieces(nodes: Nodes, lo: float, hi: float) -> tuple[list[fmpq], list[fmpq], list[fmpq]]:
     """For ReLUs or leaky ReLUs on [lo, hi]: the knots, the height at each, and the slope of each piece."""
-    leak = Fraction(nodes.activation.tails.left[0] if nodes.activation.tails else 0)
-    start, end, height, slope = Fraction(lo), Fraction(hi), Fraction(nodes.c), Fraction(0)
-    bends: dict[Fraction, Fraction] = {}
-    for w, b, a in zip(*(map(Fraction, each.tolist()) for each in (nodes.w, nodes.b, nodes.a)), strict=True):
-        z = w * start + b
-        gain = 1 if (z or w) > 0 else leak
-        height, slope = height + a * gain * z, slope + a * gain * w
-        if w and start < (corner := -b / w) < end:
-            bends[corner] = bends.get(corner, Fraction(0)) + a * abs(w) * (1 - leak)
-    knots, heights, slopes = [start], [height], [slope]
-    for knot in [*sorted(corner for corner, bend in bends.items() if bend), end]:
-        heights.append(heights[-1] + slopes[-1] * (knot - knots[-1]))
-        knots.append(knot)
-        slopes.append(slopes[-1] + bends.get(knot, 0))
-    return knots, heights, slopes[:-1]
+    pieces = pieces_along(Network.shallow(nodes.activation, nodes.w, nodes.b, nodes.a, nodes.c), [(lo, hi)])
+    knots = [pieces[0].start, *(piece.end for piece in pieces)]
+    heights = [pieces[0](knots[0]), *(piece(piece.end) for piece in pieces)]
+    return knots, heights, [piece.slope for piece in pieces]

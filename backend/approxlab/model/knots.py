@@ -3,8 +3,9 @@
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.model.network import Network
+from approxlab.model.network import BLOCK, Layer, Network
 from approxlab.model.nodes import Nodes
+from approxlab.refusal import Refusal
 
 # Empirical: the arguments z at which a smooth activation's bend is marked, closest where it curves most.
 BEND = np.array([-8, -5, -3, -2, -1.25, -0.6, 0, 0.6, 1.25, 2, 3, 5, 8])
@@ -12,6 +13,8 @@ BEND = np.array([-8, -5, -3, -2, -1.25, -0.6, 0, 0.6, 1.25, 2, 3, 5, 8])
 MARKS_PER_NODE, SPARE_MARKS = 6, 64
 # Empirical, for an activation without straight tails: the most marks that the width may call for, and that speed may.
 MOST_FOR_WIDTH, MOST_MARKS = 1_000, 40_000
+# Empirical: each layer can double the pieces, and measuring this many takes about 200 MB.
+MOST_PIECES = 300_000
 
 
 def knots_of(network: Network, lo: float, hi: float) -> tuple[Array, Array]:
@@ -37,16 +40,35 @@ def _marks(nodes: Nodes, lo: float, hi: float) -> Array:
 
 def _corners_in_depth(network: Network, lo: float, hi: float) -> Array:
     """A deep piecewise-linear network is linear between the corners so far, so each layer's are easy to add."""
-    x = np.array([lo, hi])
-    for depth in range(len(network.layers) - 1):
-        h = x[:, None]
-        for layer in network.layers[:depth]:
-            h = layer.activation(h @ layer.matrix + layer.biases)
-        z = h @ network.layers[depth].matrix + network.layers[depth].biases
-        cell, node = np.nonzero(np.sign(z[:-1]) * np.sign(z[1:]) < 0)
-        before, after = z[cell, node], z[cell + 1, node]
-        x = np.union1d(x, x[cell] + np.diff(x)[cell] * before / (before - after))
+    x, hidden = np.array([lo, hi]), network.layers[:-1]
+    rows = max(1, BLOCK // max((len(layer.biases) for layer in hidden), default=1))
+    for depth in range(1, len(hidden) + 1):
+        found, count = [x], len(x)
+        for start in range(0, len(x) - 1, rows):
+            found.append(np.unique(_zeros_between(hidden[:depth], x[start : start + rows + 1])))
+            if (count := count + len(found[-1])) > MOST_PIECES + 1:
+                raise Refusal(
+                    f"The network has over {MOST_PIECES:,} pieces on this interval, which is too many to follow. Its "
+                    f"first {depth - 1} hidden layers, of {len(hidden)}, already make {len(x) - 1:,}. "
+                    "Use fewer layers, or a shorter interval.",
+                    kind="too_large",
+                )
+        x = np.unique(np.concatenate(found))
     return x
+
+
+def _zeros_between(layers: tuple[Layer, ...], x: Array) -> Array:
+    """Where the inputs of the last layer's nodes change sign, if they are straight between these points."""
+    h = x[:, None]
+    for layer in layers[:-1]:
+        h = layer.activation(h @ layer.matrix + layer.biases)
+    z = h @ layers[-1].matrix + layers[-1].biases
+    cell, node = np.nonzero(np.sign(z[:-1]) * np.sign(z[1:]) < 0)
+    before, after = z[cell, node], z[cell + 1, node]
+    # From the nearer end of the cell, or a zero just beside its far end would be lost in a sum that cancels.
+    near = cell + (np.abs(after) < np.abs(before))
+    zeros: Array = x[near] + np.diff(x)[cell] * (z[near, node] / (before - after))
+    return zeros
 
 
 def grid_lines(network: Network, axis: int, lo: float, hi: float) -> Array:
