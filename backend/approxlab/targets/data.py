@@ -55,7 +55,13 @@ def check_points(x: Array, y: Array) -> None:
     """Refuse points that span no usable interval, or whose values are too large."""
     if len(x) < 2 or x.min() == x.max():
         raise Refusal("The points need at least two different values of x. Add some.")
-    check_interval(float(x.min()), float(x.max()))
+    try:
+        check_interval(float(x.min()), float(x.max()))
+    except Refusal as refusal:
+        if np.ptp(x) >= np.abs(x).min():
+            raise
+        # Such an x, a timestamp perhaps, lies far from 0 beside its spread.
+        raise Refusal(f"{refusal.message} Or subtract the first value of x from all its values.") from None
     check_values(y)
 
 

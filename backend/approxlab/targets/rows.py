@@ -16,6 +16,8 @@ from approxlab.targets.target import FunctionTarget
 # Derived: a column that varies by less than this share of its size has under four digits to tell its rows apart, and
 # w·x + b would lose them. Below the second number, a weight that makes up for the column's scale could overflow.
 LEAST_RELATIVE_SPREAD, LEAST_SPREAD = 1e-12, 1e-150
+# Empirical: a constant that was computed in several ways, as 0.1 + 0.2 and 0.3, differs by this share of its size.
+ROUNDING = 16 * float(np.finfo(float).eps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,20 @@ def _varies(x: Array) -> Mask:
     return varies
 
 
+def _refuse_unresolved(x: Array) -> None:
+    """A column that is not constant is never ignored, so one that a network cannot use is refused."""
+    spread, size = np.ptp(x, axis=0), np.abs(x).max(axis=0)
+    # A difference of 1 or more is never taken for rounding: timestamps and serial numbers are whole.
+    is_constant = (spread <= ROUNDING * size) & (spread < 1)
+    if (unresolved := ~is_constant & ~_varies(x)).any():
+        at = unresolved.argmax()
+        advice = "Subtract its first value from all its values" if spread[at] > LEAST_SPREAD else "Scale it up"
+        raise Refusal(
+            f"Column {at + 1} of x varies by only {spread[at]:.3g} near {x[0, at]:.3g}, which is too little for a "
+            f"network in float64 to resolve. {advice}, or leave it out."
+        )
+
+
 def rows_of(x: Array, y: Array, holdout: float) -> Rows:
     """Rows with about the share `holdout` held out. The same rows always are, in whatever order they come."""
     if (too_large := np.abs(x).max(axis=0) > LIMITS.magnitude).any():
@@ -70,6 +86,7 @@ def rows_of(x: Array, y: Array, holdout: float) -> Rows:
             f"Column {too_large.argmax() + 1} of x is too large: its values may reach {LIMITS.magnitude:g}. "
             "Scale it down."
         )
+    _refuse_unresolved(x)
     if not (varies := _varies(x)).any():
         raise Refusal("The points need at least two different rows of x. Add some.")
     check_values(y)

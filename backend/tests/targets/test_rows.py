@@ -68,6 +68,28 @@ def test_units_dates_and_a_constant_column_change_nothing(method):
     assert "constant_input" in [warning.code for warning in scaled.warnings]
 
 
+@pytest.mark.parametrize(("first", "step"), [(1.7e15, 5), (-1.7e18, 40), (1.7e15, 1 / 79), (1, 1e-15)])
+@pytest.mark.parametrize("others", [[], [X[:, 0]], [np.ones(80)]])
+def test_a_column_that_is_lost_beside_its_size_is_refused_with_advice_that_works(first, step, others):
+    column = first + step * np.arange(80)
+    y = (column - first) / np.ptp(column)
+    with pytest.raises(Refusal, match=r"(?i)subtract \w+ first value"):
+        fit(np.column_stack([*others, column]), y)
+    assert fit(np.column_stack([*others, column - first]), y).errors.sup < 1e-6
+
+
+def test_only_rounding_counts_as_constant():
+    assert "constant_input" in [note.code for note in fit(np.c_[X[:, 0], [0.1 + 0.2, 0.3] * 40], Y).warnings]
+    with pytest.raises(Refusal, match=r"Column 2 .* Scale it up"):
+        fit(X * [1, 1e-200, 1], Y)
+
+
+@pytest.mark.parametrize("inputs", [1, 3])
+def test_an_output_far_from_0_is_fitted_to_its_own_rounding(inputs):
+    x, y = X[:, :inputs], 1.7e15 + 400 * X[:, 0]
+    assert np.abs(fit(x, y).network(x) - y).max() <= 4 * np.spacing(1.7e15)
+
+
 def test_one_input_is_fitted_alike_in_any_form():
     flat = fit(X[:, 0], Y, activation="step")
     assert fit(X[:, :1], Y, activation="step").network == flat.network
