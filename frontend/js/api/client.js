@@ -144,10 +144,12 @@ export async function* stream(route, body, signal, isLast) {
     for await (const line of linesOf(await send(route, JSON.stringify(body), signal))) {
       signal.throwIfAborted();
       if (++seen <= given) continue;
-      given = seen;
       const message = JSON.parse(line);
+      // The server gave up on this page, which the browser had put to sleep.
+      if (message.detail?.[0].type === "not_read") break;
       // A stream that has begun can be refused only by its last line.
       if (message.detail) throw new Refusal(message.detail[0]);
+      given = seen;
       yield message;
       if (isLast(message)) return;
     }

@@ -67,6 +67,7 @@ class Job:
     demand: Demand
     arrival: float
     wanted_at: float  # When someone was last seen to wait for it.
+    read_at: float  # When its reader last took an item, or was last seen to keep up.
     used: float = 0.0  # Processor seconds, over all its attempts.
     losses: int = 0  # How many processes have died under it.
     sent: int = 0  # How many items of a stream have been delivered.

@@ -22,6 +22,8 @@ from approxlab.web.pool.processes import Processes
 TICK = 0.025  # Between readings of the meters.
 GRACE = 0.5  # Abandoned work may go on this long. Most finishes, and so its process and its caches are kept.
 VERY_LONG = 3.0  # A job that has used this much may lose its process to one that is not quick.
+# A stream that is not read for so long is ended. The network's buffers hide a slow reader's progress for many seconds.
+LONGEST_UNREAD = 120.0
 
 MOST_LOSSES = 2  # A request under which this many processes have died is taken to be the cause.
 
@@ -51,12 +53,13 @@ class Scheduler:
 
     async def stream(self, work: Work, demand: Demand) -> AsyncGenerator[Any, None]:
         """The work's results. Besides its own exceptions, this raises `QueueFull`, `Dropped` and `ProcessLost`."""
-        job = Job(work, demand, arrival=self.clock(), wanted_at=self.clock())
+        job = Job(work, demand, arrival=self.clock(), wanted_at=self.clock(), read_at=self.clock())
         self._admit(job)
         self._review()
         while (item := await job.outbox.get()) is not None:
             if isinstance(item, Exception):
                 raise item
+            job.read_at = self.clock()
             job.was_read.set()
             yield item
 
@@ -90,15 +93,20 @@ class Scheduler:
             self._timer = None
 
     def _admit(self, job: Job) -> None:
-        """In a full queue the waiting job with the worst claim is turned away, and that need not be the newest."""
-        if job.priority == "prefetch" and len(self._jobs) - len(self._attempts) > self.cores:
+        """In a full queue the waiting job with the worst claim is turned away, and that need not be the newest.
+
+        A stream that waits for its reader takes no place, because it needs no core and gives up its process on demand.
+        """
+        held = [each for each in self._jobs if not each.awaits_reader]
+        if job.priority == "prefetch" and sum(each not in self._attempts for each in held) > self.cores:
             raise Dropped
         self._jobs.append(job)
-        bulk = [each for each in self._jobs if each.is_bulk]
+        held.append(job)
+        bulk = [each for each in held if each.is_bulk]
         if job.is_bulk and len(bulk) > max(1, self.capacity // 2):
             rivals = bulk
-        elif len(self._jobs) > self.capacity:
-            rivals = self._jobs
+        elif len(held) > self.capacity:
+            rivals = held
         else:
             return
         ranked = self._fairness.ranked(rivals, self._attempts, job.arrival)
@@ -108,7 +116,12 @@ class Scheduler:
     def _inspect(self, job: Job, now: float) -> None:
         if job.demand.askers:
             job.wanted_at = now
-        if (attempt := self._attempts.get(job)) is None:
+        if not job.awaits_reader:
+            job.read_at = now
+        if now - job.read_at > LONGEST_UNREAD:
+            message = f"The stream was ended, because it was not read for {LONGEST_UNREAD:g} s. Ask for it again."
+            self._end(job, Refusal(message, kind="not_read"))
+        elif (attempt := self._attempts.get(job)) is None:
             if not job.demand.askers or self._is_declined(job, now):
                 self._end(job, Dropped())
         elif now - job.wanted_at > GRACE:
