@@ -22,7 +22,8 @@ async def unread_streams_make_way_and_end_but_slow_ones_lose_nothing():
     async def stalled(client):
         demand = Demand()
         readers.enter_context(demand.joined_by(Asker(client)))
-        assert await anext(stream := scheduler.stream(WORK, demand)) == 0
+        stream = scheduler.stream(WORK, demand)
+        assert await anext(stream) == 0
         while not all(job.awaits_reader for job in scheduler._jobs):
             await asyncio.sleep(0.01)
         return stream
