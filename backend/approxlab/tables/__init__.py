@@ -11,10 +11,13 @@ from approxlab.tables.cells import sheet_of_text
 from approxlab.tables.columns import Column, Conventions, columns_of
 from approxlab.tables.date_parts import with_one_date
 from approxlab.tables.layout import block_of
+from approxlab.tables.series import in_columns
 from approxlab.tables.sheet import MOST_QUOTED, Sheet, check_size, lines_named
 from approxlab.tables.suggestion import suggest
 
 MOST_SHEETS_NAMED = 20  # Empirical: a message lists this many of a workbook's sheets.
+# These warnings tell of a column of values that was left out. Without a second column, they are the refusal.
+LOST_COLUMN = ("uncalculated", "encoding", "units_differ")
 
 
 @dataclass(frozen=True)
@@ -76,11 +79,11 @@ def _from_workbook(raw: bytes, conventions: Conventions, chosen: str | None) -> 
 
 
 def _table(sheet: Sheet, conventions: Conventions) -> Table:
-    block = block_of(sheet, conventions.decimal)
+    block = block_of(in_columns(sheet), conventions.decimal)
     if len(block.lines) > LIMITS.table_rows:
         raise Refusal(f"The table has {len(block.lines):,} rows. Keep at most {LIMITS.table_rows:,}.", kind="too_large")
     columns, notices = columns_of(block, conventions)
-    if len(columns) < 2 and (lost := [notice for notice in notices if notice.code == "uncalculated"]):
+    if len(columns) < 2 and (lost := [notice for notice in notices if notice.code in LOST_COLUMN]):
         raise Refusal(lost[0].message)
     if not columns:
         raise Refusal("No column holds numbers. Give a table with a column for x and one for y.")

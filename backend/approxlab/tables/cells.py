@@ -7,11 +7,14 @@ import unicodedata
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
 from approxlab.runtime.text import text_of
+from approxlab.tables.literals import STARTS_WITH_A_NUMBER, sheet_of_literal
 from approxlab.tables.sheet import MOST_LINES, MOST_QUOTED, Sheet, check_size
+from approxlab.tables.units import quantity
 from approxlab.tables.values import NUMBER, TO_ASCII, Mark, in_ascii, is_date_shaped, looks_like_value
 
 FULL_WIDTH = re.compile("[＋－．０-９]+")
 SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?:(?<=[-/.]\d\d) \d\d?:\d\d\S*)?)')
+SETTING = re.compile(r"[^\t;|,:=]+[:=]\s+[^\t;|,]*")
 COMMA_OUTSIDE_NUMBERS = re.compile(r",(?!\d)|(?<!\d),")
 # Empirical: the separator is chosen from so many lines at the start and the end, each cut to this length.
 FIRST_LINES, LAST_LINES, SAMPLED_LENGTH = 300, 40, 2_000
@@ -29,6 +32,8 @@ def sheet_of_text(raw: bytes, decimal: Mark | None) -> Sheet:
     text = FULL_WIDTH.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n", MOST_LINES + 1)
     check_size(lines=len(lines))
+    if literal := sheet_of_literal("\n".join(lines)):
+        return literal
     sample = [line[:SAMPLED_LENGTH] for line in lines[:FIRST_LINES] + lines[FIRST_LINES:][-LAST_LINES:]]
     if shown := _with_commas_in_numbers(sample, decimal):
         check_size(cells=text.count(","))
@@ -75,7 +80,7 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
             for line in lines
         ]
     reader = csv.reader(
-        (f"{line}\n" for line in _without_stray_quotes(lines)), delimiter=separator, skipinitialspace=True
+        (f"{line}\n" for line in _without_stray_quotes(lines, separator)), delimiter=separator, skipinitialspace=True
     )
     rows: list[list[str]] = []
     try:
@@ -88,25 +93,49 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
     return rows
 
 
-def _without_stray_quotes(lines: list[str]) -> list[str]:
-    """A quoted cell may span a few lines. A quote that is never closed would swallow the rows after it."""
+def _without_stray_quotes(lines: list[str], separator: str) -> list[str]:
+    """A quoted cell may span a few lines. A quote that is never closed would swallow the rows after it.
+
+    A quote within a cell opens nothing, and is a part of it, as in `Z"/ohm`.
+    """
+    start, end = rf"(?<![^{separator}]) *", rf" *(?![^{separator}])"
+    whole_cell, opener = re.compile(rf'{start}"(?:[^"]|"")*"{end}'), re.compile(f'{start}"')
+    unescaped = re.compile(rf'{start}"([^"{separator}]*)"([^"{separator}]*)"{end}')
     odd = [index for index, line in enumerate(lines) if '"' in line and line.count('"') % 2]
     lines = list(lines)
+    for index in odd:  # Some programs quote such a cell without doubling its own quote.
+        lines[index] = unescaped.sub(r'"\1""\2"', lines[index])
+    odd = [index for index in odd if lines[index].count('"') % 2]
     while odd:
         opening = odd.pop()
         if odd and opening - odd[-1] <= MOST_QUOTED_LINES:
             odd.pop()
-        else:
+        elif opener.search(whole_cell.sub("", lines[opening])):
             lines[opening] = lines[opening].replace('"', "")
     return lines
 
 
 def _separator(lines: list[str]) -> str:
+    """Settings above a table may be divided in another way, so they have no say if rows of numbers follow them."""
+    first = next((index for index, line in enumerate(lines) if STARTS_WITH_A_NUMBER.match(line)), len(lines))
+    settings = [index for index, line in enumerate(lines[:first]) if SETTING.fullmatch(line)]
+    first = (settings[-1] + 1 if settings and first == len(lines) else first) % len(lines)
+    separator = _likeliest_separator(lines[first:])
+    rows = _split(lines[first:], separator) if first else []
+    numeric = sum(sum(map(_is_value, row)) > 1 and (bool(settings) or _is_value(row[0])) for row in rows)
+    return separator if not first or numeric > 1 else _likeliest_separator(lines)
+
+
+def _is_value(cell: str) -> bool:
+    return looks_like_value(cell) or is_date_shaped(cell) or bool(quantity(cell))
+
+
+def _likeliest_separator(lines: list[str]) -> str:
     """The one that yields the most rows of values. Commas and spaces also occur inside cells, so they come last."""
     counts, shares = {}, {}
     for separator in "\t;|, ":
         divided = [row for row in _split(lines, separator) if len(row) >= 2]
-        rows = [[looks_like_value(cell) or is_date_shaped(cell) for cell in row if cell.strip()] for row in divided]
+        rows = [[_is_value(cell) for cell in row if cell.strip()] for row in divided]
         tabular = [row for row in rows if any(row)]
         counts[separator] = len(tabular)
         shares[separator] = sum(sum(row) / len(row) for row in tabular)

@@ -1,8 +1,9 @@
 """From a column of text to numbers. What could be read in two ways is refused, unless the user has said which."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 import numpy as np
@@ -13,7 +14,8 @@ from approxlab.refusal import Notice, Refusal
 from approxlab.tables.dates import DateOrder, days_of, hours_of, months_of, on_an_axis
 from approxlab.tables.layout import Block
 from approxlab.tables.months import is_english_month, is_month
-from approxlab.tables.sheet import StoredNumber, lines_named
+from approxlab.tables.sheet import MOST_QUOTED, StoredNumber, lines_named
+from approxlab.tables.units import Quantities, quantities_in, quantity
 from approxlab.tables.values import (
     LONGEST_VALUE,
     NUMBER,
@@ -24,6 +26,7 @@ from approxlab.tables.values import (
     is_date_shaped,
     is_error,
     is_missing,
+    is_text,
 )
 
 Kind = Literal["number", "date", "time", "month", "text"]
@@ -63,8 +66,10 @@ PLAIN = str.maketrans({"−": "-", "–": "-", "d": "e", "D": "e", "(": "-", **d
 
 
 def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], list[Notice]]:
-    kinds = [_kind(cells) for cells in block.columns]
-    texts = [_typed(cells) if kind == "number" else "" for cells, kind in zip(block.columns, kinds, strict=True)]
+    quantities = [quantities_in(cells) for cells in block.columns]
+    plain = [found.numbers if found else cells for found, cells in zip(quantities, block.columns, strict=True)]
+    kinds = [_kind(cells) for cells in plain]
+    texts = [_typed(cells) if kind == "number" else "" for cells, kind in zip(plain, kinds, strict=True)]
     marks = [_marks(text) for text in texts]
     columns, notices = [], []
     for index, (cells, kind) in enumerate(zip(block.columns, kinds, strict=True)):
@@ -72,14 +77,19 @@ def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], li
         if UNCALCULATED in cells:
             notices.append(_uncalculated(name, cells, block.lines))
         if kind == "text":
-            notices += _left_out(name, cells)
+            notices += _left_out(name, cells, block.lines)
             continue
         if kind == "number":
             mark = conventions.decimal or _mark(name, cells, texts[index], marks[index], set().union(*marks), block)
-            values = _numbers(cells, texts[index], mark)
+            values = _numbers(plain[index], texts[index], mark)
+            if found := quantities[index]:
+                values = _scaled(values, found)
+                notices += _of_units(name, cells, values, found)
         elif kind == "date":
             values, unit = on_an_axis(days := days_of(cells, block.lines, conventions.dates))
-            unit += _caution_for_short_years(cells)
+            if garbled := _garbled_month(name, cells, np.flatnonzero(np.isnan(days)).tolist(), block.lines):
+                raise Refusal(garbled[0].message)
+            unit += _caution_for_short_years(cells, days)
         elif kind == "time":
             values, unit = hours_of(cells), "hours"
         else:
@@ -92,10 +102,40 @@ def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], li
     return columns, notices
 
 
-def _caution_for_short_years(cells: Sequence[str]) -> str:
-    """The number in "Jan 15" could also be a day."""
-    first = next((cell.strip() for cell in cells if as_date(cell.strip())), "")
-    return f", taking {first!r} as a month and a year" if re.fullmatch(r"\D+\d\d", first) else ""
+def _scaled(values: Array, found: Quantities) -> Array:
+    """In decimal arithmetic, so that 32.6k is 32600 exactly."""
+    pairs = zip(values.tolist(), found.factors, strict=True)
+    scaled = np.array([value if factor == 1 else float(Decimal(repr(value)) * factor) for value, factor in pairs])
+    return np.where(np.isinf(scaled), np.nan, scaled)
+
+
+def _of_units(name: str, cells: Sequence[str], values: Array, found: Quantities) -> list[Notice]:
+    unit = f"is given in {found.unit}" if found.unit else "has SI prefixes"
+    message = f"{name!r} {unit}: {cells[found.example].strip()!r} is read as {values[found.example]:.12g}."
+    return [] if np.isnan(values[found.example]) else [Notice("units", message)]
+
+
+def _garbled_month(name: str, cells: Sequence[str], unread: Iterable[int], lines: list[int]) -> list[Notice]:
+    """A month's name that was decoded wrongly has letters outside ASCII."""
+    for row in unread:
+        cell = cells[row].strip()
+        if not cell.isascii() and is_date_shaped(cell, 2) and not as_date(cell):
+            message = (
+                f"In {name!r}, the month in {cell[:MOST_QUOTED]!r} (line {lines[row]}) is not known. If its letters "
+                "look wrong, the file's encoding is the cause. Save it as UTF-8, or write the dates as 2024-01-31."
+            )
+            return [Notice("encoding", message)]
+    return []
+
+
+def _caution_for_short_years(cells: Sequence[str], days: Array) -> str:
+    """The century is a guess, and the number in "Jan 15" could also be a day."""
+    row, first = next(((row, cell.strip()) for row, cell in enumerate(cells) if not np.isnan(days[row])), (0, ""))
+    if not (match := as_date(first)) or len(match["year"]) > 2:
+        return ""
+    year = np.datetime64(int(np.floor(days[row])), "D").astype("datetime64[Y]")
+    what = "as a month and a year," if re.fullmatch(r"\D+\d\d", first) else "to be"
+    return f", taking {first!r} {what} in {year}"
 
 
 def _counted_on(months: Array) -> tuple[Array, str]:
@@ -115,19 +155,28 @@ def _uncalculated(name: str, cells: Sequence[str], lines: list[int]) -> Notice:
     )
 
 
-def _left_out(name: str, cells: Sequence[str]) -> list[Notice]:
+def _left_out(name: str, cells: Sequence[str], lines: list[int]) -> list[Notice]:
     present = [cell.strip() for cell in cells if cell.strip() and cell != UNCALCULATED]
     if not present:
         return []
     if all(map(is_error, present)):
         return [Notice("text_column", f"{name!r} holds only errors such as {present[0]!r}, so it is left out.")]
+    # A cell such as 2C is as often a label as a quantity.
+    units = {parts[1]: cell for cell in present if (parts := quantity(cell)) and len(cell) > len(parts[0]) + 1}
+    if len(units) > 1 and 2 * sum(map(bool, map(quantity, present))) > len(present):
+        one, other, *_ = units.values()
+        message = f"{name!r} is left out, because cells such as {one!r} and {other!r} do not share one unit."
+        return [Notice("units_differ", message + " Write the column in one unit.")]
     if all(map(is_date_shaped, present[:DATE_SHAPES_CHECKED])):
+        if garbled := _garbled_month(name, cells, range(len(cells)), lines):
+            return garbled
         message = (
             f"{name!r} is left out: if {present[0]!r} is a date, its month is not known. "
             "Save the file as UTF-8, or write the dates as 2024-01-31."
         )
         return [Notice("text_column", message)]
-    return [Notice("text_column", f"{name!r} holds text, so it is left out.")]
+    example = next((cell for cell in present if is_text(cell)), present[0])[:LONGEST_EXAMPLE]
+    return [Notice("text_column", f"{name!r} holds text such as {example!r}, so it is left out.")]
 
 
 def _unread(name: str, cells: Sequence[str], values: Array, lines: list[int]) -> list[Notice]:

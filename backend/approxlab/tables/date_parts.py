@@ -9,7 +9,7 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.refusal import Notice
 from approxlab.tables.columns import Column
-from approxlab.tables.dates import CENTURY_PIVOT, on_an_axis
+from approxlab.tables.dates import on_an_axis, with_century
 
 # The names that each part goes by, and its least and greatest value.
 PARTS = {
@@ -57,18 +57,11 @@ def _calendar(columns: list[Column]) -> tuple[Array, list[Column]] | None:
         keys = list(takewhile(parts.__contains__, ("month", "day", "hour", "minute")))
     else:
         keys = [key for key in PARTS if key in parts and key in ("quarter", "week", "day of the year")][-1:]
-    year = _with_century(parts["year"].values)
+    year = parts["year"].values
+    year = with_century(year) if np.nanmax(year) < 100 else year
     if not keys or (len(keys) == 1 and np.nanmin(year) == np.nanmax(year)):
         return None  # Within one year, the month is x as it stands.
     return _days(year, {key: parts[key].values for key in keys}), [parts[key] for key in ("year", *keys)]
-
-
-def _with_century(year: Array) -> Array:
-    """Years of two digits lie between 1969 and 2068, as in other dates; but a run through 68 and 69 stays whole."""
-    if np.nanmax(year) >= 100:
-        return year
-    crosses_pivot = {CENTURY_PIVOT - 1, CENTURY_PIVOT} <= set(year.tolist())
-    return year + np.where((year < CENTURY_PIVOT) & (not crosses_pivot), 2000, 1900)
 
 
 def _days(year: Array, parts: dict[str, Array]) -> Array:

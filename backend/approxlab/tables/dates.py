@@ -15,7 +15,8 @@ from approxlab.tables.values import TIME, as_date
 DateOrder = Literal["day-first", "month-first"]
 EPOCH = date(1970, 1, 1).toordinal()
 LEAST_DAYS_FOR_YEARS = 60  # Empirical: dates that span fewer days are counted in days, not in decimal years.
-CENTURY_PIVOT = 69  # Derived: POSIX reads a two-digit year from 69 up as 19xx, and a lower one as 20xx.
+CENTURY_PIVOT = 50  # Derived: Windows reads a two-digit year from 50 up as 19xx, and a lower one as 20xx.
+LATEST_FORECAST = 68  # Derived: POSIX reads no higher two-digit year as 20xx.
 
 
 def hours_of(cells: Sequence[str]) -> Array:
@@ -29,12 +30,31 @@ def months_of(cells: Sequence[str]) -> Array:
     return np.array([numbers.get(cell.strip(), np.nan) for cell in cells], dtype=float)
 
 
+def with_century(years: Array) -> Array:
+    """Years of two digits lie between 1950 and 2049; but a run that passes either end stays whole."""
+    given = years[~np.isnan(years)]
+    if not len(distinct := np.unique(given)):
+        return years
+    gaps = (distinct - np.roll(distinct, 1) - 1) % 100 + 1  # Before each year, round the century.
+    at = int(np.searchsorted(distinct, CENTURY_PIVOT)) % len(distinct)
+    first = distinct[gaps.argmax() if 2 * gaps[at] <= gaps.max() else at]
+    if len(distinct) == 100:  # No gap shows where the run starts, but the order of the rows does.
+        first = given[0] if (given[-1] - given[0]) % 100 == 99 else given[-1]
+    is_recent = first < CENTURY_PIVOT and distinct[-1] <= LATEST_FORECAST
+    whole: Array = (2000 if is_recent else 1900) + first + (years - first) % 100
+    return whole
+
+
 def days_of(cells: Sequence[str], lines: list[int], order: DateOrder | None) -> Array:
     """Days since the start of 1970."""
     matches = [as_date(cell.strip()) for cell in cells]
     order = order or _order(matches, lines)
     months = month_numbers({match["name"] for match in matches if match and "name" in match.re.groupindex})
-    return np.array([_days(match, order, months) if match else np.nan for match in matches])
+    years = np.array([float(match["year"]) if match else np.nan for match in matches])
+    is_short = np.array([bool(match and len(match["year"]) == 2) for match in matches])
+    years[is_short] = with_century(years[is_short])
+    dated = zip(matches, years.tolist(), strict=True)
+    return np.array([_days(match, int(year), order, months) if match else np.nan for match, year in dated])
 
 
 def on_an_axis(days: Array) -> tuple[Array, str]:
@@ -74,10 +94,8 @@ def _signed_hours(match: re.Match[str]) -> float:
     return -_hours(match) if match["minus"] else 24 * int(match["days"] or 0) + _hours(match)
 
 
-def _days(match: re.Match[str], order: DateOrder, months: dict[str, int]) -> float:
+def _days(match: re.Match[str], year: int, order: DateOrder, months: dict[str, int]) -> float:
     parts = match.groupdict()
-    year = int(parts["year"])
-    year += (len(parts["year"]) == 2) * (2000 if year < CENTURY_PIVOT else 1900)
     if "first" in parts:
         day, month = (int(parts[key]) for key in (("first", "other") if order == "day-first" else ("other", "first")))
     else:

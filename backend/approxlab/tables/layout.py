@@ -3,15 +3,25 @@
 from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from approxlab.limits import LIMITS
 from approxlab.present.numbers import counted
 from approxlab.refusal import Notice, Refusal
 from approxlab.tables.headers import is_comment, names_of
-from approxlab.tables.sheet import Sheet, lines_named
-from approxlab.tables.stacked import breaks_in, first_table_in
-from approxlab.tables.values import UNCALCULATED, Mark, is_error, is_missing, is_text, looks_like_value
+from approxlab.tables.sheet import MOST_QUOTED, Sheet, StoredNumber, lines_named
+from approxlab.tables.stacked import after_settings, breaks_in, first_table_in
+from approxlab.tables.units import is_column_of_units, quantity, without_units
+from approxlab.tables.values import (
+    NUMBER,
+    UNCALCULATED,
+    Mark,
+    is_error,
+    is_missing,
+    is_nearly_a_value,
+    is_text,
+    looks_like_value,
+)
 
 MOST_TABLES_ABOVE = 10  # Empirical: the search for a first table is repeated this often at most, to bound the time.
 # Empirical: the layout is judged from so many rows at the start, and so many more spread through the rest.
@@ -40,22 +50,30 @@ def block_of(sheet: Sheet, decimal: Mark | None = None) -> Block:
     filled = [index for index, row in enumerate(rows) if "".join(row).strip()]
     live = [index for index in filled if rows[index][0][:1].isdigit() or not is_comment(rows[index])]
     if any(len(rows[index]) > most and "".join(rows[index][most:]).strip() for index in live):
-        raise Refusal(f"The table has over {most} columns. Keep those you need.", kind="too_large")
-    extent = _first_table(rows, filled, live, spaced)
+        advice = "Keep those you need. If each row is a series, start it with its name."
+        raise Refusal(f"The table has over {most} columns. {advice}", kind="too_large")
+    plain = without_units(rows)
+    extent = _first_table(plain, filled, after_settings(plain, live), spaced)
     kept = extent.kept
+    if len(kept) > 1 and rows[kept[0]][0] == "" and _counts_from_0(rows[kept[0]][1:]) and rows[kept[1]][0].strip():
+        kept = kept[1:]  # These are pandas' default names, beside its index.
     above = [rows[index] for index in filled if index < kept[0]]
     columns = list(zip_longest(*(rows[index] for index in kept), fillvalue=""))
     while not "".join(columns[-1]).strip():
         columns.pop()
-    names = names_of(above, columns, spaced)
+    names, columns = _with_units_joined(above, columns, spaced)
 
     notices = list(sheet.notices)
     if sheet.separator == ",":
         _refuse_split_decimals(rows, kept, names, columns)
         notices += _doubt_whole_numbers(kept, columns) if not names and decimal != "point" else []
-    if (preamble := len(above) - any(names)) > 0:
+    if all(notice.code != "turned" for notice in notices):
+        notices += _doubt_first_line(names, kept[0] + 1, columns)
+    # Lines that start with a value, between the header and the first whole row, are faulty rows and not titles.
+    short = [*takewhile(lambda row: looks_like_value(row[0]) and row[:1] != names[:1], reversed(above))]
+    if (preamble := len(above) - len(short) - any(names)) > 0:
         notices.append(Notice("preamble", f"Skipped {counted(preamble, 'line')} of text above the table."))
-    within = set(filled[len(above) : None if extent.following is None else bisect(filled, kept[-1])])
+    within = set(filled[len(above) - len(short) : None if extent.following is None else bisect(filled, kept[-1])])
     if skipped := [index + 1 for index in sorted(within.difference(kept))]:
         message = (
             f"Skipped {counted(len(skipped), 'line')} that did not fit the table's columns ({lines_named(skipped)})."
@@ -65,6 +83,53 @@ def block_of(sheet: Sheet, decimal: Mark | None = None) -> Block:
     names += [""] * (len(columns) - len(names))
     settings = _settings([rows[index] for index in kept[:FIRST_ROWS]])
     return Block(names[: len(columns)], columns, [index + 1 for index in kept], sheet.separator, settings, notices)
+
+
+def _with_units_joined(
+    above: list[list[str]], columns: list[tuple[str, ...]], spaced: bool
+) -> tuple[list[str], list[tuple[str, ...]]]:
+    """The names and the columns. Where a column of units changes its prefix, the numbers before it need that."""
+    names, columns = names_of(above, columns, spaced), list(columns)
+    units = [
+        at for at in range(1, len(columns)) if looks_like_value(columns[at - 1][0]) and is_column_of_units(columns[at])
+    ]
+    for at in units:
+        if len({cell.strip() for cell in columns[at]} - {""}) > 1:
+            pairs = zip(columns[at - 1], columns[at], strict=True)
+            columns[at - 1] = tuple(
+                f"{cell} {unit.strip()}" if looks_like_value(cell) else cell for cell, unit in pairs
+            )
+            columns[at] = ("",) * len(columns[at])
+    if spaced and units and not names:  # The space before a unit made a column that the header does not have.
+        columns = [column for at, column in enumerate(columns) if at not in units]
+        names = names_of(above, columns, spaced)
+    return names, columns
+
+
+def _counts_from_0(cells: list[str]) -> bool:
+    return bool(cells) and all(cell.strip() in (str(at), f"{at}.0") for at, cell in enumerate(cells))
+
+
+def _doubt_first_line(names: list[str], line: int, columns: list[tuple[str, ...]]) -> list[Notice]:
+    """A line of numbers may be names, and a line of names may be numbers with a typing error."""
+    first = [column[0] for column in columns]
+    if not any(names) and _counts_from_0(first) and (len(first) > 1 or "." in "".join(columns[0][1:2])):
+        if any("." in cell and not isinstance(cell, StoredNumber) for cell in first):
+            return []
+        message = (
+            f"Line {line} was read as data, but it may be the default names that pandas gives to columns: "
+            "0, 1 and so on. If it is, delete it, or name the columns."
+        )
+        return [Notice("header", message)]
+    over_values = [name for name, cell in zip(names, first, strict=False) if name and looks_like_value(cell)]
+    words = [name for name in over_values if not looks_like_value(name)]
+    if words and 2 * len(words) <= len(over_values):
+        message = (
+            f"The line above the data was taken for the columns' names, because {words[0][:MOST_QUOTED]!r} is no "
+            "number. If that line is data, correct the cell."
+        )
+        return [Notice("header", message)]
+    return []
 
 
 def _of_other_tables(extent: _Extent) -> list[Notice]:
@@ -142,13 +207,29 @@ def _start(rows: list[list[str]], live: list[int], spaced: bool) -> tuple[int, i
         present = any(_holds_value(cell) or is_error(cell) for cell in cells)
         return present and not any(map(is_text, cells)) and (len(row) == width or not spaced)
 
-    def under_a_header(position: int) -> bool:
-        """A first row with a typing error in it still has a header above, and some value of its own."""
-        row, above = rows[live[position]], rows[live[position - 1]] if position else []
-        heading = len(above) == len(row) == width and all(above) and not any(map(looks_like_value, above))
-        return heading and any(looks_like_value(row[at]) for at in numeric)
+    def has_the_shape(row: list[str]) -> bool:
+        cells = [row[at] for at in numeric if at < len(row)]
+        if len(row) != width:  # A row may lack its last cells, or have a remark after them.
+            return not spaced and len(cells) == len(numeric) and looks_like_value(cells[0])
+        if is_text(cells[0]) and not is_nearly_a_value(cells[0]):  # A label with a date or a time is a setting.
+            return any(NUMBER.fullmatch(cell.strip()) for cell in cells)
+        return any(map(looks_like_value, cells)) or all(map(is_nearly_a_value, cells))
 
-    while first and (fits(rows[live[first - 1]]) or under_a_header(first - 1)):
+    def is_mistyped(row: list[str]) -> bool:
+        """With no header above it, a row is told from one by its x, and by most of its cells."""
+        near = [looks_like_value(row[at]) or is_nearly_a_value(row[at]) for at in numeric]
+        has_value = any(looks_like_value(row[at]) for at in numeric)
+        return has_value and near[0] and 2 * sum(near) >= len(near) and not any(map(str.strip, row[width:]))
+
+    # Under a header, every line of the table's shape is data, whatever its cells hold.
+    top = first
+    while top and (fits(row := rows[live[top - 1]]) or has_the_shape(row)):
+        top -= 1
+    header = rows[live[top - 1]] if top else []
+    is_setting = any(looks_like_value(cell) or is_nearly_a_value(cell) or quantity(cell) for cell in header)
+    if len(header) == width and all(header[at].strip() for at in numeric) and not is_setting:
+        first = top
+    while first > top and (fits(row := rows[live[first - 1]]) or is_mistyped(row)):
         first -= 1
     return live[first], width, numeric
 
@@ -182,7 +263,8 @@ def _is_data(row: list[str], numeric: tuple[int, ...]) -> bool:
     if any(map(_holds_value, row)):
         return True
     cells = [row[at] for at in numeric if at < len(row)]
-    return bool(cells) and all(is_missing(cell) or is_error(cell) for cell in cells)
+    is_unreadable = len(cells) == len(numeric) > 1 and all(map(is_nearly_a_value, cells))
+    return is_unreadable or (bool(cells) and all(is_missing(cell) or is_error(cell) for cell in cells))
 
 
 def _refuse_split_decimals(

@@ -13,6 +13,7 @@ from approxlab.tables.values import as_date, is_missing, is_text, looks_like_val
 
 FEWEST_ROWS = 3  # Empirical: fewer rows of numbers are more often an instrument's settings than a table.
 MOST_GAPS = 200  # Empirical: only so many interruptions are examined, to bound the time.
+MOST_SETTINGS = 2_000  # Empirical: a table is looked for under so many lines of settings, to bound the time.
 ROWS_BEFORE_GAP = 10  # Empirical: if x has kept its direction for this long, it is sorted.
 
 
@@ -37,6 +38,39 @@ def first_table_in(rows: list[list[str]], indices: list[int]) -> int | None:
     return None
 
 
+def after_settings(rows: list[list[str]], indices: list[int]) -> list[int]:
+    """The lines without the settings that stand above a table, which may be more than its rows.
+
+    A setting is a label with one value, or with a colon. The table has a header, or is of another width.
+    """
+    labelled = []
+    for position, index in enumerate(indices[:MOST_SETTINGS]):
+        if not any(map(looks_like_value, row := rows[index])):
+            continue
+        is_headed = position > 0 and _is_header(rows[indices[position - 1]], len(row))
+        if is_text(row[0]) and (_is_setting(row) or not is_headed):
+            labelled.append(index)
+            continue
+        below = [rows[other] for other in indices[position : position + 2]]
+        if len(below) < 2 or any(sum(map(looks_like_value, each)) < 2 for each in below):
+            continue
+        if not labelled:
+            break
+        # Under the table's own header, a short line that starts with a word is a faulty row.
+        is_own = labelled[0] > 0 and _is_header(rows[labelled[0] - 1], len(row))
+        is_wider = _reach(rows[labelled[-1]]) != _reach(row) and not is_own
+        is_apart = is_wider or not any(map(looks_like_value, rows[indices[position - 1]]))
+        settings = sum(_is_setting(rows[other]) for other in labelled)
+        if is_apart and 2 * settings > len(labelled) and first_table_in(rows, indices[:position]) is None:
+            return [other for other in indices if other > labelled[-1]]
+        break
+    return indices
+
+
+def _is_setting(row: list[str]) -> bool:
+    return sum(map(looks_like_value, row)) == 1 or any(cell.rstrip().endswith((":", "=")) for cell in row)
+
+
 def breaks_in(
     rows: list[list[str]], solid: list[int], key: int, above: list[list[str]]
 ) -> tuple[int | None, int | None]:
@@ -54,7 +88,7 @@ def breaks_in(
         recent = solid[max(at - ROWS_BEFORE_GAP, 0) : at + 1]
         # An empty line means nothing in a file that has one after every row.
         spaced_out = any(not "".join(row).strip() for row in between) and (at < 2 or recent[-2] - recent[-3] == 1)
-        trend = _trend([rows[index][key] if key < len(rows[index]) else "" for index in recent])
+        trend = trend_of([rows[index][key] if key < len(rows[index]) else "" for index in recent])
         restarts = trend == "restarts" and at >= FEWEST_ROWS
         width = sum(map(looks_like_value, rows[solid[at]]))
         header = next((row for row in reversed(text) if _is_header(row, width)), None)
@@ -96,7 +130,7 @@ def _is_terse(row: list[str]) -> bool:
     return all(len(BRACKETED.sub("", cell).strip("#%/ ").split()) <= 1 for cell in row)
 
 
-def _trend(cells: list[str]) -> str:
+def trend_of(cells: list[str]) -> str:
     """Whether the last cell "continues" the direction of the others, "restarts" it, or they are "unsorted"."""
     if all(as_date(cell.strip()) for cell in cells):
         readings = [_days(cells, "day-first"), _days(cells, "month-first")]

@@ -1,15 +1,25 @@
 """Which columns are most likely x and y."""
 
 import re
+from itertools import combinations
 
 import numpy as np
 
+from approxlab.limits import LIMITS
 from approxlab.tables.columns import Column
 
 COUNTER = re.compile(r"index|idx|id|row|rownames?|no\.?|nr\.?|#|obs|unnamed: 0|\.\.\.1", re.IGNORECASE)
 CALENDAR = re.compile(r"year|yr|month|mon|mo|week|day|hour|minute|second", re.IGNORECASE)
 TIMELIKE = re.compile(r"\b(?:time|date|timestamp|zeit|datum|temps)(?:\b|_)|^t(?:\b|_[mµun]?s$)", re.IGNORECASE)
 ELAPSED = re.compile(r"\b(?:elapsed|seconds|secs?|millis|ms|tiempo|tempo|tijd)(?:\b|_)", re.IGNORECASE)
+OUTPUT = re.compile(
+    r"(?:targets?|outputs?|out|response|outcome|result|dependent|y[ _](?:true|obs|data|train)|f\(.*\))"
+    r"(?:[ _]?(?:value|variable|var|\d))?(?:\s*[(\[].*)?",
+    re.IGNORECASE,
+)
+LABELS = ("label", "labels")  # In the last column this is the output, and elsewhere it names the rows.
+NUMBERED_INPUT = re.compile(r"(?:x|in|input|feature|feat)[ _]?\d+(?:\s*[(\[].*)?", re.IGNORECASE)
+LEAST_SHARE_OF_GRID = 0.75  # Empirical: two columns are a grid's axes if this share of their combinations occurs.
 
 
 def suggest(columns: list[Column]) -> tuple[int, int]:
@@ -23,6 +33,10 @@ def suggest(columns: list[Column]) -> tuple[int, int]:
         return next((index for index in choices if pattern.search(columns[index].name)), None)
 
     x, y = called("x"), called("y")
+    if y is None:
+        y = next((index for index in choices if index != x and OUTPUT.fullmatch(columns[index].name)), None)
+    if y is None and columns[choices[-1]].name.lower() in LABELS and x != choices[-1]:
+        y = choices[-1]
     clock = next((index for index in choices if index not in (x, y) and _is_clock(columns[index])), None)
     if x is not None and clock is not None and not (clock > x and _is_monotonic(columns[x])):
         # Then x, y and z are a moving thing's coordinates, and each is a function of time.
@@ -32,11 +46,34 @@ def suggest(columns: list[Column]) -> tuple[int, int]:
     if x is None or x == y:
         others = [index for index in choices if index != y]
         timely = (index for index in others if _is_dated(columns[index]) or TIMELIKE.search(columns[index].name))
-        x = next(timely, others[0])
+        x = next(timely, None)
+    axes = _grid_axes(columns, choices)
+    if x in axes and y in axes and len(axes) == len(choices) - 1:  # As for z over a grid of x and y.
+        y = None
+    if x is None:
+        x = axes[0] if len(axes) == len(choices) - 1 > 1 else next(index for index in choices if index != y)
     if y is None:
-        rest = sorted((index for index in choices if index != x), key=lambda index: index < x)
+        numbered = [index for index in choices if NUMBERED_INPUT.fullmatch(columns[index].name)]
+        inputs = [index for group in (axes, numbered) if x in group for index in group]
+        rest = sorted((index for index in choices if index != x), key=lambda index: (index in inputs, index < x))
         y = min(rest, key=lambda index: _is_dated(columns[index]) or _is_part_of_a_date(columns[index]))
     return x, y
+
+
+def _grid_axes(columns: list[Column], choices: list[int]) -> list[int]:
+    """The columns whose values were set, and not measured: each of one's values comes with each of another's."""
+    if not 2 < len(choices) <= LIMITS.inputs + 1:
+        return []
+    codes = {index: np.unique(columns[index].values, return_inverse=True)[1] for index in choices}
+    axes: set[int] = set()
+    for one, other in combinations(choices, 2):
+        levels = int(codes[other].max()) + 1
+        size = (int(codes[one].max()) + 1) * levels
+        if LEAST_SHARE_OF_GRID * size <= len(codes[one]):
+            counts = np.bincount(codes[one] * levels + codes[other], minlength=size)
+            if np.mean(counts == counts.max()) >= LEAST_SHARE_OF_GRID:
+                axes |= {one, other}
+    return sorted(axes)
 
 
 def _is_aside(column: Column) -> bool:

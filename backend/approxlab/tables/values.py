@@ -49,10 +49,10 @@ TO_ASCII = {
 }
 
 
-def is_date_shaped(cell: str) -> bool:
-    """Whether it would be a date with a year of four digits, if its word were a month."""
+def is_date_shaped(cell: str, year_digits: int = 4) -> bool:
+    """Whether it would be a date with a year of at least so many digits, if its word were a month."""
     matches = (pattern.fullmatch(cell) for pattern in DATES) if len(cell) < LONGEST_VALUE else ()
-    return any(match and len(match["year"]) == 4 for match in matches)
+    return any(match and len(match["year"]) >= year_digits for match in matches)
 
 
 def as_date(cell: str) -> re.Match[str] | None:
@@ -70,6 +70,13 @@ def as_date(cell: str) -> re.Match[str] | None:
 def looks_like_value(cell: str) -> bool:
     cell = cell.strip()
     return 0 < len(cell) < LONGEST_VALUE and bool(NUMBER.fullmatch(cell) or TIME.fullmatch(cell) or as_date(cell))
+
+
+def is_nearly_a_value(cell: str) -> bool:
+    """Such as `<0.5`, `1.2.3`, `1O` with the letter O, or a date whose month is not known. No name looks so."""
+    cell = cell.strip()
+    is_number = re.search(r"\d", cell) and not re.search(r"[^\W\dOo]|^[Oo]\d$|^[#(\[]", cell)
+    return bool(is_number) or (cell[:1].isdigit() and is_date_shaped(cell))
 
 
 def in_ascii(cell: str) -> str:
