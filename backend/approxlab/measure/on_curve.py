@@ -2,13 +2,14 @@
 
 import math
 
+import numpy as np
+
 from approxlab.measure.assessment import Assessment, Score, require_finite
 from approxlab.measure.details import CurveDetails, PrecisionDetails
 from approxlab.measure.errors import Survey, points_to_plot, rounding_level, survey
 from approxlab.measure.errors.float32 import precision_of
 from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN, prove
 from approxlab.measure.proofs.obstacles import notices_of
-from approxlab.model.activations import STEP
 from approxlab.model.network import Network
 from approxlab.present import plot
 from approxlab.present.view import PlotView
@@ -41,9 +42,10 @@ def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
         require_finite(found.errors)
 
     shown = points_to_plot(found, level)
-    precision, notices = precision_of(network, found.x[shown], found.target[shown], found.network[shown], curve.span)
+    tried = np.append(shown, np.searchsorted(found.x, found.worst))
+    precision, notices = precision_of(network, found.x[tried], found.target[tried], found.network[tried], curve.span)
     notices += notices_of(proof.bound, proof.obstacle)
-    notices += (EXCUSED,) * (network.layers[0].activation == STEP and len(curve.jumps) > 0)
+    notices += (EXCUSED,) * (network.has_steps and len(curve.jumps) > 0)
     picture = plot.Plot(
         found.x[shown].tolist(),
         found.target[shown].tolist(),

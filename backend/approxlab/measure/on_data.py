@@ -83,7 +83,8 @@ def _assessment(
     data: Observations, network: Network, result: Score, picture: plot.Plot | RowsPlot, shown: Indices, values: Array
 ) -> Assessment:
     span = float(np.ptp(data.y))
-    precision, notices = precision_of(network, data.points[shown], data.y[shown], values[shown], span)
+    tried = np.union1d(shown, np.where(data.held_out, 0, np.abs(values - data.y)).argmax())
+    precision, notices = precision_of(network, data.points[tried], data.y[tried], values[tried], span)
     details: DataDetails = {
         **precision,
         "points": len(data.y),

@@ -18,7 +18,7 @@ from approxlab.model.network import Network
 from approxlab.present.field_plot import slice_of
 from approxlab.present.view import PlotView
 from approxlab.refusal import Notice
-from approxlab.targets.field import Field
+from approxlab.targets.field import TESTING, Field, sobol
 
 SCATTERED = 400  # Empirical: the test points that the plot of f against g shows.
 WIDELY_SEARCHED = 16  # Empirical: in more variables than this, a second search costs much and settles nothing.
@@ -86,8 +86,12 @@ def _assessment(
 ) -> Assessment:
     x, target = found.x, found.target
     deviation, span = Errors.of(target - target.mean()).l2, float(np.ptp(target))
-    some = slice(FLOAT32_POINTS)
-    precision, notices = precision_of(network, x[some], target[some], found.network[some], span)
+    # A network's terms are largest at the corners of the box, and so is their rounding.
+    outermost = field.place(np.unique(np.round(sobol(field.dimension, FLOAT32_POINTS // 4, TESTING)), axis=0))
+    tried = np.vstack([found.worst_at, outermost, x[:FLOAT32_POINTS]])
+    heights = field.anywhere if field.unsure else field
+    known = np.isfinite(wanted := np.append(heights(tried[:-FLOAT32_POINTS]), target[:FLOAT32_POINTS]))
+    precision, notices = precision_of(network, tried[known], wanted[known], network(tried[known]), span)
     details: FieldDetails = {
         **precision,
         "standard_deviation": deviation,
@@ -101,7 +105,6 @@ def _assessment(
         f"The mean errors are estimates, from {len(x):,} points that the fit never saw. {searched * (bound is None)}"
         f"The target's standard deviation is {deviation:.3g}.",
     )
-    heights = field.anywhere if field.unsure else field
     result, shown = _score(found), slice(SCATTERED)
     picture = slice_of(heights, field.domain, network, view, target[shown], found.network[shown], result.worst_at)
     return Assessment(result, picture, bound, details, (estimated, *of_proof, *notices))

@@ -2,6 +2,7 @@
 
 from approxlab.measure import on_curve, on_data, on_field
 from approxlab.measure.assessment import Assessment, Score, overflow, require_finite
+from approxlab.measure.cancellation import checked_in_arb
 from approxlab.measure.errors import Errors
 from approxlab.measure.relative.errors import assess_relative, with_relative
 from approxlab.model.network import Network
@@ -47,4 +48,4 @@ def assess(target: Target, network: Network, view: PlotView, is_draft: bool = Fa
     if not network.is_finite:
         raise overflow()
     found = (_assess_draft if is_draft else _assess)(target, network, view)
-    return assess_relative(target, network, found) if norm == "relative" else found
+    return checked_in_arb(target, network, assess_relative(target, network, found) if norm == "relative" else found)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from approxlab.arrays import Array
-from approxlab.model.activations import IDENTITY, Activation
+from approxlab.model.activations import IDENTITY, STEP, Activation
 from approxlab.model.nodes import Nodes
 from approxlab.refusal import Refusal
 
@@ -65,6 +65,26 @@ class Network:
     def is_finite(self) -> bool:
         return all(np.isfinite(layer.weights).all() and np.isfinite(layer.biases).all() for layer in self.layers)
 
+    @property
+    def has_steps(self) -> bool:
+        """Whether any layer is of steps."""
+        return any(layer.activation == STEP for layer in self.layers)
+
+    @property
+    def is_continuous(self) -> bool:
+        """True only if every activation is proven to be."""
+        return all(layer.activation.continuous for layer in self.layers)
+
+    @property
+    def exact(self) -> "Network":
+        """What a proof must be about. It is this network, unless that is a rounded copy of the user's."""
+        return self
+
+    @property
+    def as_run(self) -> "Network":
+        """A network that rounds as the user's own does."""
+        return self
+
     @cached_property
     def nodes(self) -> Nodes | None:
         """The hidden nodes, if there is one layer of them on one variable."""
@@ -77,7 +97,9 @@ class Network:
         """Values at points, one row each. A flat array is many points in one variable, and one point in several."""
         x = self._rows(np.asarray(points, dtype=float))
         if self.nodes and self.nodes.activation.tails and len(x) * self.width > RUNNING_SUMS_FROM:
-            return self.nodes(x[:, 0])
+            values = self.nodes(x[:, 0])
+            if self.nodes.keeps_digits(x[:, 0], values):
+                return values
         return self.layer_by_layer(x)
 
     def _rows(self, x: Array) -> Array:

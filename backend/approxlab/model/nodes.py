@@ -5,7 +5,7 @@ rest add up to one line, which running sums give.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -14,6 +14,23 @@ from approxlab.model.activations import Activation
 
 MOST_PAIRS = 1_000_000  # Empirical: pairs of a point and a live node that are held in memory at once.
 DENSE_RATIO = 4  # Empirical: if over one pair in this many is live, a plain matrix product is quicker.
+# Empirical: running sums may round by this share of the largest value. Past it, a value would depend on its batch.
+MOST_ROUNDING = 1e-11
+LONGEST_TAIL = 32  # Derived: every named activation underflows within this many times the start of its flat tail.
+
+
+@cache
+def _live_range(activation: Activation) -> Array:
+    """The inputs outside which a node is a line, to within the rounding of that line.
+
+    The line 0 has no rounding to hide a tail in, and a large outer weight can make any tail matter. So there the range
+    goes on until the activation underflows.
+    """
+    tails = activation.tails
+    assert tails
+    ends = np.outer([tails.lo, tails.hi], np.arange(1.0, LONGEST_TAIL))
+    is_line = np.array([[any(tails.left)], [any(tails.right)]]) | (activation(ends) == 0)
+    return ends[[0, 1], is_line.argmax(axis=1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +53,8 @@ class Nodes:
     def windows(self) -> Array:
         """Two rows: the interval of x outside which each node is certainly a line."""
         windows = np.tile([[-np.inf], [np.inf]], len(self.w))
-        if tails := self.activation.tails:
-            ends = np.sort(self.places(np.array([tails.lo, tails.hi])), axis=1).T
+        if self.activation.tails:
+            ends = np.sort(self.places(_live_range(self.activation)), axis=1).T
             margin = 4 * EPS * np.minimum(np.abs(ends).max(axis=0, initial=0.0), 1e300) + 1e-300
             windows[:, self.w != 0] = ends + np.array([-margin, margin])
         return windows
@@ -74,6 +91,13 @@ class Nodes:
         with np.errstate(all="ignore"):  # Overflow shows in the values, and callers look for it.
             values[order] = self._at_sorted(x[order])
         return values
+
+    def keeps_digits(self, x: Array, values: Array) -> bool:
+        """Whether these values are those of the plain formula. Lines cancel in other places than nodes do."""
+        with np.errstate(all="ignore"):  # A line that overflows fails the test.
+            slopes, intercepts = np.abs(self.lines).sum(axis=(0, 2))
+            rounding = EPS * (slopes * np.abs(x).max() + intercepts)
+            return bool(rounding <= MOST_ROUNDING * np.abs(values).max() < np.inf)
 
     def _at_sorted(self, x: Array) -> Array:
         first, past = self.live(x, x)

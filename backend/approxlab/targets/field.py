@@ -13,6 +13,7 @@ from approxlab.formula.on_boxes import OnBoxes
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
 from approxlab.targets.boxes import even_edges, grid_of
+from approxlab.targets.hidden_peaks import spike_points
 from approxlab.targets.narrow_features import feature_points
 from approxlab.targets.target import FunctionTarget
 
@@ -96,7 +97,9 @@ class Field(FunctionTarget):
     @cached_property
     def feature_points(self) -> Array:
         """Rows of the domain that resolve features too narrow for the samples. Most fields have none."""
-        return feature_points(self.on_boxes, self.domain, float(np.ptp(self.y)))
+        by_boxes = feature_points(self.on_boxes, self.domain, float(np.ptp(self.y)))
+        by_parts = spike_points(self.formula, self.domain, sobol(self.dimension, SEEN_POINTS, FITTING))
+        return np.vstack([by_boxes, by_parts])
 
     def gradients(self, u: Array) -> Array:
         """The gradient at each point u of the unit box, with respect to u, by central differences."""

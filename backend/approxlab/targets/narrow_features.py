@@ -11,7 +11,7 @@ from approxlab.formula.on_boxes import OnBoxes
 from approxlab.targets.boxes import bisected, corners_of, even_edges, grid_of
 
 # All of these are empirical.
-MOST_DIMENSION = 6  # In more variables a few thousand boxes resolve nothing.
+MOST_DIMENSION = 6  # In more variables a few thousand boxes resolve nothing, and only hidden_peaks.py looks.
 FIRST_BOXES, BOXES_A_ROUND, MOST_ROUNDS = 256, 256, 24
 MOST_WORK = 400_000  # Boxes × variables × operations of the formula.
 MOST_BOXES = 4_000

@@ -4,15 +4,20 @@ A variable is fixed by an interval whose two ends are equal. Its value is writte
 the proofs see a target of the free variables alone. `FixedVariables` puts the fixed ones back into what they return.
 """
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from operator import mul
 
 import numpy as np
 
 from approxlab.formula import Formula
 from approxlab.formula.constants import fold_constants
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
-from approxlab.model.network import Network
+from approxlab.model.activations import IDENTITY
+from approxlab.model.network import Layer, Network
 from approxlab.present.numbers import counted
 from approxlab.refusal import Refusal
 
@@ -30,6 +35,23 @@ def variables_over(formula: Formula, dimension: int) -> tuple[str, ...]:
     if dimension > 1 and names in (("x",), ("y",)):
         names = ("x", "y")
     return (*names, *(f"x{index + 1}" for index in range(len(names), dimension)))
+
+
+@dataclass(frozen=True, eq=False)
+class Narrowed(Network):
+    """A user's network with its fixed inputs folded into the first biases, each of which is then rounded once."""
+
+    whole: Network  # As the user sent it.
+    inputs: Layer  # From the free variables to all of them. It only copies, so it rounds nothing.
+    is_rounded: bool
+
+    @property
+    def exact(self) -> Network:
+        return self.as_run if self.is_rounded else self
+
+    @cached_property
+    def as_run(self) -> Network:
+        return Network((self.inputs, *self.whole.layers))
 
 
 @dataclass(frozen=True)
@@ -60,7 +82,9 @@ class FixedVariables:
         return [next(rest) if value is None else value for value in self.values] if self.values else list(free)
 
     def widened(self, network: Network) -> Network:
-        """A network of the free variables, with an input of weight 0 for each fixed one."""
+        """A network of the free variables, with an input of weight 0 for each fixed one. Or the user's own again."""
+        if isinstance(network, Narrowed):
+            return network.whole
         if not self.values:
             return network
         first, *rest = network.layers
@@ -73,9 +97,18 @@ class FixedVariables:
         if network.dimension != len(self.values):
             return network
         first, *rest = network.layers
-        biases = first.biases + first.weights @ np.array([value or 0.0 for value in self.values])
-        weights = first.weights[:, [value is None for value in self.values]]
-        return Network((replace(first, weights=weights, biases=biases), *rest))
+        is_free = np.array([value is None for value in self.values])
+        inputs = Layer(np.eye(len(is_free))[:, is_free], np.array([value or 0.0 for value in self.values]), IDENTITY)
+        fixed = [Fraction(value) for value in inputs.biases[~is_free].tolist()]
+        sums = [
+            sum(map(mul, map(Fraction, row), fixed), Fraction(bias))
+            for row, bias in zip(first.weights[:, ~is_free].tolist(), first.biases.tolist(), strict=True)
+        ]
+        if max(map(abs, sums)) > sys.float_info.max:
+            raise Refusal("The network overflows float64 at the fixed values. Rescale it.", kind="overflow")
+        biases = [float(each) for each in sums]
+        layer = Layer(first.weights[:, is_free], np.array(biases), first.activation)
+        return Narrowed((layer, *rest), network, inputs, is_rounded=biases != sums)
 
 
 def _substituted(node: Node, numbers: dict[str, float]) -> Node:

@@ -40,7 +40,7 @@ class Survey:
 
 def excused(curve: Curve, network: Network, x: Array) -> Mask:
     """The points that do not count: for a network of steps, those within `JUMP_GAP` of one of the curve's jumps."""
-    if network.layers[0].activation == STEP and len(curve.jumps):
+    if network.has_steps and len(curve.jumps):
         return curve.beside_jumps(x)
     return np.zeros(len(x), dtype=bool)
 
@@ -65,7 +65,7 @@ def survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) -> 
 
 def _across_jumps(curve: Curve, network: Network) -> float:
     """The worst error at the jumps, where a continuous network's one value is compared with both of g's limits."""
-    if not len(curve.jumps) or not network.layers[0].activation.continuous:
+    if not len(curve.jumps) or not network.is_continuous:
         return 0.0
     return float(np.abs(network(curve.jumps.centre) - curve.jump_values).max())
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.measure.details import PrecisionDetails
-from approxlab.model.activations import STEP
 from approxlab.model.network import Network
 from approxlab.present.numbers import about
 from approxlab.refusal import Notice
@@ -22,14 +21,16 @@ def precision_of(
 
     `target` and `values` hold the target's and the network's values at x. `span` is the height of the target's range.
     """
-    stride = len(x) * network.width // MOST_WORK + 1
-    x, target = x[::stride].reshape(-1, network.dimension), target[::stride]
     with np.errstate(all="ignore"):
-        single, double = network.layer_by_layer(x, np.float32), values[::stride]
-        error = float(np.abs(single - target).max())
+        rows = np.arange(0, len(x), len(x) * network.width // MOST_WORK + 1)
+        # A matrix product rounds in another order for one row than for many, so the worst point is also run alone.
+        batches = [rows, np.array([np.abs(values - target).argmax()])]
+        x, rows = x.reshape(-1, network.dimension), np.concatenate(batches)
+        single = np.concatenate([network.as_run.layer_by_layer(x[batch], np.float32) for batch in batches])
+        error, double = float(np.abs(single - target[rows]).max()), values[rows]
         # A step that moves by one float32 changes the value between its two places, and nowhere else.
         shifts = np.abs(single - double)
-        added = float(np.median(shifts) if network.layers[0].activation == STEP else shifts.max())
+        added = float(np.median(shifts) if network.has_steps else shifts.max())
     finite = math.isfinite(error + added)
     details: PrecisionDetails = {
         "weight_norm": float(np.abs(network.layers[-1].weights).sum()),

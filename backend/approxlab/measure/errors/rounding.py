@@ -21,7 +21,7 @@ def rounding_level(curve: Curve, network: Network) -> float:
     """About how far float64 may put f − g from its exact value. An error below this means "exact"."""
     probes = np.linspace(curve.lo, curve.hi, PROBES)[:, None]
     level = rounding_in(network, probes, curve.y) + max(4 * curve.noise, curve.value_error)
-    if not network.layers[0].activation.continuous and math.isfinite(slope := curve.regularity.slope.peak):
+    if not network.is_continuous and math.isfinite(slope := curve.regularity.slope.peak):
         # A step's place is rounded to a float, and g moves on in the meantime.
         level += min(2 * EPS * max(-curve.lo, curve.hi) * slope, MISPLACED_STEP * curve.span)
     return level
@@ -39,7 +39,7 @@ def rounding_in(network: Network, x: Array, heights: Array) -> float:
     """
     level = 4 * EPS * np.abs(x)
     with np.errstate(all="ignore"):
-        for layer in network.layers:
+        for layer in network.as_run.layers:
             z = x @ layer.matrix + layer.biases
             level = (level + EPS * np.abs(x)) @ abs(layer.matrix) + EPS * np.abs(layer.biases)
             x = layer.activation(z)

@@ -15,6 +15,7 @@ from approxlab.arrays import EPS, Array
 from approxlab.formula.enclosures.interval import TINY
 from approxlab.formula.on_boxes import half_sides
 from approxlab.measure.proofs.relaxation import Line, line_through
+from approxlab.measure.proofs.underflow import underflow_in
 from approxlab.model.network import Layer, Network
 
 # Derived: the backward pass rounds by less than this share of the forward bound, up to a million nodes.
@@ -60,10 +61,11 @@ def plane_of(network: Network, lo: Array, hi: Array) -> Plane:
     slopes: Array = half * np.eye(lo.shape[1])[:, None]  # Indexed by axis, box and node.
     spread: Array = half
     error: Array = np.zeros_like(value)
-    forms, roundings, shares = [], [], []
+    forms, roundings, shares, largest_error = [], [], [], np.zeros(len(lo))
     for layer in network.layers:
         sizes, summing = sizes_of(layer)
-        rounding = summing * ((np.abs(value) + spread) @ sizes + np.abs(layer.biases))
+        height = np.abs(value) + spread
+        rounding = summing * (height @ sizes + np.abs(layer.biases)) + underflow_in(layer, height + error)
         error = (error @ sizes) * (1 + summing) + rounding
         centre, slopes = value @ layer.matrix + layer.biases, times(slopes, layer.matrix)
         moves = np.abs(slopes)
@@ -75,6 +77,7 @@ def plane_of(network: Network, lo: Array, hi: Array) -> Plane:
         value, slopes, spread, error = line.value, slopes * line.slope, spread * gain, error * gain + line.radius
         forms.append(LayerForm(centre, reach, line))
         roundings.append(rounding)
+        largest_error = np.maximum(largest_error, error.max(axis=1))
 
     effect, blame = np.ones_like(value), np.zeros(lo.shape[::-1])
     left_out, rounded = np.zeros((2, len(lo)))
@@ -87,5 +90,7 @@ def plane_of(network: Network, lo: Array, hi: Array) -> Plane:
         rounded += np.einsum("bn,bn->b", np.abs(effect), roundings[index])
         if index:
             effect = effect @ network.layers[index].matrix.T
-    radius = np.fmin(left_out + rounded + BACKWARD_ROUNDING * error[:, 0], np.inf)
+    # A node's effect on the output may underflow, though the error that it carries is huge.
+    lost = TINY * np.where(largest_error > 0, np.maximum(largest_error, 1), 0)
+    radius = np.fmin(left_out + rounded + BACKWARD_ROUNDING * error[:, 0] + lost, np.inf)
     return Plane(value[:, 0], slopes[..., 0].T, radius, rounded, blame.T, forms)

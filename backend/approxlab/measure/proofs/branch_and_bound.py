@@ -11,9 +11,9 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, split_cells, subdivide
 from approxlab.measure.errors import largest_rounding
+from approxlab.measure.proofs.network_enclosure import is_polyline
 from approxlab.measure.proofs.obstacles import LoosestBox, obstacle_at
 from approxlab.measure.proofs.taylor_model import box_bounds
-from approxlab.model.activations import STEP
 from approxlab.model.knots import knots_of
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
@@ -60,9 +60,9 @@ def prove(curve: Curve, network: Network, measured: float, yardstick: Yardstick 
     """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
     yardstick = yardstick or Yardstick(box_bounds, curve.noise, largest_rounding(curve.y))
     piecewise = all(layer.activation.straight for layer in network.layers[:-1])
-    order = (STEP_ORDER if network.layers[0].activation is STEP else LINEAR_ORDER) if piecewise else SMOOTH_ORDER
+    order = (STEP_ORDER if network.has_steps else LINEAR_ORDER) if piecewise else SMOOTH_ORDER
     lo, hi = _first_boxes(curve, network, piecewise)
-    lower, witness, budget = measured, None, float(BUDGET)
+    network, lower, witness, budget = network.exact, measured, None, float(BUDGET)
     bound, highest = 0.0, LoosestBox(0.0, 0.0, 0.0, "rounding")
     forgivable = FORGIVABLE_LEVELS * yardstick.largest_rounding + TARGET_ROUNDINGS * yardstick.noise
     most_parts = MOST_LINEAR_PARTS if piecewise else MOST_SMOOTH_PARTS
@@ -101,7 +101,7 @@ def _first_boxes(curve: Curve, network: Network, piecewise: bool) -> tuple[Array
     """Boxes that keep every corner of f and every singular interval of g in a sliver of its own."""
     corners, _ = knots_of(network, curve.lo, curve.hi)
     margin = CORNER_MARGIN * np.abs(corners) + LEAST_MARGIN * curve.length
-    if piecewise and not network.nodes:
+    if piecewise and not network.nodes and network.is_continuous:
         # A later layer's corner is known less exactly, and the boxes beside it would count as bent.
         gaps = np.diff(corners, prepend=-np.inf, append=np.inf)
         margin = np.maximum(margin, DEEP_MARGIN * np.minimum(gaps[:-1], gaps[1:]))
@@ -119,7 +119,7 @@ def _first_boxes(curve: Curve, network: Network, piecewise: bool) -> tuple[Array
     points += [graded.ravel(), curve.jump_gaps.ravel()]
     edges = np.unique(np.clip(np.concatenate(points), curve.lo, curve.hi))
     lo, hi = edges[:-1], edges[1:]
-    if network.layers[0].activation is not STEP:
+    if not network.has_steps:
         return lo, hi
     starts, ends = curve.jump_gaps
     counts = np.searchsorted(starts, lo, "right") <= np.searchsorted(ends, hi, "left")
@@ -131,7 +131,7 @@ def _cost(curve: Curve, network: Network, lo: Array, hi: Array) -> float:
     """Of enclosing these boxes, in Taylor coefficients of each order."""
     of_target = len(lo) * curve.function.size / OPERATIONS_A_COEFFICIENT
     if not network.nodes:
-        is_straight = all(layer.activation.straight for layer in network.layers[:-1])
+        is_straight = is_polyline(network)
         return of_target + len(lo) * network.width * (OPERATIONS_A_COEFFICIENT**-2 if is_straight else 1)
     first, past = network.nodes.live(lo, hi)
     each = max(1, network.nodes.activation.formula.size / OPERATIONS_A_COEFFICIENT)

@@ -36,5 +36,6 @@ def series_along(network: Network, own: list[Balls | None], steps: Array, order:
 def _weighted(series: Balls, layer: Layer) -> Balls:
     sizes, summing = sizes_of(layer)
     worst = float(summing.max())
-    rad = times(series.rad + worst * np.abs(series.mid), sizes) * (1 + 2 * worst)
+    # A coefficient may have underflowed on its way here, and each product with a weight may too.
+    rad = times(series.rad + worst * np.abs(series.mid) + TINY, sizes) * (1 + 2 * worst) + TINY
     return Balls(times(series.mid, layer.matrix), rad)

@@ -13,7 +13,7 @@ from approxlab.measure.proofs.relaxation import Line
 from approxlab.measure.proofs.relu_envelopes import relu_bounds
 from approxlab.measure.proofs.step_ranges import level_plane_of
 from approxlab.measure.proofs.tiles import Tile, Tiles
-from approxlab.model.activations import STEP
+from approxlab.model.activations import IDENTITY, STEP
 from approxlab.model.network import Network
 from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.field import Field
@@ -40,10 +40,10 @@ class Models:
         self.field, self.network, self.work = field, network, 0.0
         self.axes = field.dimension
         activations = [layer.activation for layer in network.layers[:-1]]
-        self.is_straight = all(activation.straight for activation in activations)
+        self.is_straight = all(activation.straight for activation in activations if activation != IDENTITY)
         self.interpolates = not self.is_straight and self.axes <= MOST_INTERPOLATED_AXES
         self._is_relu_layer = (
-            network.is_shallow and self.is_straight and activations[0] != STEP and self.axes <= MOST_AXES
+            network.is_shallow and activations[0].straight and activations[0] != STEP and self.axes <= MOST_AXES
         )
         self._is_step_layer = network.is_shallow and activations[0] == STEP
         self._tiles = Tiles.of(network, field.domain)

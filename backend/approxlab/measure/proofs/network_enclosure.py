@@ -6,10 +6,11 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices, ragged_range
 from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.enclosures.interval import Interval
+from approxlab.formula.enclosures.interval import TINY, Interval
 from approxlab.measure.proofs.affine_forms import plane_of
 from approxlab.measure.proofs.layered_series import coefficients_of, series_along
-from approxlab.model.activations import TAIL_ERROR, Activation
+from approxlab.measure.proofs.underflow import underflow_in
+from approxlab.model.activations import IDENTITY, TAIL_ERROR, Activation
 from approxlab.model.network import Network
 from approxlab.model.nodes import Nodes
 
@@ -23,9 +24,13 @@ def enclose_network(network: Network, lo: Array, hi: Array, order: int) -> Balls
     if network.nodes:
         return _enclose_nodes(network.nodes, lo, hi, order)
     blocks = np.array_split(np.arange(len(lo)), min(len(lo), len(lo) * network.width // (10 * BLOCK) + 1))
-    is_polyline = all(layer.activation.straight and layer.activation.continuous for layer in network.layers[:-1])
-    enclose = _enclose_polyline if is_polyline else _enclose_any
+    enclose = _enclose_polyline if is_polyline(network) else _enclose_any
     return _side_by_side([enclose(network, lo[part], hi[part], order) for part in blocks])
+
+
+def is_polyline(network: Network) -> bool:
+    activations = [layer.activation for layer in network.layers]
+    return all(each == IDENTITY or (each.straight and each.continuous) for each in activations)
 
 
 def _enclose_any(network: Network, lo: Array, hi: Array, order: int) -> Balls:
@@ -52,10 +57,10 @@ def _enclose_polyline(network: Network, lo: Array, hi: Array, order: int) -> Bal
     for layer in network.layers:
         sizes, summing = abs(layer.matrix), ((layer.weights != 0).sum(axis=1) + 3) * EPS
         # The bias is added last, so it meets one rounding and not the whole sum's.
-        value_error = (
-            value_error @ sizes + summing * ((np.abs(value) + value_error) @ sizes) + EPS * np.abs(layer.biases)
-        )
-        slope_error = slope_error @ sizes + summing * ((np.abs(slope) + slope_error) @ sizes)
+        height, steepness = np.abs(value) + value_error, np.abs(slope) + slope_error
+        value_error = value_error @ sizes + summing * (height @ sizes) + EPS * np.abs(layer.biases)
+        value_error += underflow_in(layer, height)
+        slope_error = slope_error @ sizes + summing * (steepness @ sizes) + underflow_in(layer, steepness)
         value, slope = value @ layer.matrix + layer.biases, slope @ layer.matrix
         if layer.activation.tails:
             unsure = np.abs(value) <= (value_error + (np.abs(slope) + slope_error) * radius) * (1 + 8 * EPS)
@@ -73,7 +78,8 @@ def _products(lo: Array, hi: Array, w: Array) -> Interval:
     """w·x, unwidened where it is exact. Otherwise a step that sits on the end of a box would seem to be inside it."""
     low, high = np.minimum(lo * w, hi * w), np.maximum(lo * w, hi * w)
     widened, exact = Interval.rounded(low, high), np.abs(np.frexp(w)[0]) == 0.5
-    return Interval(np.where(exact, low, widened.lo), np.where(exact, high, widened.hi))
+    lost = TINY * ((w != 0) & (((lo != 0) & (np.abs(lo * w) < TINY)) | ((hi != 0) & (np.abs(hi * w) < TINY))))
+    return Interval(np.where(exact, low, widened.lo) - lost, np.where(exact, high, widened.hi) + lost)
 
 
 def _activation_on(activation: Activation, z: Interval, order: int) -> Balls:
@@ -107,11 +113,12 @@ def _settled_line(nodes: Nodes, first: Indices, past: Indices, boxes: int) -> tu
 def _running_sums(nodes: Nodes) -> list[tuple[Indices, Array]]:
     """The nodes' order from the right, and from the left. With each, the running sums of their lines, and errors."""
     orders = np.argsort(-nodes.windows[0], kind="stable"), np.argsort(nodes.windows[1], kind="stable")
-    found = []
+    # A curved node is a line only to within its tail, which is a share of any line but 0. That one underflows.
+    found, roundings = [], TERM_ROUNDINGS + (0 if nodes.activation.straight else TAIL_ERROR / (EPS / 2))
     for order, lines in zip(orders, nodes.lines, strict=True):
         terms = np.hstack([np.zeros((2, 1)), lines[:, order]])
         sums = terms.cumsum(axis=1)
-        errors = (TERM_ROUNDINGS * np.abs(terms) + np.abs(sums) * (terms != 0)).cumsum(axis=1)
+        errors = (roundings * np.abs(terms) + np.abs(sums) * (terms != 0)).cumsum(axis=1)
         found.append((order, np.array([sums, (errors + LATER_ROUNDINGS * np.abs(sums)) * (EPS / 2)])))
     return found
 
@@ -129,14 +136,18 @@ def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
     mid[0], mid[1] = slope * x.mid[0] + intercept + nodes.c, slope
     rad[1] = slope_error
     rad[0] = np.abs(slope) * x.rad[0] + slope_error * x.magnitude[0] + intercept_error + 2 * EPS * abs(nodes.c)
-    if not nodes.activation.straight:
-        rad[0] += TAIL_ERROR * np.abs(nodes.a).sum()
+    if (weight := float(np.abs(nodes.a).sum())) > 0:
+        # A tail, a line or a power of w may underflow, and then be multiplied by an outer weight or by x.
+        rad += TINY * (len(nodes.w) + weight) * (1 + x.magnitude[0])
 
     node, rank = ragged_range(past - first)
     box, w, b = first[node] + rank, nodes.w[node], nodes.b[node]
     z = _products(lo[box], hi[box], w) + Interval(b, b)
     factors = nodes.a[node] * np.cumprod(np.vstack([np.ones(len(w)), np.tile(w, (order, 1))]), axis=0)
-    terms = _activation_on(nodes.activation, z, order).scaled(factors)
+    own = _activation_on(nodes.activation, z, order)
+    terms = own.scaled(factors)
+    # The first factor is the outer weight itself, so the values meet one rounding and not a power's many.
+    terms.rad[0] = own.rad[0] * np.abs(factors[0]) * (1 + 2 * EPS) + EPS / 2 * np.abs(terms.mid[0])
     live_summing = (np.bincount(box, minlength=boxes)[box] + 4) * EPS / 2
     errors = terms.rad + live_summing * np.abs(terms.mid)
     for row in range(order + 1):

@@ -54,7 +54,7 @@ def obstacle_at(curve: Curve, network: Network, box: LoosestBox) -> str:
         box.limit == "floats" or meets_any(lo, hi, curve.singular.left, curve.singular.right)[0]
     ):
         return f"the formula has a singular point {place} whose limit could not be bounded"
-    if box.limit == "rounding" and not network.layers[0].activation.continuous and network_height > target_height:
+    if box.limit == "rounding" and not network.is_continuous and network_height > target_height:
         return f"floats cannot tell on which side of each other the network's steps lie, {place}"
     if box.limit == "rounding":
         is_own = 2 * own_rounding > max(target_rounding, VISIBLE_SHARE * box.bound)
@@ -86,7 +86,7 @@ def obstacle_in(field: Field, network: Network, lo: Array, hi: Array, limit: Lim
     if is_small and not np.isfinite(target.rad).all():
         feature = "a kink or a cusp" if target.continuous[0] else "a jump or a hole"
         return f"the formula may have {feature} {place}, where the bound tightens only slowly"
-    if limit == "floats" and not all(layer.activation.continuous for layer in network.layers):
+    if limit == "floats" and not network.is_continuous:
         return f"floats cannot tell on which side of each other the network's steps lie, {place}"
     if limit == "floats":
         return f"the network changes too much between neighbouring floats, {place}"

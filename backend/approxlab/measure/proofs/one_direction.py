@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.enclosures.interval import Interval
+from approxlab.formula.enclosures.interval import TINY, Interval
 from approxlab.measure.proofs.branch_and_bound import prove
 from approxlab.measure.proofs.layered_series import coefficients_of
 from approxlab.model.activations import STEP
@@ -53,7 +53,7 @@ def prove_along_one_direction(field: Field, network: Network, measured: float, a
         diagonal = segment_of(field, *np.where(v[:, None] < 0, field.domain[:, ::-1], field.domain).T)
         # How far a node's input at x may be from that at the twin, whose weights along the diagonal are rounded.
         largest = np.abs(w) @ np.abs(field.domain).max(axis=1) + np.abs(network.layers[0].biases)
-        shifts = across + 2 * EPS * (np.abs(w) @ np.abs(moves).T) @ lengths + (2 * d + 2) * EPS * largest
+        shifts = across + 2 * EPS * (np.abs(w) @ np.abs(moves).T) @ lengths + (2 * d + 2) * EPS * largest + TINY
         line = diagonal.restricted(network)
         added = of_target + _effect_of(shifts * w.any(axis=1), line, diagonal)
         if added <= allowed and (proof := prove(diagonal.curve, line, measured)).bound is not None:

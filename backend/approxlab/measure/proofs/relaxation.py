@@ -59,7 +59,7 @@ def _along_chord(activation: Activation, centre: Array, lo: Array, hi: Array) ->
     least -= np.fmin(np.maximum(most_bend, 0) * half**2, by_slope)
     most += np.fmin(np.maximum(-least_bend, 0) * half**2, by_slope)
     value, radius = _ball(Interval(least, most))
-    radius += ROUNDING * np.abs(slope) * half
+    radius += ROUNDING * np.abs(slope) * half + TINY  # The line's own products may underflow.
     level, spread = _ball(series.range)
     sloping = radius < spread
     line = np.where(sloping, value, level), np.where(sloping, slope, 0.0), np.where(sloping, radius, spread)

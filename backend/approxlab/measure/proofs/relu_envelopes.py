@@ -43,6 +43,8 @@ def relu_bounds(field: Field, network: Network, series: AxisSeries, lo: Array, h
     largest = np.maximum(-lo, hi) @ np.abs(lines[:, :-1]).sum(axis=0) + np.abs(lines[:, -1]).sum()
     roundings = np.count_nonzero(a) / 2 + np.bincount(box, minlength=len(lo)) + 2 * field.dimension + 10
     rounding = EPS * (roundings * largest + (field.dimension + 4) * abs(output.biases[0]))
+    if a.any():  # A product may underflow, and then be multiplied by an outer weight or by x.
+        rounding += TINY * (len(a) + np.abs(a).sum()) * (1 + np.maximum(-lo, hi).sum(axis=1))
 
     corners = corners_of(lo, hi)
     target, base = target_at(field, corners), settled @ to_corners

@@ -45,7 +45,7 @@ class FieldProof:
 
 def prove_on_field(field: Field, network: Network, measured: float, rounding_level: float = 0.0) -> FieldProof:
     """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
-    span, network = float(np.ptp(field.y)), with_settled_steps(network, field.domain)
+    span, network = float(np.ptp(field.y)), with_settled_steps(network.exact, field.domain)
     forgivable = max(FORGIVABLE_LEVELS * rounding_level, FORGIVABLE_SHARE * span)
     if (bound := bound_by_squares(field, network)) is not None and bound <= PROMISE * measured + forgivable:
         return FieldProof(bound)

@@ -7,10 +7,11 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices, Mask
 from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.enclosures.interval import Interval
+from approxlab.formula.enclosures.interval import TINY, Interval
 from approxlab.formula.tree import Apply, Number, walk
 from approxlab.measure.proofs.affine_forms import Plane, sizes_of, times
 from approxlab.measure.proofs.layered_series import coefficients_of
+from approxlab.measure.proofs.underflow import underflow_in
 from approxlab.model.activations import Activation
 from approxlab.model.network import BLOCK, Network
 
@@ -56,7 +57,9 @@ def smoothed(network: Network, plane: Plane, lo: Array, hi: Array, order: int) -
     for layer, form in zip(network.layers, plane.layers, strict=True):
         (sizes, summing), line, shape = sizes_of(layer), form.line, form.centre.shape
         of_sum = summing * ((largest + rounding) @ sizes + np.abs(layer.biases))
-        rounding, long_rounding = rounding @ sizes + of_sum, long_rounding @ sizes + LONG_ROUNDING * of_sum
+        lost = underflow_in(layer, largest + rounding)
+        rounding = rounding @ sizes + of_sum + lost
+        long_rounding = long_rounding @ sizes + LONG_ROUNDING * of_sum + lost
         distance, largest = distance @ sizes, np.abs(line.value) + np.abs(line.slope) * form.reach + line.radius
         reach = form.reach + rounding
         z = Interval.rounded((form.centre - reach).ravel(), (form.centre + reach).ravel())
@@ -66,7 +69,7 @@ def smoothed(network: Network, plane: Plane, lo: Array, hi: Array, order: int) -
             rough = ~np.isfinite(own.magnitude.max(axis=0) + added)
             own.mid[:, rough], own.rad[:, rough] = 0.0, 0.0
             own.mid[0, rough], added[rough] = line.slope.ravel()[rough], 4 * EPS * largest.ravel()[rough]
-            gain, added = own[:1].magnitude.reshape(shape), added.reshape(shape)
+            gain, added = own[:1].magnitude.reshape(shape), added.reshape(shape) + TINY
             rounding = gain * rounding + added
             if _has_long_values(layer.activation):
                 long_rounding = gain * long_rounding + LONG_ROUNDING * added

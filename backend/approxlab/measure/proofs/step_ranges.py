@@ -16,6 +16,7 @@ def level_plane_of(network: Network, lo: Array, hi: Array) -> Plane:
     summing = 2 * float(sizes_of(hidden)[1].max())
     z = np.hstack([centre, ones]) @ np.vstack([w.T, b])
     reach = np.hstack([half + summing * (np.abs(centre) + half), summing * ones]) @ np.abs(np.vstack([w.T, b]))
+    reach += TINY  # An input that underflows to 0 may be on either side of the step.
     # A step that may rise inside the box is taken at the centre, and may then add its weight or take it away.
     box, node = np.divmod(np.flatnonzero(~(np.abs(z) > reach)), len(b))
     changes = np.where(z[box, node] >= 0, -a[node], a[node])

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import Array, Indices
+from approxlab.formula.enclosures.interval import TINY
 from approxlab.measure.proofs.affine_forms import sizes_of
 from approxlab.model.activations import IDENTITY, RELU
 from approxlab.model.knots import grid_lines
@@ -40,6 +41,7 @@ class Tiles:
         self._rounding = (4 * summing + sizes_of(first)[1].max() * len(edges)) * (
             largest @ sizes + np.abs(second.biases)
         )
+        self._rounding += TINY * (1 + np.ones(len(largest)) @ sizes)  # And a product in either layer may underflow.
 
     @staticmethod
     def of(network: Network, domain: Array) -> "Tiles | None":

@@ -1,0 +1,143 @@
+"""Measuring again in Arb, where float64 cannot follow the network: its weights cancel, or its values underflow.
+
+Every claim is about the network in exact arithmetic. With the outer weights 1e10, 1 and −1e10, float64 shows an error
+that is not there, and with 1e20 it hides one that is.
+"""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from approxlab.arrays import Array, Indices, Mask
+from approxlab.measure.assessment import Assessment, Score
+from approxlab.measure.details import MeasuredDetails
+from approxlab.measure.errors.norms import Errors, RelativeErrors
+from approxlab.measure.errors.worst_point import top_near
+from approxlab.measure.proofs.affine_forms import plane_of
+from approxlab.model.exact_values import exact_values
+from approxlab.model.network import Network
+from approxlab.present.numbers import about
+from approxlab.present.plot import Plot
+from approxlab.refusal import Notice, Refusal
+from approxlab.targets.kinds import as_curve
+from approxlab.targets.observations import Observations
+from approxlab.targets.target import FunctionTarget, Target
+
+# The places in each variable's interval where float64 is first checked. No step is likely to sit on one of them.
+PROBES = np.arange(1, 9) * (math.sqrt(5) - 1) / 2 % 1
+# Empirical: float64's figures stand if it is off by less than the rounding level plus this share of the error.
+TOLERATED_SHARE = 0.005
+# Empirical: Arb evaluates about so many operations in half a second, and a weight costs this share of one.
+BUDGET, WEIGHT_COST = 200_000, 0.02
+FEWEST_POINTS, MOST_POINTS = 32, 2_048  # Empirical: the points at which the errors are measured again.
+CLIMBING_POINTS = 1_000  # Empirical: a network that can afford so many is also climbed from its worst point.
+
+
+def checked_in_arb(target: Target, network: Network, found: Assessment) -> Assessment:
+    """The assessment as it is, or with errors from Arb and a warning if float64's are not the network's own."""
+    with np.errstate(all="ignore"), suppress(Refusal):  # A point of a field may prove to have no value.
+        if _is_misled(target, network, found.score):
+            return _measured_again(target, network, found)
+    return found
+
+
+def _is_misled(target: Target, network: Network, score: Score) -> bool:
+    """A rigorous bound on float64's error clears most networks, and Arb is asked about the rest."""
+    if isinstance(target, FunctionTarget):
+        x = target.place(np.column_stack([np.roll(PROBES, axis) for axis in range(target.dimension)]))
+    else:
+        x = target.seen_points[(PROBES * len(target.seen_points)).astype(int)]
+    if not network.has_steps:  # Otherwise the worst point is often within a float of a step, where any value is fair.
+        x = np.vstack([x, score.worst_at])
+    x = x[_off_jumps(target, x)]
+    allowed = np.full(len(x), score.rounding_level + TOLERATED_SHARE * score.errors.sup)
+    if isinstance(score.errors, RelativeErrors) and isinstance(target, FunctionTarget):
+        share = score.relative_rounding + TOLERATED_SHARE * score.errors.relative
+        allowed = np.minimum(allowed, share * np.abs(target.values_at(x)))
+    doubtful = ~(plane_of(network.as_run, x, x).radius <= allowed)
+    x, allowed = x[doubtful], allowed[doubtful]
+    return bool(len(x) and (_shifts(network, x, exact_values(network.exact, x)) > allowed).any())
+
+
+def _shifts(network: Network, x: Array, exact: Array) -> Array:
+    """How far float64 is from the exact values, as the network is measured here or as its user runs it."""
+    return np.maximum(np.abs(network(x) - exact), np.abs(network.as_run.layer_by_layer(x) - exact))
+
+
+def _measured_again(target: Target, network: Network, found: Assessment) -> Assessment:
+    cost = sum(
+        len(each.biases) * each.activation.formula.size + WEIGHT_COST * each.weights.size for each in network.layers
+    )
+    count = int(np.clip(BUDGET / cost, FEWEST_POINTS, MOST_POINTS))
+    x, y, fair = _points(target, network, found, count)
+    values = exact_values(network.exact, x)
+    if not np.isfinite(values).all():
+        return found
+    residuals, score = values - y, found.score
+    means, worst = Errors.of(residuals[:fair]), np.abs(residuals).argmax()
+    place, sup = x[worst], float(abs(residuals[worst]))
+    if isinstance(target, FunctionTarget) and count >= CLIMBING_POINTS and not network.has_steps:
+        place, sup = _climbed(target, network, place, sup)
+    errors = Errors(sup, means.l2, means.l1)
+    if isinstance(score.errors, RelativeErrors):
+        errors = RelativeErrors(sup, means.l2, means.l1, float(np.abs(residuals / y).max()))
+    notice = Notice(
+        "float64",
+        "Float64 cannot follow this network, as its weights cancel or its values underflow. Run in float64, as in the "
+        f"plot, its values move by up to {about(float(_shifts(network, x, values).max()), 2)}. The errors are those of "
+        f"exact arithmetic, at {len(x):,} points.",
+    )
+    details = found.details | ({"worst_at": float(place[0])} if "worst_at" in found.details else {})
+    return replace(
+        found,
+        score=replace(score, errors=errors, worst_at=tuple(place.tolist())),
+        details=cast(MeasuredDetails, details),
+        notices=(*found.notices, notice),
+    )
+
+
+def _points(target: Target, network: Network, found: Assessment, count: int) -> tuple[Array, Array, int]:
+    """About `count` rows, and the target there. So many of the first are a fair sample, and the rest are suspects."""
+    if isinstance(target, Observations):
+        x, y = target.seen_points, target.seen_values
+        fair = _spread(len(y), count)
+        rows = np.append(fair, np.abs(network(x) - y).argmax())
+        return x[rows], y[rows], len(fair)
+    assert isinstance(target, FunctionTarget)
+    half, suspects = count // 2, np.array([found.score.worst_at, *target.domain.T])
+    if (curve := as_curve(target)) and isinstance(found.plot, Plot):
+        # The plot has the peaks of the error, the corners of the network, and the points that resolve the target.
+        shown = np.array(found.plot.x)
+        tallest = np.argsort(-np.abs(np.subtract(found.plot.network, found.plot.target)))[: half // 2]
+        shown = np.concatenate([suspects[:, 0], shown[tallest], shown[_spread(len(shown), half // 2)]])
+        shown = np.append(shown, np.clip(curve.jump_gaps[:, : half // 2], curve.lo, curve.hi))
+        x = np.vstack([curve.place((np.arange(half)[:, None] + PROBES[0]) / half), shown[:, None]])
+        counts = _off_jumps(curve, x)
+        x, half = x[counts], int(counts[:half].sum())
+    else:
+        inside = target.seen_points[:half]
+        on_faces = target.place(np.clip(2 * (inside - target.centre) / target.lengths + 0.5, 0, 1))
+        x = np.vstack([inside, suspects, on_faces])
+    return x, target.values_at(x), half
+
+
+def _off_jumps(target: Target, x: Array) -> Mask:
+    """The float at a jump of g stands for the jump itself, while Arb would take the network at that very float."""
+    curve = as_curve(target)
+    return ~curve.beside_jumps(x[:, 0]) if curve and len(curve.jumps) else np.ones(len(x), dtype=bool)
+
+
+def _spread(length: int, count: int) -> Indices:
+    return np.unique(np.linspace(0, length - 1, count).astype(np.intp))
+
+
+def _climbed(target: FunctionTarget, network: Network, place: Array, size: float) -> tuple[Array, float]:
+    def sizes_at(u: Array) -> Array:
+        x = target.place(u)
+        return np.nan_to_num(np.abs(exact_values(network.exact, x) - target.values_at(x))) * _off_jumps(target, x)
+
+    top, height = top_near(sizes_at, (place - target.domain[:, 0]) / target.lengths, size)
+    return (target.place(top), height) if height > size else (place, size)
