@@ -137,7 +137,8 @@ def _spread(length: int, count: int) -> Indices:
 def _climbed(target: FunctionTarget, network: Network, place: Array, size: float) -> tuple[Array, float]:
     def sizes_at(u: Array) -> Array:
         x = target.place(u)
-        return np.nan_to_num(np.abs(exact_values(network.exact, x) - target.values_at(x))) * _off_jumps(target, x)
+        sizes = np.abs(exact_values(network.exact, x) - target.values_at(x))
+        return np.where(np.isfinite(sizes) & _off_jumps(target, x), sizes, 0.0)
 
     top, height = top_near(sizes_at, (place - target.domain[:, 0]) / target.lengths, size)
     return (target.place(top), height) if height > size else (place, size)

@@ -4,10 +4,10 @@ import time
 import traceback
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Protocol
 
 import approxlab
 from benchmarks.audit.cases import Case
-from benchmarks.audit.field_cases import FieldCase
 from benchmarks.audit.judge import Finding, Judge, judge_refusal
 from benchmarks.audit.networks import Json
 from benchmarks.audit.target import Target
@@ -15,9 +15,22 @@ from benchmarks.audit.target import Target
 target_of = lru_cache(maxsize=4)(Target)
 
 
+class AnyCase(Protocol):
+    """What the audit's report needs of a case, whatever its family."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def family(self) -> str: ...
+
+    @property
+    def formula(self) -> str: ...
+
+
 @dataclass(frozen=True)
 class Outcome:
-    case: Case | FieldCase
+    case: AnyCase
     request: Json
     findings: list[Finding]
     proven: bool = False
