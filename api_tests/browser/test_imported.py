@@ -3,7 +3,8 @@
 import json
 
 import numpy as np
-from onnx import TensorProto, helper
+import onnx
+from onnx import TensorProto, helper, numpy_helper
 from playwright.sync_api import expect
 
 from playground import download, drop, visit
@@ -63,3 +64,26 @@ def test_a_file_that_does_not_suit_changes_nothing_and_an_output_is_chosen(page)
         "output 3 has 1 hidden layer. The worst error found is 4, at x = 1"
     )
     assert "imported=%7B" in page.url
+
+
+def test_a_model_and_its_file_of_weights_are_dropped_together(page, tmp_path):
+    model = onnx.load_from_string(three_outputs()["buffer"])
+    model.graph.initializer[0].CopyFrom(numpy_helper.from_array(np.float32([[4]]), "w"))
+    onnx.save(model, tmp_path / "m.onnx", save_as_external_data=True, size_threshold=0, location="m.onnx.data")
+
+    def drop_files(*names):
+        page.evaluate(
+            """(files) => {
+                const dataTransfer = new DataTransfer();
+                for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+                document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+            }""",
+            [[name, list((tmp_path / name).read_bytes())] for name in names],
+        )
+
+    visit(page, "#v=2&formula=x^2&domain=[[0,1]]&seed=0")
+    for name, cause in (("m.onnx", "drop both files at once"), ("m.onnx.data", "only weights")):
+        drop_files(name)
+        expect(page.locator("#banner")).to_contain_text(cause)
+    drop_files("m.onnx.data", "m.onnx")
+    expect(page.locator("#imported")).to_contain_text("m.onnx has 1 hidden layer. The worst error found is 3, at x = 1")

@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from functools import cache, partial
 
-import numpy as np
-
 from approxlab.formula.reading.derived import DERIVED, PI, minus
 from approxlab.formula.render import as_text
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
@@ -28,9 +26,7 @@ def relu(z: Node) -> Node:
 
 
 def leaky_relu(z: Node, alpha: float = LEAK) -> Node:
-    """ONNX stores the usual slope in float32, and it is read as the number that was meant."""
-    slope = number(LEAK if alpha == float(np.float32(LEAK)) else alpha)
-    return apply("max" if alpha <= 1 else "min", z, apply("*", slope, z))
+    return apply("max" if alpha <= 1 else "min", z, apply("*", number(alpha), z))
 
 
 def clip(z: Node, min: float = -math.inf, max: float = math.inf) -> Node:
@@ -47,7 +43,8 @@ def selu(z: Node, alpha: float = 1.6732632423543772, gamma: float = 1.0507009873
 
 
 def celu(z: Node, alpha: float = 1.0) -> Node:
-    return apply("*", number(alpha), elu(apply("/", z, number(alpha))))
+    left = apply("expm1", apply("/", apply("min", z, 0), number(alpha)))
+    return apply("+", relu(z), apply("*", number(alpha), left))
 
 
 def gelu(z: Node, approximate: str = "none") -> Node:
@@ -82,20 +79,20 @@ UNARY: dict[str, Callable[..., Node]] = {
 COMBINING: dict[str, Callable[..., Node]] = {
     **{name: partial(apply, symbol) for name, symbol in (("Add", "+"), ("Sum", "+"), ("Mul", "*"), ("Div", "/"))},
     **{name: partial(apply, symbol) for name, symbol in (("Greater", ">"), ("Less", "<"), ("Pow", "^"))},
+    **{name: partial(apply, symbol) for name, symbol in (("GreaterOrEqual", "≥"), ("LessOrEqual", "≤"))},
     **{name: partial(apply, name.lower()) for name in ("Max", "Min", "Where")},
     "Sub": minus,
 }
 
 
-def split(curve: Node) -> tuple[Line, Activation, Line]:
-    """The curve as a line, then an activation, then another line."""
-    inner, outer = (1.0, 0.0), (1.0, 0.0)
+def split(curve: Node) -> tuple[list[Line], Activation, list[Line]]:
+    """The curve as some lines, then an activation, then more lines, each in the order in which they apply."""
+    inner: list[Line] = []
+    outer: list[Line] = []
     while step := _affine_step(curve):
-        curve, (factor, shift) = step
-        outer = outer[0] * factor, outer[0] * shift + outer[1]
+        curve, outer = step[0], [step[1], *outer]
     while len(readers := _readers(curve)) == 1 and (step := _affine_step(reader := readers.pop())):
-        curve, (factor, shift) = _replaced(curve, reader), step[1]
-        inner = factor * inner[0], factor * inner[1] + shift
+        curve, inner = _replaced(curve, reader), [*inner, step[1]]
     return inner, _named().get(curve) or typed_activation(as_text(curve)), outer
 
 

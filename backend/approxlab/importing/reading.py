@@ -1,7 +1,6 @@
 """The way in: a file's bytes, or a model in memory, to one network with one output."""
 
 import json
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,10 @@ from pydantic import BaseModel, Field
 
 from approxlab.contract.networks import NetworkSpec
 from approxlab.importing import graph
-from approxlab.importing.objects import signal_of
-from approxlab.importing.signals import Signal
+from approxlab.importing.comparison import Reading, compare
+from approxlab.importing.external_data import Companions, attach_weights
+from approxlab.importing.own_export import own_network
+from approxlab.importing.scikit_learn import read_estimator
 from approxlab.limits import LIMITS
 from approxlab.present.numbers import counted
 from approxlab.refusal import Notice, Refusal
@@ -30,8 +31,8 @@ class Imported(BaseModel):
     warnings: list[Notice] = []
 
 
-def read_file(content: bytes, output: int | None = None) -> Imported:
-    """An ONNX model or our JSON, told apart by what the bytes hold."""
+def read_file(content: bytes, output: int | None = None, companions: Companions = lambda _: None) -> Imported:
+    """An ONNX model or our JSON, told apart by what the bytes hold. `companions` gives ONNX's files of weights."""
     if len(content) > LIMITS.network_bytes:
         raise Refusal(f"The file has over {LIMITS.network_bytes:,} bytes. Use a smaller network.", kind="too_large")
     if content.startswith((PICKLE, ZIP)):
@@ -39,27 +40,40 @@ def read_file(content: bytes, output: int | None = None) -> Imported:
             "This is a pickle or an archive, which is never opened, as a pickle can run code. Export the model as "
             "ONNX. In Python, you can also load it yourself and pass it to load_network."
         )
-    if content.decode(json.detect_encoding(content), "ignore").lstrip().startswith(("{", "[")):
-        return _only(_from_json(content), output)
     if (model := graph.parsed(content)) is None:
-        raise Refusal("This is neither a whole ONNX model nor a network's JSON. Choose one of those.")
-    if network := graph.own_network(model):
-        return _only(NetworkSpec.of(network), output)
-    with np.errstate(all="ignore"):  # The finished weights are checked.
-        return _chosen(graph.outputs_of(model), output, [FLOAT32] if graph.is_float32(model) else [])
+        return _only(_from_json(content), output)
+    attach_weights(model, companions, LIMITS.network_bytes - len(content))
+    with np.errstate(all="ignore"):  # The finished weights are checked, and overflow is expected at far points.
+        if network := own_network(model):
+            return _only(NetworkSpec.of(network), output)
+        return _chosen(graph.read_graph(model), output)
 
 
 def read_model(model: Any, output: int | None = None) -> Imported:
-    with np.errstate(all="ignore"):
-        return _chosen([signal_of(model)], output, [])
+    """A model in memory. Neither library is imported unless the model is one of its own."""
+    libraries = {each.__module__.partition(".")[0] for each in type(model).__mro__}
+    with np.errstate(all="ignore"):  # As in `read_file`.
+        if "torch" in libraries and hasattr(model, "forward"):
+            from approxlab.importing.pytorch import read_module
+
+            with read_module(model) as reading:
+                return _chosen(reading, output)
+        if "sklearn" in libraries:
+            return _chosen(read_estimator(model), output)
+    raise Refusal(
+        f"A network cannot be read from this {type(model).__name__}. Give a torch.nn.Module, a fitted MLPRegressor, "
+        "or the path of an ONNX or JSON file."
+    )
 
 
 def _from_json(content: bytes) -> NetworkSpec:
     """A network, or a reply that holds one."""
     try:
         value = json.loads(content)
-    except (ValueError, RecursionError):
-        raise Refusal("The JSON is cut short or garbled. Export the network again.") from None
+    except (ValueError, RecursionError) as failure:
+        if isinstance(failure, RecursionError) or getattr(failure, "doc", "").lstrip().startswith(("{", "[")):
+            raise Refusal("The JSON is cut short or garbled. Export the network again.") from None
+        raise Refusal("This is neither a whole ONNX model nor a network's JSON. Choose one of those.") from None
     value = value.get("network", value) if isinstance(value, dict) else None
     if not (isinstance(value, dict) and "layers" in value):
         raise Refusal("This JSON is not a network, as it has no layers. Choose a file from the JSON export.")
@@ -77,12 +91,14 @@ def _check_choice(output: int | None, count: int) -> None:
         raise Refusal(f"The network has {counted(count, 'output')}. {choices}.", "output")
 
 
-def _chosen(signals: Sequence[Signal], output: int | None, notices: list[Notice]) -> Imported:
-    outputs = [(signal, row) for signal in signals for row in range(signal.size)]
+def _chosen(reading: Reading, output: int | None) -> Imported:
+    outputs = [(signal, row) for signal in reading.outputs for row in range(signal.size)]
     _check_choice(output or 0, len(outputs))
     signal, row = outputs[int(output or 0)]
     if not (network := signal.rows([row]).network()).is_finite:
         raise Refusal("Some of the network's weights are NaN or infinite, as when training diverges. Train it again.")
+    compare(network, reading.original, int(output or 0))
+    notices = [FLOAT32] if reading.is_float32 else []
     if output is None and len(outputs) > 1:
         message = f"The network has {len(outputs):,} outputs, and this is the first. `output` chooses, from 0."
         notices = [Notice("several_outputs", message), *notices]

@@ -1,6 +1,7 @@
 """Networks that were trained elsewhere: loading one, and proving its error."""
 
 from collections.abc import Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -25,12 +26,13 @@ def load_network(model: Any, /, *, output: int | None = None) -> NetworkSpec:
     >>> network([[0.1, 0.2]])
 
     Args:
-        model: The path or the bytes of an ONNX file or of our JSON; a torch.nn.Sequential, read as after
-            model.eval(); or a fitted MLPRegressor, which may be in a Pipeline with scalers.
+        model: The path or the bytes of an ONNX file or of our JSON; a torch.nn.Module, read as after
+            model.eval() and left unchanged; or a fitted MLPRegressor, which may be in a Pipeline with affine steps.
         output: Which output to take, counted from 0. It is needed if there are several.
 
     Raises:
-        Refusal: If the model holds anything else, which it names. A pickle is never opened.
+        Refusal: If the model holds anything else, which it names, or if it and our network differ by more than
+            rounding at any point tried. A pickle is never opened.
     """
     with one_thread():
         imported = _imported(model, output)
@@ -83,8 +85,24 @@ def _imported(model: Any, output: int | None) -> Imported:
         case bytes() | bytearray():
             return read_file(bytes(model), output)
         case str() | PathLike():
-            with Path(model).expanduser().open("rb") as file:
-                return read_file(file.read(LIMITS.network_bytes + 1), output)
+            path = Path(model).expanduser()
+            return read_file(_start_of(path), output, partial(_beside, path))
         case _ if hasattr(model, "SerializeToString"):  # An ONNX model in memory, as skl2onnx returns it.
             return read_file(model.SerializeToString(), output)
     return read_model(model, output)
+
+
+def _start_of(path: Path) -> bytes:
+    """Enough of a file to read it, or to see that it is too large."""
+    with path.open("rb") as file:
+        return file.read(LIMITS.network_bytes + 1)
+
+
+def _beside(model: Path, name: str) -> bytes | None:
+    """A file of weights that the model names. A model may come from anyone, so it names nothing outside its folder."""
+    try:
+        path = (model.parent / name).resolve()
+        is_inside = path.is_relative_to(model.parent.resolve()) or path.parent == model.resolve().parent
+        return _start_of(path) if is_inside and path.is_file() else None
+    except (OSError, ValueError):
+        return None

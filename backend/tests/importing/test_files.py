@@ -7,6 +7,7 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
+from numpy.polynomial import Chebyshev
 from onnx import helper, numpy_helper
 
 import approxlab
@@ -14,6 +15,8 @@ from approxlab import Refusal, load_network
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.requests import ExportRequest
 from approxlab.export import export
+from approxlab.importing.graph import read_graph
+from approxlab.importing.operators import OPERATORS
 from approxlab.importing.reading import read_file
 from approxlab.model.activations import NAMED
 
@@ -103,7 +106,7 @@ DOUBLING = [("Mul", f"{'x' * n} {'x' * n}", "x" * (n + 1)) for n in range(1, 60)
 @pytest.mark.parametrize(
     ("model", "cause"),
     [
-        (model_of(("Conv", "x w", "a"), ("Softmax", "a", "y"), w=EYE), "operators Conv, Softmax"),
+        (model_of(("LSTM", "x w", "a"), ("Softmax", "a", "y"), w=EYE), "operators LSTM, Softmax"),
         (model_of(*SKIP, w=EYE), "Add joins two branches"),
         (model_of(("MatMul", "x x", "y")), "depend on the input"),
         (model_of(("Add", "x b", "y"), b=[[1.0], [2.0]]), "points of a batch"),
@@ -127,12 +130,146 @@ def test_anything_else_is_refused_with_its_cause(model, cause):
         load_network(model, output=0)
 
 
-def test_external_data_are_not_followed(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    model = model_of(("MatMul", "x w", "y"), w=EYE)
-    onnx.save(model, "model.onnx", save_as_external_data=True, size_threshold=0, location="weights.bin")
-    with pytest.raises(Refusal, match="external_data=False"):
-        load_network("model.onnx", output=0)
+W, V, B = (np.random.default_rng(2).normal(size=shape).astype(np.float32) for shape in ((3, 2), (1, 3), 3))
+DENSE = {
+    "convolution": (
+        ["n", 1, 1, 2],
+        "a = Conv <kernel_shape = [1, 2]> (x, w, b) h = Tanh(a) c = Conv(h, v) y = Flatten(c)",
+        {"w": W.reshape(3, 1, 1, 2), "v": V.reshape(1, 3, 1, 1)},
+    ),
+    "vector": ([2], "p = MatMul(w, x) a = Add(p, b) h = Tanh(a) y = MatMul(v, h)", {}),
+    "column": ([2, 1], "a = Gemm(w, x, b) h = Tanh(a) y = MatMul(v, h)", {"b": B[:, None]}),
+    "columns": ([2, "n"], "a = Gemm <transA = 1, transB = 1> (x, w, b) h = Tanh(a) y = Gemm <transB = 1> (h, v)", {}),
+    "stacked columns": (["n", 2, 1], "p = MatMul(w, x) a = Add(p, b) h = Tanh(a) y = MatMul(v, h)", {"b": B[:, None]}),
+    "transposed": (
+        [5, 2],
+        "a = Gemm <transB = 1> (w, x, b) h = Tanh(a) c = Gemm <transA = 1> (v, h) y = Transpose(c)",
+        {"b": B[:, None], "v": V.T},
+    ),
+    "split": (
+        ["n", 2],
+        "p, q = Split <axis = 1> (x) r = Concat <axis = 1> (q, p) a = Gemm(r, w, b) h = Tanh(a) y = MatMul(h, v)",
+        {"w": W.T[::-1], "v": V.T},
+    ),
+    "one point": (["n", 2], "r = Reshape(x, s) a = Gemm(r, w, b) h = Tanh(a) y = MatMul(h, v)", {"w": W.T, "v": V.T}),
+}
+
+
+def written(shape, body, opset=15, **constants):
+    head = f'<ir_version: 8, opset_import: ["": {opset}]> g (float[{", ".join(map(str, shape))}] x) => (float[] y)'
+    model = onnx.parser.parse_model(f"{head} {{ {body} }}")
+    model.graph.initializer.extend(numpy_helper.from_array(np.array(value), name) for name, value in constants.items())
+    return model
+
+
+@pytest.mark.parametrize("style", DENSE)
+def test_dense_layers_as_others_write_them(style):
+    shape, body, constants = DENSE[style]
+    model = written(shape, body, **{"w": W, "v": V, "b": B, "s": [1, -1]} | constants)
+    x = POINTS.reshape(-1, 2)
+    assert load_network(model)(x) == pytest.approx(np.tanh(x @ W.T + B) @ V[0], abs=1e-14)
+    reading = read_graph(model)  # The reference evaluator can run it too.
+    batch = x[: reading.original.batches[-1]]
+    assert reading.original.run(batch)[:, 0] == pytest.approx(load_network(model)(batch), **IN_FLOAT32)
+
+
+@pytest.mark.parametrize(
+    ("body", "constants", "value"),
+    [
+        ("c = CastLike(k, x) r = Reciprocal(c) y = Mul(x, r)", {"k": 4}, 2.5 / 4),
+        ("q = Div(k, m) c = Cast <to = 1> (q) y = Mul(x, c)", {"k": -7, "m": 2}, 2.5 * -3),
+        ("q = Pow(k, m) c = Cast <to = 1> (q) y = Mul(x, c)", {"k": 7, "m": np.float32(0.5)}, 2.5 * 2),
+        ("y = Celu <alpha = -1.0> (x)", {}, 2.5),
+        ("n = Neg(x) y = Celu <alpha = -1.0> (n)", {}, -np.expm1(2.5)),
+    ],
+)
+def test_types_and_signs_have_their_meaning(body, constants, value):
+    assert load_network(written(["n", 1], body, **constants))([2.5]) == pytest.approx([value], rel=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("shape", "body", "constants", "cause"),
+    [
+        (["n", 1], "c = CastLike(x, k) y = Cast <to = 1> (c)", {"k": 4}, "rounds to another type"),
+        (["n", 1], "c = Cast <to = 10> (x) y = Cast <to = 1> (c)", {}, "rounds to another type"),
+        (["n", 1], "a = Add(x, k) y = Sub(a, k)", {"k": np.float32(2**23)}, "rounds on purpose"),
+        (["n", 1], "s = Shape <end = 1> (x) c = Cast <to = 1> (s) y = Div(x, c)", {}, "depends on the batch"),
+        (["n", 1], "y = Slice(x, a, b, c, a)", {"a": [-1], "b": [-999], "c": [0]}, "depends on the batch"),
+        (["n", 1, 3], "y = Conv(x, w)", {"w": W[:1, None]}, "slides its kernel"),
+        (["n", 1, 2], "y = Conv <pads = [1, 0]> (x, w)", {"w": W[:1, None]}, "slides its kernel"),
+        ([10**9, 2], "y = Relu(x)", {}, "too large"),
+    ],
+)
+def test_what_no_network_computes_is_refused(shape, body, constants, cause):
+    with pytest.raises(Refusal, match=cause):
+        load_network(written(shape, body, **constants), output=0)
+
+
+def test_normalisation_in_an_old_opset_is_not_taken_for_training():
+    model = written(["n", 3], "y = BatchNormalization <momentum = 0.9> (x, b, b, b, v)", 11, b=B, v=B * B)
+    x = POINTS.reshape(-1, 3)
+    assert load_network(model, output=1)(x) == pytest.approx(((x - B) / np.sqrt(B * B + 1e-5) * B + B)[:, 1])
+
+
+def test_a_misreading_far_from_the_origin_is_caught(monkeypatch):
+    model = written(["n", 1], "y = Clip(x, low, high)", low=np.float32(0), high=np.float32(1e9))
+    assert load_network(model)([2e9]) == [1e9]
+    monkeypatch.setitem(OPERATORS, "Clip", lambda x, *_: OPERATORS["Relu"](x))
+    with pytest.raises(Refusal, match="not be about your model"):
+        load_network(model)
+
+
+def test_an_export_comes_back_on_a_processor_that_rounds_otherwise(monkeypatch):
+    network = small_network("gelu")
+    content = export(ExportRequest(network=network, format="onnx")).content
+    interpolate, noise = Chebyshev.interpolate, np.random.default_rng(0)
+
+    def rounded_otherwise(*arguments):
+        series = interpolate(*arguments)
+        return Chebyshev(series.coef + 1e-17 * noise.normal(size=len(series)), series.domain)
+
+    monkeypatch.setattr(Chebyshev, "interpolate", rounded_otherwise)
+    assert load_network(content) == network
+
+
+def test_an_export_with_a_constant_nudged_is_not_taken_for_the_original():
+    network = small_network("leaky-relu")
+    model = onnx.load_from_string(export(ExportRequest(network=network, format="onnx")).content)
+    (slope,) = (each for each in model.graph.initializer if not each.dims)
+    slope.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(slope) * (1 + 1e-5), slope.name))
+    x = POINTS.reshape(-1, 1)
+    truth = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"x": x})[0][:, 0]
+    assert load_network(model)(x) == pytest.approx(truth, abs=1e-14)
+
+
+@pytest.fixture
+def pair(tmp_path):
+    (folder := tmp_path / "models").mkdir()
+    model = written(["n", 2], "y = Gemm <transB = 1> (x, w, b)", w=W, b=B)
+    onnx.save(model, folder / "m.onnx", save_as_external_data=True, size_threshold=0, location="m.onnx.data")
+    return folder / "m.onnx"
+
+
+def test_weights_in_a_second_file_are_read_by_path_alone(pair, monkeypatch):
+    assert load_network(pair, output=2)([1, 0]) == pytest.approx(float(W[2, 0]) + float(B[2]))
+    monkeypatch.chdir(pair.parent)
+    with pytest.raises(Refusal, match=r"“m\.onnx\.data”, which is missing"):
+        load_network(pair.read_bytes(), output=0)
+    pair.with_suffix(".onnx.data").write_bytes(bytes(30))
+    with pytest.raises(Refusal, match="cut short"):
+        load_network(pair, output=0)
+
+
+def test_a_model_names_no_file_outside_its_folder(pair):
+    outside = pair.with_suffix(".onnx.data").rename(pair.parents[1] / "outside")
+    (pair.parent / "link").symlink_to(outside)
+    model = onnx.load(pair, load_external_data=False)
+    for name in ("../outside", str(outside), "link", "", "\0"):
+        for tensor in model.graph.initializer:
+            tensor.external_data[0].value = name
+        pair.write_bytes(model.SerializeToString())
+        with pytest.raises(Refusal, match="missing"):
+            load_network(pair, output=0)
 
 
 def test_a_damaged_file_is_read_or_refused():

@@ -12,22 +12,35 @@ import { rivalOf } from "./rival.js";
 
 /** Models in other formats come here too, as the server's refusal says how to convert them. */
 const MODEL_FILE = /\.(onnx|pt|pth|pkl|pickle|joblib|keras|h5|safetensors)$/i;
+/** What torch.onnx.export names the second file that it writes. */
+const WEIGHTS_FILE = /\.onnx\.data$/i;
 const LONGEST_NAME = 60;
 /** Counts the files, so that a slow one cannot replace a later one. */
 let opened = 0;
 
 /** Whether the file is meant as a network, and not as a table or a saved experiment. @param {File} file */
 export async function isNetworkFile(file) {
-  if (!/\.json$/i.test(file.name)) return MODEL_FILE.test(file.name);
+  if (!/\.json$/i.test(file.name)) return MODEL_FILE.test(file.name) || WEIGHTS_FILE.test(file.name);
   const text = await file.text();
   return text.includes('"layers"') && !text.includes('"approxlab-experiment"');
 }
 
-/** @param {File} file @param {number} output @returns {Promise<{network: Network, outputs: number}>} */
-async function read(file, output) {
-  const most = catalog.limits.network_bytes;
-  if (file.size > most) throw new Error(`It has over ${most.toLocaleString("en")} bytes. Use a smaller network.`);
-  return (await send(`import?output=${output}`, file)).json();
+/**
+ * The files of weights follow the model in one body.
+ * @param {File} file @param {File[]} weights @param {number} output
+ * @returns {Promise<{network: Network, outputs: number}>}
+ */
+async function read(file, weights, output) {
+  if (WEIGHTS_FILE.test(file.name)) throw new Error("It holds only weights. Give it together with its ONNX file.");
+  if (weights.some(({ name }) => MODEL_FILE.test(name))) throw new Error("There are several. Give one at a time.");
+  const [body, most] = [new Blob([file, ...weights]), catalog.limits.network_bytes];
+  if (body.size > most) throw new Error(`It has over ${most.toLocaleString("en")} bytes. Use a smaller network.`);
+  const query = new URLSearchParams({ output: String(output) });
+  for (const { name, size } of weights) {
+    query.append("data_name", name);
+    query.append("data_bytes", String(size));
+  }
+  return (await send(`import?${query}`, body)).json();
 }
 
 /** Counted from 0, or null if the user cancels. @param {number} count @returns {Promise<number | null>} */
@@ -42,15 +55,15 @@ function chosenOutput(count) {
   });
 }
 
-/** @param {File} file */
-export async function openNetwork(file) {
+/** @param {File} file @param {File[]} weights The files in which an ONNX model keeps its weights. */
+export async function openNetwork(file, weights = []) {
   const turn = ++opened;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   try {
-    const first = await withProgress(read(file, 0));
+    const first = await withProgress(read(file, weights, 0));
     const output = first.outputs > 1 ? await chosenOutput(first.outputs) : 0;
     if (output === null) return;
-    const { network } = output ? await withProgress(read(file, output)) : first;
+    const { network } = output ? await withProgress(read(file, weights, output)) : first;
     const name = file.name.slice(0, LONGEST_NAME) + (first.outputs > 1 ? `, output ${output + 1}` : "");
     // The controls and the error curve then show what to compare it with.
     const withNetwork = () => ({ ...rivalOf(store.state, network), imported: { name, network } });
@@ -64,11 +77,28 @@ export async function openNetwork(file) {
   }
 }
 
+/** A model and its weights, in whichever order they came. @param {File[]} files */
+function openTogether(files) {
+  const model = files.find(({ name }) => MODEL_FILE.test(name)) ?? files[0];
+  const weights = files.filter((file) => file !== model);
+  return openNetwork(model, weights);
+}
+
 export function startNetworkChooser() {
   const chooser = byId("network-file", HTMLInputElement);
+  Object.assign(chooser, { multiple: true, accept: `${chooser.accept},.data` });
   byId("load-network").onclick = () => chooser.click();
   chooser.onchange = async () => {
-    if (chooser.files?.[0]) await openNetwork(chooser.files[0]);
+    if (chooser.files?.[0]) await openTogether([...chooser.files]);
     chooser.value = "";
   };
+  // The page's other handler of drops takes only the first file, so this one comes before it.
+  const dropTogether = (/** @type {DragEvent} */ event) => {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length < 2 || !files.some(({ name }) => MODEL_FILE.test(name))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    openTogether(files);
+  };
+  addEventListener("drop", dropTogether, { capture: true });
 }

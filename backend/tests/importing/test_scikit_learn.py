@@ -1,13 +1,17 @@
-"""A model in memory is read as it computes, and measuring it finds its true worst error."""
+"""A scikit-learn model is read as it computes, and measuring it finds its true worst error."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn.compose import TransformedTargetRegressor
+from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
+from sklearn.decomposition import PCA
 from sklearn.neural_network import MLPClassifier, MLPRegressor
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, PolynomialFeatures, RobustScaler, StandardScaler
 
 from approxlab import Refusal, load_network, measure_network
+from approxlab.formula.tree import apply
+from approxlab.importing.activations import UNARY
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 X = np.random.default_rng(0).normal([5, -30], [2, 10], (40, 2))
@@ -24,6 +28,11 @@ def regressor(**options):
         regressor(activation="identity"),
         make_pipeline(StandardScaler(), regressor(loss="poisson")),
         make_pipeline(StandardScaler(with_mean=False), "passthrough", regressor(activation="logistic")),
+        make_pipeline("passthrough", regressor()),
+        make_pipeline(None, PCA(1), regressor()),
+        make_pipeline(make_union(PCA(whiten=True), MaxAbsScaler()), regressor()),
+        make_pipeline(ColumnTransformer([("last", MinMaxScaler(), [-1])], remainder=StandardScaler()), regressor()),
+        TransformedTargetRegressor(make_pipeline("passthrough", regressor())),
         make_pipeline(RobustScaler(), MinMaxScaler((-2, 3)), MaxAbsScaler(), regressor(activation="tanh")),
         TransformedTargetRegressor(make_pipeline(MinMaxScaler(), regressor()), transformer=StandardScaler()),
     ],
@@ -36,6 +45,8 @@ def test_scikit_learn(model):
     ("make", "cause"),
     [
         (regressor, "not fitted"),
+        (lambda: make_pipeline("passthrough", regressor()), "not fitted"),
+        (lambda: make_pipeline(StandardScaler().fit(X), regressor()), "MLPRegressor is not fitted"),
         (lambda: make_pipeline(PolynomialFeatures(), regressor()).fit(X, Y), "PolynomialFeatures"),
         (lambda: make_pipeline(MinMaxScaler(clip=True), regressor()).fit(X, Y), "clip=True"),
         (lambda: MLPClassifier(max_iter=1).fit(X, Y > 1), "MLPClassifier"),
@@ -47,26 +58,29 @@ def test_other_models_are_refused_by_name(make, cause):
         load_network(make())
 
 
-def test_pytorch():
-    torch = pytest.importorskip("torch")
-    nn = torch.nn
-    torch.manual_seed(0)
-    plain = "ReLU ReLU6 Tanh Sigmoid GELU SiLU Mish SELU Softsign Hardswish Hardsigmoid PReLU Identity"
-    tuned = [nn.LeakyReLU(-0.3), nn.LeakyReLU(2), nn.ELU(0.5), nn.CELU(2), nn.GELU("tanh"), nn.Softplus(2, 1)]
-    for activation in [getattr(nn, name)() for name in plain.split()] + tuned:
-        hidden = nn.Sequential(nn.Linear(2, 6), nn.BatchNorm1d(6, momentum=0.5), activation, nn.Dropout())
-        model = nn.Sequential(nn.BatchNorm1d(2, affine=False), hidden, nn.Linear(6, 2, bias=False)).double()
-        model(torch.tensor(X))  # This sets the running statistics.
-        values = load_network(model, output=1)(3 * X)
-        assert values == pytest.approx(model.eval()(torch.tensor(3 * X))[:, 1].detach().numpy(), rel=1e-10), activation
+def test_named_columns_are_chosen_and_reordered():
+    table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "c": Y, "d": -Y * X[:, 0]})
+    steps = [("one", StandardScaler(), ["d", "a"]), ("none", "drop", ["c"]), ("empty", RobustScaler(), [])]
+    columns = ColumnTransformer(steps, remainder="passthrough", transformer_weights={"one": 3})
+    model = make_pipeline(columns, regressor()).fit(table, Y)
+    assert load_network(model)(table.to_numpy()) == pytest.approx(model.predict(table), rel=1e-11)
 
-    class Doubled(nn.Linear):
-        def forward(self, x):
-            return 2 * super().forward(x)
 
-    for module in (nn.LayerNorm(2), Doubled(2, 2)):
-        with pytest.raises(Refusal, match=type(module).__name__):
-            load_network(nn.Sequential(nn.Linear(2, 2), module, nn.Linear(2, 1)))
+def test_a_replaced_method_is_refused():
+    model = regressor().fit(X, Y)
+    predict = model.predict
+    model.predict = lambda x: np.minimum(predict(x), 1e30)
+    with pytest.raises(Refusal, match="replaced"):
+        load_network(model)
+
+
+def test_a_misreading_is_caught_where_the_data_lie(monkeypatch):
+    """Near the origin every node of this model is saturated, and the two activations agree."""
+    model = make_pipeline(StandardScaler(), regressor(activation="tanh")).fit(X + 1e7, Y)
+    assert load_network(model)(X + 1e7) == pytest.approx(model.predict(X + 1e7), abs=1e-8)
+    monkeypatch.setitem(UNARY, "Tanh", lambda z: apply("tanh", apply("*", 1.0001, z)))
+    with pytest.raises(Refusal, match="not be about your model"):
+        load_network(model)
 
 
 def test_a_spike_that_a_test_set_would_miss_is_found():
