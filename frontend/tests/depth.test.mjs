@@ -5,7 +5,6 @@ import { reconciled } from "../js/experiment/choices.js";
 import { depthObjection } from "../js/experiment/depth.js";
 import { linearRegions } from "../js/stage/field/regions.js";
 import { placesFor } from "../js/stage/layers/places.js";
-import { floorsSentence } from "../js/verdict/depth.js";
 import { stateWith } from "./made-up-catalog.mjs";
 
 const entry = (depth, refusals) => ({
@@ -41,26 +40,6 @@ test("the width gives way to the depth, and another method keeps as much of the 
   assert.deepEqual([deep.width, widthLimits(deep)], [30, [3, 30]]);
   assert.deepEqual(reconciled(deep, { method: "pair" }).options, { depth: 2 });
   assert.deepEqual(reconciled(deep, { method: "coin" }).options, {});
-});
-
-test("the verdict claims a gain over a floor only where it is proven, and rounds it down", () => {
-  const said = (sup, proven_sup, shallow_floor_by_weights) =>
-    floorsSentence(
-      {
-        errors: { sup },
-        proven_sup,
-        network: { width: 8 },
-        details: { depth: 2, shallow_floor: 10, shallow_floor_by_weights, rounding_level: 1e-15 },
-      },
-      false,
-    );
-  assert.match(said(0.9, 1.01, 3), /9\.9 times below .* nodes, and 2\.9 times below .* weights/);
-  assert.match(said(0.9, 1, 1.05), /and just below/);
-  assert.match(said(0.9, 1, 0.95), /but not proven to be below/);
-  assert.match(said(0.9, 1, 0.5), /but not below/);
-  assert.match(said(0.9, 1, null), /No floor is known for as many weights/);
-  assert.match(said(0.9, null, 3), /^It is not proven to be below/);
-  assert.match(said(11, 12, 3), /^It is not below/);
 });
 
 test("the diagram's nodes stay inside it and apart, however the layers are shaped", () => {

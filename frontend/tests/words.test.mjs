@@ -3,7 +3,6 @@ import { test } from "node:test";
 import { namesOf } from "../js/error-curve/pins.js";
 import { ticksName } from "../js/stage/fit/traces.js";
 import { captionFor, constantError } from "../js/stage/training/words.js";
-import { sentences } from "../js/verdict/sentences.js";
 import { stateWith } from "./made-up-catalog.mjs";
 
 const surface = (fields) => ({
@@ -15,21 +14,6 @@ const surface = (fields) => ({
   floor: null,
   warnings: [],
   ...fields,
-});
-const verdict = (reply, settings = {}) => sentences(reply, stateWith({ preset: "bowl", ...settings })).join(" ");
-
-test("in several variables the verdict says whether the worst error is proven, and how tightly", () => {
-  assert.doesNotMatch(verdict(surface({})), /proven|at most/);
-  assert.match(verdict(surface({ proven_sup: 0.12401 })), /at most 0\.125, proven/);
-  const loose = verdict(surface({ proven_sup: 0.9, warnings: [{ code: "loose" }] }));
-  assert.match(loose, /at least 0\.123 .*loose.* at most 0\.9/);
-  assert.match(verdict(surface({ floor: { value: 0.01, statement: "None does better." } })), /None does better/);
-});
-
-test("a draw that misses ε is not said to meet it", () => {
-  const reply = surface({ guarantee: { norm: "l2", kind: "expected" } });
-  assert.match(verdict(reply, { epsilon: 0.04 }), /is missed in the RMS error.*on average/);
-  assert.match(verdict(reply, { epsilon: 0.06 }), /is met in the RMS error/);
 });
 
 test("typed activations that start alike get names that show where they differ", () => {

@@ -13,6 +13,7 @@ from approxlab.model.activations import NAMED, Activation, typed_activation
 from approxlab.model.network import Layer, Network
 from approxlab.present.numbers import counted
 from approxlab.refusal import Refusal, blamed_on
+from approxlab.runtime.threads import usual_float_errors
 from approxlab.runtime.validation import Input, Numbers
 
 MOST_LISTED_LAYERS = 5  # Empirical: a summary gives only the total of a deeper network.
@@ -73,7 +74,8 @@ class NetworkSpec(Input):
 
     def __call__(self, points: ArrayLike) -> Array:
         """Values at points, one row each. A flat array is many points in one variable, and one point in several."""
-        return self.built(points)
+        with usual_float_errors():
+            return self.built(points)
 
     @property
     def summary(self) -> str:

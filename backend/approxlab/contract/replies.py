@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, Field, GetJsonSchemaHandler, TypeAdapter
-from pydantic.json_schema import JsonSchemaValue
+from pydantic.json_schema import JsonSchemaValue, SkipJsonSchema
 from pydantic_core import CoreSchema, core_schema
 
 from approxlab.contract.networks import NetworkSpec
+from approxlab.contract.verdict import Wording
 from approxlab.measure.assessment import Floor, Guarantee
 from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors import Errors
@@ -20,6 +21,7 @@ from approxlab.present.layers import NodeView
 from approxlab.present.plot import Between, Plot
 from approxlab.present.rows_plot import RowsPlot
 from approxlab.refusal import Notice
+from approxlab.targets.target import Kind
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,12 @@ class DescribedBy:
 
 DETAILS_BY_KIND = get_args(MeasuredDetails)
 DETAILS_BY_METHOD = tuple(method.details for method in METHODS.values())
+# Only Python can give a sampled function, so the JSON API never names that kind.
+TargetKind = Kind | SkipJsonSchema[Literal["sampled"]]
 
 
 class TargetSummary(BaseModel):
-    kind: Literal["curve", "field", "data"]
+    kind: TargetKind
     domain: list[list[float]]
     variables: list[str]
     formula: str | None = Field(description="As it was read; null for points.")
@@ -64,6 +68,8 @@ class Measurement(BaseModel):
         description="What measuring found, for this kind of target."
     )
     warnings: list[Notice]
+    verdict: str = Field(description="What is known of the error, in words, with any warnings.")
+    wording: Wording
 
     def model_dump(self, **options: Any) -> dict[str, Any]:
         return super().model_dump(**self._leaving_out(options))
@@ -113,9 +119,10 @@ class ErrorCurve(BaseModel):
     points: list[CurvePoint]
     rate: float | None = Field(
         description="The slope of log error against log width, without the plateau, and from width 8 up "
-        "if that leaves three widths."
+        "if that leaves three widths. Null for samples, whose error falls by learning their noise."
     )
     norm: Literal["sup", "l2", "l1", "relative"] = Field(description="The norm that the rate is in.")
+    kind: TargetKind = Field(description="Of the target.")
     warnings: list[Notice]
 
 

@@ -2,13 +2,26 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from approxlab.contract.requests import TargetSpec
 from approxlab.formula import ambiguity
 from approxlab.model.activations import Activation
-from approxlab.refusal import blamed_on
+from approxlab.refusal import Notice, blamed_on
 from approxlab.targets.build import AnyTarget, from_formula, from_points, from_preset, with_notices
+from approxlab.targets.data import Data
+from approxlab.targets.rows import Rows
+from approxlab.targets.sampled import Evaluate, Sampled
 from approxlab.targets.samples import samples_of
 from approxlab.targets.target import Target
+
+
+class SampledSpec(TargetSpec):
+    """A Python function that could not be traced, with its samples as `points`. No JSON request can hold one."""
+
+    function: Evaluate
+    box: list[tuple[float, float]]
+    reason: str  # Why it could not be traced, in words that follow "because".
 
 
 def target_of(spec: TargetSpec, activations: Iterable[Activation] = (), seed: int = 0) -> Target:
@@ -18,7 +31,19 @@ def target_of(spec: TargetSpec, activations: Iterable[Activation] = (), seed: in
     """
     with blamed_on("target"):
         target = _as_given(spec, seed if spec.seed is None else spec.seed)
-    return with_notices(target, ambiguity(spec.formula, [each.definition for each in activations if not each.name]))
+    notices = ambiguity(spec.formula, [each.definition for each in activations if not each.name])
+    if isinstance(spec, SampledSpec):
+        assert isinstance(target, Data | Rows)
+        return Sampled(spec.function, np.array(spec.box), target, (_sampled(spec.reason, len(target.y)), *notices))
+    return with_notices(target, notices)
+
+
+def _sampled(reason: str, count: int) -> Notice:
+    return Notice(
+        "sampled",
+        f"The function could not be traced into a formula, because {reason}. It was sampled at {count:,} points, so "
+        "there is no proof, floor or guarantee, and the true worst error may be larger.",
+    )
 
 
 def _as_given(spec: TargetSpec, seed: int) -> AnyTarget:

@@ -1,26 +1,21 @@
 """The functions that `import approxlab` offers."""
 
 from collections.abc import Iterable, Mapping
-from html import escape
 from typing import Any, Literal
 
 from approxlab.contract import replies
 from approxlab.contract.networks import TypedActivation
 from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest, TargetSpec
 from approxlab.library.results import Approximation, ErrorCurve
-from approxlab.library.sampling import Sampled
 from approxlab.library.targets import Domain, Given, TargetLike, given
-from approxlab.methods import METHODS
 from approxlab.operations import error_curve as curves
 from approxlab.operations import experiment
 from approxlab.refusal import Refusal
-from approxlab.runtime.threads import one_thread
+from approxlab.runtime.threads import isolated
 from approxlab.runtime.validation import Norm, validated
 
 MethodName = Literal["best", "grid", "sample", "random", "bumps", "two-stage", "barron", "deep", "train"]
 ActivationLike = str | Mapping[str, str] | TypedActivation
-# What a reply's details say of a function, but would here say only of its samples.
-OF_THE_FUNCTION = ("lipschitz", "total_variation", "curvature", "shallow_floor", "theorem_width")
 
 
 class _Omitted:
@@ -31,6 +26,7 @@ class _Omitted:
 OMITTED: Any = _Omitted()  # Unlike None, it leaves a whole request's own value in place.
 
 
+@isolated()
 def approximate(
     request: TargetLike = "",
     /,
@@ -75,13 +71,10 @@ def approximate(
     asked: dict[str, Any] = {"width": width, "epsilon": epsilon, "activation": activation, "method": method}
     asked |= {"norm": norm, "options": options, "seed": seed, "view": view, "target": target}
     body, source = _request(request, asked | fields, domain, holdout)
-    with one_thread():
-        reply = dict(experiment.run(validated(ApproximateRequest, body)))
-        if source.sampled:
-            reply |= {"guarantee": None, "explanation": f"<p>{escape(source.sampled.notice.message)}</p>"}
-        return Approximation.model_construct(**as_given(reply, source))
+    return Approximation.model_construct(**as_given(dict(experiment.run(validated(ApproximateRequest, body))), source))
 
 
+@isolated()
 def error_curve(
     request: TargetLike = "",
     /,
@@ -114,14 +107,8 @@ def error_curve(
     """
     asked: dict[str, Any] = {"widths": widths, "activation": activation, "method": method, "norm": norm}
     asked |= {"options": options, "seed": seed, "trials": trials, "target": target}
-    body, source = _request(request, asked | fields, domain, holdout)
-    with one_thread():
-        curve = curves.trace(validated(ErrorCurveRequest, body))
-    if source.sampled:
-        unproven = {"floor": None, "guarantee": None, "shallow_floor": None}
-        points = [point.model_copy(update=unproven) for point in curve.points]
-        curve = curve.model_copy(update={"points": points, "warnings": [source.sampled.notice, *curve.warnings]})
-    return ErrorCurve.model_construct(**dict(curve))
+    body, _ = _request(request, asked | fields, domain, holdout)
+    return ErrorCurve.model_construct(**dict(curves.trace(validated(ErrorCurveRequest, body))))
 
 
 def _request(first: Any, asked: dict[str, Any], domain: Domain | None, holdout: float) -> tuple[dict[str, Any], Given]:
@@ -133,32 +120,14 @@ def _request(first: Any, asked: dict[str, Any], domain: Domain | None, holdout: 
     if "target" not in body:
         raise Refusal("The target is missing. Give a formula, a function or a pair of arrays (x, y).", "target")
     source = given(body["target"], domain)
-    extras: dict[str, Any] = {} if holdout is OMITTED else {"holdout": holdout}
-    if source.sampled:
-        extras |= {"as": _role(source.sampled, body)}
     target = source.fields
-    if extras:
-        target = ({"formula": target} if isinstance(target, str) else dict(target)) | extras
+    if holdout is not OMITTED:
+        fields = ({"formula": target} if isinstance(target, str) else dict(target)) | {"holdout": holdout}
+        target = validated(type(target), fields) if isinstance(target, TargetSpec) else fields
     return body | {"target": target}, source
 
 
-def _role(sampled: Sampled, body: dict[str, Any]) -> str:
-    """A method or a norm that takes no data is given the line through the samples."""
-    method = METHODS.get(str(body.get("method", "best")).strip().lower())
-    needs_curve = body.get("norm") == "relative" or (method and method.target_objection("data", 1, None))
-    return "curve" if needs_curve and len(sampled.box) == 1 else "data"
-
-
 def as_given(reply: dict[str, Any], source: Given) -> dict[str, Any]:
-    """A reply's fields, made to speak of the target that the user gave, and not of what stood in for it."""
+    """A reply's fields, with the names that the user's columns have."""
     summary: replies.TargetSummary = reply["target"]
-    if source.names:
-        return reply | {"target": summary.model_copy(update={"variables": source.names})}
-    if not (sampled := source.sampled):
-        return reply
-    measured = sampled.measured(reply["network"], hasattr(reply["errors"], "relative"))
-    details = {name: None if name in OF_THE_FUNCTION else value for name, value in reply["details"].items()}
-    if "worst_at" in details:
-        details["worst_at"] = measured["worst_at"][0]
-    unproven = {name: None for name in reply if name == "floor" or name.startswith("proven_")}
-    return reply | measured | unproven | {"details": details, "warnings": [sampled.notice, *reply["warnings"]]}
+    return reply | {"target": summary.model_copy(update={"variables": source.names})} if source.names else reply

@@ -8,7 +8,7 @@ import numpy as np
 from plotly import graph_objects as go
 
 from approxlab.contract.replies import ErrorCurve, Measurement
-from approxlab.library.verdict import NORM_NAMES, is_sampled
+from approxlab.contract.verdict import NORM_NAMES
 from approxlab.present.field_plot import FieldPlot
 from approxlab.present.plot import Plot
 from approxlab.present.rows_plot import RowsPlot
@@ -33,7 +33,11 @@ def curve_figure(curve: ErrorCurve) -> "go.Figure":
     points = sorted(curve.points, key=lambda point: point.width)
     widths, figure = [point.width for point in points], go.Figure()
     errors = [getattr(point.errors, curve.norm) for point in points]
-    figure.add_scatter(x=widths, y=errors, name="measured", mode="lines+markers", line_color=ERROR)
+    measured = "fitted" if curve.kind == "data" else "measured"
+    figure.add_scatter(x=widths, y=errors, name=measured, mode="lines+markers", line_color=ERROR)
+    for name, field, colour in (("held out", "held_out", NETWORK), ("true", "true_errors", TARGET)):
+        if any(unseen := [getattr(getattr(point, field), curve.norm, None) for point in points]):
+            figure.add_scatter(x=widths, y=unseen, name=name, mode="lines+markers", **_style(colour, "dash"))
     for name, dash in (("guarantee", "dash"), ("floor", "dot")):
         bounds = [getattr(point, name) for point in points]
         if any(values := [each.value if each and each.norm == curve.norm else None for each in bounds]):
@@ -66,7 +70,7 @@ def captioned(figure: "go.Figure", heading: str, sentences: list[str]) -> "go.Fi
 
 def _along_line(reply: Measurement, plot: Plot) -> "go.Figure":
     figure = go.Figure().set_subplots(2, 1, shared_xaxes=True, row_heights=[0.68, 0.32], vertical_spacing=0.05)
-    mode = "markers" if reply.target.kind == "data" and not is_sampled(reply) else "lines"
+    mode = "markers" if reply.target.kind == "data" else "lines"
     curve, error = plot.between or plot, np.subtract(plot.network, plot.target).tolist()
     figure.add_scatter(x=plot.x, y=plot.target, name="target g", mode=mode, **_style(TARGET, "dash"))
     figure.add_scatter(x=curve.x, y=curve.network, name="network f", mode="lines", **_style(NETWORK))

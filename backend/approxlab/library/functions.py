@@ -4,7 +4,8 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from itertools import product
+from typing import Any, SupportsComplex, SupportsFloat
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from approxlab.refusal import Refusal
 
 Function = Callable[..., Any]
 TRIAL_POINTS = 7  # Empirical: enough that a function which is undefined in places still shows how it is called.
+# In more variables than this, a box has too many corners to try them all.
+MOST_CORNER_AXES = 8
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,10 @@ class Calling:
     is_vectorised: bool  # It takes all the points at once.
     is_unpacked: bool  # It takes an argument for each variable, and not one array of them.
 
+    @property
+    def gives_python_floats(self) -> bool:
+        return self.is_unpacked and not self.is_vectorised
+
     def __call__(self, function: Function, rows: Any) -> Any:
         """If it is not vectorised, this takes one row."""
         given = rows.T if self.is_unpacked and self.is_vectorised else rows
@@ -30,10 +37,14 @@ class Calling:
 
     def values(self, function: Function, points: Array) -> Array:
         """One value for each row, and NaN where there is none."""
+        if not len(points):
+            return np.empty(0)
         with np.errstate(all="ignore"):
             rows = points.copy()  # The function may write into its argument.
             found = self(function, rows) if self.is_vectorised else [self._value(function, row) for row in rows]
-        values = np.asarray(found)
+        values = np.asarray(np.ma.asarray(found, float).filled(np.nan) if np.ma.is_masked(found) else found)
+        if values.dtype == object and all(isinstance(each, SupportsFloat | SupportsComplex) for each in values.flat):
+            values = values.astype(complex)  # They are numbers of another library, such as mpmath.
         if np.iscomplexobj(values):
             values = np.where(values.imag == 0, values.real, np.nan)
         if values.dtype.kind not in "fiub":
@@ -45,7 +56,7 @@ class Calling:
     def _value(self, function: Function, row: Array) -> Any:
         try:
             return self(function, row.tolist() if self.is_unpacked else row)
-        except (ArithmeticError, ValueError):  # The math module raises these where NumPy gives NaN.
+        except (ArithmeticError, ValueError, RuntimeWarning):  # These are raised where NumPy would give NaN.
             return math.nan
 
 
@@ -90,3 +101,8 @@ def calling_for(function: Function, box: Array) -> Calling:
 
 def random_points(box: Array, count: int, seed: int) -> Array:
     return np.random.default_rng(seed).uniform(box[:, 0], box[:, 1], (count, len(box)))
+
+
+def corners_of(box: Array) -> Array:
+    """All of them, or in many variables, the lowest and the highest."""
+    return np.array(list(product(*box))) if len(box) <= MOST_CORNER_AXES else box.T

@@ -19,8 +19,9 @@ from approxlab.library import figures, verdict
 from approxlab.library.drawable import Drawable, drawable
 from approxlab.present.numbers import counted
 from approxlab.refusal import Refusal
-from approxlab.runtime.threads import one_thread
+from approxlab.runtime.threads import isolated, usual_float_errors
 from approxlab.runtime.validation import validated
+from approxlab.targets.target import default_names
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure  # It is slow to load, and a server never needs it.
@@ -40,13 +41,9 @@ class Shown(BaseModel):
     @abstractmethod
     def _figure(self) -> "Figure": ...
 
+    @usual_float_errors()
     def _captioned_figure(self) -> "Figure":
         return figures.captioned(self._figure(), self._heading(), self._sentences())
-
-    @property
-    def verdict(self) -> str:
-        """What is known of the error, in words, with any warnings."""
-        return " ".join(self._sentences())
 
     def __repr__(self) -> str:
         return "\n  ".join([f"{type(self).__name__}: {self._heading()}", *self._sentences()])
@@ -83,14 +80,16 @@ class Measurement(Shown, replies.Measurement):
         if self.target.formula:  # The header of a C file then states the error.
             fields["target"] = {"formula": self.target.formula, "domain": self.target.domain}
             fields["norm"] = "relative" if hasattr(self.errors, "relative") else "sup"
-        with one_thread():
+        if self.target.kind == "data" and self.target.variables != list(default_names(len(self.target.domain))):
+            fields["inputs"] = self.target.variables
+        with isolated():
             return _written(export(validated(ExportRequest, fields)).content, path)
 
     def _heading(self) -> str:
         return verdict.heading(self)
 
     def _sentences(self) -> list[str]:
-        return [*verdict.sentences(self), *verdict.arithmetic(self), *verdict.cautions(self)]
+        return self.wording.sentences
 
     def _figure(self) -> "Figure":
         return figures.fit_figure(self)
@@ -98,10 +97,6 @@ class Measurement(Shown, replies.Measurement):
 
 class Approximation(Measurement, replies.Approximation):
     """A network that approxlab built: a `Measurement`, with the theorem's `guarantee` and `explanation`."""
-
-    def _sentences(self) -> list[str]:
-        promise = [self.guarantee.statement] if self.guarantee else []
-        return [*verdict.sentences(self), *promise, *verdict.cautions(self)]
 
 
 def _plot(result: Measurement) -> Drawable:
@@ -115,6 +110,11 @@ for _kind in (Measurement, Approximation):
 
 class ErrorCurve(Shown, replies.ErrorCurve):
     """The errors at several widths, in `points`, and the `rate` at which they fall."""
+
+    @property
+    def verdict(self) -> str:
+        """What is known of the errors, in words, with any warnings."""
+        return " ".join(self._sentences())
 
     def plot(self) -> "Figure":
         """Error against width, with the floor and the guarantee, as a Plotly figure."""
@@ -138,7 +138,7 @@ class ErrorCurve(Shown, replies.ErrorCurve):
         return f"Error against width, at {counted(len(self.points), 'width')}"
 
     def _sentences(self) -> list[str]:
-        return [*verdict.curve_sentences(self), *verdict.cautions(self)]
+        return verdict.curve_sentences(self)
 
     def _figure(self) -> "Figure":
         return figures.curve_figure(self)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,14 @@ from numpy.typing import ArrayLike
 
 from approxlab.arrays import Array
 from approxlab.contract.requests import TargetSpec
+from approxlab.contract.targets import SampledSpec
 from approxlab.formula import read_formula
 from approxlab.library.functions import Function, arguments_of, calling_for
-from approxlab.library.sampling import Sampled
-from approxlab.library.symbols import Untraceable
-from approxlab.library.tracing import traced
+from approxlab.library.sampling import sample
+from approxlab.library.tracing import Untraceable, traced
+from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal, blamed_on
+from approxlab.runtime.validation import validated
 from approxlab.targets.domain import check_interval
 from approxlab.targets.variables import FixedVariables
 
@@ -26,7 +29,6 @@ Domain = Sequence[float] | Sequence[Sequence[float]] | Array
 class Given:
     fields: Any  # The request's `target`, not yet validated.
     names: list[str] | None = None  # Of the inputs, if their columns have names.
-    sampled: Sampled | None = None
 
 
 def given(target: Any, domain: Domain | None, inputs: int = 1) -> Given:
@@ -68,10 +70,19 @@ def _from_function(function: Function, box: Array) -> Given:
     calling = calling_for(function, box)
     try:
         return Given({"formula": traced(function, calling, box), "domain": box.tolist()})
-    except Untraceable as reason:
-        sampled = Sampled(function, calling, box, str(reason))
-    x, y = sampled.samples
-    return Given({"points": {"x": _listed(x, "x"), "y": y.tolist()}}, sampled=sampled)
+    except Untraceable as obstacle:
+        reason = str(obstacle)
+    if len(box) > LIMITS.inputs:
+        raise Refusal(
+            f"The function could not be traced into a formula, because {reason}. A function is sampled in at most "
+            f"{LIMITS.inputs} variables. Use fewer, or give a formula.",
+            "target",
+            kind="too_large",
+        )
+    values = partial(calling.values, function)
+    x, y = sample(values, box)
+    points = {"x": _listed(x, "x"), "y": y.tolist()}
+    return Given(validated(SampledSpec, {"points": points, "function": values, "box": box.tolist(), "reason": reason}))
 
 
 def _from_arrays(x: Any, y: Any) -> Given:

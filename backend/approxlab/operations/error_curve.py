@@ -12,8 +12,9 @@ from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.errors import Errors
 from approxlab.measure.floors.single_layer import floor_for
 from approxlab.measure.size import size_of
-from approxlab.measure.verdict import score, true_errors
+from approxlab.measure.verdict import true_errors
 from approxlab.methods.method import Method, Task
+from approxlab.operations.sampled import build, given_to, score
 from approxlab.operations.tasks import task_for
 from approxlab.refusal import Notice, Refusal
 from approxlab.solvers.smooth.continuation import SETTLED
@@ -21,6 +22,11 @@ from approxlab.solvers.smooth.continuation import SETTLED
 SOLVED = 1e-10  # Of the range. Empirical: free weights and exact fits to data level off between this and rounding.
 # Empirical: narrower networks have not yet settled into their rate. The page fits its own slope likewise.
 RATE_FROM_WIDTH = 8
+# In one variable the points tried are a grid that hides no feature. In several, a narrow one can lie between them.
+ESTIMATED = Notice(
+    "estimated",
+    "These errors are measured at the points tried, with no proof, so the true worst error may be larger.",
+)
 
 
 def trace(request: ErrorCurveRequest) -> ErrorCurve:
@@ -28,7 +34,8 @@ def trace(request: ErrorCurveRequest) -> ErrorCurve:
     method, task = task_for(request, max(request.widths), None, "widths")
     trials = (request.trials or method.default_trials) if method.is_random else 1
     tasks = {width: replace(task, width=width) for width in request.widths}
-    if (work := trials * sum(map(method.cost, tasks.values()))) > LIMITS.curve_work:
+    given = given_to(method, task.target, task.norm)
+    if (work := trials * sum(method.cost(replace(each, target=given)) for each in tasks.values())) > LIMITS.curve_work:
         raise Refusal(
             f"That is {work / LIMITS.curve_work:.1f} times the work allowed for one error curve. "
             "Ask for fewer or smaller widths, or fewer trials.",
@@ -43,14 +50,16 @@ def trace(request: ErrorCurveRequest) -> ErrorCurve:
         point.worst_at = request.target.fixed.point(point.worst_at)
         point.plateau = getattr(point.errors, norm) <= max(point.rounding_level, _stopping_level(task))
     points = [by_width[width] for width in request.widths]
-    return ErrorCurve(points=points, rate=_rate(points, norm), norm=norm, warnings=list(notices.values()))
+    rate, kind = None if task.target.truth else _rate(points, norm), task.target.kind
+    warnings = [*notices.values(), *[ESTIMATED] * (kind == "field")]
+    return ErrorCurve(points=points, rate=rate, norm=norm, kind=kind, warnings=warnings)
 
 
 def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str, Notice]) -> CurvePoint:
     """Trial t is the network that `approximate` returns for the seed plus t."""
     scores, truly = [], []
     for trial in range(trials):
-        fit = method.build(replace(task, seed=task.seed + trial))
+        fit = build(method, replace(task, seed=task.seed + trial))
         scores.append(score(task.target, fit.network, task.norm))
         truly += [errors] if (errors := true_errors(task.target, fit.network)) else []
     least = min(scores, key=lambda each: each.errors.sup)

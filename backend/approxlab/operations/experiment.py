@@ -7,6 +7,7 @@ from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.replies import Approximation, Measurement, TargetSummary
 from approxlab.contract.requests import ApproximateRequest, MeasureRequest, TargetSpec, View
 from approxlab.contract.targets import target_of
+from approxlab.contract.verdict import Purpose, Verdict
 from approxlab.formula import read_formula
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
@@ -15,9 +16,11 @@ from approxlab.measure.floors.single_layer import floor_for
 from approxlab.measure.on_data import as_details
 from approxlab.measure.relative.zeros import require_no_zero
 from approxlab.measure.size import size_of
-from approxlab.measure.verdict import assess, true_errors
+from approxlab.measure.verdict import true_errors
+from approxlab.methods.method import Fit, Method, Task
 from approxlab.model.network import Network
 from approxlab.model.size import weights_in
+from approxlab.operations.sampled import assess, build
 from approxlab.operations.tasks import task_for
 from approxlab.present.layers import layers_of
 from approxlab.present.numbers import counted
@@ -32,7 +35,7 @@ WITHHELD_EXPLANATION = "The explanation is withheld, because it may quote the nu
 def run(request: ApproximateRequest) -> Approximation:
     """Build a network by the request's method, measure it, and explain it."""
     method, task = task_for(request, request.width, request.epsilon)
-    fit = method.build(task)
+    fit = build(method, task)
     by_width = task.epsilon is None and "width" in method.sizes
     target = fit.target or task.target
     found = assess(target, fit.network, request.view.for_plot(), fit.is_draft, task.norm)
@@ -45,13 +48,16 @@ def run(request: ApproximateRequest) -> Approximation:
     fields = _measured(request.target, target, fit.network, width, found, claims, request.view)
     fields["details"] |= fit.details
     fields["warnings"] = [*fit.notices, *fields["warnings"]]
+    is_drawn = target.kind != "sampled"  # A method's pictures would be of the samples.
+    illustration = request.view.illustration if is_drawn else None
     return Approximation(
         **fields,
+        **_verdict(fields, claims, _purpose(method, task, fit)),
         guarantee=claims.guarantee,
         explanation=paragraphs_as_html(WITHHELD_EXPLANATION if claims.notices else fit.explanation),
-        illustrations=method.offers(task),
+        illustrations=method.offers(task) if is_drawn else [],
         illustration=method.illustrate(
-            task, replace(fit, worst_at=found.score.worst_at), request.view.illustration, request.view.sweep
+            task, replace(fit, worst_at=found.score.worst_at), illustration, request.view.sweep
         ),
     )
 
@@ -69,10 +75,11 @@ def measure(request: MeasureRequest) -> Measurement:
         network = network_for(request.target, target, network)
     if request.norm == "relative":
         require_no_zero(target)
-    found = assess(target, network, request.view.for_plot(), norm=request.norm)
+    found = assess(target, network, request.view.for_plot(), False, request.norm)
     floor = floor_for(target, network, network.width, request.norm)
     claims = vetted(Claims(floor, found.proven_sup, proven_relative=found.proven_relative), found.score)
-    return Measurement(**_measured(request.target, target, network, network.width, found, claims, request.view))
+    fields = _measured(request.target, target, network, network.width, found, claims, request.view)
+    return Measurement(**fields, **_verdict(fields, claims, Purpose()))
 
 
 def network_for(spec: TargetSpec, target: Target, network: Network) -> Network:
@@ -107,6 +114,24 @@ def _measured(
         "details": {**found.details, **size, "weights": weights_in(sent)} | truly,
         "warnings": [*claims.notices, *target.notices, *found.notices],
     }
+
+
+def _purpose(method: Method[Any], task: Task[Any], fit: Fit) -> Purpose:
+    return Purpose(
+        whose="The trained network's" if method.is_trained else "This network's",
+        norm=fit.guarantee.norm if fit.guarantee else method.norm or task.norm,
+        epsilon=task.epsilon,
+        leads_with_guarantee=not method.borrowed_guarantee,
+        compares_depths="depth" in method.options.model_fields,
+        may_run_in_float32=False,
+    )
+
+
+def _verdict(fields: dict[str, Any], claims: Claims, purpose: Purpose) -> dict[str, Any]:
+    """The reply's words, for its other `fields`."""
+    known = {name: fields[name] for name in ("errors", "worst_at", "details", "warnings")}
+    wording = Verdict(fields["target"].kind, fields["network"].width, claims=claims, purpose=purpose, **known).wording()
+    return {"verdict": " ".join(wording.sentences), "wording": wording}
 
 
 def _summary(spec: TargetSpec, target: Target) -> TargetSummary:

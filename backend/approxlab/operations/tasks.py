@@ -1,6 +1,6 @@
 """From a request to a task that its method accepts, or to a refusal that says why not."""
 
-from typing import Any
+from typing import Any, cast
 
 from approxlab.contract.networks import activation_of
 from approxlab.contract.requests import Experiment
@@ -9,8 +9,10 @@ from approxlab.measure.relative.zeros import require_no_zero
 from approxlab.methods import method_named
 from approxlab.methods.method import Method, Task
 from approxlab.model.activations import require_usable
+from approxlab.operations.sampled import given_to
 from approxlab.refusal import Refusal, blamed_on
 from approxlab.runtime.validation import validated
+from approxlab.targets.target import Kind
 
 DEFAULT_WIDTH = 16
 DEFAULT_EPSILON = 0.1
@@ -39,15 +41,17 @@ def task_for(
     target = target_of(request.target, [activation], request.seed)
     # Samples of a preset are data like any others.
     preset = None if target.truth else request.target.preset and request.target.preset.strip().lower()
-    if objection := method.target_objection(target.kind, target.dimension, preset):
+    given = given_to(method, target, request.norm)
+    kind = cast(Kind, given.kind)
+    if objection := method.target_objection(kind, target.dimension, preset):
         raise Refusal(objection, "method")
     if request.norm == "relative":
         if method.norm:
             raise Refusal(f"The method {method.name} takes no relative error. Choose best, or another norm.", "norm")
-        require_no_zero(target)
-    most = method.most_width(activation, target.kind)
+        require_no_zero(given)
+    most = method.most_width(activation, kind)
     if depth := method.depth_for(options):
-        if objection := depth.target_objection(target.kind) or depth.activation_objection(activation):
+        if objection := depth.target_objection(kind) or depth.activation_objection(activation):
             raise Refusal(objection, "options", "depth")
         most = min(most, depth.most_width)
     if width is not None and width > most:

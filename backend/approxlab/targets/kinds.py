@@ -7,10 +7,16 @@ from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 from approxlab.targets.field import Field
 from approxlab.targets.rows import Rows
+from approxlab.targets.sampled import Sampled
 from approxlab.targets.target import Target
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+
+def as_sampled(target: Target) -> Sampled | None:
+    """The target if it is a sampled function, and otherwise None."""
+    return target if isinstance(target, Sampled) else None
 
 
 class ByKind(Generic[Arguments, Result]):
@@ -20,6 +26,7 @@ class ByKind(Generic[Arguments, Result]):
         score(target, network)
 
     Data come in two classes: `data` is for one input, and `rows` for several.
+    A sampled function offers only values, so any table serves it as its samples, which are data.
     `otherwise` serves the kinds that are left out. Without it, leave out only kinds that the caller has refused.
     """
 
@@ -40,6 +47,7 @@ class ByKind(Generic[Arguments, Result]):
         }
 
     def __call__(self, target: Target, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        target = sampled.samples if (sampled := as_sampled(target)) else target
         kind = "rows" if target.kind == "data" and target.dimension > 1 else target.kind
         if (implementation := self._table[kind]) is None:
             raise TypeError(f"This table has no entry for a target of the kind {kind}.")

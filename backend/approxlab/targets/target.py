@@ -1,4 +1,4 @@
-"""What every target can be asked, whether it is a curve, a field or data.
+"""What every target can be asked, whether it is a curve, a field, data or a sampled function.
 
 Ask the target, and do not test its class. Work that differs by kind and belongs to a higher layer, such as measuring
 or fitting, goes in a `ByKind` table (see kinds.py).
@@ -13,14 +13,20 @@ from approxlab.arrays import Array
 from approxlab.formula import Formula
 from approxlab.refusal import Notice
 
+# The kinds that a method is given. It never meets a sampled function, only its samples.
 Kind = Literal["curve", "field", "data"]
+
+
+def default_names(dimension: int) -> tuple[str, ...]:
+    """For variables that neither a formula nor a table names."""
+    return ("x",) if dimension == 1 else tuple(f"x{index + 1}" for index in range(dimension))
 
 
 class Target(ABC):
     """Something to approximate on a box. Here points are always rows, with one column for each variable."""
 
-    kind: ClassVar[Kind]
-    formula: Formula | None  # None if the target was given as points.
+    kind: ClassVar[Kind | Literal["sampled"]]
+    formula: Formula | None  # None if the target was given as points, or is a sampled function.
     truth: "FunctionTarget | None" = None  # For samples of a function, that function.
     notices: tuple[Notice, ...]  # Warnings that go with every reply about this target.
 
@@ -50,9 +56,7 @@ class Target(ABC):
 
     @property
     def variables(self) -> tuple[str, ...]:
-        if self.formula:
-            return self.formula.variables
-        return ("x",) if self.dimension == 1 else tuple(f"x{index + 1}" for index in range(self.dimension))
+        return self.formula.variables if self.formula else default_names(self.dimension)
 
     @property
     def lengths(self) -> Array:

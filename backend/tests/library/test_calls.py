@@ -43,7 +43,10 @@ def test_a_multiple_of_pi_keeps_its_hole():
 @pytest.mark.parametrize("method", ["best", "grid"])
 def test_a_sampled_function_gets_no_claims_and_an_honest_error(method):
     fit = approxlab.approximate(math.sqrt, domain=(0, 2), width=8, method=method, activation="relu")
-    assert (fit.proven_sup, fit.floor, fit.guarantee, fit.details.get("lipschitz")) == (None,) * 4
+    assert (fit.target.kind, fit.proven_sup, fit.floor, fit.guarantee) == ("sampled", None, None, None)
+    assert fit.errors.l2 == pytest.approx(
+        np.sqrt(np.mean((fit.network(even := np.linspace(0, 2, 200_001)) - np.sqrt(even)) ** 2)), rel=0.05
+    )
     assert "math module" in repr(fit)
     x = np.linspace(0, math.sqrt(2), 200_001) ** 2
     assert fit.errors.sup == pytest.approx(np.abs(fit.network(x) - np.sqrt(x)).max(), rel=0.01)
@@ -62,6 +65,7 @@ def test_pandas_columns_are_fitted_as_their_arrays_are():
     assert named.errors.sup < 1e-9
     assert named.network == approxlab.approximate((table.to_numpy()[:, :1], list(y)), width=2).network
     assert named.plot().layout.xaxis2.title.text == "&lt;b&gt;t&lt;/b&gt;"
+    assert "speed" in approxlab.approximate((table["u"].rename("speed"), y), width=2).export("c").decode()
     several = approxlab.approximate((table, y.to_frame()), width=2, holdout=0.2)
     assert [trace.name for trace in several.plot().data] == ["fitted", "held out", "f = g"]
 

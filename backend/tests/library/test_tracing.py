@@ -8,9 +8,16 @@ import pytest
 from scipy import special
 
 from approxlab import Refusal
+from approxlab.contract.targets import SampledSpec
 from approxlab.formula import ambiguity, read_formula
 from approxlab.library.targets import given
-from approxlab.library.vocabulary import ELEMENTWISE
+from approxlab.library.tracing.vocabulary import ELEMENTWISE
+
+
+def trace_of(function, domain):
+    target = given(function, domain).fields
+    assert not isinstance(target, SampledSpec), target.reason
+    return target["formula"]
 
 
 def masked(x):
@@ -66,29 +73,26 @@ TRACEABLE = {
 def test_the_trace_is_the_formula_that_a_person_would_type(typed):
     truth = read_formula(typed)
     points = np.random.default_rng(7).uniform(0.1, 0.9, (len(truth.variables), 50))
-    source = given(TRACEABLE[typed], [(0.1, 0.9)] * len(points))
-    assert source.sampled is None, source.sampled.reason
-    formula = read_formula(source.fields["formula"])
+    formula = read_formula(text := trace_of(TRACEABLE[typed], [(0.1, 0.9)] * len(points)))
     assert formula(*points[: len(formula.variables)]) == pytest.approx(truth(*points), rel=1e-12, abs=1e-14)
-    assert not ambiguity(source.fields["formula"])
+    assert not ambiguity(text)
 
 
 def test_every_known_ufunc_passes_the_check_against_its_own_values():
     for name in ELEMENTWISE:
         ufunc = getattr(np, name) if isinstance(getattr(np, name, None), np.ufunc) else getattr(special, name)
         if name.startswith(("bitwise", "invert")):
-            source = given(lambda x, f=ufunc: f(*(x > 0.3, x < 0.6)[: f.nin]), (0, 1))
+            trace_of(lambda x, f=ufunc: f(*(x > 0.3, x < 0.6)[: f.nin]), (0, 1))
         elif name in ("jv", "iv", "ive"):
-            source = given(partial(ufunc, 3), (0, 5))
+            trace_of(partial(ufunc, 3), (0, 5))
         else:
             positive = {"arccosh": (1, 3), "beta": (0.1, 3), "betaln": (0.1, 3), "loggamma": (0.1, 3)}
-            source = given(ufunc, positive.get(name, (0.1, 0.9) if "log" in name else (-0.9, 0.95)))
-        assert source.sampled is None, (name, source.sampled.reason)
+            trace_of(ufunc, positive.get(name, (0.1, 0.9) if "log" in name or "divide" in name else (-0.9, 0.95)))
 
 
 def test_halves_are_rounded_as_numpy_rounds_them():
     halves = np.arange(-7, 8) / 2
-    assert list(read_formula(given(np.round, (-4, 4)).fields["formula"])(halves)) == list(np.round(halves))
+    assert list(read_formula(trace_of(np.round, (-4, 4)))(halves)) == list(np.round(halves))
 
 
 @pytest.mark.parametrize(
@@ -105,11 +109,11 @@ def test_halves_are_rounded_as_numpy_rounds_them():
         (lambda x: special.jv(0.5, x), "Bessel"),
         (lambda x: x / np.max(x), "function itself gives"),
         (lambda x: x + 1e-9 * np.random.default_rng().random(x.shape), "function itself gives"),
-        (lambda x: x + 1e-9 * (x.dtype == float), "function itself gives"),
+        (lambda x: x + 1e-9 * (type(x) is np.ndarray), "function itself gives"),
     ],
 )
 def test_what_cannot_be_traced_is_sampled_and_told_why(function, cause):
-    assert cause in given(function, (0, 1)).sampled.notice.message
+    assert cause in given(function, (0, 1)).fields.reason
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,8 @@ export interface components {
             layers?: components["schemas"]["NodeView"][][] | null;
             details: (components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"]) & (components["schemas"]["BestDetails"] | components["schemas"]["GridDetails"] | components["schemas"]["SampleDetails"] | components["schemas"]["RandomDetails"] | components["schemas"]["BumpsDetails"] | components["schemas"]["TwoStageDetails"] | components["schemas"]["BarronDetails"] | components["schemas"]["DeepDetails"] | components["schemas"]["TrainDetails"]) & components["schemas"]["SizeDetails"];
             warnings: components["schemas"]["Notice"][];
+            verdict: string;
+            wording: components["schemas"]["Wording"];
             guarantee: components["schemas"]["Guarantee"] | null;
             explanation: string;
             illustrations: components["schemas"]["Offer"][];
@@ -168,6 +170,7 @@ export interface components {
             points: components["schemas"]["CurvePoint"][];
             rate: number | null;
             norm: "sup" | "l2" | "l1" | "relative";
+            kind: "curve" | "field" | "data";
             warnings: components["schemas"]["Notice"][];
         };
         ErrorCurveRequest: {
@@ -348,6 +351,8 @@ export interface components {
             layers?: components["schemas"]["NodeView"][][] | null;
             details: (components["schemas"]["CurveDetails"] | components["schemas"]["FieldDetails"] | components["schemas"]["DataDetails"]) & components["schemas"]["SizeDetails"];
             warnings: components["schemas"]["Notice"][];
+            verdict: string;
+            wording: components["schemas"]["Wording"];
         };
         MethodEntry: {
             name: string;
@@ -695,6 +700,11 @@ export interface components {
             least: number;
             opening: number;
             slider_ends: number[];
+        };
+        Wording: {
+            claim: string;
+            beside: string;
+            rest: string[];
         };
         RequestByRoute: {
             approximate: components["schemas"]["ApproximateRequest"];

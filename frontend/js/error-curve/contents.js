@@ -2,6 +2,7 @@
 
 import { kindOf, methodOf, sizedByWidth } from "../experiment/catalog.js";
 import { depthOf, takesDepth } from "../experiment/depth.js";
+import { normOf } from "../experiment/epsilon.js";
 /** @import {Norm, Role} from "../api/types.js" */
 /** @import {Exhibit} from "../experiment/on-show.js" */
 /** @import {Series} from "../plotting/csv.js" */
@@ -40,7 +41,7 @@ const comparisonsFor = (norm, asked, isDeep) => [
 
 /** @param {Exhibit} exhibit Its `against` is the measure in use. @param {Point[]} points Of its own curve. @param {Curve[]} pinned */
 export function contentsOf({ reply, asked, standIn }, points, pinned) {
-  const norm = reply.guarantee?.norm ?? methodOf(asked).norm ?? asked.norm;
+  const norm = normOf(reply, asked);
   const states = [...pinned.map(({ state }) => state), asked];
   const names = namesOf(states);
   const measure = asked.against;
@@ -56,6 +57,8 @@ export function contentsOf({ reply, asked, standIn }, points, pinned) {
     isDeep,
     /** Whether it grows by layers of one size. Its error then falls by a factor for each, and not as a power. */
     growsByLayers: methodOf(asked).size_option === "depth",
+    /** In several variables, a narrow feature can lie between the points at which the errors are measured. */
+    isEstimate: reply.target.kind === "field",
     name: pinned.length ? names[pinned.length] : kindOf(asked) === "data" ? "Fitted" : "Measured",
     points,
     pinned: pinned.map(({ points }, index) => ({

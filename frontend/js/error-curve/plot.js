@@ -94,13 +94,13 @@ function note(text, place) {
   return { text, xref: "paper", yref: "paper", showarrow: false, bgcolor: colour("card", 0.75), ...place };
 }
 
-/** For those who cannot see the plot. @param {Contents} contents @param {string} rate */
-function summaryOf({ norm, points, measure, sizeOf }, rate) {
+/** For those who cannot see the plot. @param {Contents} contents @param {string} remarks */
+function summaryOf({ norm, points, measure, sizeOf }, remarks) {
   const [first, last] = [points[0], points.at(-1)];
   const ends = last
     ? ` It goes from ${about(errorIn(first.errors, norm))} at ${measure} ${sizeOf(first)} to ${about(errorIn(last.errors, norm))} at ${sizeOf(last)}.`
     : "";
-  return `${NORM_NAMES[norm]} against ${measure}, on ${measure === "depth" ? "a logarithmic axis" : "logarithmic axes"}.${ends} ${rate}`;
+  return `${NORM_NAMES[norm]} against ${measure}, on ${measure === "depth" ? "a logarithmic axis" : "logarithmic axes"}.${ends} ${remarks}`;
 }
 
 /**
@@ -110,6 +110,8 @@ function summaryOf({ norm, points, measure, sizeOf }, rate) {
  */
 export function drawErrorCurve(element, contents, { complete, problem, deferred }) {
   const [errorAxis, { law, rate }] = [errorAxisFor(contents), trendOf(contents)];
+  const caveat = contents.isEstimate ? "At the points tried; no proof" : "";
+  const remarks = [rate, caveat].filter(Boolean);
   const { measure, points, pinned, present, sizeOf, sharedWidth } = contents;
   const sizes = [...points, ...pinned.flatMap((curve) => curve.points), present].map(sizeOf);
   const traces = [
@@ -118,7 +120,7 @@ export function drawErrorCurve(element, contents, { complete, problem, deferred 
     ...(law ? [powerLawTrace(law)] : []),
     presentTrace(contents, errorAxis),
   ];
-  return drawWithMarker(element, summaryOf(contents, rate), traces, {
+  return drawWithMarker(element, summaryOf(contents, remarks.join(". ")), traces, {
     margin: { l: 52 * scale(), r: 6, t: 8, b: 36 * scale() },
     legend: {
       orientation: "h",
@@ -137,7 +139,9 @@ export function drawErrorCurve(element, contents, { complete, problem, deferred 
     xaxis: sizeAxis(measure, sizes, complete, sharedWidth),
     yaxis: errorAxis.axis,
     annotations: [
-      ...(rate ? [note(rate, { x: 1, y: 1, xanchor: "right", yanchor: "top" })] : []),
+      ...(remarks.length
+        ? [note(remarks.join("<br>"), { x: 1, y: 1, xanchor: "right", yanchor: "top", align: "right" })]
+        : []),
       ...(problem
         ? [note("The rest could not be computed.", { x: 0, y: 0, xanchor: "left", hovertext: asText(problem) })]
         : []),

@@ -1,18 +1,29 @@
 /** The verdict and the figures at the foot of the page, and the explanation and the warnings at its side. */
 
-/** @import {Exhibit} from "../experiment/on-show.js" */
+/** @import {Reply} from "../api/types.js" */
+/** @import {Exhibit, StandIn} from "../experiment/on-show.js" */
 import { onShow } from "../experiment/on-show.js";
 import { errorIn, isRelative } from "../numbers/errors.js";
-import { about, atLeast, NORM_NAMES } from "../numbers/format.js";
+import { about, atLeast, NORM_NAMES, withPowersOfTen } from "../numbers/format.js";
 import { byId, make, rebuild } from "../page/dom.js";
 import { announce } from "../page/messages.js";
 import { store } from "../state/store.js";
 import { afterLull } from "../timing.js";
-import { isRelativeProven } from "./relative.js";
-import { sentences, standInSentences } from "./sentences.js";
 import { startStandingMark } from "./standing.js";
 
 const BY_HAND = "<p>You built this network by hand. Its error is measured like any other's.</p>";
+
+/** The reply words its own network. This is for another in its place, such as a step of training. @param {StandIn} standIn @param {Reply} reply */
+function standInWording({ name, errors }, { target }) {
+  const claim = `This is ${name}.`;
+  if (!errors) return { claim, beside: "" };
+  const worst = target.kind === "data" ? about(errors.sup) : `at least ${atLeast(errors.sup)}`;
+  return { claim, beside: `Its RMS error is about ${about(errors.l2)}, and its worst error is ${worst}.` };
+}
+
+/** @param {Reply} reply */
+const isRelativeProven = ({ proven_relative, warnings }) =>
+  typeof proven_relative === "number" && !warnings.some(({ code }) => code === "loose_relative");
 
 /** Each as a name and a value. @param {Exhibit} exhibit */
 function figuresOf({ reply, standIn }) {
@@ -51,8 +62,9 @@ const explainSoon = afterLull(explain);
 function render() {
   const { exhibit } = onShow;
   if (!exhibit) return;
-  const { reply, asked, standIn } = exhibit;
-  const [claim, beside] = standIn ? standInSentences(standIn, reply) : sentences(reply, asked);
+  const { reply, standIn } = exhibit;
+  const wording = standIn ? standInWording(standIn, reply) : reply.wording;
+  const [claim, beside] = [wording.claim, wording.beside].map(withPowersOfTen);
   byId("verdict").replaceChildren(byId("verdict-standing"), make("strong", {}, claim), ` ${beside}`);
   byId("figures").replaceChildren(
     ...figuresOf(exhibit).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),

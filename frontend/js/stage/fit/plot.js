@@ -3,6 +3,7 @@
 /** @import {OneVariableReply} from "../../api/types.js" */
 /** @import {State} from "../../state/settings.js" */
 import { methodOf } from "../../experiment/catalog.js";
+import { epsilonAsked, normOf } from "../../experiment/epsilon.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { targetOf } from "../../experiment/requests.js";
 import { errorIn, isRelative, RELATIVE_ROUNDING } from "../../numbers/errors.js";
@@ -15,7 +16,6 @@ import { draw } from "../../plotting/plotly.js";
 import { colour } from "../../plotting/style.js";
 import { dots, line, region } from "../../plotting/traces.js";
 import { store } from "../../state/store.js";
-import { epsilonAsked, normOf } from "../../verdict/sentences.js";
 import { bandEdge, errorSeries, fitSeries, toggledSeries } from "./series.js";
 import { axisNames, nodeAxis, nodeTicks, targetTraces, ticksName } from "./traces.js";
 

@@ -97,3 +97,8 @@ ELEMENTWISE: dict[str, Callable[..., Node]] = {
     "cosdg": DERIVED["cosd"],
     "tandg": DERIVED["tand"],
 }
+
+# On integers these work on bits, or round, so the entries above do not describe them.
+NOT_FOR_INTEGERS = {"bitwise_and", "bitwise_or", "bitwise_xor", "invert", "reciprocal"}
+# The entries for these lose a sign where an argument is negative.
+FOR_POSITIVE_NUMBERS = {"beta", "loggamma"}
