@@ -64,7 +64,7 @@ def header_lines(network: Network, table: list[Row] | None, context: Context) ->
             is_bounded = True
             # `at_most` forgives the last digits of a float, and the slack keeps it from forgiving the rounding.
             lines.append(f"{title}: at most {at_most((proof + rounding) * OWN_SLACK)}, proven.")
-            lines.append(f"  That is the network's {at_most(proof)}, plus {at_most(rounding, 2)} for rounding.")
+            lines.append(f"  It includes {at_most(rounding * OWN_SLACK, 2)} for the rounding of this code.")
     return (
         lines + [_assumptions(table)] * is_bounded + [each.message for each in found.notices if each.code == "jump_gap"]
     )
@@ -88,8 +88,8 @@ def _least_size(curve: Curve, free: int, lo: Array, hi: Array) -> Array:
 
 
 def _assumptions(table: list[Row] | None) -> str:
-    library = "" if table else f", and functions of math.h within {LIBRARY_ULPS} ulps"
+    library = "" if table else f" It also assumes that each function of math.h is within {LIBRARY_ULPS} ulps."
     return (
-        "The bound is for this code as it runs, with or without fused multiply-add. It assumes IEEE 754 doubles that "
-        f"round to nearest, no -ffast-math{library}."
+        "A bound is for this code as it runs, with or without fused multiply-add. It assumes IEEE 754 doubles that "
+        f"round to nearest, and no -ffast-math.{library}"
     )

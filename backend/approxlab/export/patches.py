@@ -27,6 +27,8 @@ TOLERANCE = 1e-13
 DEGREE = 12
 # Empirical: holes are looked for within each of these distances from 0. The short search is the finer one.
 SEARCHES = (64.0, 1e6)
+# Derived: past this, floats are too far apart for a hole to have neighbours. It is searched only if need be.
+FARTHEST_SEARCH = 1e15
 # A periodic formula has holes without end. Empirical: only this many, the nearest to 0, are looked at.
 MOST_SINGULAR_POINTS = 129
 # Empirical: where a formula is tried beside a singular point, as shares of the room there. They crowd towards it.
@@ -101,10 +103,11 @@ def find_patches(activation: Activation, lacking: Rewrites | None = None, degree
     with np.errstate(all="ignore"):  # Values that are not finite are what is being looked for.
         if period := period_of(formula):
             centres, reach = _centres(formula, plain, (PERIOD_MARGIN * period,))
-            if np.abs(centres).max(initial=0.0) > period / 2 or len(centres) < MOST_SINGULAR_POINTS:
-                found = _around(centres, formula, plain, degree)
+            if reach > period / 2:
+                found = _around(centres, formula, plain, degree, period)
                 return Patches(found, period if found else None)
-        centres, reach = _centres(formula, plain, SEARCHES)
+        searches = SEARCHES if activation.is_plain_beyond(SEARCHES[-1]) else (*SEARCHES, FARTHEST_SEARCH)
+        centres, reach = _centres(formula, plain, searches)
         found = _around(centres, formula, plain, degree)
         tails = [tail for side in (-1, 1) if (tail := _tail(formula, plain, side * FAR))]
     # Holes that go on into the outer half of the search are taken to go on beyond it.
@@ -112,10 +115,16 @@ def find_patches(activation: Activation, lacking: Rewrites | None = None, degree
     return Patches((*found, *tails), reach=reach if is_endless else math.inf)
 
 
-def _around(centres: Array, formula: Formula, plain: Values, degree: int) -> tuple[Patch, ...]:
+def _around(
+    centres: Array, formula: Formula, plain: Values, degree: int, period: float = math.inf
+) -> tuple[Patch, ...]:
     points: list[Patch] = []
     sides: list[Patch | None] = []
-    gaps = np.minimum(np.diff(centres, prepend=-np.inf, append=np.inf) / 2, 1.0)
+    # A patch may reach half way to the next singular point, which may lie in the next period.
+    neighbours = np.concatenate([centres - period, centres, centres + period])
+    before = neighbours[neighbours < centres.min(initial=np.inf) - BLUR * period].max(initial=-np.inf)
+    after = neighbours[neighbours > centres.max(initial=-np.inf) + BLUR * period].min(initial=np.inf)
+    gaps = np.minimum(np.diff(np.r_[before, centres, after]) / 2, 1.0)
     for centre, left, right in zip(centres.tolist(), gaps[:-1], gaps[1:], strict=True):
         at = np.array([centre])
         nearby = np.abs(formula(centre + POLE_PROBE * np.array([-left, right])))

@@ -36,7 +36,7 @@ LONG_FORMULA = 40  # Empirical: from this many operations, a table is quicker th
 TAIL_ERROR = 1e-17
 # Empirical. Far out, rounding z itself moves a value by about EPS·|z| of its size. A value from float64 is kept if its
 # enclosure is within this many such roundings, and within this share of its size.
-FAR_ROUNDINGS, MOST_FAR_ERROR = 1_000, 1e-8
+ROUNDINGS, MOST_SHARE = 1_000, 1e-8
 LARGEST_INPUT = 1e300  # Derived: about the largest float.
 
 
@@ -71,30 +71,33 @@ class Activation:
         if self.name:
             return self.formula.raw(z)
         values = self._unchecked(z)
-        if not self._is_plain_far_out and (far := np.abs(z) > self._repair[1]).any():
-            values[far] = self._checked(z[far].astype(float))
+        if (unsure := np.abs(z) >= self._checked_from).any():
+            values[unsure] = self._checked(z[unsure].astype(float), values[unsure])
         return values
 
     def _unchecked(self, z: Array) -> Array:
-        """Right as far as it is repaired. Further out, it may lose every digit beside a hole."""
+        """Right as far as it is repaired. Beside any other hole it may lose every digit."""
         return self.formula.filled(z, self.repaired.values(z) if self.repaired else self.formula.raw(z))
 
-    def _checked(self, z: Array) -> Array:
-        """Float64's value where its enclosure is narrow, and elsewhere the value or the limit from Arb."""
-        values, bounds = self.formula.raw(z), self.formula.enclose(z, z, 0).range
-        with np.errstate(all="ignore"):  # A value that is not finite is doubtful.
-            share = np.minimum(FAR_ROUNDINGS * EPS * np.abs(z), MOST_FAR_ERROR)
+    def _checked(self, z: Array, values: Array) -> Array:
+        """These values where float64's enclosure is narrow, and elsewhere the value or the limit from Arb."""
+        bounds = self.formula.enclose(z, z, 0).range
+        with np.errstate(all="ignore"):  # A width that is not finite is doubtful.
+            share = np.minimum(ROUNDINGS * EPS * np.maximum(np.abs(z), FAR), MOST_SHARE)
             doubtful = ~(bounds.hi - bounds.lo <= share * np.maximum(np.abs(values), self._typical_size))
-        values[doubtful & np.isfinite(values)] = self.formula(z[doubtful & np.isfinite(values)], tolerance=0.0)
-        return self.formula.filled(z, values)
+        doubtful &= np.isfinite(values)  # The others have been to Arb already.
+        values[doubtful] = self.formula(z[doubtful], tolerance=0.0)
+        return values
 
     @cached_property
     def _typical_size(self) -> float:
         return float(np.median(np.nan_to_num(np.abs(self._unchecked(np.linspace(-NEAR, NEAR, 32))))))
 
     @cached_property
-    def _is_plain_far_out(self) -> bool:
-        return self.is_plain_beyond(self._repair[1])
+    def _checked_from(self) -> float:
+        """The |z| from which there may be a hole that is not repaired."""
+        reach = self._repair[1]
+        return math.inf if reach and self.is_plain_beyond(reach) else reach
 
     def is_plain_beyond(self, reach: float) -> bool:
         """Whether interval arithmetic proves that it has no hole, pole or jump with |z| above the reach."""
@@ -118,8 +121,11 @@ class Activation:
             return None, FAR
         for reach in (FAR, MIDDLE, NEAR):
             with suppress(Refusal):  # It may be too large far out, where no node goes.
-                return Repair(self.formula, np.linspace(-reach, reach, FIRST_CELLS + 1)).function(), reach
-        return None, FAR
+                repair = Repair(self.formula, np.linspace(-reach, reach, FIRST_CELLS + 1))
+                function, singular = repair.function(), repair.singularities.intervals
+                holes = singular.centre[~singular.bounded]  # There may be more than a repair has the budget for.
+                return function, reach if (function.patches.holding_boxes(holes, holes) >= 0).all() else 0.0
+        return None, 0.0
 
     def slope(self, z: Array, value: Array) -> Array:
         """σ′(z), given `value` = σ(z). Without a `derivative`, it is a central difference."""
@@ -181,7 +187,7 @@ class Activation:
 
 @dataclass(frozen=True)
 class Unchecked:
-    """A typed activation without the slow check for holes far out. Nothing is measured or proven with it."""
+    """A typed activation without the slow check for unrepaired holes. Nothing is measured or proven with it."""
 
     activation: Activation
 

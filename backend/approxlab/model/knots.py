@@ -13,8 +13,8 @@ BEND = np.array([-8, -5, -3, -2, -1.25, -0.6, 0, 0.6, 1.25, 2, 3, 5, 8])
 MARKS_PER_NODE, SPARE_MARKS = 6, 64
 # Empirical, for an activation without straight tails: the most marks that the width may call for, and that speed may.
 MOST_FOR_WIDTH, MOST_MARKS = 1_000, 40_000
-# Empirical: each layer can double the pieces, and measuring this many takes about 200 MB.
-MOST_PIECES = 300_000
+# Empirical: each layer can double the pieces, and measuring this many takes a few hundred megabytes.
+MOST_PIECES = 150_000
 
 
 def knots_of(network: Network, lo: float, hi: float) -> tuple[Array, Array]:

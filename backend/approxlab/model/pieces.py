@@ -17,7 +17,7 @@ from approxlab.refusal import Refusal
 # Empirical: this many sums of fractions take a few seconds.
 MOST_WORK = 4_000_000
 # Empirical: rectifying a node costs as much, for each of its corners, as this many such sums.
-RECTIFYING_WORK = 5
+RECTIFYING_WORK = 9
 
 ZERO, ONE = fmpq(0), fmpq(1)
 

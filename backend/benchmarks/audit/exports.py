@@ -102,7 +102,7 @@ def try_case(case: Case) -> Outcome:
 def _stated(source: bytes, norm: str) -> tuple[float, float] | None:
     """The header's bound on the error, and its part for rounding."""
     header = re.sub(r"\s*\n \*\s*", " ", source.decode().partition("*/")[0])
-    found = re.search(STATED[norm] + r" at most (\S+), proven\. That is .*? plus (\S+) for rounding", header)
+    found = re.search(STATED[norm] + r" at most (\S+), proven\. It includes (\S+) for the rounding", header)
     return (float(found[1]), float(found[2])) if found else None
 
 

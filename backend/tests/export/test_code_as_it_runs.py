@@ -143,6 +143,11 @@ def test_holes_that_repeat_are_filled_however_far_out(formula):
         assert run(exported(network, format_), x) == expected
 
 
+def test_holes_too_many_to_repair_are_right_in_the_network():
+    network = NetworkSpec(**shallow({"formula": "sin(30πx)/sin(10πx)"}, [1.0], [0.0], [1.0]))
+    assert network([40.3, 3.1 + 1e-12]) == pytest.approx([3, 3], abs=1e-9)
+
+
 def test_holes_that_do_not_repeat_are_filled_or_refused():
     network = shallow({"formula": "sin(3πx/8)/sin(πx/8) + x"}, [1.0], [0.0], [1.0])
     assert NetworkSpec(**network)([888.0]) == pytest.approx(891)
@@ -156,7 +161,7 @@ def test_holes_that_do_not_repeat_are_filled_or_refused():
 
 @pytest.mark.parametrize("layers", [20, 30])
 def test_a_sawtooth_with_too_many_pieces_is_refused_with_their_count(layers):
-    with pytest.raises(Refusal, match=r"over 300,000 pieces.*262,144"):
+    with pytest.raises(Refusal, match=r"over 150,000 pieces.*131,072"):
         measure_network(NetworkSpec(**sawtooth(layers)), "x")
 
 
