@@ -1,28 +1,35 @@
 """Function calls: `sin(x)`, `sin 2x`, `sin^2 x`, `log_2 x`, `Log[2, x]`, `x.clamp(min=0)`, `norm.pdf(x, scale=2)`."""
 
 import inspect
-from collections.abc import Callable
+from dataclasses import replace
 
 from approxlab.formula.operations import FUNCTIONS
-from approxlab.formula.reading import normal, spreadsheet, unbracketed
+from approxlab.formula.reading import normal, operators, spreadsheet, unbracketed
 from approxlab.formula.reading.checks import unknown_function
 from approxlab.formula.reading.derived import DERIVED, BadArgument, equal, logarithm, rounded
 from approxlab.formula.reading.doubts import Doubt
+from approxlab.formula.reading.languages import HAND, C
+from approxlab.formula.reading.libraries import LIBRARIES, Builder, Either
 from approxlab.formula.reading.reader import BRACKETS, Reader, is_decimal_comma
+from approxlab.formula.reading.sorts import Sort
 from approxlab.formula.reading.tokens import Token
 from approxlab.formula.reading.vocabulary import BUILT
-from approxlab.formula.tree import Node, Number, apply
+from approxlab.formula.tree import Node, apply
 
 BESSEL = ("besselj", "besseli")
 TRIGONOMETRIC = {f"{name}{h}" for name in ("sin", "cos", "tan", "sec", "csc", "cot") for h in ("", "h")}
 COUNTS = ["no", "one", "two", "three", "four", "five"]
+# These give a condition, whatever they are given.
+LOGICAL = {"and", "or", "logical_and", "logical_or", "logical_not", "bool"}
+# These give a condition if they are given only conditions, and likewise a whole number.
+KEEP_SORT = {"abs", "absolute", "max", "min", "maximum", "minimum", "array", "asarray", "mul", "multiply"}
 
 
 def call(reader: Reader, function: Token, receiver: Node | None = None) -> Node:
     name, exponent, subscript = _decorations(reader, function)
     square, start = reader.next.text == "[", reader.position
     if reader.next.text in BRACKETS:
-        arguments, named = _arguments(reader, name)
+        arguments, named = _arguments(reader)
     elif name in normal.DISTRIBUTION_NAMES:
         arguments, named = [], {}
     else:
@@ -33,20 +40,31 @@ def call(reader: Reader, function: Token, receiver: Node | None = None) -> Node:
     decimal_comma = any(is_decimal_comma(reader.tokens, at) for at in range(start, reader.position))
     if subscript:
         arguments = [subscript, *arguments] if name in BESSEL else [*arguments, subscript]
-    if name in ("clip", "clamp") and named and set(named) <= {"min", "max"} and len(arguments) == 1:
-        value = arguments[0]
-        for bound, operation in (("min", "max"), ("max", "min")):
-            value = apply(operation, value, named[bound]) if bound in named else value
-    elif name in ("ln", "log10") and len(arguments) == 2 and not named:
+    own = None if subscript else _own_meaning(reader, function, name, arguments, square)
+    if name == "add" and len(arguments) == 2 and not named and reader.sorts.of(*arguments) is Sort.CONDITION:
+        return operators.combined(reader, replace(function, text="+"), *arguments)
+    if name == "ln" and len(arguments) == 2 and not (named or own):
         value = logarithm(*(arguments[::-1] if square and not subscript else arguments))
-    elif name == "atan" and len(arguments) == 2 and not named and not (decimal_comma and not square):
+    elif name == "atan" and len(arguments) == 2 and not (named or own or (decimal_comma and not square)):
         value = apply("atan2", *(arguments[::-1] if square else arguments))  # Mathematica puts x first.
     else:
-        if len(named) == 1 and set(named) <= {"min", "max"}:
+        if name not in ("clip", "clamp") and len(named) == 1 and set(named) <= {"low", "high"}:
             arguments, named = [*arguments, *named.values()], {}
-        own = None if subscript else _own_meaning(reader, function, name, arguments, square)
         value = _applied(function, name, own or BUILT.get(name), arguments, named, decimal_comma)
+    value = reader.sorts.mark(value, _sort(reader, function, arguments))
     return value if exponent is None else apply("^", value, exponent)
+
+
+def _sort(reader: Reader, function: Token, arguments: list[Node]) -> Sort:
+    name = function.text
+    if name in LOGICAL:
+        return Sort.CONDITION
+    if name == "where":
+        return reader.sorts.of(*arguments[1:])
+    if name in KEEP_SORT and not reader.source.from_spreadsheet:
+        return reader.sorts.of(*arguments)
+    rounds_to_int = function.library in ("python", "math") and name in ("floor", "ceil", "trunc", "round")
+    return Sort.WHOLE if name == "int" or rounds_to_int else Sort.REAL
 
 
 def _decorations(reader: Reader, function: Token) -> tuple[str, Node | None, Node | None]:
@@ -110,25 +128,32 @@ def _bare(reader: Reader, function: Token, name: str) -> Node:
     return unbracketed.argument(reader, name)
 
 
-def _own_meaning(
-    reader: Reader, function: Token, name: str, arguments: list[Node], square: bool
-) -> Callable[..., Node] | None:
-    """How to build a call that differs from our function of that name, or that only a spreadsheet has."""
-    if name in spreadsheet.FUNCTIONS and (reader.source.from_spreadsheet or name not in FUNCTIONS | BUILT):
-        return spreadsheet.FUNCTIONS[name]
+def _own_meaning(reader: Reader, function: Token, name: str, arguments: list[Node], square: bool) -> Builder | None:
+    """How to build a call that differs from our function of that name, or that only its library has."""
+    language, typed = reader.source.language, reader.typed(function)
+    library = function.library or language.library
+    if language is HAND and square and (typed.istitle() or len(arguments) > 1):
+        library = "mathematica"
     # R and spreadsheets, known by their capitals, put the order last.
-    typed = reader.source.text[function.start : function.end]
     if name in BESSEL and typed[-1].isupper() and not square and not all(map(unbracketed.is_constant, arguments[:1])):
-        return spreadsheet.FUNCTIONS[name]
-    if name == "round":
-        return spreadsheet.FUNCTIONS["mround"] if square else rounded
-    return None
+        return spreadsheet.FUNCTIONS[name] if reader.source.from_spreadsheet else lambda u, order: apply(name, order, u)
+    if name in ("max", "min") and library in ("torch", "methods") and reader.sorts.of(*arguments[1:]) is Sort.WHOLE:
+        raise function.refusal(f"The second argument of {name} is an axis", f"Use {name}imum, or clamp.")
+    if name == "abs" and language is C and reader.sorts.of(*arguments) is not Sort.REAL:
+        return None
+    meanings = LIBRARIES[library]
+    meaning = meanings.get("log" if function.word == "log" and "log" in meanings else name)
+    if isinstance(meaning, Either):
+        return meaning.other if reader.doubts.other(meaning.doubt) else meaning.usual
+    if meaning or name == "round":
+        return meaning or rounded
+    return None if name in FUNCTIONS or name in BUILT else spreadsheet.FUNCTIONS.get(name)
 
 
 def _applied(
     function: Token,
     name: str,
-    build: Callable[..., Node] | None,
+    build: Builder | None,
     arguments: list[Node],
     named: dict[str, Node],
     decimal_comma: bool,
@@ -155,7 +180,8 @@ def _applied(
     try:
         return build(*arguments, **named) if build else apply(name, *arguments)
     except BadArgument as need:
-        raise function.refusal(f"{shown} {need}", advice) from None
+        problem, advice, *_ = *need.args, advice
+        raise function.refusal(f"{shown} {problem}", advice) from None
     except (TypeError, ValueError, IndexError):
         raise function.refusal(f"{shown} cannot take these arguments", advice) from None
 
@@ -166,16 +192,12 @@ def _wanted(least: int, most: int | None) -> str:
     return f"{COUNTS[least]} {'or more' if most is None else f'to {COUNTS[most]}'} arguments"
 
 
-def _arguments(reader: Reader, name: str) -> tuple[list[Node], dict[str, Node]]:
+def _arguments(reader: Reader) -> tuple[list[Node], dict[str, Node]]:
     opening = reader.take()
     closing, arguments, named = BRACKETS[opening.text], list[Node](), dict[str, Node]()
     with reader.inside_brackets():
         while reader.next.text != closing or arguments or named:
-            if name == "astype":
-                while reader.next.kind != "end" and reader.next.text != closing:
-                    reader.take()
-                arguments.append(Number(0))
-            elif reader.next.kind == "label":
+            if reader.next.kind == "label":
                 label = reader.take()
                 named[label.text] = reader.expression(0)
             else:

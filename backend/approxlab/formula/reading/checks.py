@@ -7,6 +7,7 @@ from itertools import islice
 
 from approxlab.formula.constants import fold_constants
 from approxlab.formula.operations import CONSTANTS, FUNCTIONS
+from approxlab.formula.reading.derived import LAMBDA
 from approxlab.formula.reading.latex import ELEMENT
 from approxlab.formula.reading.normal import DISTRIBUTION, DISTRIBUTION_NAMES
 from approxlab.formula.reading.reader import is_decimal_comma, stray_comma
@@ -30,14 +31,14 @@ def unknown_function(name: str, first: Token, last: Token) -> Refusal:
     advice = f"Did you mean {close[0]}?" if close and len(name) > 1 else f"The functions are {', '.join(FUNCTIONS)}."
     if name.lower() in MISSING:
         advice = "That function is not available here."
-    return replace(first, end=last.end).refusal(f"Unknown name {name[:20]!r}", advice)
+    if re.search(r"\.(?:(?:log)?[pc]df|sf|dist)$", name.lower()):
+        advice = "The only distribution here is norm, the normal."
+    return replace(first, end=last.end).refusal(f"Unknown name {name[:30]!r}", advice)
 
 
 def _unknown_name(token: Token, tokens: list[Token]) -> Refusal:
     """A name before brackets is taken for a function, and a lone letter for a constant that has no value."""
     after = next(later for later in tokens if later.start >= token.end or later.kind == "end")
-    if after.text == "." and tokens[tokens.index(after) + 1].text in ("pdf", "cdf", "logpdf", "logcdf", "sf"):
-        return token.refusal(f"Unknown name {token.word[:20]!r}", "The only distribution here is norm, the normal.")
     if len(token.word) > 1 and (token.word not in GREEK or after.text in ("(", "[")):
         return unknown_function(token.word, token, token)
     advice = (
@@ -76,6 +77,9 @@ def check_tree(tree: Node, tokens: list[Token], counters: set[str]) -> None:
     if any(node.operation == "list" for node in calls):
         commas = [at for at, token in enumerate(tokens) if token.text == ","]
         raise stray_comma(tokens, max(commas, key=lambda at: is_decimal_comma(tokens, at), default=0))
+    if any(node.operation == LAMBDA for node in calls):
+        token = next(token for token in tokens if token.text == LAMBDA)
+        raise token.refusal("A function cannot be used as a number", "Write out its body in its place.")
     if any(node.operation == DISTRIBUTION for node in calls):
         token = next(token for token in tokens if token.text in DISTRIBUTION_NAMES)
         raise token.refusal(

@@ -14,7 +14,7 @@ ASSIGNMENT = re.compile(
 WHERE = r"(?:,\s*+)?(?:\\q?quad\s*+)?(?:\b(?:where|with)\b|\\text\s*\{\s*(?:where|with)\s*\})"
 STRUCTURE = re.compile(
     rf"(?P<separator>;|(?P<line>\n)|(?:{WHERE}|,(?:\s*\\q?quad)?|(?<=\s)(?P<conjunction>and)\b)(?=\s*{NAME}\s*{ASSIGNS})"
-    r"|(?P<comma>,(?=\s))|(?:(?<=\))|(?<==>))\s*+\{(?=\s*(?:const|let|var|return)\b))"
+    r"|(?P<comma>,(?=\s))|(?:(?<=\))|(?<==>))\s*+\{(?=\s*(?:const|let|var|double|float|int|return)\b))"
     r"|\\[;,]|(?P<opening>[(\[{]|\\begin\b)|(?P<closing>[)\]}]|\\end\b)"
 )
 SIGNATURE = re.compile(r"(?<!\\)\blambda\s[^:=]*(?:=[^:=]*)+:|\b(?:def|function)\s*\w*\s*\([^()]*\)")

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Callable
 from functools import partial, reduce
+from typing import TypeGuard
 
 from approxlab.formula.tree import Apply, Node, Number, apply
 
 PI = Number(math.pi, "π")
+# A `lambda` inside a formula is this operation, of its variable and its body, until `piecewise` applies it.
+LAMBDA = "lambda"
+CONDITIONS = ("<", ">", "≤", "≥", "and", "or")
 
 
 class BadArgument(Exception):
-    """What a function needs of its arguments, in words that follow its name."""
+    """What a function needs of its arguments, in words that follow its name, and perhaps some advice."""
 
 
 def equal(a: Node, b: Node) -> Node:
@@ -44,6 +48,18 @@ def root(u: Node, n: Node) -> Node:
 
 def truncated(u: Node) -> Node:
     return apply("where", apply("<", u, 0), apply("ceil", u), apply("floor", u))
+
+
+def nearest_even(u: Node) -> Node:
+    """Halves go to the even neighbour, where `round` takes them away from 0."""
+    return apply("+", apply("ceil", apply("/", minus(u, 0.5), 2)), apply("floor", apply("/", apply("+", u, 0.5), 2)))
+
+
+def whole_part(u: Node) -> Node:
+    """Like `truncated`, but a typed number stays one."""
+    if isinstance(u, Apply) and u.operation == "neg" and isinstance(u.arguments[0], Number):
+        return apply("neg", whole_part(u.arguments[0]))
+    return Number(float(math.trunc(u.value))) if isinstance(u, Number) else truncated(u)
 
 
 def _sinc(u: Node) -> Node:
@@ -83,7 +99,7 @@ def _scaled_bessel(order: Node, u: Node) -> Node:
 def to_digits(rounding: Callable[[Node], Node], u: Node, digits: Node | None) -> Node:
     if digits is None or digits == Number(0):
         return rounding(u)
-    scale = apply("^", 10, digits)
+    scale = apply("^", 10, whole_part(digits))
     return apply("/", rounding(apply("*", scale, u)), scale)
 
 
@@ -99,24 +115,62 @@ def cases(pairs: list[tuple[Node, Node]], otherwise: Node | None) -> Node:
     return reduce(lambda rest, pair: apply("where", *pair, rest), reversed(pairs), otherwise)
 
 
+def _is(node: Node, *operations: str) -> TypeGuard[Apply]:
+    return isinstance(node, Apply) and node.operation in operations
+
+
 def _items(node: Node) -> tuple[Node, ...]:
-    return node.arguments if isinstance(node, Apply) and node.operation == "list" else (node,)
+    return node.arguments if _is(node, "list") else (node,)
 
 
 def _select(conditions: Node, values: Node, default: Node | None = None) -> Node:
-    tests, choices = _items(conditions), _items(values)
-    extra = choices[len(tests) :]
-    return cases(list(zip(tests, choices[: len(tests)], strict=True)), extra[0] if extra else default or Number(0))
+    return cases(list(zip(_items(conditions), _items(values), strict=True)), default or Number(0))
+
+
+def substituted(node: Node, variable: Node, value: Node) -> Node:
+    if isinstance(node, Apply):
+        return Apply(node.operation, tuple(substituted(each, variable, value) for each in node.arguments))
+    return value if node == variable else node
+
+
+def _masked(u: Node, conditions: Node, pieces: Node) -> Node:
+    """NumPy's piecewise: the last condition that holds wins, and a piece may be a function of u."""
+    tests = _items(conditions)
+    values = [
+        substituted(piece.arguments[1], piece.arguments[0], u) if _is(piece, LAMBDA) else piece
+        for piece in _items(pieces)
+    ]
+    otherwise = values.pop() if len(values) == len(tests) + 1 else Number(0)
+    return cases(list(zip(tests, values, strict=True))[::-1], otherwise)
 
 
 def _piecewise(*arguments: Node) -> Node:
-    """NumPy's (x, conditions, values), Mathematica's ({{value, condition}, …}, default), or SymPy's pairs."""
+    """NumPy's (x, conditions, values), MATLAB's (condition, value, …), Mathematica's table, or SymPy's pairs."""
     first = _items(arguments[0])
+    if _is(arguments[0], *CONDITIONS):
+        pairs = list(zip(arguments[::2], arguments[1::2], strict=False))
+        return cases(pairs, arguments[-1] if len(arguments) % 2 else None)
     if len(first) == 1:
-        return _select(*arguments[1:])
+        return _masked(*arguments)
     nested = len(_items(first[0])) == 2
     pairs = [(condition, value) for value, condition in map(_items, first if nested else arguments)]
     return cases(pairs, (arguments[1] if len(arguments) > 1 else Number(0)) if nested else None)
+
+
+def _clipped(u: Node, low: Node | None = None, high: Node | None = None) -> Node:
+    if low is None and high is None:
+        raise BadArgument("needs a lower or an upper bound")
+    raised = u if low is None else apply("max", u, low)
+    return raised if high is None else apply("min", raised, high)
+
+
+def _elu(u: Node, alpha: Node | None = None) -> Node:
+    below = minus(apply("exp", apply("min", u, 0)), 1)
+    return apply("+", apply("max", u, 0), below if alpha is None else apply("*", alpha, below))
+
+
+def _connective(operation: str) -> Callable[..., Node]:
+    return lambda first, *rest: reduce(_of(operation), rest or [first], first)
 
 
 def _of(operation: str) -> Callable[..., Node]:
@@ -141,8 +195,8 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "fmod rem": lambda a, b: minus(a, apply("*", b, truncated(apply("/", a, b)))),
     "maximum fmax pmax clamp_min": _all_of("max"),
     "minimum fmin pmin clamp_max": _all_of("min"),
-    "logical_and and": _all_of("and"),
-    "logical_or or": _all_of("or"),
+    "logical_and and": _connective("and"),
+    "logical_or or": _connective("or"),
     "logical_not": negation,
     "neg negative": lambda u: apply("neg", u),
     "absolute fabs": lambda u: apply("abs", u),
@@ -174,19 +228,18 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "exp2": lambda u: apply("^", 2, u),
     "sinc": _sinc,
     "normalised_sinc": lambda u: _sinc(apply("*", PI, u)),
-    "trunc fix": truncated,
-    "int": lambda u: apply("floor", u),
+    "trunc fix int": truncated,
     "ceiling": lambda u: apply("ceil", u),
     "frac": lambda u: apply("mod", u, 1),
     "heaviside unitstep": _heaviside,
-    "clip clamp": lambda u, low, high: apply("min", apply("max", u, low), high),
+    "clip clamp": _clipped,
     "ifelse iif": lambda test, then, otherwise: apply("where", test, then, otherwise),
     "ifs": lambda *both: cases(list(zip(both[::2], both[1::2], strict=True)), None),
     "select": _select,
     "piecewise": _piecewise,
     "expit logistic": lambda u: apply("sigmoid", u),
     "silu swish": lambda u: apply("*", u, apply("sigmoid", u)),
-    "elu": lambda u: apply("+", apply("max", u, 0), minus(apply("exp", apply("min", u, 0)), 1)),
+    "elu": _elu,
     "leaky_relu": lambda u, leak=0.01: apply("+", apply("max", u, 0), apply("*", leak, apply("min", u, 0))),
     "softsign": lambda u: apply("/", u, apply("+", 1, apply("abs", u))),
     "radians deg2rad toradians": radians,
@@ -198,7 +251,6 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "ones_like": lambda _: Number(1),
     "zeros_like": lambda _: Number(0),
     "float double tensor array asarray boole": lambda u: u,
-    "astype": lambda u, _: u,
     **{
         f"a{name} arc{name} ar{name}": _of_reciprocal(f"a{inverse}")
         for name, inverse in (

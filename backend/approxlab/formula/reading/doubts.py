@@ -25,7 +25,16 @@ class Doubt(Enum):
     FROM_ONE = "counting from 1", "counting from 0"  # x[1]*x[2]
     FROM_ZERO = "counting from 0", "counting from 1"  # x[:,1]*x[:,2]
     PRECEDENCE = "as a spreadsheet computes it", "as in mathematics"  # =-A1^2, =3^A1^2
-    CHAIN = "as Excel computes it", "as in mathematics"  # =0<A1<1
+    LEFT_POWER = "as MATLAB computes it", "as in mathematics"  # @(x) 2^x^2
+    CHAIN = "with one comparison after the other", "as in mathematics"  # =0<A1<1, x => 0 < x < 1
+    WHOLE_DIVISION = "with whole numbers divided as C divides them", "with exact division"  # 1/2*expf(x)
+    WHOLE_ABS = "with the abs of C++", "with the abs of C, which drops the fraction"  # abs(x)*M_PI
+    MASKS = "with conditions added as numbers", "with conditions added as NumPy adds them"  # lambda x: (x>0)+(x>1)
+    SINC = "with NumPy's sinc", "with SymPy's sinc"  # lambda x: sinc(x)
+    REMAINDER = "with NumPy's remainder", "with the remainder of Python's math"  # lambda x: remainder(x, 1)
+    TRENDLINE = "with e as part of a number", "with e raised to a power"  # 4e-3x
+    LOWERED_RATE = "with a difference", "with e raised to a power"  # y = e-0.5x
+    RAISED_RATE = "with e raised to a power", "with e as a factor"  # 2E+03e-0.5x
     CELL_ORDER = "with the cells in the formula's order", "with the cells in the sheet's order"  # =C2/A2
     SEPARATOR = "with commas between arguments", "with decimal commas"  # =LOG(2,5*A1)
     DECIMAL = "with decimal commas", "with commas between arguments"  # max(x;0,25)

@@ -17,7 +17,7 @@ def _standardised(x: Node, mean: Node, sd: Node) -> Node:
     return centred if sd == ONE else apply("/", centred, sd)
 
 
-def _flag(value: Node) -> bool:
+def switch(value: Node) -> bool:
     if not isinstance(value, Number):
         raise BadArgument("needs TRUE or FALSE as its switch")
     return bool(value.value)
@@ -27,14 +27,14 @@ def density(x: Node, mean: Node = ZERO, sd: Node = ONE, log: Node = ZERO) -> Nod
     exponent = apply("/", apply("neg", apply("^", _standardised(x, mean, sd), 2)), 2)
     root = apply("sqrt", apply("*", 2, PI))
     scale = root if sd == ONE else apply("*", sd, root)
-    return minus(exponent, apply("ln", scale)) if _flag(log) else apply("/", apply("exp", exponent), scale)
+    return minus(exponent, apply("ln", scale)) if switch(log) else apply("/", apply("exp", exponent), scale)
 
 
 def cumulative(x: Node, mean: Node = ZERO, sd: Node = ONE, lower_tail: Node = ONE, log: Node = ZERO) -> Node:
     """With erfc, not 1 + erf, which would cancel in the tail."""
     z = _standardised(x, mean, sd)
-    tail = apply("erfc", apply("/", apply("neg", z) if _flag(lower_tail) else z, apply("sqrt", 2)))
-    return apply("ln", apply("/", tail, 2)) if _flag(log) else apply("/", tail, 2)
+    tail = apply("erfc", apply("/", apply("neg", z) if switch(lower_tail) else z, apply("sqrt", 2)))
+    return apply("ln", apply("/", tail, 2)) if switch(log) else apply("/", tail, 2)
 
 
 def _of_distribution(function: Callable[..., Node], **fixed: Node) -> Callable[..., Node]:

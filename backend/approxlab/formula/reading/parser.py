@@ -1,32 +1,39 @@
 """A Pratt parser for mathematics as people type and paste it: `2x`, `sin x cos x`, `|x|`, `x if x > 0 else 0`."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 
 from approxlab.formula.operations import CONSTANTS
-from approxlab.formula.precedence import AND, BINDING, CHOICE, COMPARISON, POWER, PRODUCT, SIGN, SUM
-from approxlab.formula.reading import latex, unbracketed
+from approxlab.formula.precedence import AND, BINDING, CHOICE, COMPARISON, POWER, PRODUCT, SIGN
+from approxlab.formula.reading import latex, libraries, operators, unbracketed
 from approxlab.formula.reading.calls import call
 from approxlab.formula.reading.checks import check_size, too_deep
-from approxlab.formula.reading.derived import DERIVED, equal, factorial, negation, radians, root, unequal
+from approxlab.formula.reading.derived import LAMBDA, equal, factorial, radians, root, truncated
 from approxlab.formula.reading.doubts import Doubt, Doubts
+from approxlab.formula.reading.languages import HAND, MATLAB, C
 from approxlab.formula.reading.reader import BRACKETS, Reader
+from approxlab.formula.reading.sorts import Sort, Sorts
+from approxlab.formula.reading.spellings import TRUTH
 from approxlab.formula.reading.tokens import Token
 from approxlab.formula.reading.vocabulary import canonical
 from approxlab.formula.reading.wrapping import Unwrapped
-from approxlab.formula.tree import Apply, Node, Number, Variable, apply
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
 
 ROOTS = {"√": 2, "∛": 3, "∜": 4}
 FENCES = {"|": ("|", "abs"), "⟨|": ("|⟩", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 
+Definitions = dict[str, list[Token] | Node | None]
+
 
 def parse(tokens: list[Token], source: Unwrapped, doubts: Doubts) -> Node:
     """The formula's tree, with each defined name replaced by its value."""
     *tokens, end = tokens
-    definitions: dict[str, list[Token] | Node | None] = {}
+    definitions: Definitions = {}
     for definition in source.definitions:
         name, stop = canonical(definition.name), definition.value.stop
         if name in definitions:
@@ -35,16 +42,16 @@ def parse(tokens: list[Token], source: Unwrapped, doubts: Doubts) -> Node:
         tokens = [token for token in tokens if token.start not in definition.value]
     if not tokens:
         raise Refusal("The formula is empty. Type one, such as sin(2πx).", kind="formula", span=(0, 0))
-    return _Parser([*tokens, end], source, doubts, definitions).whole()
+    return _Parser([*tokens, end], source, doubts, Sorts(), definitions).whole()
 
 
 class _Parser(Reader):
     depth = 0
 
     def __init__(
-        self, tokens: list[Token], source: Unwrapped, doubts: Doubts, definitions: dict[str, list[Token] | Node | None]
+        self, tokens: list[Token], source: Unwrapped, doubts: Doubts, sorts: Sorts, definitions: Definitions
     ) -> None:
-        super().__init__(tokens, source, doubts)
+        super().__init__(tokens, source, doubts, sorts)
         self.definitions = definitions  # Tokens until first used, None while being read, and then a tree.
 
     def whole(self) -> Node:
@@ -60,21 +67,35 @@ class _Parser(Reader):
             raise name.refusal(f"{name.word} is defined in terms of itself", "Give each value its own name.")
         if isinstance(value, list):
             self.definitions[name.text] = None
-            inner = _Parser(value, self.source, self.doubts, self.definitions)
+            inner = _Parser(value, self.source, self.doubts, self.sorts, self.definitions)
             inner.depth = self.depth
-            value = self.definitions[name.text] = inner.whole()
+            value = self.definitions[name.text] = self.declared(name.text, inner.whole())
         return value
 
-    def expression(self, floor: int, left: Node | None = None) -> Node:
+    def declared(self, name: str, value: Node) -> Node:
+        """In C, a name has the type that it was declared with."""
+        if self.source.language is not C:
+            return value
+        definition = next(each for each in self.source.definitions if canonical(each.name) == name)
+        is_int = re.search(r"\bint\s", self.source.original[definition.start : definition.value.start])
+        return self.cast(value, "int" if is_int else "double")
+
+    def cast(self, value: Node, to: str) -> Node:
+        if to != "int":
+            return self.sorts.mark(value, Sort.REAL)
+        return self.sorts.mark(truncated(value) if self.sorts.of(value) is Sort.REAL else value, Sort.WHOLE)
+
+    def expression(self, floor: float, left: Node | None = None) -> Node:
         left = left or self.operand()
         while True:
+            operators.settle(self, left)
             token = self.next
             separates = self.in_table and token.text in ("&", "if")
             if changed := self.postfix(left) or unbracketed.lost_power(self, left):
                 left = changed
             elif floor < PRODUCT and self.starts_factor():
                 left = apply("*", left, self.expression(PRODUCT))
-            elif token.kind == "symbol" and BINDING.get(token.text, 0) > floor and not separates:
+            elif token.kind == "symbol" and self.source.language.binding(token.text) > floor and not separates:
                 left = self.infix(left, self.take())
             else:
                 return left
@@ -85,7 +106,9 @@ class _Parser(Reader):
         if token.text == "." and self.ahead(1).kind == "function":
             self.take()
             return call(self, self.take(), left)
-        may_be_percent = self.previous.kind == "number" or self.source.from_spreadsheet
+        may_be_percent = self.source.from_spreadsheet or (
+            self.previous.kind == "number" and self.source.language is HAND
+        )
         if token.text == "%" and may_be_percent and not self.opens(self.ahead(1)):
             self.take()
             return apply("/", left, 100)
@@ -95,48 +118,45 @@ class _Parser(Reader):
             return factorial(left)
         return radians(left) if self.skip("°") else None
 
-    def nested(self, floor: int) -> Node:
+    def nested(self, floor: float) -> Node:
         """An expression that a chain such as a^b^c recurses through, and so must count towards the depth."""
         with self.deeper():
             return self.expression(floor)
 
     def infix(self, left: Node, sign: Token) -> Node:
-        symbol, binding = sign.text, BINDING[sign.text]
+        symbol, language = sign.text, self.source.language
+        binding = language.binding(symbol)
         if binding == CHOICE:
             middle = self.nested(0 if symbol == "?" else CHOICE)
             if not self.skip(":" if symbol == "?" else "else"):
                 raise sign.refusal("This choice has no second branch", "Write c ? a : b, or a if c else b.")
-            return apply("where", *((left, middle) if symbol == "?" else (middle, left)), self.nested(0))
+            test, *branches = *((left, middle) if symbol == "?" else (middle, left)), self.nested(0)
+            return self.sorts.mark(apply("where", test, *branches), self.sorts.of(*branches))
         if symbol == "∈":
             return self.membership(left)
-        if symbol == "^":
-            return apply("^", left, self.exponent(left))
         first = self.next
-        right = self.nested(binding)
+        right = self.exponent(left) if symbol == "^" else self.nested(binding)
         if symbol == "/":
             right = unbracketed.denominator(self, first, right)
-        if binding == SUM:
-            # One flat node for a long sum keeps the tree shallow.
-            terms = left.arguments if isinstance(left, Apply) and left.operation == "+" else (left,)
-            return Apply("+", (*terms, right if symbol == "+" else apply("neg", right)))
-        result = _binary(sign, left, right)
-        if binding == COMPARISON and BINDING.get(self.next.text) == COMPARISON:
+        result = operators.combined(self, sign, left, right)
+        in_chain = symbol in operators.COMPARISONS and language.binding(self.next.text) == binding
+        if in_chain and (language.chains or self.doubts.other(Doubt.CHAIN)):
             with self.deeper():
-                second = self.take()
-                rest = self.infix(right, second)
-            if self.source.from_spreadsheet and not self.doubts.other(Doubt.CHAIN):
-                # Excel compares the first result, TRUE or FALSE, and ranks both above every number.
-                return Number(float(second.text in (">", "≥", "≠")))
-            return apply("and", result, rest)
+                return self.sorts.mark(apply("and", result, self.infix(right, self.take())), Sort.CONDITION)
         return result
 
     def exponent(self, base: Node) -> Node:
-        first = self.next
-        if not self.source.from_spreadsheet:
-            return unbracketed.exponent(self, base, first, self.nested(PRODUCT))
-        # A spreadsheet works a^b^c out from the left.
-        value = self.nested(POWER)
-        if self.next.text == "^" and self.doubts.other(Doubt.PRECEDENCE):
+        first, is_matlab = self.next, self.source.language is MATLAB
+        if not (is_matlab or self.source.from_spreadsheet):
+            return unbracketed.exponent(self, base, first, self.nested(max(PRODUCT, self.source.language.binding("%"))))
+        # These two work a^b^c out from the left.
+        if is_matlab and self.skip("-", "+"):
+            value = apply("neg", self.nested(POWER)) if first.text == "-" else self.nested(POWER)
+            if self.next.text == "^":
+                raise self.next.refusal("A signed power is raised again", "Use brackets to show which comes first.")
+        else:
+            value = self.nested(POWER)
+        if self.next.text == "^" and self.doubts.other(Doubt.LEFT_POWER if is_matlab else Doubt.PRECEDENCE):
             with self.deeper():
                 value = self.expression(PRODUCT, value)
         return unbracketed.exponent(self, base, first, value)
@@ -150,7 +170,10 @@ class _Parser(Reader):
             odd = power.kind == "number" and float(power.text) % 2 == 1 and self.ahead(2).text not in ("^", "%")
             if sign.text == "-" and self.next.text == "^" and not odd and self.doubts.other(Doubt.PRECEDENCE):
                 value = self.expression(SIGN, value)
-        return apply("neg", value) if sign.text == "-" else value
+        if sign.text == "+" and self.source.from_spreadsheet:
+            return value
+        sort = max(self.sorts.of(value), Sort.WHOLE)
+        return self.sorts.mark(apply("neg", value) if sign.text == "-" else value, sort)
 
     def membership(self, element: Node) -> Node:
         opening = self.take()
@@ -172,10 +195,10 @@ class _Parser(Reader):
             raise token.refusal("Two numbers in a row", "Put an operator between them, or join them.")
         if token.text == "|":
             # Between bars a bar closes, except after a coefficient, as in |2|x| − 1|.
-            bars_left = sum(later.text == "|" for later in self.tokens[self.position :])
-            return not self.in_bars or (
-                previous.kind == "number" and self.ahead(1).kind == "variable" and bars_left > 2
-            )
+            if self.in_bars and previous.kind == "number" and self.ahead(1).kind == "variable":
+                bars_left = (later for later in self.tokens[self.position :] if later.text == "|")
+                return len(list(islice(bars_left, 3))) > 2
+            return not self.in_bars
         return self.opens(token)
 
     @contextmanager
@@ -194,14 +217,21 @@ class _Parser(Reader):
         called = self.ahead(1).text in BRACKETS
         if token.kind == "symbol" and token.text in ("if", "and", "or") and called:
             token = replace(token, kind="function", text="where" if token.text == "if" else token.text)
-        elif not self.opens(token) and token.text not in ("+", "-", "not", "!"):
+        elif not self.opens(token) and token.text not in ("+", "-", "not", "!", LAMBDA):
             raise self.unexpected()
         self.take()
+        is_name = token.kind in ("variable", "constant", "defined")
+        if token.word and token.kind in ("number", "constant") and self.next.text + self.ahead(1).text == "()":
+            self.position += 2  # A spreadsheet's PI() and TRUE().
+        elif is_name and self.source.is_code and self.next.text == "(" and not self.typed(token).startswith("\\"):
+            name = self.typed(token)[:20]
+            raise token.refusal(f"{name} is not a known function", f"For a product, write {name}*(…).")
         match token.kind:
-            case "number" | "constant":
-                # A spreadsheet's PI() and TRUE().
-                self.position += 2 * (bool(token.word) and self.next.text + self.ahead(1).text == "()")
-                return Number(float(token.text)) if token.kind == "number" else Number(*CONSTANTS[token.text])
+            case "number":
+                sort = Sort.CONDITION if token.word in TRUTH else Sort.WHOLE if token.text.isdigit() else Sort.REAL
+                return self.sorts.mark(Number(float(token.text)), sort)
+            case "constant":
+                return libraries.CONSTANTS.get(token.text) or Number(*CONSTANTS[token.text])
             case "variable":
                 unbracketed.skip_dependence(self, token)
                 return Variable(token.text)
@@ -217,7 +247,18 @@ class _Parser(Reader):
         if token.text in ("+", "-"):
             return self.signed(token)
         if token.text in ("not", "!"):
-            return negation(self.expression(AND if token.word and not called else SIGN))
+            loose = (self.source.language.loose_not and self.typed(token) != "~") or (token.word and not called)
+            return operators.negated(self, token, self.expression(AND if loose else SIGN))
+        if token.text == LAMBDA:
+            variable, _ = self.operand(), self.take()
+            check_size(body := self.expression(0), len(self.tokens))
+            if max(depth for _, depth in walk(body)) > LIMITS.formula_depth:
+                raise too_deep(token)
+            return apply(LAMBDA, variable, body)
+        is_cast = token.text == "(" and self.next.text in ("int", "float", "double") and self.ahead(1).text == ")"
+        if is_cast and self.source.language is C:
+            to, _ = self.take().text, self.take()
+            return self.cast(self.expression(SIGN), to)
         if token.text in ROOTS:
             return root(unbracketed.radicand(self), Number(ROOTS[token.text]))
         if token.text == r"\{" and self.next.text == r"\begin":
@@ -246,22 +287,11 @@ class _Parser(Reader):
                 and AND <= BINDING.get(items[0].operation, 0) <= COMPARISON
             ):
                 items = [apply("provided", 1, items[0])]  # Desmos restricts a domain like this.
-            if self.source.from_spreadsheet and self.skip("="):
-                items = [equal(items[0], self.expression(0))]
             while self.skip(","):
                 items.append(self.expression(0))
         self.close(opening, BRACKETS[opening.text])
+        if opening.text == "(" and self.next.kind == "end" and len(items) == 1:
+            match items[0]:
+                case Apply("lambda", (_, body)):  # The whole function is in brackets.
+                    return body
         return items[0] if len(items) == 1 else apply("list", *items)
-
-
-def _binary(sign: Token, left: Node, right: Node) -> Node:
-    match sign.text:
-        case "==":
-            return equal(left, right)
-        case "≠":
-            return unequal(left, right)
-        case "%":
-            return DERIVED[sign.word or "remainder"](left, right)
-        case "//":
-            return apply("floor", apply("/", left, right))
-    return apply("and" if sign.text == "&" else sign.text, left, right)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from approxlab.formula.reading.doubts import Doubts
+from approxlab.formula.reading.sorts import Sorts
 from approxlab.formula.reading.tokens import Token
 from approxlab.formula.reading.wrapping import Unwrapped
 from approxlab.formula.tree import Node
@@ -32,10 +33,11 @@ def stray_comma(tokens: list[Token], at: int) -> Refusal:
 
 
 class Reader(ABC):
-    def __init__(self, tokens: list[Token], source: Unwrapped, doubts: Doubts) -> None:
+    def __init__(self, tokens: list[Token], source: Unwrapped, doubts: Doubts, sorts: Sorts) -> None:
         self.tokens = tokens
         self.source = source
         self.doubts = doubts
+        self.sorts = sorts
         self.position = 0
         self.in_table = False  # Where & and "if" separate a case's value from its condition.
         self.in_bars = False
@@ -48,7 +50,7 @@ class Reader(ABC):
         self.in_table, self.in_bars = outside
 
     @abstractmethod
-    def expression(self, floor: int) -> Node:
+    def expression(self, floor: float) -> Node:
         """Read on while the operators bind more tightly than `floor`."""
 
     @abstractmethod
@@ -68,6 +70,9 @@ class Reader(ABC):
 
     def ahead(self, count: int) -> Token:
         return self.tokens[min(self.position + count, len(self.tokens) - 1)]
+
+    def typed(self, token: Token) -> str:
+        return self.source.text[token.start : token.end]
 
     def take(self) -> Token:
         token = self.next

@@ -11,8 +11,8 @@ from approxlab.formula.reading.checks import check_tree, check_variables
 from approxlab.formula.reading.doubts import Doubt, Doubts
 from approxlab.formula.reading.indexing import with_indices
 from approxlab.formula.reading.letters import with_functions
+from approxlab.formula.reading.lexer import tokenize
 from approxlab.formula.reading.parser import parse
-from approxlab.formula.reading.tokens import tokenize
 from approxlab.formula.reading.wrapping import unwrap, without_trailing_comment
 from approxlab.formula.render import as_text
 from approxlab.formula.tree import Apply, Node, Variable, walk
@@ -129,6 +129,15 @@ def _outline(node: Node) -> str:
     return f"{node.operation}({','.join(sorted(parts) if node.operation in ('+', '*', 'max', 'min') else parts)})"
 
 
+def _with_flat_sums(node: Node) -> Node:
+    """(a + b) + c is written out as a + b + c, which reads back as one sum."""
+    if not isinstance(node, Apply):
+        return node
+    first, *rest = map(_with_flat_sums, node.arguments)
+    joins = isinstance(first, Apply) and first.operation == node.operation == "+"
+    return Apply(node.operation, (*(first.arguments if isinstance(first, Apply) and joins else [first]), *rest))
+
+
 def _read(text: str, doubts: Doubts) -> Interpretation:
     source = unwrap(text)
     tokens = with_functions(tokenize(source, doubts), source.text)
@@ -137,6 +146,7 @@ def _read(text: str, doubts: Doubts) -> Interpretation:
     check_variables(tokens, counters)
     tree = shallow(parse(tokens, source, doubts), LIMITS.formula_depth)
     check_tree(tree, tokens, counters)
+    tree = _with_flat_sums(tree)
     used = {node.name for node, _ in walk(tree) if isinstance(node, Variable)}
     if not used and any(definition.name == "x" for definition in source.definitions):
         raise Refusal("x is given a value, so the formula has no variable. Remove that definition.", kind="formula")

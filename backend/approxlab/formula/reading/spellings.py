@@ -55,11 +55,12 @@ LABELS = {
     **dict.fromkeys(["loc", "mean", "mu"], "mean"),
     **dict.fromkeys(["scale", "sd", "sigma"], "sd"),
     **dict.fromkeys(["decimals", "digits", "ndigits"], "digits"),
-    **dict.fromkeys(["min", "a_min"], "min"),
-    **dict.fromkeys(["max", "a_max"], "max"),
+    **dict.fromkeys(["min", "a_min"], "low"),
+    **dict.fromkeys(["max", "a_max"], "high"),
     **dict.fromkeys(["log", "log.p"], "log"),
     "lower.tail": "lower_tail",
     "nu": "order",
+    "negative_slope": "leak",
 }
 
 TRUTH = {
@@ -70,11 +71,9 @@ TRUTH = {
 # Well-known functions that are missing here. Each is close in spelling to a different one, which must not be offered.
 MISSING = {"bessely", "besselk", "besselh", "digamma", "polygamma", "gammainc", "erfi", "erfinv", "erfcinv", "expi"}
 
-MODULES = [
-    *("numpy", "np", "math", "scipy", "special", "sp", "sympy", "sym", "mpmath", "mp", "base", "std"),
-    *("torch", "nn", "functional", "f", "tf", "tensorflow", "jax", "jnp", "lax"),
-    *("stats", "st", "statistics", "distributions", "specialfunctions", "boost", "sc", "sps", "_xlfn"),
-]
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣʸᵗⁿ"
+FRACTIONS = "¼-¾⅐-⅞"
+LETTER = rf"[^\W\d_{SUPERSCRIPTS}₀-₉{FRACTIONS}ˆº]"
 
 _GREEK_NAMES = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi rho varrho "

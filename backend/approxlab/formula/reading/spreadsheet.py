@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache, partial, reduce
 
-from approxlab.formula.reading.derived import PI, factorial, minus, rounded, to_digits, truncated
+from approxlab.formula.reading.derived import PI, factorial, logarithm, minus, rounded, to_digits, truncated, whole_part
 from approxlab.formula.reading.normal import ONE, ZERO, cumulative, density
 from approxlab.formula.tree import Node, Number, apply
 
@@ -43,9 +43,35 @@ def _away_from_zero(u: Node) -> Node:
     return apply("where", apply("<", u, 0), apply("floor", u), apply("ceil", u))
 
 
+def _is_positive(step: Node) -> bool:
+    return isinstance(step, Number) and step.value > 0
+
+
+def _multiple(rounding: str, u: Node, step: Node | None) -> Node:
+    return apply(rounding, u) if step is None else apply("*", step, apply(rounding, apply("/", u, step)))
+
+
 def _to_multiple(rounding: str) -> Callable[..., Node]:
+    """FLOOR, CEILING and MROUND, which have no value for a positive number and a negative step."""
+
     def build(u: Node, step: Node | None = None) -> Node:
-        return apply(rounding, u) if step is None else apply("*", step, apply(rounding, apply("/", u, step)))
+        value = _multiple(rounding, u, step)
+        if step is None or _is_positive(step):
+            return value
+        return apply("provided", value, apply("or", apply("≤", u, 0), apply(">", step, 0)))
+
+    return build
+
+
+def _to_unsigned_multiple(rounding: str, opposite: str) -> Callable[..., Node]:
+    """FLOOR.MATH and CEILING.MATH ignore the step's sign. A mode other than 0 rounds negative numbers the other way."""
+
+    def build(u: Node, step: Node | None = None, mode: Node = ZERO) -> Node:
+        size = step if step is None or _is_positive(step) else apply("abs", step)
+        if mode == ZERO:
+            return _multiple(rounding, u, size)
+        turned = apply("and", apply("<", u, 0), mode)
+        return apply("where", turned, _multiple(opposite, u, size), _multiple(rounding, u, size))
 
     return build
 
@@ -65,10 +91,13 @@ def _erf(low: Node, high: Node | None = None) -> Node:
 
 
 _SPELLED: dict[str, Callable[..., Node]] = {
-    "atan2": lambda x, y: apply("atan2", y, x),
-    "acot": lambda u: minus(apply("/", PI, 2), apply("atan", u)),
-    "besselj": lambda u, order: apply("besselj", order, u),
-    "besseli": lambda u, order: apply("besseli", order, u),
+    "log": lambda u, base=None: logarithm(u, base or Number(10.0)),
+    "int": lambda u: apply("floor", u),
+    "phi": lambda z: density(z),
+    "atan2 arctan2": lambda x, y: apply("atan2", y, x),
+    "acot arccot": lambda u: minus(apply("/", PI, 2), apply("atan", u)),
+    "besselj": lambda u, order: apply("besselj", whole_part(order), u),
+    "besseli": lambda u, order: apply("besseli", whole_part(order), u),
     "fact": lambda u: factorial(apply("floor", u)),
     "gammaln.precise": lambda u: apply("lgamma", u),
     "erf erf.precise": _erf,
@@ -81,8 +110,10 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "roundup": lambda u, digits=None: to_digits(_away_from_zero, u, digits),
     "rounddown trunc": lambda u, digits=None: to_digits(truncated, u, digits),
     "mround": _to_multiple("round"),
-    "floor floor.math": _to_multiple("floor"),
-    "ceiling ceiling.math": _to_multiple("ceil"),
+    "floor": _to_multiple("floor"),
+    "ceiling": _to_multiple("ceil"),
+    "floor.math floor.precise": _to_unsigned_multiple("floor", "ceil"),
+    "ceiling.math ceiling.precise iso.ceiling": _to_unsigned_multiple("ceil", "floor"),
     "quotient": lambda a, b: truncated(apply("/", a, b)),
     "sqrtpi": lambda u: apply("sqrt", apply("*", PI, u)),
     "where": lambda test, then, otherwise=ZERO: apply("where", test, then, otherwise),

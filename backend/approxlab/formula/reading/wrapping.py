@@ -15,22 +15,26 @@ from approxlab.formula.reading.definitions import (
     result_among,
     unpacked,
 )
+from approxlab.formula.reading.languages import HAND, SPREADSHEET, Language, language_of
 
 PARAMETERS = rf"\s*(?P<parameters>(?:{NAME}(?:\s*:\s*[\w.]+)?\s*,?\s*){{0,100}}+)"
 OPENING, CLOSING = r"(?:\\left)?[(\[]", r"(?:\\right)?[)\]]"
 
 NOISE = re.compile(
     r"#[^\n]*|/\*.*?\*/|\"\"\".*?\"\"\"|```\w*|`|(?:^|(?<=[;\n]))[ \t]*+(?:%|//)[^\n]*"
-    r"|^[ \t]*(?:import|from)\s[^\n;]*;?|^[ \t]*>>>?"
+    r"|^[ \t]*>>>?"
     r"|\\[()\[\]]|\\(?:begin|end)\{(?:equation|align|aligned|displaymath|math)\*?\}|\\(?:label|tag)\{[^}]*\}"
     r"|\\(?:displaystyle|textstyle)\b",
     re.DOTALL | re.MULTILINE,
 )
+IMPORTS = re.compile(r"(?:^|(?<=;))[ \t]*(?:import|from)\s[^\n;]*;?", re.MULTILINE)
 ROW_BREAK = re.compile(r"\\\\(?:\[[\d.]+\w\w\])?")
 HEADS = [
     re.compile(r"[\s$]*+" + pattern)
     for pattern in (
         rf"(?:def|function)\s*(?:\w+\s*=\s*)?\w*\s*\({PARAMETERS}\)\s*(?:(?:->|:)\s*(?!return\b)[\w.]+\s*(?=[:{{]))?:?",
+        r"(?:(?:static|inline)\s+)*(?:double|float)\s+\w+\s*"
+        r"\((?P<parameters>(?:\s*(?:const\s+)?(?:double|float)\s+\w+\s*,?){1,100}+)\)",
         rf"lambda\b\s*(?P<parameters>(?:{NAME}\s*,?\s*){{0,100}}+):",
         rf"@\s*\({PARAMETERS}\)",
         rf"(?:\w+\s*:\s*)?\(?{PARAMETERS}\)?\s*(?:=>|->|↦|\\mapsto)",
@@ -50,18 +54,26 @@ class Unwrapped:
     original: str
     parameters: tuple[str, ...]  # The names that a head such as `lambda t:` gave to the variables.
     definitions: tuple[Definition, ...]
+    language: Language
+    is_code: bool  # Whether all of it is in that language, with no handwriting mixed in.
 
     @property
     def from_spreadsheet(self) -> bool:
-        return self.original.lstrip().startswith("=")
+        return self.language is SPREADSHEET
 
 
 def _blank(match: re.Match[str]) -> str:
     return " " * len(match.group())
 
 
+def _without_noise(original: str) -> str:
+    return NOISE.sub(_blank, ROW_BREAK.sub(lambda match: "⏎".ljust(len(match.group())), original))
+
+
 def unwrap(original: str) -> Unwrapped:
-    text = NOISE.sub(_blank, ROW_BREAK.sub(lambda match: "⏎".ljust(len(match.group())), original))
+    text = _without_noise(original)
+    language, is_code = language_of(text)
+    text = re.sub(rf"{language.comment}[^\n]*", _blank, IMPORTS.sub(_blank, text))
     defaults = default_arguments(text) + unpacked(text)
     assigned = assignments(_without(text, defaults))
     body, parameters = _body(_without(text, defaults + assigned))
@@ -75,7 +87,7 @@ def unwrap(original: str) -> Unwrapped:
     for definition in defaults + assigned:
         start, stop = definition.value.start, definition.value.stop
         body = body[:start] + TAIL.sub(_blank, text[start:stop], count=1) + body[stop:]
-    return Unwrapped(body, original, parameters, (*defaults, *assigned))
+    return Unwrapped(body, original, parameters, (*defaults, *assigned), language, is_code)
 
 
 def _without(text: str, definitions: list[Definition]) -> str:
@@ -94,11 +106,16 @@ def _body(text: str) -> tuple[str, tuple[str, ...]]:
         text = _blank(head) + text[head.end() :]
         if found.get("body") is not None:
             text = re.sub(r"\}(?=[\s;]*\Z)", " ", text)
-        names = [name.split(":")[0].strip(" \n\t_") for name in (found.get("parameters") or "").split(",")]
+        if head.group().strip() == "=":  # In a spreadsheet's =A1=1, the second sign compares.
+            break
+        listed = re.sub(r"\b(?:const|double|float)\s+(?=\w)", "", found.get("parameters") or "")
+        names = [name.split(":")[0].strip(" \n\t_") for name in listed.split(",")]
         parameters = tuple(filter(None, names)) or parameters
     return TAIL.sub(_blank, text, count=1), parameters
 
 
 def without_trailing_comment(text: str) -> str:
     """`%` and `//` are operators in some languages and start comments in others. This is the second reading."""
+    if language_of(_without_noise(text))[0] is not HAND:
+        return text
     return re.sub(r"(?<=\s)(?:%|//)[^\n]*", _blank, text)
