@@ -54,13 +54,15 @@ class _Reader:
         self.reading = Reading(file)
         self.typesetter = Typesetter(glossary, image_address, self.complain)
         self.place = ""
+        self.complaints: set[tuple[str, str]] = set()  # The place and the cause of each fault so far.
         self.is_fit = True
         self.withholds = False
         self.request: dict[str, Any] | None = None  # The last step's.
 
     def complain(self, cause: str) -> None:
-        if (fault := Fault(file=self.reading.file, step=self.place, cause=cause)) not in self.reading.faults:
-            self.reading.faults.append(fault)
+        if (self.place, cause) not in self.complaints:
+            self.complaints.add((self.place, cause))
+            self.reading.faults.append(Fault(file=self.reading.file, step=self.place, cause=cause))
 
     @contextmanager
     def essential(self) -> Iterator[None]:

@@ -1,6 +1,9 @@
 """The Markdown of lessons: CommonMark without raw HTML, with tables, TeX and `{{path}}`."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.common.html_re import open_tag
@@ -12,14 +15,28 @@ DISPLAY = (
     r"\$\$(?P<dollars>.+?)\$\$|\\\[(?P<brackets>.+?)\\\]|(?P<whole>\\begin\{(?P<name>\w+\*?)\}.*?\\end\{(?P=name)\})"
 )
 DISPLAY_START = re.compile(r"\$\$|\\\[|\\begin\{")
+# What opens a stretch that runs until its own closing mark, however far away that is.
+OPENING = re.compile(r"(?P<sign>\$\$|\\[\[(]|<!--)|\\begin(?P<environment>\{\w+\*?\})|<(?P<tag>(?i:script|style))\b")
+CLOSING = re.compile(r"(?=(\$\$|\\[\])]|-->|\\end\{\w+\*?\}|(?i:</(?:script|style)>)))")
+CLOSING_SIGNS = {"$$": "$$", "\\[": "\\]", "\\(": "\\)", "<!--": "-->"}
+# In a quotation, a line that has only > on it is blank too.
+MAY_BE_BLANK = re.compile(r"^[ \t>]*$", re.MULTILINE)
+ENDS_LINE = re.compile(r"[^\S\n]*+(?P<punctuation>[.,;]?)[^\S\n]*+$", re.MULTILINE)
 DISPLAY_BLOCK = re.compile(rf"(?:{DISPLAY})", re.DOTALL)
-INLINE_TEX = re.compile(r"\$(?P<tex>(?:\\text\{[^{}]*\}|\\.|[^$\\])++)\$|\\\((?P<other>.+?)\\\)", re.DOTALL)
+INLINE_TEX = re.compile(
+    r"\$(?P<tex>(?:\\text\{[^{}]*\}|\\.|[^$\\])++)\$|\\\((?P<other>(?:\\[^()]|[^\\])++)\\\)", re.DOTALL
+)
+# Each is tried only where its closing mark is known to follow.
+CLOSED_RULES = [
+    ("display_tex", DISPLAY_BLOCK),
+    ("tex", re.compile(r"\\\((.+?)\\\)", re.DOTALL)),
+    ("text", re.compile(r"(<(script|style)\b.*?</\2>|<!--.*?-->)", re.DOTALL | re.IGNORECASE)),
+]
 INLINE_RULES = {
-    "display_tex": DISPLAY_BLOCK,
     "tex": INLINE_TEX,
     "slot": re.compile(r"\{\{([^{}\n]*)\}\}"),
     # HTML is shown as typed, so a $ or a * in it means nothing.
-    "text": re.compile(rf"(<(script|style)\b.*?</\2>|<!--.*?-->|{open_tag})", re.DOTALL | re.IGNORECASE),
+    "text": re.compile(f"({open_tag})"),
     # A price such as $5 is no formula.
     "unclosed": re.compile(r"(\$\$?[a-zA-Z\\|][^\s$]*|\$\$|\{\{[\w.]+\}?)"),
 }
@@ -30,10 +47,31 @@ def content_of(found: re.Match[str]) -> str:
     return next(group for group in found.groups() if group is not None).strip()
 
 
+@lru_cache(maxsize=4)  # A lesson, and the paragraph and the image's description that are being read.
+def _places(text: str) -> dict[str, list[int]]:
+    """Where each closing mark stands, and under "" the blank lines. To search from each opening would be quadratic."""
+    places = defaultdict(list)
+    for found in CLOSING.finditer(text):
+        places[found[1].lower() if found[1].startswith("<") else found[1]].append(found.start())
+    return {**places, "": [found.start() for found in MAY_BE_BLANK.finditer(text)]}
+
+
+def _closed_at(text: str, start: int) -> int | None:
+    """The end of the stretch that opens here. None if none does, or if it is never closed."""
+    if not (opening := OPENING.match(text, start)):
+        return None
+    sign, environment, tag = opening.groups()
+    mark = CLOSING_SIGNS[sign] if sign else f"\\end{environment}" if environment else f"</{tag.lower()}>"
+    places = _places(text).get(mark, [])
+    index = bisect_left(places, opening.end() + (sign in ("$$", "\\[", "\\(")))  # A formula is never empty.
+    return places[index] + len(mark) if index < len(places) else None
+
+
 def _inline(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] not in "$\\{<":
         return False
-    for kind, pattern in INLINE_RULES.items():
+    is_closed = (end := _closed_at(state.src, state.pos)) is not None and end <= state.posMax
+    for kind, pattern in [*(CLOSED_RULES if is_closed else []), *INLINE_RULES.items()]:
         if found := pattern.match(state.src, state.pos, state.posMax):
             if not silent:
                 state.push(kind, "", 0).content = content_of(found)
@@ -55,16 +93,20 @@ def _spaced_image(state: StateInline, silent: bool) -> bool:
 
 def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     """A formula on lines of its own. It is found before lists are, since one of its lines may start with + or -."""
-    if state.is_code_block(first) or not DISPLAY_START.match(state.src, state.bMarks[first] + state.tShift[first]):
+    start = state.bMarks[first] + state.tShift[first]
+    if state.is_code_block(first) or not DISPLAY_START.match(state.src, start):
         return False
-    stop = next((line for line in range(first, end) if state.isEmpty(line)), end)
-    lines = state.getLines(first, stop, state.blkIndent, False).lstrip()
-    found = DISPLAY_BLOCK.match(lines)
-    if not found or (after := lines[found.end() :].partition("\n")[0].strip()) not in ("", ".", ",", ";"):
+    if (stop := _closed_at(state.src, start)) is None or not (after := ENDS_LINE.match(state.src, stop)):
+        return False
+    last, blanks = bisect_left(state.eMarks, stop), _places(state.src)[""]
+    between = range(bisect_left(blanks, start), bisect_left(blanks, stop))
+    if last >= end or any(state.isEmpty(bisect_left(state.eMarks, blanks[index])) for index in between):
+        return False
+    if not (found := DISPLAY_BLOCK.match(state.getLines(first, last + 1, state.blkIndent, False).lstrip())):
         return False
     if not silent:
-        state.line = first + found[0].count("\n") + 1
-        state.push("display_tex", "", 0).content = content_of(found) + after
+        state.line = last + 1
+        state.push("display_tex", "", 0).content = content_of(found) + after["punctuation"]
     return True
 
 
