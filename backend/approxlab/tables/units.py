@@ -24,9 +24,10 @@ FACTOR = rf"(?:(?:{PREFIX}|d)?(?:{METRIC})|{OTHER})(?:\^-?\d|⁻?[¹²³]|(?<=m)
 SUFFIX = re.compile(rf"{FACTOR}(?:[/·*]{FACTOR}){{0,3}}|(?![ch])(?:{PREFIX})")
 SPELLINGS = {r"[Oo]hms?$|\u2126": "Ω", "º|˚": "°", "℃": "°C", "℉": "°F", "° ": "°", r"(?:sec|second)s?$": "s"}
 SPELLINGS |= {r"(?:min|minute)s?$": "min", r"(?:hr|hour)s?$": "h"}
-QUANTITY = re.compile(r"([-+−–]?[$€£¥]?[.,]?\d(?:[\d.,'’ ]*\d)?(?:[eE][-+−]?\d{1,3})?)(\s?)([^\d\s.,].{0,15})")
+QUANTITY = re.compile(r"([-+−–]?[$€£¥]?[.,]?\d(?:[\d.,'’ ]*\d)?(?:[eE][-+−]?\d{1,3})?)\s?([^\d\s.,].{0,15})")
 # On resistors and capacitors the prefix stands in the place of the decimal mark, and R for no prefix.
 MARKING = re.compile(r"(\d{1,3})([pnuµμkKMR])(\d{1,2})|(\d{1,3})R")
+AFTERNOON = re.compile(r"(?:1[0-2]|0?\d)(?:\.[0-5]\d)?\s?pm")  # Seldom picometres.
 SECONDS = {"min": 60, "h": 3600}
 # Alone after a number, the other prefixes are as often a footnote's letter, or metres.
 UNMISTAKABLE = {"k", "K", "M", "G", "Meg", "meg", "MEG"}
@@ -53,11 +54,11 @@ def _suffix(typed: str) -> str:
 
 def quantity(cell: str) -> tuple[str, str] | None:
     """The number and what follows it."""
-    if len(cell := cell.strip()) >= LONGEST_VALUE:
+    if len(cell := cell.strip()) >= LONGEST_VALUE or AFTERNOON.fullmatch(cell):
         return None
     if match := MARKING.fullmatch(cell):
         return (f"{match[1]}{match[3]}e-{len(match[3])}", match[2].strip("R")) if match[1] else (match[4], "")
-    if (match := QUANTITY.fullmatch(cell)) and NUMBER.fullmatch(match[1]) and (suffix := _suffix(match[3])):
+    if (match := QUANTITY.fullmatch(cell)) and NUMBER.fullmatch(match[1]) and (suffix := _suffix(match[2])):
         return match[1], suffix
     return None
 
@@ -94,8 +95,12 @@ def quantities_in(cells: Sequence[str]) -> Quantities | None:
     factors = {suffix: _meanings(suffix)[unit] for suffix in suffixes if unit in _meanings(suffix)}
     if votes[unit] < LEAST_SHARE_OF_ONE_UNIT * suffixes.total():
         return None
-    if bare and not unit and len(factors) == 1 and not factors.keys() <= {"", *UNMISTAKABLE}:
-        return None
+    if bare and not unit and len(factors) == 1:
+        # After a space, as in 300 K, a letter that could be a unit may well be one.
+        (suffix,) = factors
+        could_be_unit = len(_meanings(suffix)) > 1 and any(re.search(r"\d\s+\D+$", cell) for cell in found)
+        if could_be_unit or suffix not in ("", *UNMISTAKABLE):
+            return None
     if unit == "g" and "kg" in factors:
         unit, factors = "kg", {suffix: factor / 1000 for suffix, factor in factors.items()}
     # Beside 5 mV, a plain 7 could be volts or millivolts. The cells that are fewer stay unread.

@@ -60,6 +60,8 @@ def test_one_table_in_many_forms(text):
         ("5m 1.2km 30cm", [5, 1200, 0.3]),
         ("5m 10m 15 20", [None, None, 15, 20]),
         ("300K 310K", [300, 310]),
+        ("300_K 310 320", [None, 310, 320]),
+        ("1pm 2 3", [None, 2, 3]),
         ("30s 2min 1h", [30, 120, 3600]),
         ("500g 1.2kg", [0.5, 1.2]),
         ("5cm² 7cm²", [5, 7]),
@@ -69,7 +71,7 @@ def test_one_table_in_many_forms(text):
     ],
 )
 def test_a_unit_is_read_only_where_it_is_plain(cells, values):
-    _, y, said = read("x,y\n" + "".join(f"{k},{cell}\n" for k, cell in enumerate(cells.split())))
+    _, y, said = read("x,y\n" + "".join(f"{k},{cell.replace('_', ' ')}\n" for k, cell in enumerate(cells.split())))
     assert y.values == values
     assert ("unreadable" in said) == (None in values)
 
