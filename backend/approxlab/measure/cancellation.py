@@ -58,8 +58,22 @@ def _is_misled(target: Target, network: Network, score: Score) -> bool:
         share = score.relative_rounding + TOLERATED_SHARE * score.errors.relative
         allowed = np.minimum(allowed, share * np.abs(target.values_at(x)))
     doubtful = ~(plane_of(network.as_run, x, x).radius <= allowed)
+    if not doubtful.any():
+        return False
     x, allowed = x[doubtful], allowed[doubtful]
-    return bool(len(x) and (_shifts(network, x, exact_values(network.exact, x)) > allowed).any())
+    exact = exact_values(network.exact, x)
+    # Float64 may be right in this batch by luck, and yet have been wrong in the one that gave the worst error.
+    if tuple(x[-1]) == score.worst_at and score.errors.sup > abs(exact[-1] - _at_worst(target, x[-1])) + allowed[-1]:
+        return True
+    return bool((_shifts(network, x, exact) > allowed).any())
+
+
+def _at_worst(target: Target, place: Array) -> float:
+    """The target's value there. Of several rows of data at one place none is singled out, so that gives NaN."""
+    if isinstance(target, FunctionTarget):
+        return float(target.values_at(place[None])[0])
+    values = target.seen_values[(target.seen_points == place).all(axis=1)]
+    return float(values[0]) if len(values) == 1 else math.nan
 
 
 def _shifts(network: Network, x: Array, exact: Array) -> Array:
@@ -84,10 +98,11 @@ def _measured_again(target: Target, network: Network, found: Assessment) -> Asse
     errors = Errors(sup, means.l2, means.l1)
     if isinstance(score.errors, RelativeErrors):
         errors = RelativeErrors(sup, means.l2, means.l1, float(np.abs(residuals / y).max()))
+    shift = max(float(_shifts(network, x, values).max()), score.errors.sup - sup)
     notice = Notice(
         "float64",
         "Float64 cannot follow this network, as its weights cancel or its values underflow. Run in float64, as in the "
-        f"plot, its values move by up to {about(float(_shifts(network, x, values).max()), 2)}. The errors are those of "
+        f"plot, its values move by up to {about(shift, 2)}. The errors are those of "
         f"exact arithmetic, at {len(x):,} points.",
     )
     details = found.details | ({"worst_at": float(place[0])} if "worst_at" in found.details else {})

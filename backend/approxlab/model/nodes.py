@@ -10,12 +10,14 @@ from functools import cache, cached_property
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices, ragged_range
-from approxlab.model.activations import Activation
+from approxlab.model.activations import TAIL_ERROR, Activation
 
 MOST_PAIRS = 1_000_000  # Empirical: pairs of a point and a live node that are held in memory at once.
 DENSE_RATIO = 4  # Empirical: if over one pair in this many is live, a plain matrix product is quicker.
 # Empirical: running sums may round by this share of the largest value. Past it, a value would depend on its batch.
 MOST_ROUNDING = 1e-11
+MOST_TAIL_SHARE = 1e-14  # Empirical: likewise for the tails that a wide layer drops.
+MOST_FOLLOWED = 256  # Empirical: in a wider layer, following every tail until it underflows takes too long.
 LONGEST_TAIL = 32  # Derived: every named activation underflows within this many times the start of its flat tail.
 
 
@@ -49,12 +51,19 @@ class Nodes:
         with np.errstate(over="ignore"):
             return (z - self.b[moving, None]) / self.w[moving, None]
 
+    @property
+    def dropped(self) -> float:
+        """The most that the flat tails outside the windows add up to, besides what underflows."""
+        is_exact = self.activation.straight or not self.activation.tails or len(self.w) <= MOST_FOLLOWED
+        return 0.0 if is_exact else TAIL_ERROR * float(np.abs(self.a).sum())
+
     @cached_property
     def windows(self) -> Array:
         """Two rows: the interval of x outside which each node is certainly a line."""
         windows = np.tile([[-np.inf], [np.inf]], len(self.w))
-        if self.activation.tails:
-            ends = np.sort(self.places(_live_range(self.activation)), axis=1).T
+        if tails := self.activation.tails:
+            inputs = np.array([tails.lo, tails.hi]) if len(self.w) > MOST_FOLLOWED else _live_range(self.activation)
+            ends = np.sort(self.places(inputs), axis=1).T
             margin = 4 * EPS * np.minimum(np.abs(ends).max(axis=0, initial=0.0), 1e300) + 1e-300
             windows[:, self.w != 0] = ends + np.array([-margin, margin])
         return windows
@@ -96,8 +105,8 @@ class Nodes:
         """Whether these values are those of the plain formula. Lines cancel in other places than nodes do."""
         with np.errstate(all="ignore"):  # A line that overflows fails the test.
             slopes, intercepts = np.abs(self.lines).sum(axis=(0, 2))
-            rounding = EPS * (slopes * np.abs(x).max() + intercepts)
-            return bool(rounding <= MOST_ROUNDING * np.abs(values).max() < np.inf)
+            rounding, largest = EPS * (slopes * np.abs(x).max() + intercepts), np.abs(values).max()
+            return bool(rounding <= MOST_ROUNDING * largest < np.inf and self.dropped <= MOST_TAIL_SHARE * largest)
 
     def _at_sorted(self, x: Array) -> Array:
         first, past = self.live(x, x)

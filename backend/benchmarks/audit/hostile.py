@@ -20,7 +20,7 @@ from benchmarks.audit.trial import Outcome
 __all__ = ["FAMILY", "HostileCase", "cases", "try_case"]
 
 # All of these are empirical.
-RANDOM_POINTS = 60
+RANDOM_POINTS, SCALE_POINTS = 60, 12
 SUP_TOLERANCE = 0.03
 BATCH, BATCH_TOLERANCE = 40_000, 1e-9  # So many points are evaluated by running sums, wherever that is allowed.
 BESIDE = (0, -1e-15, 1e-15, -1e-11, 1e-11)  # A float beside a step stands for the points on both of its sides.
@@ -41,7 +41,7 @@ def try_case(case: HostileCase) -> Outcome:
     answered, reply = time.process_time(), measured.model_dump(mode="json")
     findings = list(_judged(case, reply))
     if not any(finding.kind == "float64" for finding in findings):
-        findings += _by_batch(case, measured.network, measured.errors.sup)
+        findings += _by_batch(case, measured.network, SUP_TOLERANCE * measured.errors.sup + _slack(case, reply))
     proven = reply["proven_sup"] is not None
     return Outcome(case, request, findings, proven, answered - start, time.process_time() - answered)
 
@@ -66,6 +66,13 @@ def _points(case: HostileCase) -> list[list[float]]:
     return found
 
 
+def _slack(case: HostileCase, reply: Json) -> float:
+    """A reply must not excuse itself by naming a large rounding level."""
+    heights = [_target_and_error(case, point)[0] for point in _points(case)[:SCALE_POINTS]]
+    believable = 1e-8 * float(np.ptp(heights)) + 1e-12 * float(np.abs(heights).max())
+    return ROUNDINGS * min(float(reply["details"]["rounding_level"]), believable) + UNDERFLOW
+
+
 def _judged(case: HostileCase, reply: Json) -> Iterator[Finding]:
     warnings = {warning["code"]: warning["message"] for warning in reply["warnings"]}
     for code in ("unproven", "loose", "float64", "inconsistent"):
@@ -75,15 +82,12 @@ def _judged(case: HostileCase, reply: Json) -> Iterator[Finding]:
         yield Finding("another network", "the reply's network is not the one that was sent")
 
     points, (lo, hi) = _points(case), np.array(case.box).T
-    heights, errors = np.array([_target_and_error(case, point) for point in points]).T
+    errors = np.array([_target_and_error(case, point)[1] for point in points])
     beside = np.clip(np.array(reply["worst_at"]) + np.outer(BESIDE, hi - lo), lo, hi).tolist()
     at_worst = [_target_and_error(case, point)[1] for point in beside]
     # A step network is excused right beside a jump of the target, where the worst point may be.
     reached = max(errors.max(), 0.0 if "jump_gap" in warnings else at_worst[0])
-    # A reply must not excuse itself by naming a large rounding level.
-    believable = 1e-8 * float(np.ptp(heights)) + 1e-12 * float(np.abs(heights).max())
-    slack = ROUNDINGS * min(reply["details"]["rounding_level"], believable) + UNDERFLOW
-    sup, proof, floor = reply["errors"]["sup"], reply["proven_sup"], reply["floor"]
+    sup, proof, floor, slack = reply["errors"]["sup"], reply["proven_sup"], reply["floor"], _slack(case, reply)
     if proof is None and "unproven" not in warnings:
         yield Finding("no proof and no reason", "")
     if proof is not None and not proof >= reached - 2.0 ** (150 - BITS):
@@ -96,12 +100,12 @@ def _judged(case: HostileCase, reply: Json) -> Iterator[Finding]:
         yield Finding("floor too high", f"{floor['value']:.9g}, where the error is {reached:.9g}")
 
 
-def _by_batch(case: HostileCase, network: NetworkSpec, error: float) -> Iterator[Finding]:
+def _by_batch(case: HostileCase, network: NetworkSpec, allowed: float) -> Iterator[Finding]:
     """A matrix product sums in another order for one row than for many, but that must not show beside the error."""
     lo, hi = np.array(case.box).T
     points = np.linspace(lo, hi, BATCH)
     together = network(points)
-    tolerance = BATCH_TOLERANCE * float(np.abs(together).max()) + SUP_TOLERANCE * error
+    tolerance = BATCH_TOLERANCE * float(np.abs(together).max()) + allowed
     for row in range(BATCH // 14, BATCH, BATCH // 7):
         alone = float(network(points[row : row + 1])[0])
         if not math.isclose(alone, together[row], abs_tol=tolerance):

@@ -45,6 +45,13 @@ def test_a_tail_counts_when_its_outer_weight_is_large(activation, bias, outer, t
     assert report.network([0.5] * 1000) == pytest.approx(truth, rel=1e-13)
 
 
+def test_a_wide_layer_keeps_its_tails_too():
+    sent = network(([[1]] * 512, [-45] * 512, "sigmoid"), ([[math.exp(45) / 512] * 512], [0]))
+    assert approxlab.load_network(sent)([0.5] * 1000) == pytest.approx(math.exp(0.5), rel=1e-13)
+    proof = approxlab.measure_network(sent, "0*x").proven_sup
+    assert proof is None or proof >= math.e
+
+
 def test_a_value_far_from_the_origin_does_not_depend_on_its_batch():
     sent = approxlab.load_network(network(([[1]] * 64, [-1e14 - k for k in range(64)], "relu"), ([[0.1] * 64], [0])))
     x = 1e14 + np.arange(1000.0)

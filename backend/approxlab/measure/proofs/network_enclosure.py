@@ -113,7 +113,7 @@ def _settled_line(nodes: Nodes, first: Indices, past: Indices, boxes: int) -> tu
 def _running_sums(nodes: Nodes) -> list[tuple[Indices, Array]]:
     """The nodes' order from the right, and from the left. With each, the running sums of their lines, and errors."""
     orders = np.argsort(-nodes.windows[0], kind="stable"), np.argsort(nodes.windows[1], kind="stable")
-    # A curved node is a line only to within its tail, which is a share of any line but 0. That one underflows.
+    # A curved node is a line only to within its tail, which is a share of any line but 0. For that, see `dropped`.
     found, roundings = [], TERM_ROUNDINGS + (0 if nodes.activation.straight else TAIL_ERROR / (EPS / 2))
     for order, lines in zip(orders, nodes.lines, strict=True):
         terms = np.hstack([np.zeros((2, 1)), lines[:, order]])
@@ -136,6 +136,7 @@ def _enclose_nodes(nodes: Nodes, lo: Array, hi: Array, order: int) -> Balls:
     mid[0], mid[1] = slope * x.mid[0] + intercept + nodes.c, slope
     rad[1] = slope_error
     rad[0] = np.abs(slope) * x.rad[0] + slope_error * x.magnitude[0] + intercept_error + 2 * EPS * abs(nodes.c)
+    rad[0] += nodes.dropped
     if (weight := float(np.abs(nodes.a).sum())) > 0:
         # A tail, a line or a power of w may underflow, and then be multiplied by an outer weight or by x.
         rad += TINY * (len(nodes.w) + weight) * (1 + x.magnitude[0])
