@@ -40,6 +40,8 @@ def call(reader: Reader, function: Token, receiver: Node | None = None) -> Node:
     decimal_comma = any(is_decimal_comma(reader.tokens, at) for at in range(start, reader.position))
     if subscript:
         arguments = [subscript, *arguments] if name in BESSEL else [*arguments, subscript]
+    if name == "where" and len(arguments) == 2 and reader.source.from_spreadsheet:
+        arguments.append(reader.sorts.mark(normal.ZERO, Sort.CONDITION))  # A missing branch is FALSE.
     own = None if subscript else _own_meaning(reader, function, name, arguments, square)
     if name == "add" and len(arguments) == 2 and not named and reader.sorts.of(*arguments) is Sort.CONDITION:
         return operators.combined(reader, replace(function, text="+"), *arguments)

@@ -27,6 +27,8 @@ def settle(reader: Reader, left: Node) -> None:
     meaning, length = token.text, 1
     if source.from_spreadsheet:
         meaning = "==" if token.text == "=" else meaning
+    elif reader.previous.kind == "number" and reader.ahead(1).kind == "variable" and reader.ahead(2).text == "|":
+        return  # 2|x| is handwriting.
     elif token.text == "|" and not reader.in_bars and (source.is_code or re.search("[<>=]", source.text)):
         doubled = reader.ahead(1).text == "|" and not reader.ahead(1).spaced
         meaning, length = ("or", 2) if doubled else ("bar", 1)
@@ -69,6 +71,13 @@ def combined(reader: Reader, sign: Token, left: Node, right: Node) -> Node:
 
 
 def _compared(reader: Reader, symbol: str, left: Node, right: Node) -> Node:
+    if reader.source.from_spreadsheet:
+        # An IF may give a number in one branch and FALSE in the other, so each branch is compared.
+        if isinstance(left, Apply) and _is_mixed(reader, left):
+            test, *branches = left.arguments
+            return apply("where", test, *(_compared(reader, symbol, each, right) for each in branches))
+        if _is_mixed(reader, right):
+            return _compared(reader, symbol.translate(str.maketrans("<>≤≥", "><≥≤")), right, left)
     on_left, on_right = (reader.sorts.of(each) is Sort.CONDITION for each in (left, right))
     if reader.source.from_spreadsheet and on_left != on_right:
         # Excel ranks both TRUE and FALSE above every number.
@@ -76,6 +85,12 @@ def _compared(reader: Reader, symbol: str, left: Node, right: Node) -> Node:
     if symbol in ("==", "≠"):
         return equal(left, right) if symbol == "==" else unequal(left, right)
     return apply(symbol, left, right)
+
+
+def _is_mixed(reader: Reader, node: Node) -> bool:
+    if not (isinstance(node, Apply) and _is_choice(node)) or reader.sorts.of(node) is Sort.CONDITION:
+        return False
+    return any(reader.sorts.of(each) is Sort.CONDITION or _is_mixed(reader, each) for each in node.arguments[1:])
 
 
 def _logical(reader: Reader, sign: Token, left: Node, right: Node) -> tuple[Node, Sort]:

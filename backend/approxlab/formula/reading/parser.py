@@ -106,9 +106,8 @@ class _Parser(Reader):
         if token.text == "." and self.ahead(1).kind == "function":
             self.take()
             return call(self, self.take(), left)
-        may_be_percent = self.source.from_spreadsheet or (
-            self.previous.kind == "number" and self.source.language is HAND
-        )
+        is_remainder = self.source.language is not HAND and self.ahead(1).text in ("+", "-", "!", "not")  # 5 % -2
+        may_be_percent = self.source.from_spreadsheet or (self.previous.kind == "number" and not is_remainder)
         if token.text == "%" and may_be_percent and not self.opens(self.ahead(1)):
             self.take()
             return apply("/", left, 100)

@@ -116,7 +116,6 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "ceiling.math ceiling.precise iso.ceiling": _to_unsigned_multiple("ceil", "floor"),
     "quotient": lambda a, b: truncated(apply("/", a, b)),
     "sqrtpi": lambda u: apply("sqrt", apply("*", PI, u)),
-    "where": lambda test, then, otherwise=ZERO: apply("where", test, then, otherwise),
     "sum": _sum,
     "sumsq": lambda first, *rest: _sum(*(apply("^", term, 2) for term in (first, *rest))),
     "average": lambda first, *rest: apply("/", _sum(first, *rest), 1 + len(rest)),
