@@ -10,6 +10,7 @@ from pathlib import Path
 
 import uvicorn
 
+from approxlab import checker
 from approxlab.web.pool.process import begin_preloading
 from approxlab.web.settings import Settings
 
@@ -19,6 +20,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: loopback)")
     parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
     parser.add_argument("--workers", type=int, help="computing processes; use one for each core (default: 1)")
+    parser.add_argument(
+        "--check", metavar="FILE", help="check a certificate, and exit with 0 (proven), 1 (refuted) or 2 (undecided)"
+    )
     teaching = parser.add_argument_group("teaching")
     teaching.add_argument("--lessons", type=_folder, metavar="DIR", help="also serve, or mark, the lessons in DIR")
     jobs = teaching.add_mutually_exclusive_group()
@@ -46,6 +50,8 @@ def _folder(text: str) -> Path:
 def main() -> None:
     parser = _parser()
     arguments = parser.parse_args()
+    if arguments.check is not None:
+        sys.exit(checker.main(arguments.check))
     if arguments.output and not arguments.mark:
         parser.error("--output goes with --mark")
     if arguments.workers is not None and arguments.workers < 1:

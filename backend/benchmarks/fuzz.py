@@ -1,4 +1,4 @@
-"""Long runs of the fuzzers: atheris on the two readers, and schemathesis and wild requests on a server of our own."""
+"""Long runs of the fuzzers: atheris on the readers, and schemathesis and wild requests on a server of our own."""
 
 import argparse
 import random
@@ -9,23 +9,21 @@ import time
 import traceback
 from pathlib import Path
 
-STAGES = ["formulas", "tables", "schema", "requests"]
+STAGES = ["formulas", "tables", "certificates", "schema", "requests"]
 
 
 def fuzz_reader(stage: str, seconds: int, seed: int) -> None:
     import atheris
 
-    with atheris.instrument_imports(include=["approxlab.formula", "approxlab.tables"]):
+    with atheris.instrument_imports(include=["approxlab.formula", "approxlab.tables", "approxlab.checker"]):
         from benchmarks import nonsense
-    samples = [text.encode() for text in nonsense.FORMULAS] if stage == "formulas" else nonsense.TABLES
+    check, samples = nonsense.READERS[stage]
     corpus = tempfile.mkdtemp()
     for index, sample in enumerate(samples):
         Path(corpus, str(index)).write_bytes(sample)
     flags = [f"-max_total_time={seconds}", f"-seed={seed}", "-max_len=400", "-timeout=10", "-verbosity=0"]
     flags += ["-print_final_stats=1", f"-artifact_prefix={corpus}/"]
-    atheris.Setup(
-        [sys.argv[0], corpus, *flags], nonsense.check_formula if stage == "formulas" else nonsense.check_table
-    )
+    atheris.Setup([sys.argv[0], corpus, *flags], check)
     atheris.Fuzz()
 
 
@@ -81,7 +79,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     if arguments.stage:
-        fuzz = fuzz_reader if arguments.stage in ("formulas", "tables") else fuzz_server
+        fuzz = fuzz_server if arguments.stage in ("schema", "requests") else fuzz_reader
         fuzz(arguments.stage, arguments.seconds, arguments.seed)
     else:
         command = [sys.executable, "-m", "benchmarks.fuzz", *sys.argv[1:], "--stage"]

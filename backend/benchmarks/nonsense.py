@@ -4,11 +4,13 @@ import contextlib
 import json
 import random
 from typing import Any
+from unittest.mock import patch
 
 import httpx
 import numpy as np
 from pydantic_core import to_json
 
+from approxlab import checker
 from approxlab.formula import read_formula
 from approxlab.formula.operations import FUNCTIONS
 from approxlab.methods import METHODS
@@ -33,6 +35,16 @@ TABLES = [
     "t\tv\n2024-01-31T10:00+01:00\t1e3\nMar 3, 2024\t−2\n".encode("utf-16"),
     b"Data:  y  x\n  1.2E0  .5D0\n  2  3\n",
     b"| x | y |\n|---|---|\n| 10:30 pm | 2 |\n| 11:00 pm | 3 |\n",
+]
+CERTIFICATES = [
+    b'{"format": "approxlab-certificate", "version": 1, "formula": "%s", "domain": [[0, 1]], "bound": 0.75, "network": '
+    b'{"layers": [{"weights": [[1], [2]], "biases": [0, -1], "activation": "%s"}, {"weights": [[1, -0.5]], '
+    b'"biases": [0], "activation": "identity"}]}%s}' % parts
+    for parts in [
+        (b"x1**2", b"relu", b', "floor": {"nodes": 1, "value": 0.03, "points": [[0, 0.25, 0.5], [0.5, 0.75, 1]]}'),
+        (b"where(0.2 < x1 <= 1e0 and not x1 == 3, sqrt(x1), -e) % pi", b"step", b""),
+        (b"max(besselj(2, x1), floor(3*x1)/7) if x1 else 2**-x1", b"tanh", b""),
+    ]
 ]
 NUMBERS = ["0", "1", "2", "0.5", "0.3", "7", "40", "π", "1e-9", "1e9", "1e-300", "1e99", "1e300"]
 DOMAINS = [[0, 1], [0, 1], [-1, 1], [-50, 30], [1e6, 1e6 + 1], [0, 1e-14], [-1e15, 1e15], [1, 1 + 2e-9], [1e-300, 1]]
@@ -60,6 +72,20 @@ def check_table(raw: bytes) -> None:
         assert len({len(column.values) for column in table.columns}) == 1
         assert table.x != table.y
         json.loads(to_json(table), parse_constant=_not_a_number)
+
+
+def check_certificate(raw: bytes) -> None:
+    """It is decided, or told what is wrong with it. The checker never meets a fault of its own."""
+    with patch.object(checker, "MOST_BOXES", 10):
+        message = checker.check(raw).message
+    assert not message.startswith("The checker failed"), message
+
+
+READERS = {
+    "formulas": (check_formula, [text.encode() for text in FORMULAS]),
+    "tables": (check_table, TABLES),
+    "certificates": (check_certificate, CERTIFICATES),
+}
 
 
 def check_reply(reply: httpx.Response) -> None:

@@ -34,5 +34,6 @@ FORMATS = {
         Format("csv", "CSV", "network.csv", "text/csv", "weights:as_csv"),
         Format("c", "C", "network.c", "text/x-c", "c:as_c", is_run=True, target="optional"),
         Format("breakpoints", "Breakpoints", "breakpoints.csv", "text/csv", "table:as_breakpoints", is_run=True),
+        Format("certificate", "Certificate", "certificate.json", "application/json", "certificate:as_json", "required"),
     )
 }

@@ -169,7 +169,9 @@ class ExportRequest(Input):
     @model_validator(mode="after")
     def _target_if_required(self) -> Self:
         if self.target is None and FORMATS[self.format].target == "required":
-            raise Refusal(f"The format {self.format!r} speaks of the network's error. Give a target.", "target")
+            raise Refusal(
+                f"The format {self.format!r} compares the network with a formula. Give one as its target.", "target"
+            )
         return self
 
 

@@ -58,7 +58,7 @@ class OnBoxes:
         self.formula, variables = formula, dict(zip(formula.variables, _constants(lo, hi, 0), strict=True))
         finder = HoleFinder(lambda tree: evaluate.series(tree, variables).range)
         reading = finder.without_holes(formula.reading)
-        self._holes, self._tree = finder.holes, fold_constants(reading) if finder.holes else formula.tree
+        self.holes, self._tree = finder.holes, fold_constants(reading) if finder.holes else formula.tree
 
     def range(self, lo: Array, hi: Array) -> Interval:
         return _unbounded_if_unknown(self._series(_constants(lo, hi, 0), None).range)
@@ -84,7 +84,7 @@ class OnBoxes:
 
     def _series(self, inputs: list[Series], afterwards: evaluate.Afterwards | None) -> Series:
         variables = dict(zip(self.formula.variables, inputs, strict=True))
-        for hole in self._holes:
+        for hole in self.holes:
             inner = evaluate.series(hole.inner, variables, afterwards)
             with np.errstate(all="ignore"):  # An infinite end is a legitimate answer.
                 result = _through(hole, inner)

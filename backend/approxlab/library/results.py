@@ -17,6 +17,7 @@ from approxlab.contract.requests import ExportRequest
 from approxlab.export import export
 from approxlab.library import figures, verdict
 from approxlab.library.drawable import Drawable, drawable
+from approxlab.operations.checking import Check, check
 from approxlab.present.numbers import counted
 from approxlab.refusal import Refusal
 from approxlab.runtime.threads import isolated, usual_float_errors
@@ -25,8 +26,6 @@ from approxlab.targets.target import default_names
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure  # It is slow to load, and a server never needs it.
-
-Format = Literal["json", "numpy", "torch", "onnx", "c", "breakpoints", "latex", "desmos", "csv"]
 
 
 class Shown(BaseModel):
@@ -69,12 +68,12 @@ class Measurement(Shown, replies.Measurement):
         plot: Drawable  # type: ignore[assignment]
 
     @overload
-    def export(self, format: Format, path: None = None) -> bytes: ...
+    def export(self, format: str, path: None = None) -> bytes: ...
 
     @overload
-    def export(self, format: Format, path: str | PathLike[str]) -> Path: ...
+    def export(self, format: str, path: str | PathLike[str]) -> Path: ...
 
-    def export(self, format: Format, path: str | PathLike[str] | None = None) -> bytes | Path:
+    def export(self, format: str, path: str | PathLike[str] | None = None) -> bytes | Path:
         """Write the network to `path`, and return that. Without a path, return the file's bytes."""
         fields: dict[str, Any] = {"network": self.network, "format": format, "domain": self.target.domain}
         if self.target.formula:  # The header of a C file then states the error.
@@ -84,6 +83,10 @@ class Measurement(Shown, replies.Measurement):
             fields["inputs"] = self.target.variables
         with isolated():
             return _written(export(validated(ExportRequest, fields)).content, path)
+
+    def check(self) -> Check:
+        """Have the checker, which shares no code with the prover, prove the worst error again."""
+        return check(self.export("certificate"))
 
     def _heading(self) -> str:
         return verdict.heading(self)

@@ -16,7 +16,7 @@ from approxlab.runtime.threads import one_thread
 from approxlab.web.computing import CLIENT_HEADER, PRIORITY_HEADER, Computer
 from approxlab.web.errors import handle_errors
 from approxlab.web.page import page_router
-from approxlab.web.routes import computed, importing, lessons, served
+from approxlab.web.routes import checking, computed, importing, lessons, served
 from approxlab.web.settings import Settings
 from approxlab.web.warming import Call, warm
 
@@ -67,6 +67,7 @@ def create_app(settings: Settings | None = None, warm_with: Iterable[Call] | Non
     app.include_router(computed.router, prefix="/api/v1")
     app.include_router(served.router, prefix="/api/v1")
     app.include_router(importing.router, prefix="/api/v1")
+    app.include_router(checking.router, prefix="/api/v1")
     app.include_router(lessons.router, prefix="/api/v1")
     app.include_router(page_router(settings))
     gc.freeze()  # What exists by now lives as long as the server, so collections need not visit it.

@@ -19,7 +19,7 @@ SMALL_BODY = 30_000  # A longer one takes too long to parse on the event loop.
 BULKY_BODY = 1_000_000  # A queue full of longer ones would hold too much memory.
 TELLING_START = 4_000  # Long bodies that begin alike for this long are likely to hold the same points.
 
-BULK_ROUTES = ("/train", "/error-curve")
+BULK_ROUTES = ("/train", "/error-curve", "/check")
 SIZE_FIELDS = ("width", "widths", "view", "seed")  # Requests that differ only in these are of one kind.
 
 

@@ -11,6 +11,7 @@ from benchmarks.audit.field_cases import FieldCase
 from benchmarks.audit.field_truth import field_errors, grid_in, target_values
 from benchmarks.audit.judge import PROOF_SLACK, ROUNDINGS, Finding
 from benchmarks.audit.networks import Json
+from benchmarks.audit.second_opinion import checked
 from benchmarks.audit.trial import Outcome
 
 SUP_TOLERANCE = 0.03
@@ -31,7 +32,7 @@ def try_field(case: FieldCase) -> Outcome:
     except Exception:
         return Outcome(case, request, [Finding("exception", traceback.format_exc(-2))])
     answered = time.process_time()
-    findings, proven = list(judged(case, request, reply)), reply["proven_sup"] is not None
+    findings, proven = [*judged(case, request, reply), *checked(request, reply)], reply["proven_sup"] is not None
     return Outcome(case, request, findings, proven, answered - start, time.process_time() - answered)
 
 

@@ -10,6 +10,7 @@ import approxlab
 from benchmarks.audit.cases import Case
 from benchmarks.audit.judge import Finding, Judge, judge_refusal
 from benchmarks.audit.networks import Json
+from benchmarks.audit.second_opinion import checked
 from benchmarks.audit.target import Target
 
 target_of = lru_cache(maxsize=4)(Target)
@@ -47,6 +48,7 @@ def try_case(case: Case) -> Outcome:
         answer = _ask(target, request)
         product = time.process_time() - asked
         findings = [answer] if isinstance(answer, Finding) else Judge(target, request, answer).findings()
+        findings += [] if isinstance(answer, Finding) else checked(request, answer)
     except Exception:
         return Outcome(case, case.request(1.0), [Finding("audit failed", traceback.format_exc(-2))])
     proven = not isinstance(answer, Finding) and answer["proven_sup"] is not None

@@ -88,6 +88,10 @@ export interface components {
             log_x: boolean;
             log_y: boolean;
         };
+        Check: {
+            result: "proven" | "refuted" | "undecided";
+            message: string;
+        };
         Combination: {
             network: components["schemas"]["NetworkSpec"];
         };
@@ -202,7 +206,7 @@ export interface components {
         };
         ExportRequest: {
             network: components["schemas"]["NetworkSpec"];
-            format: "json" | "numpy" | "torch" | "onnx" | "latex" | "desmos" | "csv" | "c" | "breakpoints";
+            format: "json" | "numpy" | "torch" | "onnx" | "latex" | "desmos" | "csv" | "c" | "breakpoints" | "certificate";
             domain?: [
                 number,
                 number
@@ -716,6 +720,7 @@ export interface components {
             evaluate: components["schemas"]["EvaluateRequest"];
             export: components["schemas"]["ExportRequest"];
             train: components["schemas"]["ApproximateRequest"];
+            check: Record<string, unknown>;
         };
         ReplyByRoute: {
             approximate: components["schemas"]["Approximation"];
@@ -730,6 +735,7 @@ export interface components {
             catalog: components["schemas"]["Catalog"];
             health: components["schemas"]["Health"];
             import: components["schemas"]["Imported"];
+            check: components["schemas"]["Check"];
             lessons: components["schemas"]["Lessons"];
         };
     };

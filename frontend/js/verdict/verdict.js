@@ -9,6 +9,7 @@ import { byId, make, rebuild } from "../page/dom.js";
 import { announce } from "../page/messages.js";
 import { store } from "../state/store.js";
 import { afterLull } from "../timing.js";
+import { startProofCheck } from "./check.js";
 import { startStandingMark } from "./standing.js";
 
 const BY_HAND = "<p>You built this network by hand. Its error is measured like any other's.</p>";
@@ -80,4 +81,5 @@ function render() {
 export function startVerdict() {
   onShow.onChange(render);
   startStandingMark();
+  startProofCheck();
 }

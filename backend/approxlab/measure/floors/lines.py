@@ -26,14 +26,20 @@ CELL_POINTS = 33  # Even points in each cell, at which the best line's error is 
 BISECTIONS = 14  # For that line's slope.
 
 
-@lru_cache(maxsize=96)
 def line_floor(curve: Curve, corners: int) -> float:
     """An error that no polyline with this many corners can get below, or 0 if none is found."""
+    return line_cells(curve, corners)[0]
+
+
+@lru_cache(maxsize=96)
+def line_cells(curve: Curve, corners: int) -> tuple[float, Array]:
+    """That floor, and a row of points for each cell behind it."""
+    best = 0.0, np.empty((0, 3))
     guess = curve.line_error(corners + 1)
     fine = max(guess / FINER, curve.tolerance_for(SPARE_POINTS + POINTS_PER_CORNER * corners))
     x = curve.outline(min(curve.tolerance_for(max(LEAST_POINTS, POINTS_PER_CORNER * corners)), fine))
     if len(x) <= corners + 2 or not curve.span:
-        return 0.0
+        return best
     u, y = ((x - curve.lo) / curve.length), (curve(x) - curve.y[0]) / curve.span
     u, distinct = np.unique(u, return_index=True)
     along, y = u.tolist(), y[distinct]
@@ -45,18 +51,19 @@ def line_floor(curve: Curve, corners: int) -> float:
     precision = TIGHT if corners <= FEW_CORNERS else LOOSE
     _, failed, _ = least_tolerance(attempt, corners + 1, guess / curve.span, least, precision)
     if failed is None:
-        return 0.0
+        return best
     # Each row holds three points that force a piece to end.
     witnesses = np.clip(curve.lo + curve.length * np.array(failed.witnesses[: corners + 1]), curve.lo, curve.hi)
-    edges, floor = np.concatenate([[curve.lo], witnesses[:-1, 2], [curve.hi]]), 0.0
+    edges = np.concatenate([[curve.lo], witnesses[:-1, 2], [curve.hi]])
     for _ in range(ROUNDS):
         points = np.linspace(edges[:-1], edges[1:], CELL_POINTS, axis=1)
-        errors = _best_line_errors(curve, np.hstack([points, np.clip(witnesses, points[:, :1], points[:, -1:])]))
-        floor = max(floor, float(errors.min()))
-        if errors.max() < (1 + corners * UNEVENNESS) * floor:
+        points = np.hstack([points, np.clip(witnesses, points[:, :1], points[:, -1:])])
+        errors = _best_line_errors(curve, points)
+        best = max(best, (float(errors.min()), points), key=lambda each: each[0])
+        if errors.max() < (1 + corners * UNEVENNESS) * best[0]:
             break
         edges = np.clip(equidistribute(edges, np.sqrt(errors), corners + 1), curve.lo, curve.hi)
-    return floor
+    return best
 
 
 def _best_line_errors(curve: Curve, x: Array) -> Array:

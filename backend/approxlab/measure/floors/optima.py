@@ -25,7 +25,7 @@ def best_steps(curve: Curve, count: int) -> tuple[Array, Array, float]:
     cuts = best_cuts(y, broken, count)
     cell, smooth = cuts.cell, ~np.isnan(cuts.level)
     places = _on_jumps(curve, x[cell], x[cell + 1])
-    places[smooth] = _crossings(curve, x[cell][smooth], x[cell + 1][smooth], cuts.level[smooth])
+    places[smooth] = crossings(curve, x[cell][smooth], x[cell + 1][smooth], cuts.level[smooth])
     places = np.unique(_clear_of_tips(curve, places))
     # Each piece's range is reached on the grid or at its own ends.
     ends = np.concatenate([np.nextafter(places, -np.inf), places])
@@ -70,7 +70,7 @@ def _on_jumps(curve: Curve, left: Array, right: Array) -> Array:
     return np.where(nearest <= right, nearest, right)
 
 
-def _crossings(curve: Curve, left: Array, right: Array, levels: Array) -> Array:
+def crossings(curve: Curve, left: Array, right: Array, levels: Array) -> Array:
     """Where the curve crosses each level, within the cell from `left` to `right`."""
     rows, rising = np.arange(len(levels)), np.sign(curve(right) - curve(left))[:, None]
     for _ in range(ZOOMS):

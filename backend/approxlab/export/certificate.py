@@ -1,0 +1,110 @@
+"""A proven worst error as a certificate: a claim that `checker.py` can prove again, with no help from the prover."""
+
+import json
+import math
+from typing import Any
+
+import numpy as np
+
+from approxlab import checker
+from approxlab.arrays import Array
+from approxlab.contract.networks import NetworkSpec
+from approxlab.contract.targets import target_of
+from approxlab.export.checkable import beyond_checker, require_checkable_network, require_checkable_target
+from approxlab.export.context import Context
+from approxlab.formula import Formula, read_formula
+from approxlab.formula.exact.precision import Undecided, Undefined
+from approxlab.formula.exact.values import ball_at
+from approxlab.formula.render import as_text
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply
+from approxlab.measure.consistency import Claims, vetted
+from approxlab.measure.floors import witnesses
+from approxlab.measure.floors.single_layer import floor_of
+from approxlab.measure.verdict import assess
+from approxlab.model.activations import STEP
+from approxlab.model.network import Network
+from approxlab.present.numbers import at_least, at_most
+from approxlab.present.view import PlotView
+from approxlab.refusal import Refusal
+from approxlab.targets.curve import Curve
+from approxlab.targets.kinds import as_curve, as_function
+from approxlab.targets.variables import variables_over
+
+PYTHON_SIGNS = str.maketrans({"−": "-", "·": "*", "^": "**", "≥": ">=", "≤": "<=", "π": "pi", "τ": "(2*pi)"})
+TRUE_OR_FALSE = ("<", ">", "≤", "≥", "and", "or")
+
+
+def as_json(network: Network, context: Context) -> str:
+    spec, domain = context.target, context.target_domain
+    if spec is None or domain is None:
+        raise Refusal("A certificate compares the network with a formula. It needs one as its target.", "target")
+    target = as_function(target_of(spec))
+    if target is None or target.formula is None:
+        raise beyond_checker("compares a network with a formula, and this target has none", "target")
+    if not np.array_equal(context.domain, domain):  # type: ignore[arg-type]
+        raise Refusal("A certificate is for the target's own domain. Give the target this one.", "domain")
+    require_checkable_network(network)
+    require_checkable_target(target)
+
+    found = assess(target, spec.fixed.narrowed(network), PlotView())
+    if (proven := vetted(Claims(None, found.proven_sup), found.score).proven_sup) is None:
+        raise Refusal("No bound on the worst error is proven, so there is nothing to certify.", kind="uncheckable")
+    names = variables_over(read_formula(spec.formula), len(domain)) if spec.formula else target.variables
+    inner = domain.copy()
+    inner[domain[:, 0] < domain[:, 1]] = _with_values_at_its_ends(target.formula, target.domain)
+    claim = {
+        "format": "approxlab-certificate",
+        "version": 1,
+        "formula": as_text(_as_python(target.formula.reading, names)).translate(PYTHON_SIGNS),
+        "domain": inner.tolist(),
+        "bound": max(float(at_most(proven)), proven),
+        "network": NetworkSpec.of(network).model_dump(mode="json"),
+    }
+    if (curve := as_curve(target)) and network.dimension == 1 and (floor := _floor(curve, network, inner[0])):
+        claim["floor"] = floor
+    text = "{\n" + ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in claim.items()) + "\n}\n"
+    if len(text) > checker.MOST_BYTES:
+        raise beyond_checker(
+            f"reads at most {checker.MOST_BYTES:,} bytes, and this certificate has {len(text):,}", "network"
+        )
+    return text
+
+
+def _with_values_at_its_ends(formula: Formula, domain: Array) -> Array:
+    """An end that stands for a singular point just inside it, as 0.3 does for sqrt(x − 0.3), moves in by one float."""
+    inner = domain.copy()
+    for axis, side in np.ndindex(domain.shape):
+        point = domain.mean(axis=1)
+        point[axis] = domain[axis, side]
+        try:
+            ball_at(formula.exact, point.tolist())
+        except Undefined:
+            inner[axis, side] = math.nextafter(domain[axis, side], domain[axis, 1 - side])
+        except Undecided:
+            continue
+    return inner
+
+
+def _as_python(node: Node, names: tuple[str, ...]) -> Node:
+    """With the variables x1, x2, …, and only truth values beside `and` and `or`, which in Python return an operand."""
+    if not isinstance(node, Apply):
+        return Variable(f"x{names.index(node.name) + 1}") if isinstance(node, Variable) else node
+    arguments = [_as_python(each, names) for each in node.arguments]
+    if node.operation in ("and", "or"):
+        arguments = [
+            each
+            if isinstance(each, Apply) and each.operation in TRUE_OR_FALSE
+            else apply("where", each, 1, Number(0.0))
+            for each in arguments
+        ]
+    return Apply(node.operation, tuple(arguments))
+
+
+def _floor(curve: Curve, network: Network, ends: Array) -> dict[str, Any] | None:
+    activation, width = network.layers[0].activation, network.width
+    floor = floor_of(curve, activation, width) if network.is_shallow and activation.straight else None
+    if not floor or not floor.value:
+        return None
+    value = float(at_least(floor.value))
+    points = witnesses.pairs(curve, width, value) if activation == STEP else witnesses.triples(curve, width)
+    return {"nodes": width, "value": value, "points": points.clip(*ends).tolist()}
