@@ -24,12 +24,16 @@ Evaluate = Callable[[Array], Array]  # One value for each row, and NaN where the
 FRESH_POINTS = 8_192
 # More points without a value than this are a region, and not holes.
 MOST_HOLES = 3
-# In several variables, as many more points have about this share of their coordinates on an end, the middle or 0.
+# As many more points have about this share of their coordinates at an end, the middle, 0 or another round number.
 SNAPPED_SHARE = 0.4
 # The search for the worst error climbs from the worst of those. At each step it tries CLIMB_TRIES points near each.
 CLIMB_TRIES = 8
 # Its steps shrink from the spacing of the points to these shares of that, and only so many of the best climbs go on.
 CLIMB_RADII, CLIMBS = np.geomspace(1, 1e-4, 24), np.geomspace(192, 4, 24).astype(int)
+# In one variable it also starts at these shares of the way from each node to the next.
+BETWEEN_NODES = (0.001, 0.5, 0.999)
+# Samples that are nearer together than this share of the box count as one, as a solver could not tell them apart.
+LEAST_GAP = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,21 +67,20 @@ class Sampled(Target):
     @cached_property
     def _known(self) -> tuple[Array, Array]:
         points = self.samples.points
-        known = [self.fresh, (points, self.samples.y)]
+        known = [self.fresh, (points, self.samples.y), self._snapped()]
         if self.dimension == 1:  # Random points would miss the narrow gaps beside a cusp or a jump.
             known.append(with_values(self.function, (points[1:] + points[:-1]) / 2))
-        else:
-            known.append(self._snapped())
         x, y = map(np.concatenate, zip(*known, strict=True))
         return x, y
 
     def _snapped(self) -> tuple[Array, Array]:
-        """Points on faces, edges and axes, where errors are often worst and random points never fall."""
+        """Points on faces, edges and round numbers, where errors are often worst and random points never fall."""
         generator, shape = np.random.default_rng(4), (FRESH_POINTS, self.dimension)
-        marks = np.array([*self.box.T, self.centre, np.clip(0, *self.box.T)])
-        snapped = np.take_along_axis(marks, generator.integers(len(marks), size=shape), axis=0)
-        x = np.where(generator.random(shape) < SNAPPED_SHARE, snapped, self.place(generator.random(shape)))
-        y = self.function(x := np.unique(x, axis=0))
+        x = self.place(generator.random(shape))
+        marks = np.broadcast_arrays(*self.box.T, self.centre, 0.0, x.round(1) + 0.0, x.round(2) + 0.0)
+        snapped = np.clip(np.choose(generator.integers(len(marks), size=shape), marks), *self.box.T)
+        x = np.unique(np.where(generator.random(shape) < SNAPPED_SHARE, snapped, x), axis=0)
+        y = self.function(x)
         _require_finite(x, np.isinf(y))
         return x[~np.isnan(y)], y[~np.isnan(y)]  # A hole may be a whole axis, as for sin(x)/x·y.
 
@@ -112,8 +115,8 @@ class Sampled(Target):
             return np.empty((0, self.dimension))
         first = network.layers[0]
         turns = first.weights[:, 0] != 0
-        x = np.unique(np.clip(-first.biases[turns] / first.weights[turns, 0], *self.box[0]))
-        return np.append(x, (x[1:] + x[:-1]) / 2)[:, None]
+        x = np.union1d(np.clip(-first.biases[turns] / first.weights[turns, 0], *self.box[0]), self.box[0])
+        return np.append(x, x[:-1] + np.outer(BETWEEN_NODES, np.diff(x)))[:, None]
 
     def tried_for(self, network: Network, is_relative: bool) -> Data | Rows:
         """Every point at which this network is compared with the function, as data."""
@@ -122,7 +125,10 @@ class Sampled(Target):
 
     def with_samples(self, x: Array, y: Array) -> "Sampled":
         """The same function, with these points added to those that a fit sees."""
-        return replace(self, samples=_as_data(np.vstack([self.seen_points, x]), np.append(self.seen_values, y)))
+        x, y = np.vstack([self.seen_points, x]), np.append(self.seen_values, y)
+        cells = np.round((x - self.box[:, 0]) / np.where(self.lengths > 0, self.lengths, 1) / LEAST_GAP)
+        distinct = np.unique(cells, axis=0, return_index=True)[1]
+        return replace(self, samples=_as_data(x[distinct], y[distinct]))
 
 
 def with_values(function: Evaluate, points: Array) -> tuple[Array, Array]:

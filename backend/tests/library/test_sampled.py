@@ -55,9 +55,15 @@ def test_a_value_that_shows_only_on_an_axis_is_found():
     assert fit.errors.sup == pytest.approx(0.5, rel=0.01)
 
 
-def test_an_epsilon_that_a_jump_rules_out_is_refused():
+def test_a_value_at_one_round_number_or_at_an_end_is_not_missed():
+    assert approxlab.approximate(lambda x: 1 if x == 0.3 else 0, width=1).errors.sup == pytest.approx(1)
+    assert approxlab.approximate(lambda x: 1 if x > 0 else 0, width=1).errors.sup >= 0.499
+
+
+@pytest.mark.parametrize("function", [lambda x: 1 if x > 0.3 else 0, lambda x: int(2 * x)])
+def test_an_epsilon_that_a_jump_rules_out_is_refused(function):
     with pytest.raises(approxlab.Refusal, match="out of reach"):
-        approxlab.approximate(lambda x: 1 if x > 0.3 else 0, epsilon=0.1)
+        approxlab.approximate(function, domain=(-1, 1), epsilon=0.1)
 
 
 def test_an_error_curve_has_the_errors_of_the_fits():

@@ -110,7 +110,7 @@ function summaryOf({ norm, points, measure, sizeOf }, remarks) {
  */
 export function drawErrorCurve(element, contents, { complete, problem, deferred }) {
   const [errorAxis, { law, rate }] = [errorAxisFor(contents), trendOf(contents)];
-  const caveat = contents.isEstimate ? "At the points tried; no proof" : "";
+  const caveat = contents.isEstimate ? "Measured, not proven" : "";
   const remarks = [rate, caveat].filter(Boolean);
   const { measure, points, pinned, present, sizeOf, sharedWidth } = contents;
   const sizes = [...points, ...pinned.flatMap((curve) => curve.points), present].map(sizeOf);

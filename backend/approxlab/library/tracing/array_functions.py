@@ -31,7 +31,8 @@ from approxlab.library.tracing.vocabulary import ELEMENTWISE
 # NumPy's own code for these only moves entries about, or comes down to ufuncs.
 NUMPY_OWN = """shape ndim size reshape ravel squeeze expand_dims atleast_1d atleast_2d transpose swapaxes moveaxis copy
     broadcast_to broadcast_arrays concatenate stack hstack vstack column_stack append split array_split hsplit unstack
-    flip roll take tile repeat sum prod max min amax amin ptp any all cumsum cumprod diff average trapezoid fix"""
+    flip roll take tile repeat sum prod max min amax amin ptp any all cumsum cumprod diff average trapezoid fix
+    real"""
 
 
 def converted(conversion: Callable[..., Any], value: Any, dtype: Any = None, **options: Any) -> Any:
@@ -147,8 +148,8 @@ def _of_floats(build: Callable[[Node], Node], x: Any) -> Any:
     return elementwise(lambda term: Term(build(term.node), FLOAT), [x], [FLOAT])
 
 
-def _product(function: Callable[..., Any], a: Any, b: Any) -> Any:
-    operands = [operand(a), operand(b)]
+def _product(function: Callable[..., Any], *factors: Any) -> Any:
+    operands = [operand(each) for each in factors]
     return in_objects(function, operands, np.result_type(*map(dtype_of, operands)))
 
 
@@ -161,6 +162,7 @@ FUNCTIONS.update(
         **{getattr(np, name): partial(_numpy_own, getattr(np, name)) for name in NUMPY_OWN.split()},
         **{function: partial(_product, function) for function in (np.dot, np.inner, np.outer)},
         **{function: partial(_statistic, function.__name__) for function in (np.mean, np.var, np.std)},
+        np.einsum: lambda subscripts, *factors: _product(partial(np.einsum, subscripts), *factors),
         np.where: _where,
         np.clip: _clip,
         np.round: _round,

@@ -38,15 +38,12 @@ def check(formula: Formula, tree: Node, intervals: Mapping[str, Array], function
         pair.check_in_floats(random)
         pair.check_exactly(random[:EXACT_POINTS], allows_cancelling=False)
         known = corners = corners_of(search.box)
-        found = {True: [(corners, search.box.mean(axis=1) - corners)], False: [(corners[:0], corners[:0])]}
+        found = {True: [corners], False: [corners[:0]]}
         for condition in conditions:
-            places, directions = search.places(condition, np.vstack([random, known]))
-            found[condition.may_jump].append((places, directions))
-            known = np.vstack([known, places, *pair.sides(places, directions)])[-RANDOM_POINTS:]
+            found[condition.may_jump].append(places := search.places(condition, np.vstack([random, known])))
+            known = np.vstack([known, places, *pair.sides(places)])[-RANDOM_POINTS:]
         for may_jump, each in found.items():
-            places, directions = map(np.vstack, zip(*each, strict=True))
-            distinct = np.unique(places, axis=0, return_index=True)[1]
-            pair.check_around(places[distinct], directions[distinct], may_jump)
+            pair.check_around(np.unique(np.vstack(each), axis=0), may_jump)
 
 
 @dataclass(frozen=True)
@@ -81,15 +78,17 @@ class _Pair:
         agrees = (np.abs(own - exact) <= self._share_of_range(MOST_ROUNDING)) | ~np.isfinite(own)
         self._require(agrees | (allows_cancelling & self._agree(own, exact, points)), points, own, exact)
 
-    def check_around(self, places: Array, directions: Array, may_jump: bool) -> None:
+    def check_around(self, places: Array, may_jump: bool) -> None:
         """On both sides of each place, and then at the place itself."""
         if not len(places):
             return
-        sides = self.sides(places, directions)
-        is_apart = (sides != places).any(axis=2)  # At the edge of the box there is only one side.
-        self.check_in_floats(sides[is_apart])
+        sides = self.sides(places)
+        is_apart = (sides != places).any(axis=2)  # At a corner of the box there is only one side.
+        low, high = self.search.box.T
+        inside = sides[(((low < sides) & (sides < high)) | (low == high)).all(axis=2)]
+        self.check_in_floats(inside)
         if may_jump:
-            self.check_exactly(sides[is_apart], allows_cancelling=True)
+            self.check_exactly(inside, allows_cancelling=True)
         own, in_floats = self.function(places), self.formula.raw(*self._axes(places))
         # Floats go on past a division by 0, with an infinity whose sign the formula knows nothing of.
         divides = np.any([self.search.values(each.test, places) == 0 for each in self.divisors], axis=0)
@@ -108,14 +107,14 @@ class _Pair:
         is_limit = (np.abs(own - beside) <= self._share_of_range(NEAR_LIMIT)).any(axis=0)
         self._require(agrees | (np.isnan(exact) & (is_limit | is_same_in_floats)), places, own, exact)
 
-    def sides(self, places: Array, directions: Array) -> Array:
-        """Two arrays of points. One that would be outside the box is the place itself."""
-        low, high = self.search.box.T
+    def sides(self, places: Array) -> Array:
+        """Two arrays of points: a step towards a random point, which crosses any boundary, and one away from it."""
+        (low, high), directions = self.search.box.T, self.random[-1] - places
         longest = np.nan_to_num(np.abs(directions) / (high - low)).max(axis=1, keepdims=True)
         floats = np.nan_to_num(SIDE_FLOATS * np.spacing(np.maximum(-low, high)) / (high - low), posinf=0).max()
         step = np.nan_to_num(directions / longest) * max(SIDE, floats)
-        sides = np.array([places - step, places + step])
-        return np.where(((low <= sides) & (sides <= high)).all(axis=2, keepdims=True), sides, places)
+        sides: Array = np.clip([places - step, places + step], low, high)
+        return sides
 
     def _axes(self, points: Array) -> list[Array]:
         coordinates = dict(zip(self.search.intervals, np.ascontiguousarray(points.T), strict=True))

@@ -75,18 +75,16 @@ class Search:
         coordinates = dict(zip(self.intervals, np.moveaxis(points, -1, 0), strict=True))
         return np.broadcast_to(evaluate.values(node, coordinates), points.shape[:-1])
 
-    def places(self, condition: Condition, known: Array) -> tuple[Array, Array]:
-        """Points at which the condition changes or comes nearest to it, and for each a direction that crosses it."""
+    def places(self, condition: Condition, known: Array) -> Array:
+        """Points at which the condition changes, or comes nearest to it."""
         nearest = known[:0]
         if not condition.is_staircase and not {-1, 1} <= set(self._cases(condition, known).tolist()):
             nearest = self._nearest_to_zero(condition.test, known)
         known = np.unique(np.vstack([known, nearest]), axis=0)
         changes = np.flatnonzero(np.diff(self._cases(condition, known)))
         changes = changes[np.unique(np.linspace(0, len(changes) - 1, min(len(changes), MOST_CROSSINGS)).astype(int))]
-        before, after = known[changes], known[changes + 1]
-        directions = np.vstack([after - before] * 2 + [np.ones_like(nearest) * np.ptp(self.box, axis=1)])
-        places = np.vstack([*self._closed_in(condition, before, after), nearest])
-        return np.vstack([places, self._rounded(places)]), np.vstack([directions] * 2)
+        places = np.vstack([*self._closed_in(condition, known[changes], known[changes + 1]), nearest])
+        return np.vstack([places, self._rounded(places)])
 
     def _cases(self, condition: Condition, points: Array) -> Array:
         """A number for each case. Having no value is a case too."""
