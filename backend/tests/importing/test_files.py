@@ -219,6 +219,17 @@ def test_a_misreading_far_from_the_origin_is_caught(monkeypatch):
         load_network(model)
 
 
+def test_an_export_with_a_coefficient_changed_beside_a_hole_is_not_believed():
+    model = onnx.load_from_string(
+        export(ExportRequest(network=small_network({"formula": "sin(x)/x"}), format="onnx")).content
+    )
+    last = [node for node in model.graph.node if node.op_type == "Add"][-1]
+    (coefficient,) = (each for each in model.graph.initializer if each.name == last.input[1])
+    coefficient.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(coefficient) + 1e-6, coefficient.name))
+    with pytest.raises(Refusal):
+        load_network(model)
+
+
 def test_an_export_comes_back_on_a_processor_that_rounds_otherwise(monkeypatch):
     network = small_network("gelu")
     content = export(ExportRequest(network=network, format="onnx")).content
