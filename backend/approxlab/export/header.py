@@ -7,6 +7,7 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.contract.targets import target_of
+from approxlab.contract.verdict import known_of
 from approxlab.export.context import Context
 from approxlab.export.rounding import OWN_SLACK, TABLE_SHARE, layers_rounding, table_rounding
 from approxlab.export.table import Row
@@ -15,7 +16,7 @@ from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.relative.zeros import range_on, require_no_zero
 from approxlab.measure.verdict import assess
 from approxlab.model.network import Network
-from approxlab.present.numbers import about, at_least, at_most
+from approxlab.present.numbers import about, at_most
 from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal
 from approxlab.targets.curve import Curve
@@ -50,21 +51,21 @@ def header_lines(network: Network, table: list[Row] | None, context: Context) ->
     for norm, proof in (("sup", claims.proven_sup), ("relative", claims.proven_relative)):
         if norm not in errors:
             continue
-        title, curve = TITLES[norm], target if norm == "relative" and isinstance(target, Curve) else None
-        if is_data:
-            lines.append(f"{title}: {about(errors[norm])} at the fitted points. Nothing is known between them.")
-        elif proof is None:
-            lines.append(f"{title}: at least {at_least(errors[norm])}; no upper bound is proven.")
-        elif math.isinf(rounding := _rounding(network, table, own, proof, curve)):
+        curve = target if norm == "relative" and isinstance(target, Curve) else None
+        rounding = 0.0 if proof is None else _rounding(network, table, own, proof, curve)
+        if math.isinf(rounding):
             lines.append(
-                f"{title}: no upper bound is proven for this code, as none is known for its rounding. "
-                f"The network in exact arithmetic errs by {about(errors[norm])}."
+                f"{TITLES[norm]}: no upper bound is proven for this code, as none is known for its rounding. "
+                f"The network in exact arithmetic errs by about {about(errors[norm], 3)}."
             )
-        else:
+            continue
+        # `at_most` forgives the last digits of a float, and the slack keeps it from forgiving the rounding.
+        bound = None if proof is None else (proof + rounding) * OWN_SLACK
+        lines.append(f"{TITLES[norm]}: {known_of(errors[norm], bound, target.kind).removeprefix('is ')}.")
+        if bound is not None:
             is_bounded = True
-            # `at_most` forgives the last digits of a float, and the slack keeps it from forgiving the rounding.
-            lines.append(f"{title}: at most {at_most((proof + rounding) * OWN_SLACK)}, proven.")
             lines.append(f"  It includes {at_most(rounding * OWN_SLACK, 2)} for the rounding of this code.")
+    lines += ["Nothing is known between those points."] * is_data
     return (
         lines + [_assumptions(table)] * is_bounded + [each.message for each in found.notices if each.code == "jump_gap"]
     )
