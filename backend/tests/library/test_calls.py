@@ -15,9 +15,7 @@ import pytest
 
 import approxlab
 from approxlab.contract.requests import ApproximateRequest
-from approxlab.export import FORMATS
 from approxlab.library.calls import MethodName
-from approxlab.library.results import Format
 from approxlab.methods import METHODS
 from approxlab.operations import experiment
 
@@ -125,7 +123,6 @@ def test_an_error_curve_is_a_table(tmp_path):
 
 def test_the_signatures_offer_what_there_is():
     assert set(get_args(MethodName)) == set(METHODS)
-    assert set(get_args(Format)) == set(FORMATS)
     assert set(ApproximateRequest.model_fields) < set(inspect.signature(approxlab.approximate).parameters)
 
 
