@@ -86,4 +86,4 @@ def test_the_embed_view_shows_the_fit_alone(page):
     visit(page, "embed#v=2&preset=chirp&width=30")
     expect(page.locator("#controls")).to_be_hidden()
     expect(page.locator("#plot")).to_be_visible()
-    expect(page.locator("#open-full")).to_have_attribute("href", "./#v=2&preset=chirp&width=30&seed=0")
+    expect(page.locator("#open-full")).to_have_attribute("href", "./#v=3&preset=chirp&width=30&seed=0")

@@ -55,3 +55,12 @@ test("a movement that is ended by hand makes no second step", (t) => {
     ["moving", "step"],
   );
 });
+
+test("the step of training stays until the run changes", () => {
+  const store = new Store();
+  store.update({ method: "train", options: { steps: 50 }, trainingStep: 20 });
+  store.update({ view: "build", band: true, width: 8, options: { steps: 50 } });
+  assert.equal(store.state.trainingStep, 20);
+  store.update({ seed: 1 });
+  assert.equal(store.state.trainingStep, null);
+});

@@ -58,7 +58,7 @@ test("a slice passes through the centre in version 1, and through the worst poin
   assert.equal(fromLink("#v=1&slice=0.2").slice, 0.2);
 });
 
-test("the version-2 link opens whole, and is written again to the letter", () => {
+test("the version-2 link opens whole, and survives being written again", () => {
   const state = stateWith({
     formula: "x1*x2 + sin(x3)",
     domain: [
@@ -79,10 +79,10 @@ test("the version-2 link opens whole, and is written again to the letter", () =>
     ],
   });
   assert.deepEqual(fromLink(fixture("link-v2.txt")), state);
-  assert.equal(linkFor(state), fixture("link-v2.txt"));
+  assert.deepEqual(fromLink(linkFor(state)), state);
 });
 
-test("the version-2 file opens whole, and is written again to the letter", () => {
+test("the version-2 file opens whole, and survives being written again", () => {
   const state = stateWith({
     preset: "gaussian",
     dimension: 4,
@@ -103,11 +103,11 @@ test("the version-2 file opens whole, and is written again to the letter", () =>
     against: "weights",
   });
   assert.deepEqual(fromFile(fixture("experiment-v2.json")), state);
-  assert.equal(fileFor(state), fixture("experiment-v2.json"));
+  assert.deepEqual(fromFile(fileFor(state)), state);
 });
 
 test("the default experiment's link holds only the version and the seed", () => {
-  assert.equal(linkFor(DEFAULTS), "#v=2&seed=0");
+  assert.equal(linkFor(DEFAULTS), "#v=3&seed=0");
   assert.deepEqual(fromLink(""), DEFAULTS);
 });
 
@@ -151,7 +151,7 @@ test("a link holds 1,000 points, and more stay with the tab", (t) => {
 
 for (const [link, reason] of [
   ["#width=4", /no version/],
-  ["#v=3&width=4", /newer release/],
+  ["#v=4&width=4", /newer release/],
   ["#v=1.5&width=4", /no version/],
   ["#v=2&slice=[0,2,0]", /“slice” is not valid/],
   ["#v=1&domain=[[0,", /“domain” is cut short/],
@@ -168,7 +168,7 @@ for (const [link, reason] of [
 test("a damaged file is refused with its reason", () => {
   const saved = fixture("experiment-v1.json");
   assert.throws(() => fromFile(saved.slice(0, -9)), /cut short/);
-  assert.throws(() => fromFile(saved.replace('"version":1', '"version":3')), /newer release/);
+  assert.throws(() => fromFile(saved.replace('"version":1', '"version":4')), /newer release/);
   for (const other of ["null", "[]", fixture("network-v1.json")])
     assert.throws(() => fromFile(other), /not a saved experiment/);
 });

@@ -4,6 +4,7 @@
 /** @import {State} from "../state/settings.js" */
 import { clamp } from "../numbers/ranges.js";
 import { DEFAULTS } from "../state/settings.js";
+import { updated } from "../state/updates.js";
 import {
   freeDomainOf,
   kindOf,
@@ -35,7 +36,7 @@ export function objectionTo(method, state) {
  * @param {State} state @param {Partial<State>} changes @returns {State}
  */
 export function reconciled(state, changes) {
-  const next = { ...state, hand: null, challenge: false, ...changes };
+  const next = updated({ ...state, hand: null, challenge: false }, changes);
   if (NETWORK_CHOICES.some((name) => name in changes)) next.imported = null;
   // The default method accepts every target.
   if (objectionTo(methodOf(next), next)) next.method = DEFAULTS.method;

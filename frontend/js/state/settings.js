@@ -109,6 +109,8 @@ const SETTINGS = {
   view: setting("", text),
   /** The position of an illustration's own slider. */
   sweep: setting(0.6, within(0, 1)),
+  /** The step of training that is on show. Null is the end. */
+  trainingStep: setting(/** @type {number | null} */ (null), whole(0, Number.MAX_SAFE_INTEGER)),
   band: setting(false, flag),
   nodes: setting(false, flag),
   /** Whether the plot is zoomed out past the domain. */

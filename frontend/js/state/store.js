@@ -3,6 +3,7 @@
 /** @import {State} from "./settings.js" */
 import { debounced } from "../timing.js";
 import { DEFAULTS } from "./settings.js";
+import { updated } from "./updates.js";
 
 /**
  * A "step" gets its own place in the browser's history, and a "quiet" change replaces the present place.
@@ -37,8 +38,7 @@ export class Store {
 
   /** @param {Partial<State>} changes @param {ChangeKind} [kind] */
   update(changes, kind = "step") {
-    // Whatever sets or gives up a network built by hand has chosen another network than an imported one.
-    this.#state = { ...this.#state, ...("hand" in changes && { imported: null }), ...changes };
+    this.#state = updated(this.#state, changes);
     this.#moving = kind === "moving";
     if (this.#moving) this.#settleAfterPause();
     for (const listener of this.#listeners) listener(kind);

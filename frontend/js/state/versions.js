@@ -17,6 +17,8 @@ export const releasedStepIn = (step) =>
 const MIGRATIONS = [
   // In version 1 a slice passes through the centre, and in version 2 through the worst point.
   (stored) => ({ slice: 0.5, ...stored, ...(stored.lesson ? { step: RELEASED_STEP + (stored.step ?? 1) } : {}) }),
+  // Version 3 only adds settings.
+  (stored) => stored,
 ];
 
 export const VERSION = MIGRATIONS.length + 1;
