@@ -10,7 +10,7 @@ from mpmath import mp  # type: ignore[import-untyped,unused-ignore]
 
 import approxlab
 from benchmarks.audit.cases import Case
-from benchmarks.audit.errors import JUMP_GAP
+from benchmarks.audit.errors import BENDS, CORNERED, JUMP_GAP
 from benchmarks.audit.exact import Exact, constant
 from benchmarks.audit.exact_networks import exact_value
 from benchmarks.audit.judge import PROOF_SLACK, SUP_TOLERANCE, Finding
@@ -119,7 +119,8 @@ def _worst_relative_error(case: Case, network: Json) -> tuple[float, float]:
         with mp.workprec(BITS):
             return float(abs(exact_value(network, [x], BITS) / g.near(mp.mpf(x)) - 1))
 
-    corners = np.array([-b / w for (w,), b in zip(first["weights"], first["biases"], strict=True) if w])
+    bends = [0.0] if first["activation"] in CORNERED else [*-BENDS, 0.0, *BENDS]
+    corners = [(z - b) / w for (w,), b in zip(first["weights"], first["biases"], strict=True) if w for z in bends]
     edges = np.unique(np.clip([case.lo, case.hi, *corners, *places], case.lo, case.hi))
     nudges = np.maximum(4 * np.spacing(np.abs(edges)), 1e-30)
     parts = [np.linspace(edges[:-1], edges[1:], PARTS + 1).ravel(), np.linspace(case.lo, case.hi, EVEN_POINTS)]
