@@ -31,6 +31,8 @@ from approxlab.targets.kinds import as_curve, as_function
 from approxlab.targets.variables import variables_over
 
 PYTHON_SIGNS = str.maketrans({"−": "-", "·": "*", "^": "**", "≥": ">=", "≤": "<=", "π": "pi", "τ": "(2*pi)"})
+# A value that moves by less than this share of a floor seldom changes the floor's three digits.
+TIP_SHARE = 1e-5
 TRUE_OR_FALSE = ("<", ">", "≤", "≥", "and", "or")
 
 
@@ -107,4 +109,8 @@ def _floor(curve: Curve, network: Network, ends: Array) -> dict[str, Any] | None
         return None
     value = float(at_least(floor.value))
     points = witnesses.pairs(curve, width, value) if activation == STEP else witnesses.triples(curve, width)
-    return {"nodes": width, "value": value, "points": points.clip(*ends).tolist()}
+    # A float that stands for the tip of a sharp cusp does not have the tip's value, so it can show nothing.
+    floats = points.clip(*ends)
+    if curve.formula and np.abs(curve.formula(floats.ravel()) - curve(points.ravel())).max() > TIP_SHARE * value:
+        return None
+    return {"nodes": width, "value": value, "points": floats.tolist()}

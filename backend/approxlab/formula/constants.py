@@ -1,7 +1,6 @@
 """Working out the parts of a formula that have no variable, exactly, so that each is rounded only once."""
 
 import math
-from decimal import Decimal
 
 from approxlab.formula.exact.lowering import lowered
 from approxlab.formula.exact.precision import Undecided, Undefined
@@ -24,7 +23,7 @@ def _folded(node: Node) -> Node | None:
     if not any(parts):
         return None
     arguments = tuple(part or _number(argument) for part, argument in zip(parts, node.arguments, strict=True))
-    if node.operation == "^" and arguments[0] == Number(math.e):
+    if node.operation == "^" and isinstance(arguments[0], Number) and arguments[0].symbol == "e":
         return apply("exp", arguments[1])
     if node.operation == "^" and not parts[1]:
         return apply("^", arguments[0], _exponent(node.arguments[1]))
@@ -42,7 +41,7 @@ def _exponent(node: Node) -> Number:
 
 def _number(node: Node) -> Number:
     if isinstance(node, Number):
-        return Number(node.value, node.symbol, bool(node.symbol) or Decimal(repr(node.value)) != node.value)
+        return Number(node.value, node.symbol, bool(node.symbol) or node.decimal != node.value)
     try:
         if math.isfinite(value := float(ball_at(term := lowered(node, ()), ()))):
             return Number(value, rounded=side_of(term, value) != 0)

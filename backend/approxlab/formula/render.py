@@ -17,7 +17,7 @@ def _binding(node: Node) -> int:
 
 
 def _digits(number: Number) -> str:
-    return number.symbol or repr(number.value).removesuffix(".0")
+    return number.symbol or number.digits or repr(number.value).removesuffix(".0")
 
 
 def _signed(term: Node) -> tuple[str, Node]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 
 @dataclass(frozen=True)
@@ -10,6 +11,17 @@ class Number:
     value: float
     symbol: str | None = field(default=None, compare=False)
     rounded: bool = field(default=False, compare=False)  # In a computed tree: it is only the nearest float.
+    digits: str | None = None  # As typed, if that is another decimal than the float's shortest.
+
+    @staticmethod
+    def typed(text: str) -> "Number":
+        number = Number(float(text))
+        return number if number.decimal == Decimal(text) else Number(number.value, digits=str(Decimal(text)).lower())
+
+    @property
+    def decimal(self) -> Decimal:
+        """What it stands for, unless it has a symbol."""
+        return Decimal(self.digits or repr(self.value))
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from pydantic import BaseModel
 
 from approxlab.contract import replies
-from approxlab.contract.requests import ExportRequest
+from approxlab.contract.requests import ExportRequest, FormatName
 from approxlab.export import export
 from approxlab.library import figures, verdict
 from approxlab.library.drawable import Drawable, drawable
@@ -68,12 +68,12 @@ class Measurement(Shown, replies.Measurement):
         plot: Drawable  # type: ignore[assignment]
 
     @overload
-    def export(self, format: str, path: None = None) -> bytes: ...
+    def export(self, format: FormatName, path: None = None) -> bytes: ...
 
     @overload
-    def export(self, format: str, path: str | PathLike[str]) -> Path: ...
+    def export(self, format: FormatName, path: str | PathLike[str]) -> Path: ...
 
-    def export(self, format: str, path: str | PathLike[str] | None = None) -> bytes | Path:
+    def export(self, format: FormatName, path: str | PathLike[str] | None = None) -> bytes | Path:
         """Write the network to `path`, and return that. Without a path, return the file's bytes."""
         fields: dict[str, Any] = {"network": self.network, "format": format, "domain": self.target.domain}
         if self.target.formula:  # The header of a C file then states the error.

@@ -37,6 +37,9 @@ TAIL_ERROR = 1e-17
 # Empirical. Far out, rounding z itself moves a value by about EPS·|z| of its size. A value from float64 is kept if its
 # enclosure is within this many such roundings, and within this share of its size.
 ROUNDINGS, MOST_SHARE = 1_000, 1e-8
+# A repair is accurate to a share of the largest value in its reach, which may be at most this many times a usual one.
+MOST_REPAIRED_GROWTH = 1e3
+NEARBY = np.linspace(-NEAR, NEAR, 32)  # The usual size of an activation is taken at these inputs.
 LARGEST_INPUT = 1e300  # Derived: about the largest float.
 
 
@@ -91,7 +94,7 @@ class Activation:
 
     @cached_property
     def _typical_size(self) -> float:
-        return float(np.median(np.nan_to_num(np.abs(self._unchecked(np.linspace(-NEAR, NEAR, 32))))))
+        return float(np.median(np.nan_to_num(np.abs(self._unchecked(NEARBY)))))
 
     @cached_property
     def _checked_from(self) -> float:
@@ -122,6 +125,8 @@ class Activation:
         for reach in (FAR, MIDDLE, NEAR):
             with suppress(Refusal):  # It may be too large far out, where no node goes.
                 repair = Repair(self.formula, np.linspace(-reach, reach, FIRST_CELLS + 1))
+                if reach > NEAR and repair.size > MOST_REPAIRED_GROWTH * np.nanmedian(np.abs(self.formula.raw(NEARBY))):
+                    continue
                 function, singular = repair.function(), repair.singularities.intervals
                 holes = singular.centre[~singular.bounded]  # There may be more than a repair has the budget for.
                 return function, reach if (function.patches.holding_boxes(holes, holes) >= 0).all() else 0.0

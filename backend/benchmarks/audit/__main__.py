@@ -4,17 +4,29 @@ import argparse
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from typing import Any
 
-from benchmarks.audit.cases import Case, textbook_cases
-from benchmarks.audit.field_cases import FIELD_FAMILIES, FieldCase, field_cases
+from benchmarks.audit import exports, functions, hostile, outside, relative
+from benchmarks.audit.cases import textbook_cases
+from benchmarks.audit.field_cases import FIELD_FAMILIES, field_cases
 from benchmarks.audit.field_judge import try_field
 from benchmarks.audit.generator import FAMILY_WEIGHTS, generated_cases
-from benchmarks.audit.trial import Outcome, try_case
+from benchmarks.audit.trial import AnyCase, Outcome, try_case
 
 PROVEN_SHARE = 0.98  # Of the textbook formulas, with the default settings.
-FAMILIES = ["textbook", "methods", *FAMILY_WEIGHTS, *FIELD_FAMILIES]
+# The function that tries a case, by its family.
+TRIALS: dict[str, Callable[[Any], Outcome]] = {
+    **dict.fromkeys(["textbook", "methods", *FAMILY_WEIGHTS], try_case),
+    **dict.fromkeys(FIELD_FAMILIES, try_field),
+    relative.FAMILY: relative.try_case,
+    hostile.FAMILY: hostile.try_case,
+    functions.FAMILY: functions.try_case,
+    **dict.fromkeys(outside.FAMILIES, outside.try_case),
+    **dict.fromkeys(exports.FAMILIES, exports.try_case),
+}
+FAMILIES = list(TRIALS)
 
 
 def parse_flags() -> argparse.Namespace:
@@ -23,6 +35,9 @@ def parse_flags() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="another seed gives other formulas and methods")
     parser.add_argument("--generated", type=int, default=3000, help="how many formulas to generate")
     parser.add_argument("--fields", type=int, default=300, help="how many more, in two and three variables")
+    parser.add_argument(
+        "--others", type=int, default=120, help="of each: relative, hostile, functions, outside networks and exports"
+    )
     parser.add_argument("--family", nargs="+", choices=FAMILIES, help="methods: the textbook, by other methods")
     parser.add_argument("--case", nargs="+", metavar="ID", help="only these cases, such as textbook-7")
     parser.add_argument("--match", default="", metavar="TEXT", help="only formulas that contain this")
@@ -31,9 +46,11 @@ def parse_flags() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def chosen_cases(flags: argparse.Namespace) -> list[Case | FieldCase]:
-    every: list[Case | FieldCase] = [*textbook_cases(flags.seed), *generated_cases(flags.generated, flags.seed)]
+def chosen_cases(flags: argparse.Namespace) -> list[AnyCase]:
+    every: list[AnyCase] = [*textbook_cases(flags.seed), *generated_cases(flags.generated, flags.seed)]
     every += field_cases(flags.fields, flags.seed)
+    for module in (relative, hostile, functions, outside, exports):
+        every += module.cases(flags.others, flags.seed)
     cases = [
         case
         for case in every
@@ -43,11 +60,11 @@ def chosen_cases(flags: argparse.Namespace) -> list[Case | FieldCase]:
     return cases[slice(*(int(part) if part else None for part in flags.slice.split(":")))]
 
 
-def try_any(case: Case | FieldCase) -> Outcome:
-    return try_field(case) if isinstance(case, FieldCase) else try_case(case)
+def try_any(case: AnyCase) -> Outcome:
+    return TRIALS[case.family](case)
 
 
-def outcomes_of(cases: list[Case | FieldCase], jobs: int) -> Iterator[Outcome]:
+def outcomes_of(cases: list[AnyCase], jobs: int) -> Iterator[Outcome]:
     if jobs == 1:
         yield from map(try_any, cases)
         return
@@ -76,11 +93,11 @@ def print_summary(outcomes: list[Outcome]) -> None:
         rows = {f"{'FALSE: ' * finding.false}{finding.kind}" for finding in outcome.findings}
         rows |= {"cases", *["proven"] * outcome.proven, *["cases with a false number"] * is_false(outcome)}
         counts.update((row, family) for row in rows for family in (outcome.case.family, "all"))
-    families = [family for family in [*FAMILIES, "all"] if counts["cases", family]]
     leading = ["cases", "proven", "cases with a false number"]
-    print("\n| | " + " | ".join(families) + " |\n" + "|---" * (len(families) + 1) + "|")
-    for row in leading + sorted({row for row, _ in counts} - set(leading)):
-        print(f"| {row} | " + " | ".join(str(counts[row, family]) for family in families) + " |")
+    columns = leading + sorted({kind for kind, _ in counts} - set(leading))
+    print("\n| | " + " | ".join(columns) + " |\n" + "|---" * (len(columns) + 1) + "|")
+    for family in (family for family in [*FAMILIES, "all"] if counts["cases", family]):
+        print(f"| {family} | " + " | ".join(str(counts[kind, family]) for kind in columns) + " |")
 
 
 def is_false(outcome: Outcome) -> bool:

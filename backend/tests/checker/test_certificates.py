@@ -103,3 +103,16 @@ def test_a_claim_beyond_the_checker_is_refused_with_the_reason(settings, reason)
 
 def test_a_network_from_elsewhere_is_checked_too():
     assert approxlab.measure_network(shallow("relu", [1], [0], [1]), "x^2").check().result == "proven"
+
+
+def test_a_decimal_keeps_the_digits_that_a_float_would_lose():
+    fit = approxlab.approximate("1e20(1.00000000000000000001 - 1)x", width=1)
+    assert fit.network([0.5]) == pytest.approx(0.5)
+    assert "1.00000000000000000001" in certificate_of(fit)["formula"]
+    assert_checks(fit)
+
+
+def test_a_floor_that_rests_on_a_tip_between_two_floats_is_left_out():
+    fit = approxlab.approximate("abs(x^2 - 2)^0.1", domain=(0, 3))
+    assert "floor" not in certificate_of(fit)
+    assert_checks(fit)

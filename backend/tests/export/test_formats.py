@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from dataclasses import replace
 
 import numpy as np
 import onnx
@@ -33,10 +32,9 @@ def test_every_format_in_the_catalog_is_written_and_no_other():
         exported("fortran")
 
 
-def test_a_format_may_require_a_target(monkeypatch):
-    monkeypatch.setitem(FORMATS, "c", replace(FORMATS["c"], target="required"))
-    with pytest.raises(Refusal, match="Give a target"):
-        exported("c")
+def test_a_format_may_require_a_target():
+    with pytest.raises(Refusal, match="Give one as its target"):
+        exported("certificate")
 
 
 @pytest.mark.parametrize("name", NAMES)

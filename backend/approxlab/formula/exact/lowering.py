@@ -1,11 +1,10 @@
 """Every operation of a formula, written in the primitives of `program.py`.
 
-Precision is cheap here, so a definition need not avoid cancellation. A number means its shortest decimal: 0.1 is 1/10.
+Precision is cheap here, so a definition need not avoid cancellation. A number means its decimal: 0.1 is 1/10.
 """
 
 import operator
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from functools import reduce
 
 from approxlab.formula.exact.program import Program, Step, Term
@@ -24,7 +23,7 @@ def _lowered(node: Node, program: Program, places: dict[str, int]) -> Term:
             return program.term(Step("pi")) * (2 if node.symbol == "τ" else 1)
         if node.symbol == "e":
             return _exp(program.number(1))
-        return program.number(*Decimal(repr(node.value)).as_integer_ratio())
+        return program.number(*node.decimal.as_integer_ratio())
     return DEFINITIONS[node.operation](*[_lowered(each, program, places) for each in node.arguments])
 
 

@@ -228,7 +228,7 @@ class _Parser(Reader):
         match token.kind:
             case "number":
                 sort = Sort.CONDITION if token.word in TRUTH else Sort.WHOLE if token.text.isdigit() else Sort.REAL
-                return self.sorts.mark(Number(float(token.text)), sort)
+                return self.sorts.mark(_number(token), sort)
             case "constant":
                 return libraries.CONSTANTS.get(token.text) or Number(*CONSTANTS[token.text])
             case "variable":
@@ -294,3 +294,11 @@ class _Parser(Reader):
                 case Apply("lambda", (_, body)):  # The whole function is in brackets.
                     return body
         return items[0] if len(items) == 1 else apply("list", *items)
+
+
+def _number(token: Token) -> Number:
+    """Working exactly with a far larger exponent would take too long."""
+    exponent = token.text.lower().partition("e")[2].lstrip("+-0")
+    if len(exponent) > 3 and not float(token.text):
+        raise token.refusal("This number is too small", "Keep its exponent above −1000.")
+    return Number.typed(token.text) if len(exponent) <= 3 else Number(float(token.text))
