@@ -4,15 +4,11 @@
 >>> fit.proven_sup, fit.network([0.25, 0.5]), fit.plot()
 """
 
-from approxlab.library import networks
 from approxlab.library.calls import approximate, error_curve
+from approxlab.library.networks import load_network, measure_network
 from approxlab.library.results import Approximation, ErrorCurve, Measurement
 from approxlab.refusal import Refusal
 from approxlab.released import keep_old_paths
-from approxlab.runtime.threads import isolated
-
-load_network = isolated()(networks.load_network)
-measure_network = isolated()(networks.measure_network)
 
 __all__ = [
     "Approximation",

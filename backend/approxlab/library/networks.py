@@ -15,10 +15,11 @@ from approxlab.library.targets import Domain, TargetLike, given
 from approxlab.limits import LIMITS
 from approxlab.operations import experiment
 from approxlab.refusal import Refusal
-from approxlab.runtime.threads import one_thread
+from approxlab.runtime.threads import isolated
 from approxlab.runtime.validation import Norm, validated
 
 
+@isolated()
 def load_network(model: Any, /, *, output: int | None = None) -> NetworkSpec:
     """Read a fully connected network. Scaling and batch normalisation are folded into its weights.
 
@@ -34,8 +35,7 @@ def load_network(model: Any, /, *, output: int | None = None) -> NetworkSpec:
         Refusal: If the model holds anything else, which it names, or if it and our network differ by more than
             rounding at any point tried. A pickle is never opened.
     """
-    with one_thread():
-        imported = _imported(model, output)
+    imported = _imported(model, output)
     if output is None and imported.outputs > 1:
         raise Refusal(
             f"The network has {imported.outputs:,} outputs. Choose one, as in load_network(model, output=0).", "output"
@@ -43,6 +43,7 @@ def load_network(model: Any, /, *, output: int | None = None) -> NetworkSpec:
     return imported.network
 
 
+@isolated()
 def measure_network(
     network: Any,
     target: TargetLike,
@@ -70,8 +71,7 @@ def measure_network(
     network = load_network(network)
     source = given(target, domain, network.built.dimension)
     request = validated(MeasureRequest, {"target": source.fields, "network": network, "norm": norm, "view": view or {}})
-    with one_thread():
-        return Measurement.model_construct(**as_given(dict(experiment.measure(request)), source))
+    return Measurement.model_construct(**as_given(dict(experiment.measure(request)), source))
 
 
 def _imported(model: Any, output: int | None) -> Imported:

@@ -13,16 +13,10 @@ from approxlab.web.computing import answered
 from approxlab.web.examples import REFUSALS, TENT
 
 router = APIRouter()
+CLAIM = {"formula": "sin(pi*x1)", "domain": [[0, 1]], "network": TENT, "bound": 0.25}
 CERTIFICATE = {
     "schema": {"type": "object"},
-    "example": {
-        "format": "approxlab-certificate",
-        "version": 1,
-        "formula": "sin(pi*x1)",
-        "domain": [[0, 1]],
-        "network": TENT,
-        "bound": 0.25,
-    },
+    "examples": {"tent": {"value": {"format": "approxlab-certificate", "version": 1, **CLAIM}}},
 }
 
 
