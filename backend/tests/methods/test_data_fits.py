@@ -80,3 +80,9 @@ def test_every_point_can_be_asked_for():
     request = {"target": {"points": {"x": x, "y": np.sin(x)}}, "activation": "identity"}
     assert len(approximate(request).plot.x) < 5_000
     assert approximate(request, view={"all_points": True}).plot.x == x.tolist()
+
+
+def test_inputs_one_float_apart_are_fitted():
+    x = np.random.default_rng(0).uniform(-3, 5, 30)
+    x = np.concatenate([x, np.nextafter(x[:10], 9)])
+    assert approximate((x, np.abs(x - 1)), width=5).errors.sup < 1e-6

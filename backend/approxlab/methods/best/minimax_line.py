@@ -109,6 +109,9 @@ def minimax_line_for_data(data: Data, scaling: Scaling, pieces: int) -> tuple[Br
     # Very many points are pooled into runs, each standing at its middle with its whole range.
     starts = np.unique(np.linspace(0, len(x), MOST_POINTS, endpoint=False).astype(int))
     u = scaling.u((x[starts] + x[np.append(starts[1:], len(x)) - 1]) / 2)
+    # Scaling can round neighbouring floats to one place, so those are pooled too.
+    u, distinct = np.unique(u, return_index=True)
+    starts = starts[distinct]
     low, high = (
         scaling.scaled(np.minimum.reduceat(lowest, starts)),
         scaling.scaled(np.maximum.reduceat(highest, starts)),
