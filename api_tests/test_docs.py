@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from approxlab.formula import read_formula
 from approxlab.lessons import read_lesson
 from approxlab.lessons.checking import faults_of_step
 from approxlab.lessons.page import CONTROLS, PARTS
 from approxlab.lessons.settings import StepSettings
 from approxlab.limits import LIMITS
+from approxlab.reading import read_formula
 from approxlab.web.settings import Settings
 
 ROOT = Path(__file__).parents[1]

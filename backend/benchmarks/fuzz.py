@@ -15,7 +15,7 @@ STAGES = ["formulas", "tables", "certificates", "schema", "requests"]
 def fuzz_reader(stage: str, seconds: int, seed: int) -> None:
     import atheris
 
-    with atheris.instrument_imports(include=["approxlab.formula", "approxlab.tables", "approxlab.checker"]):
+    with atheris.instrument_imports(include=["approxlab.reading", "approxlab.tables", "approxlab.checker"]):
         from benchmarks import nonsense
     check, samples = nonsense.READERS[stage]
     corpus = tempfile.mkdtemp()

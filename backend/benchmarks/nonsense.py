@@ -11,11 +11,11 @@ import numpy as np
 from pydantic_core import to_json
 
 from approxlab import checker
-from approxlab.formula import read_formula
-from approxlab.formula.operations import FUNCTIONS
 from approxlab.methods import METHODS
 from approxlab.model.activations import NAMED
+from approxlab.reading import read_formula
 from approxlab.refusal import Refusal
+from approxlab.rigorous.operations import FUNCTIONS
 from approxlab.tables import read_table
 from approxlab.targets.presets import PRESETS
 

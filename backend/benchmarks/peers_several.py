@@ -19,7 +19,7 @@ from sklearn.neural_network import MLPRegressor
 
 import approxlab
 from approxlab.arrays import Array
-from approxlab.measure.verdict import score
+from approxlab.measure.measuring import score
 from approxlab.methods.best import best_network
 from approxlab.methods.best.options import Effort
 from approxlab.model.activations import NAMED

@@ -6,7 +6,7 @@ import numpy as np
 
 import approxlab
 from approxlab.measure.on_field import score
-from approxlab.measure.proofs.several import prove_on_field
+from approxlab.measure.proofs.box_search import prove_on_field
 from approxlab.targets.build import from_formula
 from approxlab.targets.field import Field
 from benchmarks.common import median, print_table, timed

@@ -18,7 +18,7 @@ from sklearn.neural_network import MLPRegressor
 
 import approxlab
 from approxlab.contract.networks import NetworkSpec
-from approxlab.formula import read_formula
+from approxlab.reading import read_formula
 from benchmarks.common import print_table, timed, unseen
 
 MARGIN, SAMPLES, TIMEOUT_SECONDS = 1.02, 100_000, 15

@@ -17,7 +17,7 @@ RELEASED = {
     "approxlab.experiment": "measure",
     "approxlab.export": "export",
     "approxlab.formula": "read_formula",
-    "approxlab.formula.operations": "FUNCTIONS",
+    "approxlab.rigorous.operations": "FUNCTIONS",
     "approxlab.lessons": "Lesson lessons read_lesson",
     "approxlab.limits": "LIMITS",
     "approxlab.measure.errors": "survey",

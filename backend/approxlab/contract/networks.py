@@ -11,7 +11,7 @@ from approxlab.arrays import Array
 from approxlab.limits import LIMITS
 from approxlab.model.activations import NAMED, Activation, typed_activation
 from approxlab.model.network import Layer, Network
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Refusal, blamed_on
 from approxlab.runtime.threads import usual_float_errors
 from approxlab.runtime.validation import Input, Numbers

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, field_validator
 
 from approxlab.limits import LIMITS
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Refusal
 from approxlab.runtime.validation import Input
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from approxlab.contract.requests import TargetSpec
-from approxlab.formula import ambiguity
 from approxlab.model.activations import Activation
+from approxlab.reading import ambiguity
 from approxlab.refusal import Notice, blamed_on
 from approxlab.targets.build import AnyTarget, from_formula, from_points, from_preset, with_notices
 from approxlab.targets.data import Data

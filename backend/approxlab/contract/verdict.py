@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from approxlab.measure.consistency import Claims
 from approxlab.measure.errors import Errors
-from approxlab.present.numbers import about, at_least, at_most, counted
+from approxlab.number_text import about, at_least, at_most, counted
 from approxlab.refusal import Notice
 
 NORM_NAMES = {"sup": "worst error", "l2": "RMS error", "l1": "mean error", "relative": "relative error"}

@@ -12,7 +12,7 @@ from approxlab.export.header import header_lines
 from approxlab.export.table import Row, table_of
 from approxlab.model.activations import IDENTITY
 from approxlab.model.network import Layer, Network
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 
 COMMENT_WIDTH, NUMBERS_IN_A_LINE = 110, 4
 DECLARATION = "double f(const double *x);\n"

@@ -12,20 +12,21 @@ from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.targets import target_of
 from approxlab.export.checkable import beyond_checker, require_checkable_network, require_checkable_target
 from approxlab.export.context import Context
-from approxlab.formula import Formula, read_formula
-from approxlab.formula.exact.precision import Undecided, Undefined
-from approxlab.formula.exact.values import ball_at
 from approxlab.formula.render import as_text
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
 from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.floors import witnesses
 from approxlab.measure.floors.single_layer import floor_of
-from approxlab.measure.verdict import assess
+from approxlab.measure.measuring import assess
 from approxlab.model.activations import STEP
 from approxlab.model.network import Network
-from approxlab.present.numbers import at_least, at_most
+from approxlab.number_text import at_least, at_most
 from approxlab.present.view import PlotView
+from approxlab.reading import read_formula
 from approxlab.refusal import Refusal
+from approxlab.rigorous.exact.precision import Undecided, Undefined
+from approxlab.rigorous.exact.values import ball_at
+from approxlab.rigorous.formula import Formula
 from approxlab.targets.curve import Curve
 from approxlab.targets.kinds import as_curve, as_function
 from approxlab.targets.variables import variables_over

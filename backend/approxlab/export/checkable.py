@@ -7,17 +7,18 @@ import numpy as np
 
 from approxlab import checker
 from approxlab.arrays import Array
-from approxlab.formula import Formula, evaluate
-from approxlab.formula.exact.lowering import lowered
-from approxlab.formula.exact.precision import precision
-from approxlab.formula.exact.values import POINT_BITS
-from approxlab.formula.singularities.singularity import Singularities
 from approxlab.formula.tree import Apply, Node
 from approxlab.measure.floors.segments import hardest_segments
 from approxlab.model.activations import RELU, STEP
 from approxlab.model.network import Network
-from approxlab.present.numbers import about
+from approxlab.number_text import about
 from approxlab.refusal import Refusal
+from approxlab.rigorous import evaluate
+from approxlab.rigorous.exact.lowering import lowered
+from approxlab.rigorous.exact.precision import precision
+from approxlab.rigorous.exact.values import POINT_BITS
+from approxlab.rigorous.formula import Formula
+from approxlab.rigorous.singularities.singularity import Singularities
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
 from approxlab.targets.kinds import ByKind

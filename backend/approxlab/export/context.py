@@ -9,7 +9,7 @@ from approxlab.arrays import Array
 from approxlab.contract.requests import ExportRequest, TargetSpec
 from approxlab.contract.targets import target_of
 from approxlab.model.network import Network
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Refusal
 from approxlab.runtime.validation import Norm
 

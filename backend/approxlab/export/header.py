@@ -11,14 +11,14 @@ from approxlab.contract.verdict import known_of
 from approxlab.export.context import Context
 from approxlab.export.rounding import OWN_SLACK, TABLE_SHARE, layers_rounding, table_rounding
 from approxlab.export.table import Row
-from approxlab.formula.enclosures.interval import LIBRARY_ULPS
 from approxlab.measure.consistency import Claims, vetted
+from approxlab.measure.measuring import assess
 from approxlab.measure.relative.zeros import range_on, require_no_zero
-from approxlab.measure.verdict import assess
 from approxlab.model.network import Network
-from approxlab.present.numbers import about, at_most
+from approxlab.number_text import about, at_most
 from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal
+from approxlab.rigorous.enclosures.interval import LIBRARY_ULPS
 from approxlab.targets.curve import Curve
 
 TITLES = {"sup": "Worst error |f - g|", "relative": "Worst relative error |f - g|/|g|"}

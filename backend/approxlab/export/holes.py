@@ -7,10 +7,10 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.export.context import Context
 from approxlab.export.patches import patches_of
-from approxlab.formula.enclosures.interval import Interval
 from approxlab.model.network import Layer, Network
-from approxlab.present.numbers import about, at_least
+from approxlab.number_text import about, at_least
 from approxlab.refusal import Refusal
+from approxlab.rigorous.enclosures.interval import Interval
 
 # Empirical: a node's input is cut into this many cells to find the range of its output.
 CELLS = 64

@@ -14,12 +14,12 @@ from numpy.polynomial import Chebyshev, Polynomial
 
 from approxlab.arrays import EPS, Array, Mask
 from approxlab.export.primitives import Rewrites, primitive_tree
-from approxlab.formula import Formula
-from approxlab.formula.periods import period_of
-from approxlab.formula.reading.derived import minus
-from approxlab.formula.singularities.isolation import isolate_singularities
 from approxlab.formula.tree import Node, Variable, apply
 from approxlab.model.activations import Activation
+from approxlab.reading.derived import minus
+from approxlab.rigorous.formula import Formula
+from approxlab.rigorous.periods import period_of
+from approxlab.rigorous.singularities.isolation import isolate_singularities
 
 # Empirical. A formula that is this close to the activation, relative to its size nearby, is left alone.
 TOLERANCE = 1e-13

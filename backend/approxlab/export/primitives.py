@@ -8,12 +8,12 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import islice
 
-from approxlab.formula.operations import UNDER_HALF
-from approxlab.formula.reading.derived import minus
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
 from approxlab.limits import LIMITS
 from approxlab.model.activations import Activation
+from approxlab.reading.derived import minus
 from approxlab.refusal import Refusal
+from approxlab.rigorous.operations import UNDER_HALF
 
 Z = Variable("z")
 

@@ -15,13 +15,13 @@ from approxlab.export.graph import STANDARD
 from approxlab.export.patches import patches_of
 from approxlab.export.primitives import Z, primitive_tree
 from approxlab.export.table import Row
-from approxlab.formula import evaluate
-from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.enclosures.interval import TINY, Interval
-from approxlab.formula.enclosures.series import Series
 from approxlab.formula.tree import Apply, Node
 from approxlab.model.activations import IDENTITY, RELU, Activation
 from approxlab.model.network import Layer, Network
+from approxlab.rigorous import evaluate
+from approxlab.rigorous.enclosures.balls import Balls
+from approxlab.rigorous.enclosures.interval import TINY, Interval
+from approxlab.rigorous.enclosures.series import Series
 
 # Derived. A row's value is at most |f| and is rounded once. Its other term is at most 2|f|, and is rounded three times.
 # With the sum's rounding, that is eight roundings of EPS/2, and one more covers their products.

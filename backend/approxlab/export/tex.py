@@ -10,10 +10,10 @@ from approxlab.arrays import Array
 from approxlab.export.context import NO_CONTEXT, Context
 from approxlab.export.patches import Patch, Patches, find_patches
 from approxlab.export.primitives import Rewrites, Z, primitive_tree
-from approxlab.formula.reading.derived import minus
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
 from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.network import Network
+from approxlab.reading.derived import minus
 from approxlab.refusal import Refusal
 
 MOST_TERMS = 20_000  # Empirical: nobody reads more.

@@ -13,7 +13,7 @@ from numpy.polynomial import Chebyshev, Polynomial
 from numpy.typing import ArrayLike
 from scipy.special import bernoulli, erfcx
 
-from approxlab.formula.enclosures.special import ERFC_VANISHES
+from approxlab.rigorous.enclosures.special import ERFC_VANISHES
 
 # ONNX's numbers for its element types.
 FLOAT, BOOL, DOUBLE = 1, 9, 11

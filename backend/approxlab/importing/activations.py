@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from functools import cache, partial
 
-from approxlab.formula.reading.derived import DERIVED, PI, minus
 from approxlab.formula.render import as_text
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
 from approxlab.model.activations import LEAK, NAMED, Activation, typed_activation
+from approxlab.reading.derived import DERIVED, PI, minus
 from approxlab.refusal import Refusal
 
 Z = Variable("z")

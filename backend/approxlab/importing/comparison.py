@@ -14,7 +14,7 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.importing.signals import FoldedLayer, Signal
 from approxlab.model.network import Layer, Network
-from approxlab.present.numbers import about
+from approxlab.number_text import about
 from approxlab.refusal import Refusal
 
 # How many points are tried at an ordinary size, and as many again from tiny to huge.

@@ -13,7 +13,7 @@ from approxlab.importing.external_data import Companions, attach_weights
 from approxlab.importing.own_export import own_network
 from approxlab.importing.scikit_learn import read_estimator
 from approxlab.limits import LIMITS
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Notice, Refusal
 from approxlab.runtime.validation import validated
 

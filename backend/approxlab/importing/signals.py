@@ -15,7 +15,7 @@ from approxlab.importing.activations import Z, split
 from approxlab.limits import LIMITS
 from approxlab.model.activations import IDENTITY
 from approxlab.model.network import Layer, Network
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Refusal
 
 # No activation in common use comes near this size. The longest, GELU by tanh, has about 20 parts.

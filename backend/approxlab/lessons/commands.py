@@ -8,7 +8,7 @@ from approxlab.lessons.checking import faults_of
 from approxlab.lessons.folder import Folder
 from approxlab.lessons.library import Library
 from approxlab.lessons.marking import rows_for, write_marks
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 
 
 def check_lessons(path: Path) -> int:

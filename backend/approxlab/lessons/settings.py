@@ -9,11 +9,11 @@ from typing import Annotated, Any, TypeVar, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError
 
 from approxlab.contract.requests import ApproximateRequest
-from approxlab.formula import read_formula
 from approxlab.lessons.format import Relation
 from approxlab.lessons.wording import quoted, unknown
 from approxlab.methods import method_named
 from approxlab.operations.tasks import DEFAULT_WIDTH
+from approxlab.reading import read_formula
 from approxlab.refusal import Refusal
 from approxlab.runtime.validation import validated
 from approxlab.targets.presets import PRESETS

@@ -10,7 +10,7 @@ from typing import Any, SupportsComplex, SupportsFloat
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Refusal
 
 Function = Callable[..., Any]

@@ -17,8 +17,8 @@ from approxlab.contract.requests import ExportRequest, FormatName
 from approxlab.export import export
 from approxlab.library import figures, verdict
 from approxlab.library.drawable import Drawable, drawable
+from approxlab.number_text import counted
 from approxlab.operations.checking import Check, check
-from approxlab.present.numbers import counted
 from approxlab.refusal import Refusal
 from approxlab.runtime.threads import isolated, usual_float_errors
 from approxlab.runtime.validation import validated

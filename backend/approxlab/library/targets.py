@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from approxlab.arrays import Array
 from approxlab.contract.requests import TargetSpec
 from approxlab.contract.targets import SampledSpec
-from approxlab.formula import read_formula
 from approxlab.library.functions import Function, arguments_of, calling_for
 from approxlab.library.sampling import sample
 from approxlab.library.tracing import Untraceable, traced
 from approxlab.limits import LIMITS
+from approxlab.reading import read_formula
 from approxlab.refusal import Refusal, blamed_on
 from approxlab.runtime.validation import validated
 from approxlab.targets.domain import check_interval

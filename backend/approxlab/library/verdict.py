@@ -2,7 +2,7 @@
 
 from approxlab.contract.replies import CurvePoint, ErrorCurve, Measurement
 from approxlab.contract.verdict import NORM_NAMES, cautions
-from approxlab.present.numbers import about, counted
+from approxlab.number_text import about, counted
 
 # With the rest of its sentence, a formula of this length fits a notebook's line or two.
 LONGEST_FORMULA = 70

@@ -19,7 +19,7 @@ from approxlab.measure.errors.worst_point import top_near
 from approxlab.measure.proofs.affine_forms import plane_of
 from approxlab.model.exact_values import exact_values
 from approxlab.model.network import Network
-from approxlab.present.numbers import about
+from approxlab.number_text import about
 from approxlab.present.plot import Plot
 from approxlab.refusal import Notice, Refusal
 from approxlab.targets.kinds import as_curve

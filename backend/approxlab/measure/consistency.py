@@ -6,7 +6,7 @@ These numbers come from independent code, so a fault in one shows here. A number
 from dataclasses import dataclass, replace
 
 from approxlab.measure.assessment import Floor, Guarantee, Score
-from approxlab.present.numbers import about
+from approxlab.number_text import about
 from approxlab.refusal import Notice
 
 NORMS = {"sup": "worst", "l2": "root mean square", "l1": "mean", "relative": "worst relative"}

@@ -11,9 +11,9 @@ from approxlab.measure.errors import Errors, survey
 from approxlab.measure.errors.field import Estimate, estimate, searched_widely, with_suspects
 from approxlab.measure.errors.float32 import precision_of
 from approxlab.measure.floors.segments import hardest_segments
+from approxlab.measure.proofs.box_search import LOOSEST, TIGHT_AXES, FieldProof, prove_on_field
 from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN
 from approxlab.measure.proofs.obstacles import notices_of
-from approxlab.measure.proofs.several import LOOSEST, TIGHT_AXES, FieldProof, prove_on_field
 from approxlab.model.network import Network
 from approxlab.present.field_plot import slice_of
 from approxlab.present.view import PlotView

@@ -2,7 +2,7 @@
 
 import math
 
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import unreachable
 
 HUGE = 1e300  # Derived: counts are capped here, just short of the largest float64, so that they stay finite.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from approxlab.measure.assessment import Guarantee
 from approxlab.model.activations import Activation
-from approxlab.present.numbers import at_most, counted
+from approxlab.number_text import at_most, counted
 from approxlab.targets.target import Kind
 
 

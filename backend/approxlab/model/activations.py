@@ -12,16 +12,17 @@ from numpy.polynomial import Polynomial
 from scipy.special import ndtr
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula import Formula, read_formula
-from approxlab.formula.enclosures.series import Series
-from approxlab.formula.polynomials import as_polynomial
-from approxlab.formula.singularities.isolation import FIRST_CELLS, isolate_singularities
-from approxlab.formula.singularities.repair import Repair
-from approxlab.formula.singularities.repaired import Repaired
-from approxlab.formula.singularities.singularity import Singularities
-from approxlab.formula.singularities.soundness import refuse_poles
 from approxlab.model.tabulated import Tabulated
+from approxlab.reading import read_formula
 from approxlab.refusal import Refusal
+from approxlab.rigorous.enclosures.series import Series
+from approxlab.rigorous.formula import Formula
+from approxlab.rigorous.polynomials import as_polynomial
+from approxlab.rigorous.singularities.isolation import FIRST_CELLS, isolate_singularities
+from approxlab.rigorous.singularities.repair import Repair
+from approxlab.rigorous.singularities.repaired import Repaired
+from approxlab.rigorous.singularities.singularity import Singularities
+from approxlab.rigorous.singularities.soundness import refuse_poles
 
 LEAK = 0.01  # The leaky ReLU's slope left of 0, by the usual convention.
 # An activation is examined for |z| up to these three distances. Empirical: every node sees inputs as large as the

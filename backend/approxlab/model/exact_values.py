@@ -7,11 +7,11 @@ import numpy as np
 from flint import arb, arb_mat
 
 from approxlab.arrays import Array
-from approxlab.formula.exact.points import Points
-from approxlab.formula.exact.precision import Undecided, Undefined, precision
-from approxlab.formula.exact.values import ACCURATE_BITS, SMALLEST_FLOAT
 from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.network import Network
+from approxlab.rigorous.exact.points import Points
+from approxlab.rigorous.exact.precision import Undecided, Undefined, precision
+from approxlab.rigorous.exact.values import ACCURATE_BITS, SMALLEST_FLOAT
 
 # Tried in turn. The last holds the exact sum of any two floats, with room to spare.
 BITS = (256, 4_096)

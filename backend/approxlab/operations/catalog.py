@@ -8,11 +8,11 @@ from pydantic import BaseModel, Field
 
 from approxlab.arrays import Array
 from approxlab.contract.formats import FORMATS, Use
-from approxlab.formula import read_formula
 from approxlab.limits import LIMITS, Limits
 from approxlab.methods import METHODS
 from approxlab.methods.method import Depth, Method, Widths
 from approxlab.model.activations import NAMED, Activation, typed_activation
+from approxlab.reading import read_formula
 from approxlab.targets.presets import PRESETS, Preset
 from approxlab.targets.target import Kind
 

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from approxlab import checker
-from approxlab.formula.exact.precision import precision
+from approxlab.rigorous.exact.precision import precision
 
 
 class Check(BaseModel):

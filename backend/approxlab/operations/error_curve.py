@@ -11,8 +11,8 @@ from approxlab.limits import LIMITS
 from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.errors import Errors
 from approxlab.measure.floors.single_layer import floor_for
+from approxlab.measure.measuring import true_errors
 from approxlab.measure.size import size_of
-from approxlab.measure.verdict import true_errors
 from approxlab.methods.method import Method, Task
 from approxlab.operations.sampled import build, given_to, score
 from approxlab.operations.tasks import task_for

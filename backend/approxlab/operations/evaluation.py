@@ -4,10 +4,10 @@ import numpy as np
 
 from approxlab.contract.replies import Alternative, Reading, Values
 from approxlab.contract.requests import EvaluateRequest, FormulaRequest
-from approxlab.formula import ambiguity, interpretations, read_formula
 from approxlab.formula.render import as_mathml
 from approxlab.limits import LIMITS
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
+from approxlab.reading import ambiguity, interpretations, read_formula
 from approxlab.refusal import Refusal, blamed_on
 
 

@@ -8,23 +8,23 @@ from approxlab.contract.replies import Approximation, Measurement, TargetSummary
 from approxlab.contract.requests import ApproximateRequest, MeasureRequest, TargetSpec, View
 from approxlab.contract.targets import target_of
 from approxlab.contract.verdict import Purpose, Verdict
-from approxlab.formula import read_formula
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
 from approxlab.measure.consistency import Asked, Claims, vetted
 from approxlab.measure.floors.single_layer import floor_for
+from approxlab.measure.measuring import true_errors
 from approxlab.measure.on_data import as_details
 from approxlab.measure.relative.zeros import require_no_zero
 from approxlab.measure.size import size_of
-from approxlab.measure.verdict import true_errors
 from approxlab.methods.method import Fit, Method, Task
 from approxlab.model.network import Network
 from approxlab.model.size import weights_in
+from approxlab.number_text import counted
 from approxlab.operations.sampled import assess, build
 from approxlab.operations.tasks import task_for
 from approxlab.present.layers import layers_of
-from approxlab.present.numbers import counted
 from approxlab.present.typeset import paragraphs_as_html
+from approxlab.reading import read_formula
 from approxlab.refusal import Refusal, blamed_on
 from approxlab.targets.target import Target
 from approxlab.targets.variables import variables_over

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from approxlab.measure import verdict as measuring
+from approxlab.measure import measuring
 from approxlab.measure.assessment import Assessment, Score
 from approxlab.measure.errors import Errors
 from approxlab.methods.method import Fit, Method, Task
 from approxlab.model.network import Network
-from approxlab.present.numbers import about, counted
+from approxlab.number_text import about, counted
 from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal, unreachable
 from approxlab.targets.data import Data

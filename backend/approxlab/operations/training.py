@@ -8,7 +8,7 @@ import numpy as np
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.replies import Snapshot
 from approxlab.contract.requests import TrainRequest
-from approxlab.measure.verdict import score
+from approxlab.measure.measuring import score
 from approxlab.methods import train
 from approxlab.methods.method import Task
 from approxlab.operations.tasks import task_for

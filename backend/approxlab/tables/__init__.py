@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from approxlab.limits import LIMITS
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Notice, Refusal
 from approxlab.tables.cells import sheet_of_text
 from approxlab.tables.columns import Column, Conventions, columns_of

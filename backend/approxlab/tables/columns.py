@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Notice, Refusal
 from approxlab.tables.dates import DateOrder, days_of, hours_of, months_of, on_an_axis
 from approxlab.tables.layout import Block

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile, zip_longest
 
 from approxlab.limits import LIMITS
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Notice, Refusal
 from approxlab.tables.headers import is_comment, names_of
 from approxlab.tables.sheet import MOST_QUOTED, Sheet, StoredNumber, lines_named

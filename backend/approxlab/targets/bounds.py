@@ -11,11 +11,11 @@ from functools import cached_property
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask, meets_any
-from approxlab.formula.enclosures.interval import TINY
-from approxlab.formula.singularities.growth import Approaches
-from approxlab.formula.singularities.isolation import SingularIntervals
-from approxlab.formula.singularities.repaired import Repaired
-from approxlab.formula.singularities.singularity import Singularity
+from approxlab.rigorous.enclosures.interval import TINY
+from approxlab.rigorous.singularities.growth import Approaches
+from approxlab.rigorous.singularities.isolation import SingularIntervals
+from approxlab.rigorous.singularities.repaired import Repaired
+from approxlab.rigorous.singularities.singularity import Singularity
 from approxlab.targets.cells import Cells
 from approxlab.targets.regularity import ENDLESS, Sizes
 from approxlab.targets.zone_bounds import ZoneBounds, is_unbounded, zone_bounds

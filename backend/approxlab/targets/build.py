@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from approxlab.formula import read_formula
+from approxlab.reading import read_formula
 from approxlab.refusal import Notice, Refusal, blamed_on
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data, data_of

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices, Mask, subdivide
-from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.singularities.repaired import Repaired
+from approxlab.rigorous.enclosures.balls import Balls
+from approxlab.rigorous.singularities.repaired import Repaired
 
 ORDER = 4  # Bounds on g″ need two orders more.
 

@@ -7,11 +7,11 @@ from typing import Protocol
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask, subdivide
-from approxlab.formula import Formula
-from approxlab.formula.enclosures.series import Series
-from approxlab.formula.singularities.isolation import SingularIntervals
-from approxlab.formula.singularities.soundness import require_defined
 from approxlab.refusal import Notice
+from approxlab.rigorous.enclosures.series import Series
+from approxlab.rigorous.formula import Formula
+from approxlab.rigorous.singularities.isolation import SingularIntervals
+from approxlab.rigorous.singularities.soundness import require_defined
 from approxlab.targets.prominence import prominence
 from approxlab.targets.regularity import Regularity
 from approxlab.targets.target import FunctionTarget

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from approxlab.arrays import Array, Mask
-from approxlab.formula import Formula
 from approxlab.refusal import Notice, Refusal
+from approxlab.rigorous.formula import Formula
 from approxlab.targets.domain import check_interval
 from approxlab.targets.observations import Observations, check_values, held_out_of
 from approxlab.targets.target import FunctionTarget

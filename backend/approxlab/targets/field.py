@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula import Formula
-from approxlab.formula.enclosures.interval import Interval
-from approxlab.formula.on_boxes import OnBoxes
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
+from approxlab.rigorous.enclosures.interval import Interval
+from approxlab.rigorous.formula import Formula
+from approxlab.rigorous.on_boxes import OnBoxes
 from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.hidden_peaks import spike_points
 from approxlab.targets.narrow_features import feature_points

@@ -11,9 +11,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 from approxlab.arrays import Array
-from approxlab.formula import Formula, evaluate
-from approxlab.formula.enclosures.series import Series
 from approxlab.formula.tree import Apply, Node, Number, apply, walk
+from approxlab.rigorous import evaluate
+from approxlab.rigorous.enclosures.series import Series
+from approxlab.rigorous.formula import Formula
 
 Heights = Callable[[Array], Array]  # From rows of the unit box to a value for each.
 

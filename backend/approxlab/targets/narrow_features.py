@@ -7,7 +7,7 @@ visible share of g's range are halved, the worst first. Those that end up finer 
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula.on_boxes import OnBoxes
+from approxlab.rigorous.on_boxes import OnBoxes
 from approxlab.targets.boxes import bisected, corners_of, even_edges, grid_of
 
 # All of these are empirical.

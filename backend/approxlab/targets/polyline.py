@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices
-from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.enclosures.interval import Interval
-from approxlab.formula.enclosures.series import Series
-from approxlab.formula.singularities.isolation import SingularIntervals
 from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
+from approxlab.rigorous.enclosures.balls import Balls
+from approxlab.rigorous.enclosures.interval import Interval
+from approxlab.rigorous.enclosures.series import Series
+from approxlab.rigorous.singularities.isolation import SingularIntervals
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import check_points
 from approxlab.targets.regularity import KnownSizes, Sizes

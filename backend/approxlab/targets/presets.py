@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from approxlab.formula import read_formula
+from approxlab.reading import read_formula
 from approxlab.refusal import Refusal
 
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask, meets_any, split_cells
-from approxlab.formula.enclosures.interval import TINY
-from approxlab.formula.enclosures.series import Series
-from approxlab.formula.singularities.isolation import SingularIntervals
-from approxlab.formula.singularities.repaired import Repaired
 from approxlab.limits import LIMITS
+from approxlab.rigorous.enclosures.interval import TINY
+from approxlab.rigorous.enclosures.series import Series
+from approxlab.rigorous.singularities.isolation import SingularIntervals
+from approxlab.rigorous.singularities.repaired import Repaired
 
 # These are all empirical.
 FEWEST_CELLS, MOST_WORK = 2_000, 960_000  # A long formula may add fewer cells: this many cells × operations.

@@ -3,11 +3,11 @@
 import numpy as np
 
 from approxlab.arrays import EPS
-from approxlab.formula import Formula
-from approxlab.formula.singularities.isolation import FIRST_CELLS
-from approxlab.formula.singularities.repair import Repair
-from approxlab.formula.singularities.soundness import require_defined
 from approxlab.refusal import Notice
+from approxlab.rigorous.formula import Formula
+from approxlab.rigorous.singularities.isolation import FIRST_CELLS
+from approxlab.rigorous.singularities.repair import Repair
+from approxlab.rigorous.singularities.soundness import require_defined
 from approxlab.targets.bounds import DerivativeBounds
 from approxlab.targets.curve import Curve
 from approxlab.targets.refinement import grid_for, turning_points

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from approxlab.arrays import Array, Indices, Mask
-from approxlab.formula import Formula
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
+from approxlab.rigorous.formula import Formula
 from approxlab.targets.data import Data
 from approxlab.targets.observations import Observations, check_values, held_out_of
 from approxlab.targets.target import FunctionTarget

@@ -12,7 +12,7 @@ import numpy as np
 
 from approxlab.arrays import Array, Mask
 from approxlab.model.network import Network
-from approxlab.present.numbers import about
+from approxlab.number_text import about
 from approxlab.refusal import Notice, Refusal
 from approxlab.targets.data import Data, data_of
 from approxlab.targets.rows import Rows, rows_of

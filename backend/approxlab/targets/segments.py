@@ -6,9 +6,9 @@ from decimal import Decimal
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula.inner_functions import in_one_variable
 from approxlab.formula.tree import Node, Number, Variable, apply
 from approxlab.model.network import Layer, Network
+from approxlab.rigorous.inner_functions import in_one_variable
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
 from approxlab.targets.resolve import resolve

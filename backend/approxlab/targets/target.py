@@ -10,8 +10,8 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula import Formula
 from approxlab.refusal import Notice
+from approxlab.rigorous.formula import Formula
 
 # The kinds that a method is given. It never meets a sampled function, only its samples.
 Kind = Literal["curve", "field", "data"]

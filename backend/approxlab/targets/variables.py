@@ -13,13 +13,13 @@ from operator import mul
 
 import numpy as np
 
-from approxlab.formula import Formula
-from approxlab.formula.constants import fold_constants
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
 from approxlab.model.activations import IDENTITY
 from approxlab.model.network import Layer, Network
-from approxlab.present.numbers import counted
+from approxlab.number_text import counted
 from approxlab.refusal import Refusal
+from approxlab.rigorous.constants import fold_constants
+from approxlab.rigorous.formula import Formula
 
 Box = tuple[tuple[float, float], ...]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS
-from approxlab.formula.singularities.singularity import Singularity
+from approxlab.rigorous.singularities.singularity import Singularity
 
 EQUAL_SLOPE_ULPS = 8  # Empirical: two slopes this close make no kink that a fit in float64 could feel.
 

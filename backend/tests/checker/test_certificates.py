@@ -7,9 +7,9 @@ import pytest
 
 import approxlab
 from approxlab import checker
-from approxlab.formula.operations import FUNCTIONS
 from approxlab.model.activations import NAMED
-from approxlab.present.numbers import at_least, at_most
+from approxlab.number_text import at_least, at_most
+from approxlab.rigorous.operations import FUNCTIONS
 from truth import shallow
 
 

@@ -14,8 +14,8 @@ from approxlab import Refusal, approximate
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.requests import ExportRequest
 from approxlab.export import export
-from approxlab.formula import read_formula
-from approxlab.formula.operations import FUNCTIONS
+from approxlab.reading import read_formula
+from approxlab.rigorous.operations import FUNCTIONS
 from truth import ACTIVATIONS, shallow, values
 
 random = np.random.default_rng(0)

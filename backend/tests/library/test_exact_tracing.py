@@ -7,11 +7,11 @@ import pytest
 from scipy import special
 
 from approxlab.contract.targets import SampledSpec
-from approxlab.formula import read_formula
 from approxlab.library import tracing
 from approxlab.library.functions import calling_for
 from approxlab.library.targets import given
 from approxlab.library.tracing import vocabulary
+from approxlab.reading import read_formula
 
 LINE, SQUARE = [(-1, 1)], [(-1, 1)] * 2
 

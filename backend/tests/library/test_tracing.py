@@ -9,9 +9,9 @@ from scipy import special
 
 from approxlab import Refusal
 from approxlab.contract.targets import SampledSpec
-from approxlab.formula import ambiguity, read_formula
 from approxlab.library.targets import given
 from approxlab.library.tracing.vocabulary import ELEMENTWISE
+from approxlab.reading import ambiguity, read_formula
 
 
 def trace_of(function, domain):

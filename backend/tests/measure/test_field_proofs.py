@@ -7,7 +7,7 @@ import pytest
 
 import approxlab
 from approxlab.contract.requests import MeasureRequest
-from approxlab.measure.proofs import several
+from approxlab.measure.proofs import box_search
 from approxlab.measure.proofs.models import Models
 from approxlab.measure.proofs.one_direction import prove_along_one_direction
 from approxlab.operations.experiment import measure
@@ -73,13 +73,13 @@ def test_one_direction_is_proven_as_a_curve(tilt):
 
 def test_a_proof_does_not_lean_on_the_measurement():
     field, network = from_formula(SPIKE), MeasureRequest(target=SPIKE, network=zero()).network.built
-    proof = several.prove_on_field(field, network, 0.0)
+    proof = box_search.prove_on_field(field, network, 0.0)
     assert 1 <= proof.bound <= 1.02
     assert proof.witness == pytest.approx([0.3123, 0.7311], abs=1e-4)
 
 
 def test_a_proof_that_runs_out_of_budget_still_holds(monkeypatch):
-    monkeypatch.setattr(several, "BUDGET", 1.0)
+    monkeypatch.setattr(box_search, "BUDGET", 1.0)
     reply, warnings = measured("sin(20x)^2*sin(21y)+cos(20x)^2*sin(21y)", zero())
     assert 1.02 < reply.proven_sup <= 3
     assert "budget" in warnings["loose"]
@@ -92,7 +92,7 @@ def test_a_hole_that_cannot_be_bounded_is_named():
 
 
 def test_an_exact_fit_of_a_kink_gets_a_loose_bound(monkeypatch):
-    monkeypatch.setattr(several, "BUDGET", 1e8)
+    monkeypatch.setattr(box_search, "BUDGET", 1e8)
     reply, warnings = measured("max(x,y)", network_of("relu", ([[1, -1], [0, 1]], [0, 0]), [1, 1]))
     assert reply.errors.sup < 1e-15 < reply.proven_sup < 1e-2
     assert "kink" in warnings["loose"]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import approxlab
-from approxlab.formula import read_formula
+from approxlab.reading import read_formula
 from approxlab.targets.field import field_of
 from benchmarks.audit import hostile, relative
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import approxlab
-from approxlab.formula import read_formula
+from approxlab.reading import read_formula
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from approxlab import approximate
-from approxlab.formula.quadratics import as_quadratic
 from approxlab.measure.proofs.sawtooth_squares import bound_by_squares
 from approxlab.methods.deep.construction import quadratic
 from approxlab.methods.deep.squares import sum_of_squares
 from approxlab.model.network import Layer, Network
 from approxlab.refusal import Refusal
+from approxlab.rigorous.quadratics import as_quadratic
 from approxlab.targets.build import from_formula
 from truth import values
 

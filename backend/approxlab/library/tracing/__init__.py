@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula import read_formula
 from approxlab.formula.render import as_text
 from approxlab.formula.tree import Node, Variable
 from approxlab.library.functions import Calling, Function
@@ -21,6 +20,7 @@ from approxlab.library.tracing.array_functions import converted
 from approxlab.library.tracing.check import check
 from approxlab.library.tracing.symbols import Symbol, Symbols, only_term
 from approxlab.library.tracing.terms import FLOAT, Term, Untraceable, tracing_on
+from approxlab.reading import read_formula
 from approxlab.refusal import Refusal
 
 __all__ = ["Untraceable", "traced"]

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from approxlab.formula.reading.derived import DERIVED
 from approxlab.formula.tree import Node
 from approxlab.library.tracing.symbols import (
     FUNCTIONS,
@@ -27,6 +26,7 @@ from approxlab.library.tracing.symbols import (
 )
 from approxlab.library.tracing.terms import BOOL, FLOAT, DType, Term, Untraceable
 from approxlab.library.tracing.vocabulary import ELEMENTWISE
+from approxlab.reading.derived import DERIVED
 
 # NumPy's own code for these only moves entries about, or comes down to ufuncs.
 NUMPY_OWN = """shape ndim size reshape ravel squeeze expand_dims atleast_1d atleast_2d transpose swapaxes moveaxis copy

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from approxlab.arrays import Array, Mask
-from approxlab.formula import Formula
-from approxlab.formula.enclosures.interval import Interval
 from approxlab.formula.tree import Node
 from approxlab.library.functions import corners_of, random_points
 from approxlab.library.tracing.conditions import Condition, Search, conditions_of
 from approxlab.library.tracing.terms import Untraceable
-from approxlab.present.numbers import about
+from approxlab.number_text import about
+from approxlab.rigorous.enclosures.interval import Interval
+from approxlab.rigorous.formula import Formula
 
 # Most wrong traces are wrong almost everywhere, so that this many random points show it.
 RANDOM_POINTS = 1_000

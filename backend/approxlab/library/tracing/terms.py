@@ -16,9 +16,6 @@ import numpy as np
 from scipy import special
 
 from approxlab.arrays import Array
-from approxlab.formula import evaluate
-from approxlab.formula.enclosures.series import Series
-from approxlab.formula.reading.derived import truncated, unequal
 from approxlab.formula.tree import Node, Number, walk
 from approxlab.library.tracing.vocabulary import (
     ELEMENTWISE,
@@ -27,6 +24,9 @@ from approxlab.library.tracing.vocabulary import (
     constant,
 )
 from approxlab.limits import LIMITS
+from approxlab.reading.derived import truncated, unequal
+from approxlab.rigorous import evaluate
+from approxlab.rigorous.enclosures.series import Series
 
 DType = np.dtype[Any]
 BOOL, INTEGER, FLOAT = np.dtype(bool), np.dtype(np.int64), np.dtype(float)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from approxlab.formula.operations import ALIASES
-from approxlab.formula.reading.derived import DERIVED, PI, equal, minus, negation, unequal
 from approxlab.formula.tree import Apply, Node, Number, apply
+from approxlab.reading.derived import DERIVED, PI, equal, minus, negation, unequal
+from approxlab.rigorous.operations import ALIASES
 
 # Empirical: people write such multiples of π, and an unrelated float is never this close to one by chance.
 PI_NUMERATOR, PI_DENOMINATOR = 1_000, 12

@@ -7,7 +7,7 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.measure.details import PrecisionDetails
 from approxlab.model.network import Network
-from approxlab.present.numbers import about
+from approxlab.number_text import about
 from approxlab.refusal import Notice
 
 TOLERATED = 0.005  # Of the target's range. Empirical: a smaller shift does not show on a plot.

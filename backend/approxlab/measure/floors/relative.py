@@ -7,14 +7,14 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.enclosures.series import Series
 from approxlab.measure.assessment import Floor
 from approxlab.measure.errors.rounding import SHARE_OF_RANGE
 from approxlab.measure.floors.lines import LEAST_TOLERANCE
 from approxlab.measure.floors.optima import best_steps
 from approxlab.measure.relative.zeros import range_on
 from approxlab.model.activations import STEP, Activation
-from approxlab.present.numbers import at_least, counted
+from approxlab.number_text import at_least, counted
+from approxlab.rigorous.enclosures.series import Series
 from approxlab.solvers.linear.minimax import least_tolerance
 from approxlab.solvers.linear.minimum_link import LinkPath, minimum_link_path
 from approxlab.targets.curve import Curve, Function

@@ -10,7 +10,7 @@ from approxlab.measure.floors.relative import relative_floor
 from approxlab.measure.floors.segments import hardest_segments
 from approxlab.model.activations import STEP, Activation
 from approxlab.model.network import Network
-from approxlab.present.numbers import at_least, counted
+from approxlab.number_text import at_least, counted
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
 from approxlab.targets.kinds import ByKind

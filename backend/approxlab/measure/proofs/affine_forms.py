@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.enclosures.interval import TINY
-from approxlab.formula.on_boxes import half_sides
 from approxlab.measure.proofs.relaxation import Line, line_through
 from approxlab.measure.proofs.underflow import underflow_in
 from approxlab.model.network import Layer, Network
+from approxlab.rigorous.enclosures.interval import TINY
+from approxlab.rigorous.on_boxes import half_sides
 
 # Derived: the backward pass rounds by less than this share of the forward bound, up to a million nodes.
 BACKWARD_ROUNDING = 1e-9

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import Array, Indices
-from approxlab.formula.enclosures.interval import Interval
+from approxlab.rigorous.enclosures.interval import Interval
 from approxlab.targets.field import Field
 
 

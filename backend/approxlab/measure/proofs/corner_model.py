@@ -7,10 +7,10 @@ corners. The differences are convex or concave along each axis, so their extreme
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.enclosures.interval import TINY, Interval
-from approxlab.formula.on_boxes import AxisSeries, half_sides
 from approxlab.measure.proofs.affine_forms import Plane
 from approxlab.measure.proofs.box_bounds import BoxBounds, target_at
+from approxlab.rigorous.enclosures.interval import TINY, Interval
+from approxlab.rigorous.on_boxes import AxisSeries, half_sides
 from approxlab.targets.boxes import corners_of
 from approxlab.targets.field import Field
 

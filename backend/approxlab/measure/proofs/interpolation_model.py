@@ -8,15 +8,15 @@ is the Lebesgue constant. A node, or a target, that is not smooth in a box is fi
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.enclosures.interval import TINY
-from approxlab.formula.on_boxes import AxisSeries, half_sides
 from approxlab.measure.proofs.affine_forms import Plane
 from approxlab.measure.proofs.bernstein import chebyshev_roots, lebesgue_constant, peaks_of
 from approxlab.measure.proofs.box_bounds import BoxBounds, target_at
 from approxlab.measure.proofs.layered_series import series_along
 from approxlab.measure.proofs.smooth_network import smoothed
 from approxlab.model.network import Network
+from approxlab.rigorous.enclosures.balls import Balls
+from approxlab.rigorous.enclosures.interval import TINY
+from approxlab.rigorous.on_boxes import AxisSeries, half_sides
 from approxlab.targets.field import Field
 
 MARGIN = 1 + 1e-9  # Derived: it covers the rounding of the roots, and of every sum of bounds here.

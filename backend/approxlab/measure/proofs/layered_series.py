@@ -3,11 +3,11 @@
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.enclosures.interval import TINY, Interval
 from approxlab.measure.proofs.affine_forms import sizes_of, times
 from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.network import Layer, Network
+from approxlab.rigorous.enclosures.balls import Balls
+from approxlab.rigorous.enclosures.interval import TINY, Interval
 
 
 def coefficients_of(activation: Activation, z: Interval, order: int) -> Balls | None:

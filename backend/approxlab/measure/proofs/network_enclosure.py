@@ -5,14 +5,14 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices, ragged_range
-from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.enclosures.interval import TINY, Interval
 from approxlab.measure.proofs.affine_forms import plane_of
 from approxlab.measure.proofs.layered_series import coefficients_of, series_along
 from approxlab.measure.proofs.underflow import underflow_in
 from approxlab.model.activations import IDENTITY, TAIL_ERROR, Activation
 from approxlab.model.network import Network
 from approxlab.model.nodes import Nodes
+from approxlab.rigorous.enclosures.balls import Balls
+from approxlab.rigorous.enclosures.interval import TINY, Interval
 
 BLOCK = 20_000  # Pairs of a box and a node, at a time.
 # Derived: the roundings in a node's own line, and those that a sum of lines still meets on its way into a box's value.

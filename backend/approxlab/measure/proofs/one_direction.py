@@ -12,12 +12,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.enclosures.interval import TINY, Interval
 from approxlab.measure.proofs.branch_and_bound import prove
 from approxlab.measure.proofs.layered_series import coefficients_of
 from approxlab.model.activations import STEP
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal
+from approxlab.rigorous.enclosures.interval import TINY, Interval
 from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.field import Field
 from approxlab.targets.segments import Segment, segment_of

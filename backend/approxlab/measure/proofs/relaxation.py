@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.enclosures.interval import TINY, Interval
 from approxlab.model.activations import IDENTITY, STEP, Activation
+from approxlab.rigorous.enclosures.interval import TINY, Interval
 
 ROUNDING = 4 * EPS  # Derived: it covers the few products and sums that make up a line.
 

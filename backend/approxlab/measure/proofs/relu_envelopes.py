@@ -12,11 +12,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from approxlab.arrays import EPS, Array, Indices
-from approxlab.formula.enclosures.interval import TINY, Interval
-from approxlab.formula.on_boxes import AxisSeries
 from approxlab.measure.proofs.box_bounds import BoxBounds, target_at
 from approxlab.measure.proofs.corner_model import corner_bounds
 from approxlab.model.network import Network
+from approxlab.rigorous.enclosures.interval import TINY, Interval
+from approxlab.rigorous.on_boxes import AxisSeries
 from approxlab.targets.boxes import corner_signs, corners_of
 from approxlab.targets.field import Field
 

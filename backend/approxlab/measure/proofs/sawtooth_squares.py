@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.quadratics import MOST_VARIABLES, as_quadratic
 from approxlab.formula.tree import Number, walk
 from approxlab.model.activations import IDENTITY, RELU
 from approxlab.model.network import Network
+from approxlab.rigorous.quadratics import MOST_VARIABLES, as_quadratic
 from approxlab.targets.field import Field
 
 Rationals = NDArray[Any]  # Of Fractions. A linear function on the unit box is three: its constant, and two slopes.

@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices, Mask
-from approxlab.formula.enclosures.balls import Balls
-from approxlab.formula.enclosures.interval import TINY, Interval
 from approxlab.formula.tree import Apply, Number, walk
 from approxlab.measure.proofs.affine_forms import Plane, sizes_of, times
 from approxlab.measure.proofs.layered_series import coefficients_of
 from approxlab.measure.proofs.underflow import underflow_in
 from approxlab.model.activations import Activation
 from approxlab.model.network import BLOCK, Network
+from approxlab.rigorous.enclosures.balls import Balls
+from approxlab.rigorous.enclosures.interval import TINY, Interval
 
 # A rounding in long double, over one in float64. It is 1 on a machine that has no longer type.
 LONG_ROUNDING = float(np.finfo(np.longdouble).eps) / EPS

@@ -3,10 +3,10 @@
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.enclosures.interval import TINY
-from approxlab.formula.on_boxes import half_sides
 from approxlab.measure.proofs.affine_forms import Plane, sizes_of
 from approxlab.model.network import Network
+from approxlab.rigorous.enclosures.interval import TINY
+from approxlab.rigorous.on_boxes import half_sides
 
 
 def level_plane_of(network: Network, lo: Array, hi: Array) -> Plane:

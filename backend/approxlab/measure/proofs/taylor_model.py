@@ -12,9 +12,9 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.formula.enclosures.balls import Balls
 from approxlab.measure.proofs.network_enclosure import enclose_network
 from approxlab.model.network import Network
+from approxlab.rigorous.enclosures.balls import Balls
 from approxlab.targets.curve import Curve
 
 PARTS = 8  # Of a box, for the Bernstein form. Empirical: that is much cheaper than smaller boxes.

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import Array, Indices
-from approxlab.formula.enclosures.interval import TINY
 from approxlab.measure.proofs.affine_forms import sizes_of
 from approxlab.model.activations import IDENTITY, RELU
 from approxlab.model.knots import grid_lines
 from approxlab.model.network import Layer, Network
+from approxlab.rigorous.enclosures.interval import TINY
 
 # All of these are empirical.
 MOST_CELLS, CELLS_A_TILE = 250_000, 700

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula.enclosures.interval import TINY
 from approxlab.model.network import Layer
+from approxlab.rigorous.enclosures.interval import TINY
 
 # Derived: the rounding error that is allowed for a product above this size is itself far from underflow.
 SAFE_PRODUCT = 1e-280

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import EPS, Array, split_cells
-from approxlab.formula.enclosures.balls import ROUNDING
-from approxlab.formula.singularities.isolation import simplest
 from approxlab.refusal import Refusal
+from approxlab.rigorous.enclosures.balls import ROUNDING
+from approxlab.rigorous.singularities.isolation import simplest
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 from approxlab.targets.kinds import ByKind

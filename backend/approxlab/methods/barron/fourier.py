@@ -6,13 +6,13 @@ import numpy as np
 from scipy.linalg import solve
 
 from approxlab.arrays import Array, Indices, sums_by
-from approxlab.formula import Formula
-from approxlab.formula.structure import as_exponentials, as_gaussian
 from approxlab.measure.errors import Errors
 from approxlab.methods.barron import words
 from approxlab.methods.barron.spectrum import Gaussian, Spectrum, Waves
 from approxlab.methods.discretisation import cells_of, quadrature, scattered
 from approxlab.methods.scaling import Scaling
+from approxlab.rigorous.formula import Formula
+from approxlab.rigorous.structure import as_exponentials, as_gaussian
 from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import TESTING, Field, sobol

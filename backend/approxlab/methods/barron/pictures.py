@@ -12,8 +12,8 @@ from approxlab.methods.barron.spectrum import Spectrum, Waves
 from approxlab.methods.bumps.construction import node_count
 from approxlab.methods.bumps.modulus import cells_needed
 from approxlab.methods.method import Fit, Illustration, NoOptions, Task
+from approxlab.number_text import about
 from approxlab.present.charts import Chart, Role, trace
-from approxlab.present.numbers import about
 from approxlab.targets.build import from_formula
 from approxlab.targets.field import TESTING, sobol
 from approxlab.targets.presets import PRESETS

@@ -1,6 +1,6 @@
 """What `barron` tells the reader. `residual` is the l2 distance from a fitted sum of waves to the target."""
 
-from approxlab.present.numbers import about, at_most
+from approxlab.number_text import about, at_most
 from approxlab.refusal import Refusal, unreachable
 
 

@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask
-from approxlab.formula.affine import affine_forms
 from approxlab.measure.errors.field import HOLE_CLEARANCE
 from approxlab.methods.best.smooth import FREE_WEIGHTS_RIDGE, NOISE_MARGIN, SMALL_WEIGHTS_RIDGE
 from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
+from approxlab.rigorous.affine import affine_forms
 from approxlab.solvers.guards import ROUNDING
 from approxlab.solvers.ridge.candidates import unit
 from approxlab.solvers.ridge.problem import Problem

@@ -11,11 +11,11 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula.affine import on_line
 from approxlab.methods.best.field_problem import Frame
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal
+from approxlab.rigorous.affine import on_line
 from approxlab.solvers.ridge.problem import GRADIENT_POINTS, Problem
 from approxlab.targets.curve import Curve
 from approxlab.targets.domain import check_interval

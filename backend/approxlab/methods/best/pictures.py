@@ -12,8 +12,8 @@ from approxlab.methods.best.details import BestDetails
 from approxlab.methods.best.options import Options
 from approxlab.methods.method import Fit, Illustration, Task, known_curve
 from approxlab.model.activations import STEP, Activation
+from approxlab.number_text import about, counted
 from approxlab.present.charts import Chart, trace
-from approxlab.present.numbers import about, counted
 from approxlab.targets.build import from_formula
 from approxlab.targets.curve import Curve
 

@@ -11,7 +11,7 @@ import numpy as np
 from approxlab.arrays import Array, equidistribute
 from approxlab.measure.floors.optima import best_steps
 from approxlab.measure.floors.relative import logarithm_of
-from approxlab.measure.verdict import score
+from approxlab.measure.measuring import score
 from approxlab.methods.best.construction import best_network
 from approxlab.methods.best.options import Effort
 from approxlab.methods.best.shaped import shaped_fit

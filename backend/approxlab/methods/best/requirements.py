@@ -6,7 +6,7 @@ from approxlab.methods.best.options import Options
 from approxlab.methods.best.shaped import MOST_L2_WIDTH, least_with_shape
 from approxlab.methods.method import Task
 from approxlab.model.activations import RELU, STEP
-from approxlab.present.numbers import about, at_least
+from approxlab.number_text import about, at_least
 from approxlab.refusal import Refusal, unreachable
 from approxlab.solvers.shaped.shape import Shape
 from approxlab.targets.data import Data

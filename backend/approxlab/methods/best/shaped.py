@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from approxlab.arrays import Array, equidistribute
-from approxlab.measure.verdict import score
+from approxlab.measure.measuring import score
 from approxlab.methods.best.line_search import line_search
 from approxlab.methods.best.minimax_line import HALF_RAMP, MOST_POINTS, RAMP_DIVISOR
 from approxlab.methods.scaling import Scaling

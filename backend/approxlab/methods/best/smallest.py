@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from approxlab.measure.floors.relative import relative_floor
 from approxlab.measure.floors.single_layer import lasting_floor_for
+from approxlab.measure.measuring import score, settled_sup
 from approxlab.measure.relative.errors import settled_relative
-from approxlab.measure.verdict import score, settled_sup
 from approxlab.methods.best import words
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.smooth import scouts

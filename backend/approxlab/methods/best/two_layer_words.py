@@ -7,7 +7,7 @@ from approxlab.methods.method import Task
 from approxlab.model.activations import RELU, Activation
 from approxlab.model.network import Network
 from approxlab.model.size import pieces_of, weights_in
-from approxlab.present.numbers import about, at_least, counted
+from approxlab.number_text import about, at_least, counted
 from approxlab.refusal import Notice
 from approxlab.targets.target import Kind
 

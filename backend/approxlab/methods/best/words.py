@@ -2,7 +2,7 @@
 
 from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.single_layer import floor_of
-from approxlab.measure.verdict import score
+from approxlab.measure.measuring import score
 from approxlab.methods.best import requirements
 from approxlab.methods.best.one_direction import Profile, profile_of
 from approxlab.methods.best.options import Options
@@ -12,7 +12,7 @@ from approxlab.methods.method import Task
 from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import STEP
 from approxlab.model.network import Network
-from approxlab.present.numbers import about, at_least, counted
+from approxlab.number_text import about, at_least, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 from approxlab.targets.kinds import ByKind, as_curve
 

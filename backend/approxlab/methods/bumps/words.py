@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from approxlab.measure.assessment import Guarantee
 from approxlab.methods.bumps.construction import has_second_layer, node_count
-from approxlab.present.numbers import at_most, counted
+from approxlab.number_text import at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 
 LONGEST_IN_FULL = 1e12  # Empirical: a larger count reads better as a power of ten.

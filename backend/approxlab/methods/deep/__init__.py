@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from approxlab.formula import read_formula
-from approxlab.formula.quadratics import MOST_VARIABLES, as_quadratic
 from approxlab.methods.deep import words
 from approxlab.methods.deep.comparison import shallow_rival
 from approxlab.methods.deep.construction import quadratic, sawtooth
@@ -15,7 +13,9 @@ from approxlab.methods.deep.squares import sum_of_squares
 from approxlab.methods.deep.workings import Workings
 from approxlab.methods.method import Fit, Method, Task
 from approxlab.methods.words import only_activations
+from approxlab.reading import read_formula
 from approxlab.refusal import Refusal
+from approxlab.rigorous.quadratics import MOST_VARIABLES, as_quadratic
 from approxlab.targets.polyline import curve_through
 from approxlab.targets.presets import PRESETS, folded
 from approxlab.targets.target import Kind

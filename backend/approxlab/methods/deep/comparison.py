@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from approxlab.measure.measuring import score
 from approxlab.measure.size import shallow_floor
-from approxlab.measure.verdict import score
 from approxlab.methods.best.construction import best_network
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network

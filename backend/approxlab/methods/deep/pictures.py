@@ -10,8 +10,8 @@ from approxlab.methods.deep.squares import SumOfSquares
 from approxlab.methods.deep.workings import Workings
 from approxlab.methods.method import Fit, Illustration, Task, known_curve
 from approxlab.methods.traces import POINTS, network_trace, target_trace
+from approxlab.number_text import about, counted
 from approxlab.present.charts import Chart, Role, trace
-from approxlab.present.numbers import about, counted
 
 MOST_LAYERS_SHOWN = 8  # Empirical: finer teeth would run together.
 NO_TEETH = "This target has no square in it, so it needs no teeth."

@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula.quadratics import Quadratic
+from approxlab.rigorous.quadratics import Quadratic
 
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))  # A quadratic part that is 0 along all of these is 0.
 

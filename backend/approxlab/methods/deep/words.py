@@ -5,7 +5,7 @@ from approxlab.methods.deep.options import MOST_LAYERS
 from approxlab.methods.deep.squares import SumOfSquares
 from approxlab.model.network import Network
 from approxlab.model.size import weights_in
-from approxlab.present.numbers import about, at_least, at_most, counted
+from approxlab.number_text import about, at_least, at_most, counted
 from approxlab.refusal import Refusal, unreachable
 
 TOOTH = (

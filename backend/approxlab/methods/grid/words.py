@@ -6,7 +6,7 @@ from approxlab.arrays import EPS
 from approxlab.measure.assessment import Guarantee
 from approxlab.methods.grid.construction import ErrorBound
 from approxlab.model.activations import RELU, STEP, Activation
-from approxlab.present.numbers import about, at_most, counted
+from approxlab.number_text import about, at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 from approxlab.targets.curve import Curve
 

@@ -15,8 +15,8 @@ from approxlab.methods.sample.variation import Variation
 from approxlab.methods.traces import network_trace, target_trace
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
+from approxlab.number_text import about, at_most, counted
 from approxlab.present.charts import Chart, Role, trace
-from approxlab.present.numbers import about, at_most, counted
 
 # All of these are empirical.
 INTEGRAL_NODES = 600  # So many nodes look like infinitely many.

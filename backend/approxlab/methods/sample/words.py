@@ -3,7 +3,7 @@
 import math
 
 from approxlab.methods.sample.options import Scheme
-from approxlab.present.numbers import about, at_most
+from approxlab.number_text import about, at_most
 from approxlab.refusal import Notice, Refusal, unreachable
 
 

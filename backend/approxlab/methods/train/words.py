@@ -4,7 +4,7 @@ from approxlab.methods.method import Task
 from approxlab.methods.train.options import Options
 from approxlab.model.network import Network
 from approxlab.model.size import weights_in
-from approxlab.present.numbers import about, counted
+from approxlab.number_text import about, counted
 from approxlab.refusal import Notice, Refusal
 
 NO_GRADIENT = (

@@ -1,7 +1,7 @@
 """The method `two-stage`: exponentials match the target, and σ matches exp. The proof is in construction.py."""
 
 from approxlab.measure.errors import survey
-from approxlab.measure.verdict import score
+from approxlab.measure.measuring import score
 from approxlab.methods.method import Fit, Method, NoOptions, Task
 from approxlab.methods.two_stage import words
 from approxlab.methods.two_stage.construction import Stages, construct

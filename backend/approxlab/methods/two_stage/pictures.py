@@ -12,8 +12,8 @@ from approxlab.methods.two_stage.construction import Stages
 from approxlab.methods.two_stage.details import TwoStageDetails
 from approxlab.methods.two_stage.power_pictures import powers, smoothing
 from approxlab.model.network import Network
+from approxlab.number_text import about, at_most, counted
 from approxlab.present.charts import Chart, Trace, trace
-from approxlab.present.numbers import about, at_most, counted
 from approxlab.targets.target import FunctionTarget
 
 # All of these are empirical.

@@ -3,7 +3,7 @@
 from approxlab.measure.assessment import Guarantee
 from approxlab.methods.two_stage.details import TwoStageDetails
 from approxlab.model.activations import Activation
-from approxlab.present.numbers import about, at_most, counted
+from approxlab.number_text import about, at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 
 NO_GUARANTEE = Notice(

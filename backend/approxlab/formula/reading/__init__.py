@@ -1,1 +1,0 @@
-"""From text to a tree: tokens, the parser, and the dialects that people paste."""
