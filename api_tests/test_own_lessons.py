@@ -1,4 +1,4 @@
-"""A lecturer's folder on a real server, and the agreement between the server's idea of the page and the page."""
+"""A lecturer's folder on a real server, and that the page asks for what the cache is warmed with."""
 
 import json
 import shutil
@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from approxlab.lessons import lessons, read_lesson
-from approxlab.lessons.calls import calls_for
-from approxlab.lessons.page import DEFAULTS
+from approxlab.lessons.page import SETTING_TYPES
 from approxlab.operations.catalog import catalog
+from approxlab.web.routes import computed
+from approxlab.web.warming import calls_for
 from benchmarks.harness import serving
 
 LESSON = '# Mine\n\n## One\n\n```toml\nrequest = { target = "x" }\n```\n\nFirst ![a](figures/a b.svg)\n'
@@ -96,12 +97,15 @@ def page(all_lessons):
     return json.loads(subprocess.check_output(["node", "--input-type=module", "-e", PAGE], input=given, text=True))
 
 
-def test_the_cache_is_warmed_with_the_very_requests_that_the_page_sends(all_lessons, page):
-    def written(calls):
-        return {json.dumps(call, sort_keys=True) for call in calls}
+def test_all_that_the_page_sends_for_a_step_is_in_the_warmed_cache(all_lessons, page):
+    routes = {route.path: route for route in computed.router.routes}
 
-    assert written(calls_for(all_lessons)) == written(page["calls"])
+    def by_key(calls):
+        return {routes[f"/{name}"].work_for(json.dumps(body).encode())[0]: body for name, body in calls}
+
+    warmed = by_key(calls_for(all_lessons))
+    assert [body for key, body in by_key(page["calls"]).items() if key not in warmed] == []
 
 
 def test_a_lesson_may_set_all_of_the_pages_settings(page):
-    assert {name: value for name, value in page["defaults"].items() if name not in ("lesson", "step")} == DEFAULTS
+    assert page["defaults"].keys() - {"lesson", "step"} == SETTING_TYPES.keys()

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from approxlab.lessons.calls import State, kind_of, target_of
 from approxlab.lessons.format import Condition
 from approxlab.lessons.page import CONTROLS
+from approxlab.lessons.requests import Given, fields_of, kind_of
 
-CONTROL_OF_SETTING = {"preset": "target", "typed": "activation"}
+# Every other field of a request is changed by the control of its own name.
+CONTROL_OF_FIELD = {"preset": "target", "window": "beyond", "through_worst": "slice"}
 
 
 def solved(request: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -21,11 +22,10 @@ def solved(request: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
     return {**kept, **changes, "target": target}
 
 
-def own_target(start: State, solution: State, controls: Sequence[str]) -> Iterator[Condition]:
+def own_target(before: Given, after: Given, controls: Sequence[str]) -> Iterator[Condition]:
     """An easier target does not count. So all of the target is fixed that the solution leaves as it is."""
-    before, after = target_of(start), target_of(solution)
-    if kind_of(start) == kind_of(solution):
-        yield "target.kind", "=", kind_of(start)
+    if kind_of(before) == kind_of(after):
+        yield "target.kind", "=", kind_of(before)
     for key, value in before.items():
         if after.get(key) != value or key == "domain" or (key == "seed" and key in controls):
             continue
@@ -37,9 +37,13 @@ def own_target(start: State, solution: State, controls: Sequence[str]) -> Iterat
         yield "target.domain", "=", before.get("domain", [[0, 1]])
 
 
-def controls_between(start: State, solution: State) -> list[str]:
+def controls_between(request: Given, solution: Given, page: Given) -> list[str]:
     """Those that lead from a step's own experiment to its solution."""
-    changed = [CONTROL_OF_SETTING.get(key, key) for key in start if start[key] != solution[key]]
-    options = start["options"] | solution["options"]
-    differing = [f"options.{name}" for name in options if start["options"].get(name) != solution["options"].get(name)]
-    return [*(name for name in CONTROLS if name in changed), *differing]
+    start, end = (each.get("view", {}) | fields_of(each, page) | {"target": None} for each in (request, solution))
+    changed = [CONTROL_OF_FIELD.get(name, name) for name in _differing(start, end)]
+    options = [f"options.{name}" for name in _differing(start.get("options", {}), end.get("options", {}))]
+    return [*(name for name in CONTROLS if name in changed), *options]
+
+
+def _differing(first: Given, second: Given) -> list[str]:
+    return [name for name in {**first, **second} if first.get(name) != second.get(name)]

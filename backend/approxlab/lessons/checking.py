@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
-from approxlab.lessons.calls import state_of
 from approxlab.lessons.conditions import at, holds, is_number, paths_of
 from approxlab.lessons.facts import EXTRAS, Facts, facts
 from approxlab.lessons.format import Condition, Fault, Step
 from approxlab.lessons.page import OWN_VIEWS
 from approxlab.lessons.reading import Reading
+from approxlab.lessons.requests import tab_of
 from approxlab.lessons.wording import quoted, suggestion, unknown
 from approxlab.refusal import Refusal
 
@@ -55,7 +55,7 @@ def _numbers(html: str, found: Facts) -> Iterator[str]:
 
 
 def _picture(step: Step, html: str, found: Facts) -> Iterator[str]:
-    view = state_of(step.request, step.page)["view"]
+    view = tab_of(step.request, step.page)
     if view not in OWN_VIEWS and not found.get("illustration"):
         offered = [each["name"] for each in found.get("illustrations", [])]
         yield unknown("illustration or tab", view, [*offered, *filter(None, OWN_VIEWS)])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from approxlab.contract.requests import ApproximateRequest, CombineRequest, ErrorCurveRequest, MeasureRequest
-from approxlab.lessons.calls import State, call_for, experiment_of, request_of, state_of
+from approxlab.lessons.requests import Given, call_for, in_full, without_size
 from approxlab.operations import error_curve, experiment
 from approxlab.operations.combine import combine
 from approxlab.refusal import Refusal
@@ -15,7 +15,7 @@ from approxlab.runtime.threads import one_thread
 from approxlab.runtime.validation import validated
 
 Facts = dict[str, Any]
-# Empirical: enough widths and draws for a rate to settle, and few enough for a check to be quick.
+# `curve.rate` is fitted over these widths and draws. Empirically they let a rate settle, and keep a check quick.
 BEST_WIDTHS, OTHER_WIDTHS, TRIALS = [4, 8, 16, 32, 64], [16, 64, 256, 1024], 30
 
 
@@ -26,49 +26,49 @@ def reply_to(route: str, body: Mapping[str, Any]) -> Facts:
         return experiment.run(validated(ApproximateRequest, body)).model_dump()
 
 
-def facts(request: Mapping[str, Any], page: Mapping[str, Any] | None = None, paths: Iterable[str] = ()) -> Facts:
+def facts(request: Given, page: Given | None = None, paths: Iterable[str] = ()) -> Facts:
     """The reply and the request, and whichever of `EXTRAS` the paths start with."""
-    state = state_of(request, page)
-    found = reply_to(*call_for(state)) | {"request": request_of(state)}
+    page = page or {}
+    found = reply_to(*call_for(request, page)) | {"request": in_full(request, page)}
     with one_thread():
         wanted = {path.partition(".")[0] for path in paths}
-        return found | {name: extra(state, found) for name, extra in EXTRAS.items() if name in wanted}
+        return found | {name: extra(found, page) for name, extra in EXTRAS.items() if name in wanted}
 
 
-def _curve(state: State, _: Facts) -> Facts:
-    widths = BEST_WIDTHS if state["method"] == "best" else OTHER_WIDTHS
-    request = validated(ErrorCurveRequest, experiment_of(state) | {"widths": widths, "trials": TRIALS})
+def _curve(found: Facts, _: Given) -> Facts:
+    widths = BEST_WIDTHS if found["request"]["method"] == "best" else OTHER_WIDTHS
+    request = validated(ErrorCurveRequest, without_size(found["request"]) | {"widths": widths, "trials": TRIALS})
     return error_curve.trace(request).model_dump()
 
 
-def _best(state: State, _: Facts) -> Facts:
-    """The fit beside training, as in `frontend/js/stage/training/view.js`. It has two layers where it can."""
-    best = state | {"method": "best", "norm": "l2", "options": {}, "view": ""}
-    if state["options"].get("depth", 1) > 1:
+def _best(found: Facts, _: Given) -> Facts:
+    """The least-squares fit of the same size. It has two layers if the step's network is deep and that is possible."""
+    best = found["request"] | {"method": "best", "norm": "l2", "options": {}}
+    if found["request"].get("options", {}).get("depth", 1) > 1:
         with suppress(Refusal):
-            return reply_to(*call_for(best | {"options": {"depth": 2}}))
-    return reply_to(*call_for(best))
+            return reply_to("approximate", best | {"options": {"depth": 2}})
+    return reply_to("approximate", best)
 
 
-def _beyond(_: State, found: Facts) -> Facts:
+def _beyond(found: Facts, _: Given) -> Facts:
     if not (beyond := found["plot"].get("beyond")):
         raise Refusal("A path that starts with beyond needs page = { beyond = true }.")
     return {"sup": float(np.abs(np.subtract(beyond["network"], beyond["target"])).max())}
 
 
-def _algebra(state: State, _: Facts) -> Facts:
+def _algebra(_: Facts, page: Given) -> Facts:
     """The network of the Stone–Weierstrass tab, as in `frontend/js/stage/algebra/networks.js`."""
-    weights = [[2], [7]] if state["family"] == "cos" else [[1.5], [-1]]
-    hidden = {"weights": weights, "biases": [0, 0.3], "activation": state["family"]}
+    family = page.get("family", "exp")
+    hidden = {"weights": [[2], [7]] if family == "cos" else [[1.5], [-1]], "biases": [0, 0.3], "activation": family}
     result = operand = {"layers": [hidden, {"weights": [[0.4, -0.45]], "biases": [0], "activation": "identity"}]}
-    for operation in state["operations"]:
+    for operation in page.get("operations", []):
         request = validated(CombineRequest, {"operation": operation, "left": result, "right": operand})
         result = combine(request).network.model_dump()
     return result
 
 
 # Only claims may use these. The page has just the reply at hand when it fills in numbers and judges goals.
-EXTRAS: dict[str, Callable[[State, Facts], Facts]] = {
+EXTRAS: dict[str, Callable[[Facts, Given], Facts]] = {
     "curve": _curve,
     "best": _best,
     "beyond": _beyond,

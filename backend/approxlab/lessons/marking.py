@@ -11,11 +11,11 @@ from typing import Any, TextIO
 
 from pydantic_core import from_json
 
-from approxlab.lessons.calls import request_of, state_of, target_of
 from approxlab.lessons.conditions import holds
 from approxlab.lessons.facts import Facts, reply_to
 from approxlab.lessons.folder import Folder, in_natural_order
 from approxlab.lessons.format import Lesson, Step
+from approxlab.lessons.requests import in_full
 from approxlab.lessons.settings import spelled_out
 from approxlab.lessons.wording import quoted
 from approxlab.limits import LIMITS
@@ -114,12 +114,12 @@ def _shortfall(step: Step, request: object) -> str:
 
 @lru_cache(maxsize=KEPT_REPLIES)
 def _facts(text: str) -> Facts:
-    """The request is put as the page would put it, so that a goal means here what it means there."""
+    """The request is written out in full, so that a goal means here what it means on the page."""
     given = json.loads(text)
     if "network" in given:
-        target = target_of(state_of(spelled_out({"target": given.get("target")})))
+        target = in_full(spelled_out({"target": given.get("target")}), {})["target"]
         return reply_to("measure", {"target": target, "network": given["network"]}) | {"request": {"target": target}}
-    request = request_of(state_of(spelled_out(given)))
+    request = in_full(spelled_out(given), {})
     return reply_to("approximate", request) | {"request": request}
 
 

@@ -2,13 +2,15 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, create_model
 
+# A step's `controls` may name these, and any method's options.
 CONTROLS = (
     *("target", "formula", "domain", "dimension", "holdout", "samples", "noise"),
     *("activation", "method", "width", "epsilon", "norm", "seed", "play", "band", "nodes", "beyond", "tabs", "sweep"),
     *("surface", "map", "cut", "summed", "slice", "pin", "against"),
 )
+# A link such as `[text](show:floor)` may light these parts of the picture.
 PARTS = ("target", "network", "error", "band", "nodes", "worst", "floor", "guarantee", "curve", "held-out", "true")
 # The tabs that the page draws from a plain reply. Any other is one of the server's illustrations.
 OWN_VIEWS = ("", "fit", "build", "training", "algebra", "draw", "follow")
@@ -27,55 +29,32 @@ class Pin(BaseModel):
     options: dict[str, JsonValue]
 
 
-class PageSettings(BaseModel):
-    """The page's state, as in `frontend/js/state/settings.js`, without the lesson and the step."""
-
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
-
-    preset: str = "sine"
-    formula: str | None = None
-    domain: list[Annotated[list[float], Two]] | None = None
-    dimension: int = 2
-    points: dict[str, JsonValue] | None = None
-    role: Literal["data", "curve"] = Field("data", alias="as")
-    holdout: Share = 0
-    names: list[str] = ["x", "y"]
-    samples: int | None = None
-    noise: float = 0
-
-    method: str = "best"
-    activation: str = "relu"
-    typed: str = "x^10"
-    width: int = 8
-    epsilon: float | None = None
-    norm: str = "sup"
-    seed: int = 0
-    options: dict[str, JsonValue] = {}
-    hand: dict[str, JsonValue] | None = None
-    imported: dict[str, JsonValue] | None = None
-    challenge: bool = False
-
-    view: str = ""
-    sweep: Share = 0.6
-    band: bool = False
-    nodes: bool = False
-    beyond: bool = False
-    surface: bool = False
-    largeMap: bool = False
-    heights: Literal["both", "network", "target", "error"] = "both"
-    map: Literal["lines", "error", "regions", "network", "target"] = "lines"
-    summed: Annotated[int, Field(ge=1)] | None = None
-    cut: Annotated[list[Annotated[list[Share], Two]], Two] | None = None
-    axes: Annotated[list[int], Two] = [0, 1]
-    slice: Share | list[Share] | None = None
-    dependence: Literal["", "cut", "surface"] = ""
-    pins: list[Pin] = Field([], max_length=3)
-    against: Literal["width", "weights", "depth"] = "width"
-    followed: Annotated[list[Annotated[int, Field(ge=1)]], Two] | None = None
-
-    pair: Annotated[list[Annotated[float, Field(ge=-1, le=1)]], Two] = [0.25, 0.7]
-    family: str = "exp"
-    operations: list[Literal["sum", "product"]] = Field([], max_length=12)
-
-
-DEFAULTS: dict[str, Any] = PageSettings().model_dump(by_alias=True)
+# The type of each setting that a step's `page` may hold. Their defaults are the page's own affair.
+SETTING_TYPES: dict[str, Any] = {
+    **dict.fromkeys(["preset", "formula", "method", "activation", "typed", "norm", "view", "family"], str),
+    **dict.fromkeys(["dimension", "samples", "width", "seed"], int),
+    **dict.fromkeys(["noise", "epsilon"], float),
+    **dict.fromkeys(["holdout", "sweep"], Share),
+    **dict.fromkeys(["challenge", "band", "nodes", "beyond", "surface", "largeMap"], bool),
+    **dict.fromkeys(["points", "options", "hand", "imported"], dict[str, JsonValue]),
+    "domain": list[Annotated[list[float], Two]],
+    "as": Literal["data", "curve"],
+    "names": list[str],
+    "heights": Literal["both", "network", "target", "error"],
+    "map": Literal["lines", "error", "regions", "network", "target"],
+    "summed": Annotated[int, Field(ge=1)],
+    "trainingStep": Annotated[int, Field(ge=0)],
+    "cut": Annotated[list[Annotated[list[Share], Two]], Two],
+    "axes": Annotated[list[int], Two],
+    "slice": Share | list[Share],
+    "dependence": Literal["", "cut", "surface"],
+    "pins": Annotated[list[Pin], Field(max_length=3)],
+    "against": Literal["width", "weights", "depth"],
+    "followed": Annotated[list[Annotated[int, Field(ge=1)]], Two],
+    "pair": Annotated[list[Annotated[float, Field(ge=-1, le=1)]], Two],
+    "operations": Annotated[list[Literal["sum", "product"]], Field(max_length=12)],
+}
+_FIELDS: dict[str, Any] = {name: (kind, None) for name, kind in SETTING_TYPES.items()}
+PageSettings = create_model(
+    "PageSettings", __config__=ConfigDict(extra="forbid", strict=True, allow_inf_nan=False), **_FIELDS
+)

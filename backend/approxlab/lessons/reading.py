@@ -9,11 +9,11 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from approxlab.lessons.calls import call_for, state_of
 from approxlab.lessons.challenges import controls_between, own_target, solved
 from approxlab.lessons.format import OWN_TARGET, Fault, Fold, Lesson, Step
 from approxlab.lessons.markup import Typesetter
 from approxlab.lessons.page import CONTROLS, PageSettings
+from approxlab.lessons.requests import call_for, in_full
 from approxlab.lessons.settings import HeadSettings, StepSettings, checked, spelled_out, toml_of
 from approxlab.lessons.syntax import PARSER
 from approxlab.lessons.wording import quoted, unknown
@@ -166,12 +166,15 @@ class _Reader:
         for key, value in given.items():
             try:
                 checked(PageSettings, {key: value}, "page setting")
-                call_for(state_of(request, {key: value}))
+                for settings in value if key == "pins" else [{key: value}]:
+                    call_for(request, settings)
                 kept[key] = value
             except Refusal as refusal:
                 self.complain(refusal.message)
             except (LookupError, TypeError, ValueError):
-                self.complain(f"The page setting {quoted(key)} is incomplete. Copy it from a saved experiment.")
+                self.complain(
+                    f"The page setting {quoted(key)} is incomplete or wrong. Copy it from a saved experiment."
+                )
         return kept
 
     def challenge(self, given: StepSettings, request: dict[str, Any], page: dict[str, Any]) -> dict[str, Any]:
@@ -180,8 +183,8 @@ class _Reader:
             self.complain("A challenge needs both a goal and a solution, so that it can be shown to be possible.")
         has_solution = given.goal and given.solution is not None
         solution = _request("solution", solved(request, given.solution or {})) if has_solution else None
-        start, end = state_of(request, page), state_of(solution or request, page)
-        controls = controls_between(start, end) if given.controls is None else given.controls
+        start, end = (in_full(each, page)["target"] for each in (request, solution or request))
+        controls = controls_between(request, solution or request, page) if given.controls is None else given.controls
         for name in controls:
             if name not in (*CONTROLS, *OPTIONS):
                 self.complain(unknown("control", name, OPTIONS if name.startswith("options.") else CONTROLS))

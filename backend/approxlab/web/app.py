@@ -10,7 +10,6 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from approxlab.lessons.calls import calls_for
 from approxlab.lessons.library import Library
 from approxlab.runtime.threads import one_thread
 from approxlab.web.computing import CLIENT_HEADER, PRIORITY_HEADER, Computer
@@ -18,7 +17,7 @@ from approxlab.web.errors import handle_errors
 from approxlab.web.page import page_router
 from approxlab.web.routes import checking, computed, importing, lessons, served
 from approxlab.web.settings import Settings
-from approxlab.web.warming import Call, warm
+from approxlab.web.warming import Call, calls_for, warm
 
 DESCRIPTION = "Build a network for a function, and get its error beside what theory promises and forbids."
 

@@ -7,20 +7,24 @@ from typing import Any, TypeVar
 
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
-from pydantic_core import from_json
 
+from approxlab.contract.requests import ErrorCurveRequest
 from approxlab.runtime.validation import as_refusal
 from approxlab.web.errors import TooLarge
 from approxlab.web.pool.job import Work
 
 Model = TypeVar("Model", bound=BaseModel)
-# In bytes, and empirical.
-SMALL_BODY = 30_000  # A longer one takes too long to parse on the event loop.
-BULKY_BODY = 1_000_000  # A queue full of longer ones would hold too much memory.
-TELLING_START = 4_000  # Long bodies that begin alike for this long are likely to hold the same points.
+# A body of up to this many bytes is validated on the event loop. Empirically, a longer one would hold the loop up.
+SMALL_BODY = 30_000
+# A body of more bytes than this waits as bulk work, because a queue full of them would hold too much memory.
+BULKY_BODY = 1_000_000
+# Long bodies whose first bytes agree this far probably hold the same points, and count as one target.
+TARGET_PREFIX_BYTES = 4_000
 
+# These routes take long by their nature, so they always wait as bulk work.
 BULK_ROUTES = ("/train", "/error-curve", "/check")
-SIZE_FIELDS = ("width", "widths", "view", "seed")  # Requests that differ only in these are of one kind.
+# The scheduler counts requests that differ only in these fields as one kind of work.
+SIZE_FIELDS = ("width", "widths", "view", "seed")
 
 
 async def body_of(request: Request, most: int) -> bytes:
@@ -49,23 +53,35 @@ def file_work(route: str, function: Callable[[], Any], body: bytes) -> tuple[byt
     return key, Work(function, is_bulk=route in BULK_ROUTES or len(body) > BULKY_BODY)
 
 
-def json_work(route: str, function: Callable[[], Any], body: bytes) -> tuple[bytes, Work]:
-    """As `file_work`. In a small body, spaces and the order of the fields make no difference."""
-    if (fields := _fields(body)) is None:
+def json_work(route: str, function: Callable[[], Any], model: type[BaseModel], body: bytes) -> tuple[bytes, Work]:
+    """As `file_work`. A small body is known by the request that it validates to, however that is written."""
+    if (fields := _fields(model, body)) is None:
         key, work = file_work(route, function, body)
-        return key, Work(function, hash(body[:TELLING_START]), is_bulk=work.is_bulk)
+        return key, Work(function, hash(body[:TARGET_PREFIX_BYTES]), is_bulk=work.is_bulk)
     key, work = file_work(route, function, _canonical(fields))
     kind = _canonical({name: value for name, value in fields.items() if name not in SIZE_FIELDS})
     target = hash(_canonical(fields["target"])) if "target" in fields else None
     return key, Work(function, target, hash((route, kind)), work.is_bulk)
 
 
-def _fields(body: bytes) -> dict[str, Any] | None:
+def _fields(model: type[BaseModel], body: bytes) -> dict[str, Any] | None:
+    """The fields of the request that differ from their defaults. None if the body is large or not valid."""
+    if len(body) > SMALL_BODY:
+        return None
     try:
-        value = from_json(body) if len(body) <= SMALL_BODY else None
-    except ValueError:
+        request = model.model_validate_json(body)
+    except ValidationError:
         return None  # The computing process will say what is wrong with it.
-    return value if isinstance(value, dict) else None
+    fields = {name: value for name, value in request.model_dump(exclude_defaults=True).items() if value != {}}
+    if isinstance(request, ErrorCurveRequest) and "norm" in request.model_fields_set:
+        fields["norm"] = request.norm  # A curve that names no norm takes its method's own, and not the default.
+    if "options" in fields:  # They are validated later, by their method, and JavaScript writes 1.0 as 1.
+        fields["options"] = {name: _whole_if_possible(value) for name, value in fields["options"].items()}
+    return fields
+
+
+def _whole_if_possible(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _canonical(value: object) -> bytes:

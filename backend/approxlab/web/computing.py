@@ -24,8 +24,10 @@ from approxlab.web.pool.scheduler import Scheduler
 from approxlab.web.settings import Settings
 
 Result = TypeVar("Result")
+# With these headers a client may say who it is, and how urgent its request is.
 CLIENT_HEADER, PRIORITY_HEADER = "Approxlab-Client", "Approxlab-Priority"
-TOKEN_LENGTH = 64  # The rest of a longer one is ignored.
+# A client is known by this many characters of its token, so that a long header cannot fill the memory.
+TOKEN_LENGTH = 64
 
 
 class Computer:
@@ -130,12 +132,13 @@ class ComputingRoute(APIRoute):
     """A cached, queued route for a plain function from one request model to one reply.
 
     FastAPI documents the route from the function's signature. But it would parse and serialise on the event loop,
-    which a large body would hold up, so this handler leaves both to the computing process.
+    which a large body would hold up, so this handler leaves both to the computing process. Only a small body is also
+    validated here, for its key in the cache.
     """
 
     def work_for(self, body: bytes) -> tuple[bytes, Work]:
         name = "/" + self.path.rpartition("/")[2]
-        return json_work(name, partial(_packed_reply, self.endpoint, self._model, body), body)
+        return json_work(name, partial(_packed_reply, self.endpoint, self._model, body), self._model, body)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         self._model: type[BaseModel] = get_type_hints(self.endpoint)["request"]

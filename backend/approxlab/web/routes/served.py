@@ -60,7 +60,7 @@ class TableRefused(BaseModel):
 async def train(request: Request) -> StreamingResponse:
     """Train by gradient descent, and send snapshots as it goes. The last one says why it stopped."""
     body = await body_of(request, LIMITS.body_bytes)
-    _, work = json_work("/train", partial(_training_lines, body), body)
+    _, work = json_work("/train", partial(_training_lines, body), TrainRequest, body)
     lines = await streamed(request, replace(work, is_stream=True))
     return StreamingResponse(lines, media_type=LINES, headers={"X-Accel-Buffering": "no"})
 
