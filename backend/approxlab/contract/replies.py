@@ -15,7 +15,7 @@ from approxlab.measure.errors import Errors
 from approxlab.measure.errors.norms import RelativeErrors
 from approxlab.measure.size import SizeDetails
 from approxlab.methods import METHODS
-from approxlab.present.charts import Chart, Offer
+from approxlab.methods.charts import Chart, Offer
 from approxlab.present.field_plot import FieldPlot
 from approxlab.present.layers import NodeView
 from approxlab.present.plot import Between, Plot

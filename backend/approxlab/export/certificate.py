@@ -21,7 +21,6 @@ from approxlab.measure.measuring import assess
 from approxlab.model.activations import STEP
 from approxlab.model.network import Network
 from approxlab.number_text import at_least, at_most
-from approxlab.present.view import PlotView
 from approxlab.reading import read_formula
 from approxlab.refusal import Refusal
 from approxlab.rigorous.exact.precision import Undecided, Undefined
@@ -49,7 +48,7 @@ def as_json(network: Network, context: Context) -> str:
     require_checkable_network(network)
     require_checkable_target(target)
 
-    found = assess(target, spec.fixed.narrowed(network), PlotView())
+    found = assess(target, spec.fixed.narrowed(network))
     if (proven := vetted(Claims(None, found.proven_sup), found.score).proven_sup) is None:
         raise Refusal("No bound on the worst error is proven, so there is nothing to certify.", kind="uncheckable")
     names = variables_over(read_formula(spec.formula), len(domain)) if spec.formula else target.variables

@@ -16,7 +16,6 @@ from approxlab.measure.measuring import assess
 from approxlab.measure.relative.zeros import range_on, require_no_zero
 from approxlab.model.network import Network
 from approxlab.number_text import about, at_most
-from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal
 from approxlab.rigorous.enclosures.interval import LIBRARY_ULPS
 from approxlab.targets.curve import Curve
@@ -42,7 +41,7 @@ def header_lines(network: Network, table: list[Row] | None, context: Context) ->
         )
     if context.norm == "relative":
         require_no_zero(target)
-    found = assess(target, narrowed, PlotView(), norm=context.norm)
+    found = assess(target, narrowed, norm=context.norm)
     claims = vetted(Claims(None, found.proven_sup, proven_relative=found.proven_relative), found.score)
     is_data, errors = target.kind == "data", vars(found.score.errors)
     name = "data points" if is_data else target.formula.text if target.formula else "a curve through points"

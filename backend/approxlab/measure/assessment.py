@@ -6,10 +6,9 @@ from typing import Literal
 
 from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors import Errors
-from approxlab.present.field_plot import FieldPlot
-from approxlab.present.plot import Plot
-from approxlab.present.rows_plot import RowsPlot
+from approxlab.measure.errors.norms import Evaluations
 from approxlab.refusal import Notice, Refusal
+from approxlab.targets.target import Target
 
 
 @dataclass(frozen=True)
@@ -43,10 +42,11 @@ class Score:
 
 @dataclass(frozen=True)
 class Assessment:
-    """All that measuring gives a reply: the errors, the picture, the proof and the facts about both functions."""
+    """All that measuring gives a reply: the errors, the proof and the facts about both functions."""
 
+    target: Target  # What the network was measured against.
+    evaluations: Evaluations  # At a curve's thinned points, a field's test points, or all the data.
     score: Score
-    plot: Plot | FieldPlot | RowsPlot
     proven_sup: float | None  # A rigorous upper bound on |f − g|, where there is one.
     details: MeasuredDetails
     notices: tuple[Notice, ...]

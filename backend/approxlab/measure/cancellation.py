@@ -20,7 +20,6 @@ from approxlab.measure.proofs.affine_forms import plane_of
 from approxlab.model.exact_values import exact_values
 from approxlab.model.network import Network
 from approxlab.number_text import about
-from approxlab.present.plot import Plot
 from approxlab.refusal import Notice, Refusal
 from approxlab.targets.kinds import as_curve
 from approxlab.targets.observations import Observations
@@ -123,13 +122,13 @@ def _points(target: Target, network: Network, found: Assessment, count: int) -> 
         return x[rows], y[rows], len(fair)
     assert isinstance(target, FunctionTarget)
     half, suspects = count // 2, np.array([found.score.worst_at, *target.domain.T])
-    if (curve := as_curve(target)) and isinstance(found.plot, Plot):
-        # The plot has the peaks of the error, the corners of the network, and the points that resolve the target.
-        shown = np.array(found.plot.x)
-        tallest = np.argsort(-np.abs(np.subtract(found.plot.network, found.plot.target)))[: half // 2]
-        shown = np.concatenate([suspects[:, 0], shown[tallest], shown[_spread(len(shown), half // 2)]])
-        shown = np.append(shown, np.clip(curve.jump_gaps[:, : half // 2], curve.lo, curve.hi))
-        x = np.vstack([curve.place((np.arange(half)[:, None] + PROBES[0]) / half), shown[:, None]])
+    if curve := as_curve(target):
+        # These hold the peaks of the error, the corners of the network, and the points that resolve the target.
+        kept = found.evaluations.x
+        tallest = np.argsort(-np.abs(found.evaluations.network - found.evaluations.target))[: half // 2]
+        kept = np.concatenate([suspects[:, 0], kept[tallest], kept[_spread(len(kept), half // 2)]])
+        kept = np.append(kept, np.clip(curve.jump_gaps[:, : half // 2], curve.lo, curve.hi))
+        x = np.vstack([curve.place((np.arange(half)[:, None] + PROBES[0]) / half), kept[:, None]])
         counts = _off_jumps(curve, x)
         x, half = x[counts], int(counts[:half].sum())
     else:

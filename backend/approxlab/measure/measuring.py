@@ -6,12 +6,11 @@ from approxlab.measure.cancellation import checked_in_arb
 from approxlab.measure.errors import Errors
 from approxlab.measure.relative.errors import assess_relative, with_relative
 from approxlab.model.network import Network
-from approxlab.present.view import PlotView
 from approxlab.targets.kinds import ByKind
 from approxlab.targets.target import Target
 
 _score = ByKind(curve=on_curve.score, field=on_field.score, data=on_data.score, rows=on_data.score)
-_assess = ByKind(curve=on_curve.assess, field=on_field.assess, data=on_data.assess, rows=on_data.assess_rows)
+_assess = ByKind(curve=on_curve.assess, field=on_field.assess, data=on_data.assess, rows=on_data.assess)
 _settled_sup = ByKind(
     curve=on_curve.settled_sup, field=on_field.settled_sup, otherwise=lambda _data, _network, measured: measured
 )
@@ -19,7 +18,7 @@ _assess_draft = ByKind(field=on_field.assess_draft, otherwise=_assess)
 
 
 def score(target: Target, network: Network, norm: str = "sup") -> Score:
-    """The errors alone, with no proof or plot. A network that overflows is refused.
+    """The errors alone, with no proof. A network that overflows is refused.
 
     They include the relative error only if that is the `norm`.
     """
@@ -40,12 +39,12 @@ def settled_sup(target: Target, network: Network, measured: float) -> float:
     return _settled_sup(target, network, measured)
 
 
-def assess(target: Target, network: Network, view: PlotView, is_draft: bool = False, norm: str = "sup") -> Assessment:
-    """The errors, with their proof, plot and details. A network that overflows is refused.
+def assess(target: Target, network: Network, is_draft: bool = False, norm: str = "sup") -> Assessment:
+    """The errors, with their proof and details. A network that overflows is refused.
 
     A draft in several variables gets no proof.
     """
     if not network.is_finite:
         raise overflow()
-    found = (_assess_draft if is_draft else _assess)(target, network, view)
+    found = (_assess_draft if is_draft else _assess)(target, network)
     return checked_in_arb(target, network, assess_relative(target, network, found) if norm == "relative" else found)

@@ -6,13 +6,13 @@ import numpy as np
 
 from approxlab.measure.assessment import Assessment, Score, require_finite
 from approxlab.measure.details import CurveDetails, PrecisionDetails
-from approxlab.measure.errors import Survey, points_to_plot, rounding_level, survey
+from approxlab.measure.errors import Survey, rounding_level, survey
 from approxlab.measure.errors.float32 import precision_of
+from approxlab.measure.errors.norms import Evaluations
+from approxlab.measure.errors.thinning import thinned_curve
 from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN, prove
 from approxlab.measure.proofs.obstacles import notices_of
 from approxlab.model.network import Network
-from approxlab.present import plot
-from approxlab.present.view import PlotView
 from approxlab.refusal import Notice
 from approxlab.targets.curve import JUMP_GAP, JUMP_GAP_FLOATS, Curve
 
@@ -33,7 +33,7 @@ def settled_sup(curve: Curve, network: Network, measured: float) -> float:
     return prove(curve, network, measured).bound or UNPROVEN_MARGIN * measured
 
 
-def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
+def assess(curve: Curve, network: Network) -> Assessment:
     found, level = survey(curve, network), rounding_level(curve, network)
     require_finite(found.errors)
     proof = prove(curve, network, found.errors.sup)
@@ -41,25 +41,14 @@ def assess(curve: Curve, network: Network, view: PlotView) -> Assessment:
         found = survey(curve, network, (proof.witness,))
         require_finite(found.errors)
 
-    shown = points_to_plot(found, level)
-    tried = np.append(shown, np.searchsorted(found.x, found.worst))
+    kept = thinned_curve(found, found.errors.sup, level)
+    tried = np.append(kept, np.searchsorted(found.x, found.worst))
     precision, notices = precision_of(network, found.x[tried], found.target[tried], found.network[tried], curve.span)
     notices += notices_of(proof.bound, proof.obstacle)
     notices += (EXCUSED,) * (network.has_steps and len(curve.jumps) > 0)
-    picture = plot.Plot(
-        found.x[shown].tolist(),
-        found.target[shown].tolist(),
-        found.network[shown].tolist(),
-        plot.shares_of(network, curve.lo, curve.hi) if view.nodes else None,
-        _beyond(curve, network, view.window) if view.window else None,
-    )
     details = _details(curve, found, precision, level)
-    return Assessment(Score(found.errors, level, (found.worst,)), picture, proof.bound, details, notices)
-
-
-def _beyond(curve: Curve, network: Network, window: tuple[float, float]) -> plot.Beyond:
-    x = plot.window_grid(network, window)
-    return plot.Beyond(x.tolist(), plot.with_gaps(curve.beyond(x)), plot.with_gaps(network(x)))
+    evaluations = Evaluations(found.x[kept], found.target[kept], found.network[kept])
+    return Assessment(curve, evaluations, Score(found.errors, level, (found.worst,)), proof.bound, details, notices)
 
 
 def _details(curve: Curve, found: Survey, precision: PrecisionDetails, level: float) -> CurveDetails:

@@ -15,12 +15,10 @@ from approxlab.measure.proofs.box_search import LOOSEST, TIGHT_AXES, FieldProof,
 from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN
 from approxlab.measure.proofs.obstacles import notices_of
 from approxlab.model.network import Network
-from approxlab.present.field_plot import slice_of
-from approxlab.present.view import PlotView
 from approxlab.refusal import Notice
 from approxlab.targets.field import TESTING, Field, sobol
+from approxlab.targets.segments import restricted
 
-SCATTERED = 400  # Empirical: the test points that the plot of f against g shows.
 WIDELY_SEARCHED = 16  # Empirical: in more variables than this, a second search costs much and settles nothing.
 FLOAT32_POINTS = 1_024  # Empirical: the test points at which float32 is tried.
 # Empirical: rounding may put a point on the wrong side of a jump, so these steps along a segment are tried too.
@@ -37,7 +35,7 @@ def _measured(field: Field, network: Network) -> Estimate:
     if network.is_shallow and math.isfinite(found.errors.sup):
         # A floor can be all but attained, so the error is also measured where the floor comes from.
         for segment in hardest_segments(field, network.layers[0].activation):
-            t = survey(segment.curve, segment.restricted(network)).worst
+            t = survey(segment.curve, restricted(network, segment.start, segment.end)).worst
             found = with_suspects(found, field, network, segment.points(t + BESIDE))
     return found
 
@@ -54,17 +52,17 @@ def _score(found: Estimate) -> Score:
     return Score(found.errors, found.rounding_level, tuple(found.worst_at.tolist()))
 
 
-def assess(field: Field, network: Network, view: PlotView) -> Assessment:
+def assess(field: Field, network: Network) -> Assessment:
     found, proof = proven(field, network)
     is_hopeless = proof.bound is None and field.dimension > TIGHT_AXES
     notices = () if is_hopeless else notices_of(proof.bound, proof.obstacle)
-    return _assessment(field, network, view, found, proof.bound, notices)
+    return _assessment(field, network, found, proof.bound, notices)
 
 
-def assess_draft(field: Field, network: Network, view: PlotView) -> Assessment:
+def assess_draft(field: Field, network: Network) -> Assessment:
     found = estimate(field, network)
     require_finite(found.errors)
-    return _assessment(field, network, view, found, None, ())
+    return _assessment(field, network, found, None, ())
 
 
 @lru_cache(maxsize=4)
@@ -82,15 +80,14 @@ def proven(field: Field, network: Network) -> tuple[Estimate, FieldProof]:
 
 
 def _assessment(
-    field: Field, network: Network, view: PlotView, found: Estimate, bound: float | None, of_proof: tuple[Notice, ...]
+    field: Field, network: Network, found: Estimate, bound: float | None, of_proof: tuple[Notice, ...]
 ) -> Assessment:
     x, target = found.x, found.target
     deviation, span = Errors.of(target - target.mean()).l2, float(np.ptp(target))
     # A network's terms are largest at the corners of the box, and so is their rounding.
     outermost = field.place(np.unique(np.round(sobol(field.dimension, FLOAT32_POINTS // 4, TESTING)), axis=0))
     tried = np.vstack([found.worst_at, outermost, x[:FLOAT32_POINTS]])
-    heights = field.anywhere if field.unsure else field
-    known = np.isfinite(wanted := np.append(heights(tried[:-FLOAT32_POINTS]), target[:FLOAT32_POINTS]))
+    known = np.isfinite(wanted := np.append(field.with_holes(tried[:-FLOAT32_POINTS]), target[:FLOAT32_POINTS]))
     precision, notices = precision_of(network, tried[known], wanted[known], network(tried[known]), span)
     details: FieldDetails = {
         **precision,
@@ -105,6 +102,4 @@ def _assessment(
         f"The mean errors are estimates, from {len(x):,} points that the fit never saw. {searched * (bound is None)}"
         f"The target's standard deviation is {deviation:.3g}.",
     )
-    result, shown = _score(found), slice(SCATTERED)
-    picture = slice_of(heights, field.domain, network, view, target[shown], found.network[shown], result.worst_at)
-    return Assessment(result, picture, bound, details, (estimated, *of_proof, *notices))
+    return Assessment(field, found, _score(found), bound, details, (estimated, *of_proof, *notices))

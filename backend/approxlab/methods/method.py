@@ -8,9 +8,9 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from approxlab.measure.assessment import Guarantee
+from approxlab.methods.charts import Chart, Offer
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
-from approxlab.present.charts import Chart, Offer
 from approxlab.refusal import Notice
 from approxlab.runtime.validation import Input, Norm
 from approxlab.targets.curve import Curve

@@ -23,6 +23,7 @@ from approxlab.number_text import counted
 from approxlab.operations.sampled import assess, build
 from approxlab.operations.tasks import task_for
 from approxlab.present.layers import layers_of
+from approxlab.present.plotting import plot_of
 from approxlab.present.typeset import paragraphs_as_html
 from approxlab.reading import read_formula
 from approxlab.refusal import Refusal, blamed_on
@@ -38,7 +39,7 @@ def run(request: ApproximateRequest) -> Approximation:
     fit = build(method, task)
     by_width = task.epsilon is None and "width" in method.sizes
     target = fit.target or task.target
-    found = assess(target, fit.network, request.view.for_plot(), fit.is_draft, task.norm)
+    found = assess(target, fit.network, fit.is_draft, task.norm)
     width = max(task.width if by_width else 0, fit.network.width)
     floor = None if fit.is_draft else floor_for(target, fit.network, width, task.norm)
     asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
@@ -75,7 +76,7 @@ def measure(request: MeasureRequest) -> Measurement:
         network = network_for(request.target, target, network)
     if request.norm == "relative":
         require_no_zero(target)
-    found = assess(target, network, request.view.for_plot(), False, request.norm)
+    found = assess(target, network, False, request.norm)
     floor = floor_for(target, network, network.width, request.norm)
     claims = vetted(Claims(floor, found.proven_sup, proven_relative=found.proven_relative), found.score)
     fields = _measured(request.target, target, network, network.width, found, claims, request.view)
@@ -109,7 +110,7 @@ def _measured(
         "proven_relative": claims.proven_relative,
         "floor": claims.floor,
         "target": _summary(spec, target),
-        "plot": found.plot,
+        "plot": plot_of(found.target, network, found, view.for_plot()),
         "layers": layers_of(network, lo, hi, found.score.worst_at) if view.layers else None,
         "details": {**found.details, **size, "weights": weights_in(sent)} | truly,
         "warnings": [*claims.notices, *target.notices, *found.notices],

@@ -16,7 +16,6 @@ from approxlab.measure.errors import Errors
 from approxlab.methods.method import Fit, Method, Task
 from approxlab.model.network import Network
 from approxlab.number_text import about, counted
-from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal, unreachable
 from approxlab.targets.data import Data
 from approxlab.targets.kinds import as_sampled
@@ -83,10 +82,10 @@ def score(target: Target, network: Network, norm: str) -> Score:
     return _with_fair_means(sampled, network, measuring.score(_tried(sampled, network, norm), network, norm))
 
 
-def assess(target: Target, network: Network, view: PlotView, is_draft: bool, norm: str) -> Assessment:
+def assess(target: Target, network: Network, is_draft: bool, norm: str) -> Assessment:
     if not (sampled := as_sampled(target)):
-        return measuring.assess(target, network, view, is_draft, norm)
-    found = measuring.assess(_tried(sampled, network, norm), network, view, norm=norm)
+        return measuring.assess(target, network, is_draft, norm)
+    found = measuring.assess(_tried(sampled, network, norm), network, norm=norm)
     result = _with_fair_means(sampled, network, found.score)
     counts = {"fitted_points": len(sampled.seen_values), "held_out_errors": result.held_out and vars(result.held_out)}
     return replace(found, score=result, details=found.details | counts)  # type: ignore[arg-type]

@@ -6,26 +6,18 @@ from approxlab.contract.sections import Section, SectionRequest
 from approxlab.contract.targets import target_of
 from approxlab.limits import LIMITS
 from approxlab.operations.experiment import network_for
-from approxlab.present.field_plot import MOST_CUT_POINTS, Heights, cut_of, plane_of
+from approxlab.present.field_plot import MOST_CUT_POINTS, cut_of, plane_of
 from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal, blamed_on
-from approxlab.targets.field import Field
-from approxlab.targets.kinds import ByKind
+from approxlab.targets.kinds import as_field
 
 # Empirical: a matrix product takes this many weights in the time of one operation of an activation.
 WEIGHTS_PER_OPERATION = 20
 
 
-def _heights_of(field: Field) -> Heights:
-    return field.anywhere if field.unsure else field
-
-
-_heights: ByKind[[], Heights | None] = ByKind(field=_heights_of, otherwise=lambda _: None)
-
-
 def section(request: SectionRequest) -> Section:
     target = target_of(request.target)
-    if (heights := _heights(target)) is None:
+    if (field := as_field(target)) is None:
         raise Refusal("Only a formula or a preset with two or more free variables has slices.", "target")
     with blamed_on("network"):
         network = network_for(request.target, target, request.network.built)
@@ -38,5 +30,5 @@ def section(request: SectionRequest) -> Section:
         raise Refusal(f"The network is too large for this picture. {advice}", "network", kind="too_large")
     view = PlotView(axes=request.axes, through=None if request.through is None else tuple(request.through))
     if request.cut:
-        return Section(slice=None, cut=cut_of(heights, target.domain, network, view, np.array(request.cut)))
-    return Section(slice=plane_of(heights, target.domain, network, view, request.side), cut=None)
+        return Section(slice=None, cut=cut_of(field, network, view, np.array(request.cut)))
+    return Section(slice=plane_of(field, network, view, request.side), cut=None)

@@ -8,11 +8,12 @@ import numpy as np
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.replies import Snapshot
 from approxlab.contract.requests import TrainRequest
+from approxlab.measure.grid import grid_for
 from approxlab.measure.measuring import score
 from approxlab.methods import train
 from approxlab.methods.method import Task
 from approxlab.operations.tasks import task_for
-from approxlab.present.plot import Between, grid_for, with_gaps
+from approxlab.present.plot import Between, with_gaps
 from approxlab.refusal import Refusal
 from approxlab.targets.variables import FixedVariables
 

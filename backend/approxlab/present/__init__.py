@@ -1,1 +1,1 @@
-"""Results made ready to show: plots, small charts, typeset text, and numbers as words."""
+"""A measured network made ready to show: its plots, and typeset text. plotting.py is the way in for plots."""

@@ -9,11 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.measure.assessment import Assessment
+from approxlab.measure.errors.thinning import thinned_data
+from approxlab.model.network import Network
 from approxlab.present.plot import with_gaps
-from approxlab.refusal import Refusal
+from approxlab.present.view import PlotView
+from approxlab.targets.rows import Rows
 
-# All of these are empirical: the points along a cut and along each side of a surface, and the rows that each averages.
+# Empirical: a cut has this many points, and each is a mean over this many rows.
 CUT_POINTS, CUT_ROWS = 121, 128
+# Empirical: a surface has this many points along each side, and each is a mean over this many rows.
 SURFACE_SIDE, SURFACE_ROWS = 31, 32
 
 Function = Callable[[Array], Array]
@@ -50,13 +55,24 @@ class RowsPlot:
     surface: Surface
 
 
-def pictures_of(
-    network: Function, truth: Function | None, rows: Array, domain: Array, axes: tuple[int, int]
-) -> tuple[Cut, Surface]:
-    across, up = axes
-    if across == up or not (0 <= across < len(domain) and 0 <= up < len(domain)):
-        raise Refusal(f"Choose two different axes from 0 to {len(domain) - 1}.", "view", "axes")
-    rows = rows[np.random.default_rng(0).permutation(len(rows))[:CUT_ROWS]]
+def rows_plot(rows: Rows, network: Network, found: Assessment, view: PlotView) -> RowsPlot:
+    view.require_axes_within(rows.dimension)
+    values, shown = found.evaluations.network, rows.given_order
+    if not view.all_points:
+        shown = shown[np.isin(shown, thinned_data(rows, values))]
+    return RowsPlot(
+        rows.x[shown].tolist(),
+        rows.y[shown].tolist(),
+        values[shown].tolist(),
+        rows.held_out[shown].tolist(),
+        view.axes,
+        *_cut_and_surface(rows, network, view.axes),
+    )
+
+
+def _cut_and_surface(data: Rows, network: Network, axes: tuple[int, int]) -> tuple[Cut, Surface]:
+    across, domain = axes[0], data.domain
+    rows = data.x[np.random.default_rng(0).permutation(len(data.x))[:CUT_ROWS]]
     along = np.linspace(domain[across, 0], domain[across, 1], CUT_POINTS)
 
     def cut_of(function: Function) -> list[float | None]:
@@ -66,7 +82,7 @@ def pictures_of(
     grid = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))])
     heights = _partial_dependence(network, rows[: SURFACE_ROWS if len(domain) > 2 else 1], list(axes), grid)
     return (
-        Cut(along.tolist(), cut_of(network), cut_of(truth) if truth else None),
+        Cut(along.tolist(), cut_of(network), cut_of(data.truth.values_at) if data.truth else None),
         Surface(x.tolist(), y.tolist(), [with_gaps(row) for row in heights.reshape(len(y), len(x))]),
     )
 

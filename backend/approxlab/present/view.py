@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from approxlab.refusal import Refusal
+
 
 @dataclass(frozen=True)
 class PlotView:
@@ -11,3 +13,8 @@ class PlotView:
     axes: tuple[int, int] = (0, 1)  # With many variables: the two that the slice spans.
     through: tuple[float, ...] | None = None  # A point on that slice; None for the centre.
     through_worst: bool = False  # Whether the slice passes through the point of the worst error instead.
+
+    def require_axes_within(self, dimension: int) -> None:
+        across, up = self.axes
+        if across == up or not (0 <= across < dimension and 0 <= up < dimension):
+            raise Refusal(f"Choose two different axes from 0 to {dimension - 1}.", "view", "axes")

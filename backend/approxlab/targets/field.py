@@ -80,6 +80,10 @@ class Field(FunctionTarget):
         """Values that are each checked, with NaN where there is none."""
         return self.formula(*np.ascontiguousarray(x.T), tolerance=self.value_error if self.unsure else None)
 
+    def with_holes(self, x: Array) -> Array:
+        """Values at points, where a hole that has no limit gives NaN and is not refused."""
+        return self.anywhere(x) if self.unsure else self(x)
+
     def refusal(self, problem: str, point: Array) -> Refusal:
         where = ", ".join([f"{value:.4g}" for value in point[:4]] + ["…"] * (len(point) > 4))
         kind = problem.split()[0]

@@ -56,6 +56,8 @@ class ByKind(Generic[Arguments, Result]):
 
 # The target if it is a curve, and otherwise None: for an extra step that only a curve allows.
 as_curve: ByKind[[], Curve | None] = ByKind(curve=lambda curve: curve, otherwise=lambda _: None)
+# The target if it is a function of several variables, and otherwise None.
+as_field: ByKind[[], Field | None] = ByKind(field=lambda field: field, otherwise=lambda _: None)
 # The target if it has a value everywhere, and None for data.
 as_function: ByKind[[], Curve | Field | None] = ByKind(
     curve=lambda curve: curve, field=lambda field: field, otherwise=lambda _: None

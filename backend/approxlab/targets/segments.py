@@ -24,11 +24,12 @@ class Segment:
         inside = self.start + t[:, None] * (self.end - self.start)
         return np.clip(inside, np.minimum(self.start, self.end), np.maximum(self.start, self.end))
 
-    def restricted(self, network: Network) -> Network:
-        """The network as a function of t, up to rounding."""
-        first, *others = network.layers
-        weights, biases = first.weights @ (self.end - self.start), first.weights @ self.start + first.biases
-        return Network((Layer(weights[:, None], biases, first.activation), *others))
+
+def restricted(network: Network, start: Array, end: Array) -> Network:
+    """The network at start + t·(end − start) as a function of t, up to rounding."""
+    first, *others = network.layers
+    weights, biases = first.weights @ (end - start), first.weights @ start + first.biases
+    return Network((Layer(weights[:, None], biases, first.activation), *others))
 
 
 def segment_of(field: Field, start: Array, end: Array) -> Segment:

@@ -3,6 +3,5 @@
 from approxlab.measure.errors.curve import Survey, survey
 from approxlab.measure.errors.norms import Errors
 from approxlab.measure.errors.rounding import largest_rounding, rounding_level
-from approxlab.measure.errors.thinning import points_to_plot
 
-__all__ = ["Errors", "Survey", "largest_rounding", "points_to_plot", "rounding_level", "survey"]
+__all__ = ["Errors", "Survey", "largest_rounding", "rounding_level", "survey"]

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import Array, Mask, meets_any, subdivide
-from approxlab.measure.errors.norms import Errors
+from approxlab.measure.errors.norms import Errors, Evaluations
 from approxlab.model.activations import STEP
 from approxlab.model.knots import knots_of
 from approxlab.model.network import Network
@@ -24,12 +24,9 @@ ZOOM_CELLS = 16  # each of which cuts its bracket into this many cells.
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Survey(Evaluations):
     """The target and the network at sorted points that show every step, spike and the worst error."""
 
-    x: Array
-    target: Array
-    network: Array
     errors: Errors
 
     @property

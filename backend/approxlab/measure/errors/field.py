@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.measure.errors.norms import Errors
+from approxlab.measure.errors.norms import Errors, Evaluations
 from approxlab.measure.errors.rounding import PROBES, rounding_in
 from approxlab.measure.errors.worst_point import FIRST_SEARCH, WIDE_SEARCH, top_near, worst_point
 from approxlab.model.knots import grid_lines
@@ -24,12 +24,9 @@ HOLE_CLEARANCE = 1e-9  # A point of the search that is a hole moves this far int
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class Estimate(Evaluations):
     """The target and the network at the test points x. The worst error may have been found elsewhere."""
 
-    x: Array
-    target: Array
-    network: Array
     errors: Errors
     rounding_level: float
     worst_at: Array

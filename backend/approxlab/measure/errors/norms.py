@@ -1,4 +1,4 @@
-"""The three sizes of an error."""
+"""The sizes of an error, and the values that they are taken from."""
 
 from dataclasses import dataclass
 
@@ -28,3 +28,12 @@ class RelativeErrors(Errors):
     """Where the norm `relative` is asked for."""
 
     relative: float  # The worst |f − g|/|g|.
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluations:
+    """The values of the target and of the network at the points x."""
+
+    x: Array
+    target: Array
+    network: Array

@@ -20,7 +20,7 @@ from approxlab.refusal import Refusal
 from approxlab.rigorous.enclosures.interval import TINY, Interval
 from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.field import Field
-from approxlab.targets.segments import Segment, segment_of
+from approxlab.targets.segments import Segment, restricted, segment_of
 
 PARALLEL = 1e-7  # Empirical: nodes that are further from one direction, as a share of their weights, are not tried.
 BOXES = 64  # Empirical: those on which the slope of g is bounded.
@@ -54,7 +54,7 @@ def prove_along_one_direction(field: Field, network: Network, measured: float, a
         # How far a node's input at x may be from that at the twin, whose weights along the diagonal are rounded.
         largest = np.abs(w) @ np.abs(field.domain).max(axis=1) + np.abs(network.layers[0].biases)
         shifts = across + 2 * EPS * (np.abs(w) @ np.abs(moves).T) @ lengths + (2 * d + 2) * EPS * largest + TINY
-        line = diagonal.restricted(network)
+        line = restricted(network, diagonal.start, diagonal.end)
         added = of_target + _effect_of(shifts * w.any(axis=1), line, diagonal)
         if added <= allowed and (proof := prove(diagonal.curve, line, measured)).bound is not None:
             witness = None if proof.witness is None else diagonal.points(np.array([proof.witness]))[0]

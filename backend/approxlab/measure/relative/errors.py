@@ -9,16 +9,16 @@ import numpy as np
 from approxlab.arrays import EPS, Array
 from approxlab.measure.assessment import Assessment, Score, overflow
 from approxlab.measure.details import DataDetails
-from approxlab.measure.errors import Errors, Survey, points_to_plot, survey
+from approxlab.measure.errors import Errors, survey
 from approxlab.measure.errors.curve import excused, peaks_of
-from approxlab.measure.errors.norms import RelativeErrors
+from approxlab.measure.errors.norms import Evaluations, RelativeErrors
 from approxlab.measure.errors.rounding import SHARE_OF_RANGE
+from approxlab.measure.errors.thinning import thinned_curve
 from approxlab.measure.on_data import as_details
 from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN
 from approxlab.measure.proofs.obstacles import notices_of
 from approxlab.measure.relative.proof import prove_relative, relative_bounds
 from approxlab.model.network import Network
-from approxlab.present.plot import Plot
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 from approxlab.targets.kinds import ByKind, as_curve
@@ -74,7 +74,7 @@ def settled_relative(target: Target, network: Network, measured: float) -> float
 
 
 def assess_relative(target: Target, network: Network, found: Assessment) -> Assessment:
-    """The assessment with the relative error, its proof, and a plot that follows it where the target is tiny."""
+    """The assessment with the relative error, its proof, and further points that follow it where the target is tiny."""
     if not (curve := as_curve(target)):
         score = with_relative(target, network, found.score)
         details = cast(DataDetails, found.details) | {"held_out_errors": as_details(score.held_out)}
@@ -83,13 +83,12 @@ def assess_relative(target: Target, network: Network, found: Assessment) -> Asse
     suspects = () if proof.witness is None else (proof.witness,)
     score, (x, errors) = _on_curve(curve, network, found.score, suspects), _survey(curve, network, suspects)
     logs = np.log(np.abs(curve(x)))
-    shown = points_to_plot(Survey(x, logs, logs + errors, Errors.of(errors)), LEAST_ROUNDING)
-    assert isinstance(found.plot, Plot)
-    x = np.union1d(found.plot.x, x[shown])
+    kept = thinned_curve(Evaluations(x, logs, logs + errors), float(np.abs(errors).max()), LEAST_ROUNDING)
+    x = np.union1d(found.evaluations.x, x[kept])
     return replace(
         found,
         score=score,
-        plot=replace(found.plot, x=x.tolist(), target=curve(x).tolist(), network=network(x).tolist()),
+        evaluations=Evaluations(x, curve(x), network(x)),
         proven_relative=proof.bound,
         notices=found.notices + notices_of(proof.bound, proof.obstacle, "relative"),
     )

@@ -11,9 +11,9 @@ from approxlab.methods.barron.fourier import spectrum_of
 from approxlab.methods.barron.spectrum import Spectrum, Waves
 from approxlab.methods.bumps.construction import node_count
 from approxlab.methods.bumps.modulus import cells_needed
+from approxlab.methods.charts import Chart, Role, trace
 from approxlab.methods.method import Fit, Illustration, NoOptions, Task
 from approxlab.number_text import about
-from approxlab.present.charts import Chart, Role, trace
 from approxlab.targets.build import from_formula
 from approxlab.targets.field import TESTING, sobol
 from approxlab.targets.presets import PRESETS

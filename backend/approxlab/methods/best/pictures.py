@@ -10,10 +10,10 @@ from approxlab.measure.errors import survey
 from approxlab.methods.best.construction import best_network
 from approxlab.methods.best.details import BestDetails
 from approxlab.methods.best.options import Options
+from approxlab.methods.charts import Chart, trace
 from approxlab.methods.method import Fit, Illustration, Task, known_curve
 from approxlab.model.activations import STEP, Activation
 from approxlab.number_text import about, counted
-from approxlab.present.charts import Chart, trace
 from approxlab.targets.build import from_formula
 from approxlab.targets.curve import Curve
 

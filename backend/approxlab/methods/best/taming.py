@@ -13,11 +13,11 @@ from functools import cache
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.measure.grid import grid_for
 from approxlab.methods.best.noise import noise_in
 from approxlab.methods.discretisation import observed
 from approxlab.methods.scaling import Scaling
 from approxlab.model.network import Network
-from approxlab.present.plot import grid_for
 from approxlab.solvers.hidden_nodes import HiddenNodes
 from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.linear.orientation import with_spare_node

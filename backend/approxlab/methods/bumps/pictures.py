@@ -8,10 +8,9 @@ from approxlab.arrays import Array
 from approxlab.methods.bumps import words
 from approxlab.methods.bumps.construction import Bumps, network_of, node_count
 from approxlab.methods.bumps.details import BumpsDetails
+from approxlab.methods.charts import POINTS, Chart, Role, Style, Trace, trace
 from approxlab.methods.method import Fit, Illustration, NoOptions, Task
-from approxlab.methods.traces import POINTS
 from approxlab.number_text import about
-from approxlab.present.charts import Chart, Role, Style, Trace, trace
 
 # The pictures of one bump use a coarse grid and wide skirts, or there would be nothing to see.
 MODEL = Bumps(3, 0.12, np.eye(9)[4])

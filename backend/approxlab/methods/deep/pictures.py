@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from approxlab.measure.errors import points_to_plot, survey
+from approxlab.measure.errors import survey
+from approxlab.measure.errors.thinning import thinned_curve
+from approxlab.methods.charts import POINTS, Chart, Role, network_trace, target_trace, trace
 from approxlab.methods.deep.construction import quadratic, sawtooth
 from approxlab.methods.deep.details import DeepDetails
 from approxlab.methods.deep.options import Options
 from approxlab.methods.deep.squares import SumOfSquares
 from approxlab.methods.deep.workings import Workings
 from approxlab.methods.method import Fit, Illustration, Task, known_curve
-from approxlab.methods.traces import POINTS, network_trace, target_trace
 from approxlab.number_text import about, counted
-from approxlab.present.charts import Chart, Role, trace
 
 MOST_LAYERS_SHOWN = 8  # Empirical: finer teeth would run together.
 NO_TEETH = "This target has no square in it, so it needs no teeth."
@@ -62,7 +62,7 @@ def _shallow(task: Task[Options], fit: Fit[DeepDetails, Workings], sweep: float)
     roles: tuple[Role, ...] = ("error", "network")
     for name, role, network in zip(("Best shallow found", "Deep"), roles, (rival.network, fit.network), strict=True):
         found = survey(known_curve(rival.target), network)
-        shown = points_to_plot(found, 0.0 if found.errors.sup else 1.0)
+        shown = thinned_curve(found, found.errors.sup, 0.0 if found.errors.sup else 1.0)
         traces.append(
             trace(
                 f"{name}: {about(found.errors.sup, 2)}",

@@ -6,17 +6,16 @@ from typing import get_args
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.methods.charts import Chart, Role, network_trace, target_trace, trace
 from approxlab.methods.method import Fit, Illustration, Task
 from approxlab.methods.sample.construction import bound_constant, draw
 from approxlab.methods.sample.details import SampleDetails
 from approxlab.methods.sample.expected_error import expected_l2
 from approxlab.methods.sample.options import Options, Scheme
 from approxlab.methods.sample.variation import Variation
-from approxlab.methods.traces import network_trace, target_trace
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.number_text import about, at_most, counted
-from approxlab.present.charts import Chart, Role, trace
 
 # All of these are empirical.
 INTEGRAL_NODES = 600  # So many nodes look like infinitely many.

@@ -20,8 +20,7 @@ from approxlab.methods.two_stage import words
 from approxlab.model.activations import NAMED, Activation
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
-from approxlab.targets.field import Field
-from approxlab.targets.kinds import ByKind, as_curve
+from approxlab.targets.kinds import as_curve, as_field
 from approxlab.targets.target import FunctionTarget
 
 # All of these are empirical. The first three are shares of the tolerance.
@@ -44,8 +43,6 @@ NEAR_AN_END = np.geomspace(2e-6, 2e-3, 12)  # The steepest exponentials are all 
 CHEBYSHEV_POINTS = 40
 FITTED_CELLS, CHECKED_CELLS, MOST_FITTED_POINTS = 60, 3_000, 400
 FITTED_A_SIDE, CHECKED_A_SIDE = 11, 201
-
-as_field: ByKind[[], Field | None] = ByKind(field=lambda field: field, otherwise=lambda _: None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,15 +5,14 @@ import math
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.methods.charts import POINTS, Chart, Trace, network_trace, trace
 from approxlab.methods.discretisation import chebyshev_points
 from approxlab.methods.method import Fit, Illustration, NoOptions, Task
-from approxlab.methods.traces import POINTS, network_trace
 from approxlab.methods.two_stage.construction import Stages
 from approxlab.methods.two_stage.details import TwoStageDetails
 from approxlab.methods.two_stage.power_pictures import powers, smoothing
 from approxlab.model.network import Network
 from approxlab.number_text import about, at_most, counted
-from approxlab.present.charts import Chart, Trace, trace
 from approxlab.targets.target import FunctionTarget
 
 # All of these are empirical.

@@ -9,9 +9,9 @@ import math
 import numpy as np
 
 from approxlab.arrays import Array
+from approxlab.methods.charts import Chart, Trace, trace
 from approxlab.model.activations import Activation
 from approxlab.number_text import about
-from approxlab.present.charts import Chart, Trace, trace
 
 POWERS = {1: "r", 2: "r²", 3: "r³"}
 # All of these are empirical.
