@@ -13,7 +13,8 @@ from approxlab.export.rounding import OWN_SLACK, TABLE_SHARE, layers_rounding, t
 from approxlab.export.table import Row
 from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.measuring import assess
-from approxlab.measure.relative.zeros import range_on, require_no_zero
+from approxlab.measure.proofs.relative import range_on
+from approxlab.measure.relative.zeros import require_no_zero
 from approxlab.model.network import Network
 from approxlab.number_text import about, at_most
 from approxlab.refusal import Refusal

@@ -10,8 +10,8 @@ from approxlab.measure.details import DataDetails, ErrorsDetails
 from approxlab.measure.errors import Errors
 from approxlab.measure.errors.float32 import precision_of
 from approxlab.measure.errors.norms import Evaluations
-from approxlab.measure.errors.rounding import PROBES, rounding_in
 from approxlab.measure.errors.thinning import thinned_data
+from approxlab.measure.rounding import PROBES, rounding_in
 from approxlab.model.network import Network
 from approxlab.targets.observations import Observations
 

@@ -13,8 +13,6 @@ from approxlab.rigorous.enclosures.interval import Interval
 from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.on_boxes import OnBoxes
 from approxlab.targets.boxes import even_edges, grid_of
-from approxlab.targets.hidden_peaks import spike_points
-from approxlab.targets.narrow_features import feature_points
 from approxlab.targets.target import FunctionTarget
 
 LOOSER_THAN_CURVES = 30  # Empirical: fits in several variables are far less exact, so values may be too.
@@ -97,13 +95,6 @@ class Field(FunctionTarget):
     @cached_property
     def on_boxes(self) -> OnBoxes:
         return OnBoxes(self.formula, *grid_of(even_edges(self.domain, MOST_BOXES)))
-
-    @cached_property
-    def feature_points(self) -> Array:
-        """Rows of the domain that resolve features too narrow for the samples. Most fields have none."""
-        by_boxes = feature_points(self.on_boxes, self.domain, float(np.ptp(self.y)))
-        by_parts = spike_points(self.formula, self.domain, sobol(self.dimension, SEEN_POINTS, FITTING))
-        return np.vstack([by_boxes, by_parts])
 
     def gradients(self, u: Array) -> Array:
         """The gradient at each point u of the unit box, with respect to u, by central differences."""

@@ -4,11 +4,15 @@ Interval arithmetic says how far g may stray, within a box, from what the box's 
 visible share of g's range are halved, the worst first. Those that end up finer than the samples mark a feature.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.rigorous.on_boxes import OnBoxes
 from approxlab.targets.boxes import bisected, corners_of, even_edges, grid_of
+from approxlab.targets.field import FITTING, SEEN_POINTS, Field, sobol
+from approxlab.targets.hidden_peaks import spike_points
 
 # All of these are empirical.
 MOST_DIMENSION = 6  # In more variables a few thousand boxes resolve nothing, and only hidden_peaks.py looks.
@@ -22,8 +26,16 @@ FINEST = 1e-9  # Of the domain's side. It ends the descent into a cusp or a hole
 HIDDEN_MARGIN = 4  # Interval arithmetic may overstate a box's range so many times without hiding anything.
 
 
-def feature_points(target: OnBoxes, domain: Array, span: float) -> Array:
-    """The centres of the narrow boxes, as rows. `span` is the range that samples show. Most fields have none."""
+@lru_cache(maxsize=8)
+def feature_points(field: Field) -> Array:
+    """Rows of the domain that resolve features too narrow for the samples. Most fields have none."""
+    by_boxes = _centres_of_narrow_boxes(field.on_boxes, field.domain, float(np.ptp(field.y)))
+    by_parts = spike_points(field.formula, field.domain, sobol(field.dimension, SEEN_POINTS, FITTING))
+    return np.vstack([by_boxes, by_parts])
+
+
+def _centres_of_narrow_boxes(target: OnBoxes, domain: Array, span: float) -> Array:
+    """`span` is the range that samples show."""
     d, lengths = len(domain), np.ptp(domain, axis=1)
     if d > MOST_DIMENSION:
         return np.empty((0, d))

@@ -12,6 +12,7 @@ from approxlab.measure.proofs.models import Models
 from approxlab.measure.proofs.one_direction import prove_along_one_direction
 from approxlab.operations.experiment import measure
 from approxlab.targets.build import from_formula
+from approxlab.targets.narrow_features import feature_points
 from benchmarks.audit.field_cases import field_cases
 from benchmarks.audit.field_judge import judged, try_field
 from benchmarks.audit.networks import network_values
@@ -110,8 +111,8 @@ def test_each_tile_of_a_grid_network_is_bounded():
 
 def test_a_spike_gives_feature_points_and_a_smooth_field_gives_none():
     field = from_formula(f"x*y+{SPIKE}")
-    assert field(field.feature_points).max() > 1.2
-    assert not len(from_formula("sin(3x)cos(4y)").feature_points)
+    assert field(feature_points(field)).max() > 1.2
+    assert not len(feature_points(from_formula("sin(3x)cos(4y)")))
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import pytest
 import approxlab
 from approxlab.reading import read_formula
 from approxlab.targets.field import field_of
+from approxlab.targets.narrow_features import feature_points
 from benchmarks.audit import hostile, relative
 
 
@@ -117,7 +118,7 @@ def test_a_spike_is_found_in_many_variables(spike, dimension):
     squares = [f"(x{axis + 1} - {0.2 + 0.04 * axis:.2f})^2" for axis in range(dimension)]
     text = spike.replace("PRODUCT", "*".join(f"exp(-1e5*{each})" for each in squares)).replace("R", "+".join(squares))
     field = field_of(read_formula(f"x1 + {text}"), np.array([[0.0, 1.0]] * dimension))
-    assert (field(field.feature_points) - field.feature_points[:, 0]).max() > 0.98
+    assert (field(feature_points(field)) - feature_points(field)[:, 0]).max() > 0.98
 
 
 def test_a_spike_in_seven_variables_is_measured():

@@ -7,7 +7,7 @@ from approxlab import Refusal, approximate, error_curve
 from approxlab.measure.assessment import Floor, Score
 from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.errors.norms import RelativeErrors
-from approxlab.measure.relative.proof import prove_relative
+from approxlab.measure.proofs.relative import prove_relative
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.targets.build import from_formula

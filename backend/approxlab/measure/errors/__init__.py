@@ -2,6 +2,6 @@
 
 from approxlab.measure.errors.curve import Survey, survey
 from approxlab.measure.errors.norms import Errors
-from approxlab.measure.errors.rounding import largest_rounding, rounding_level
+from approxlab.measure.rounding import largest_rounding, rounding_level
 
 __all__ = ["Errors", "Survey", "largest_rounding", "rounding_level", "survey"]

@@ -7,11 +7,13 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array
 from approxlab.measure.errors.norms import Errors, Evaluations
-from approxlab.measure.errors.rounding import PROBES, rounding_in
 from approxlab.measure.errors.worst_point import FIRST_SEARCH, WIDE_SEARCH, top_near, worst_point
+from approxlab.measure.residuals import sizes_at
+from approxlab.measure.rounding import PROBES, rounding_in
 from approxlab.model.knots import grid_lines
 from approxlab.model.network import Network
 from approxlab.targets.field import TESTING, Field, sobol
+from approxlab.targets.narrow_features import feature_points
 
 # All of these are empirical.
 MANY_POINTS, FEW_POINTS = 16_384, 4_096  # The test points; few for a network past either of the next two limits.
@@ -20,7 +22,6 @@ GRID_LINE_POINTS = 256  # The test points that are also moved onto a deep networ
 # The search for the worst point has its full effort up to this cost of one point, in weights and operations.
 FULL_EFFORT_COST, LEAST_EFFORT = 2_000, 0.03
 UNSURE_EFFORT = 0.05  # The share of that for the second search, where a point may need Arb.
-HOLE_CLEARANCE = 1e-9  # A point of the search that is a hole moves this far into the unit box.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ def estimate(field: Field, network: Network) -> Estimate:
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         means = Errors.of(values - target)
         narrow = np.vstack(
-            [_on_grid_lines(field, network, u[:GRID_LINE_POINTS]), _in_unit_box(field, field.feature_points)]
+            [_on_grid_lines(field, network, u[:GRID_LINE_POINTS]), _in_unit_box(field, feature_points(field))]
         )
         sizes = partial(_sizes_in_unit_box, field, network)
         starts = np.vstack([u, narrow]), np.append(np.abs(values - target), sizes(narrow))
@@ -83,19 +84,6 @@ def _in_unit_box(field: Field, x: Array) -> Array:
 
 def _sizes_in_unit_box(field: Field, network: Network, u: Array) -> Array:
     return sizes_at(field, network, field.place(u))
-
-
-def sizes_at(field: Field, network: Network, x: Array) -> Array:
-    """|f − g| at points of the domain: infinite where f has no value, and 0 where g has none."""
-    if not field.unsure:
-        return np.fmin(np.abs(network(x) - field(x)), np.inf)
-    target = field.formula.checked(*x.T, tolerance=field.value_error)
-    # A whole face may be a hole, and finding so many limits would take far too long.
-    if (holes := np.isnan(target)).any():
-        clearance = HOLE_CLEARANCE * field.lengths
-        inside = np.clip(x[holes], field.domain[:, 0] + clearance, field.domain[:, 1] - clearance)
-        target[holes] = field.formula.checked(*inside.T, tolerance=field.value_error)
-    return np.where(np.isnan(target), 0.0, np.fmin(np.abs(network(x) - target), np.inf))
 
 
 def _on_grid_lines(field: Field, network: Network, u: Array) -> Array:

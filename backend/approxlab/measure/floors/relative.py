@@ -8,10 +8,10 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array
 from approxlab.measure.assessment import Floor
-from approxlab.measure.errors.rounding import SHARE_OF_RANGE
 from approxlab.measure.floors.lines import LEAST_TOLERANCE
 from approxlab.measure.floors.optima import best_steps
-from approxlab.measure.relative.zeros import range_on
+from approxlab.measure.proofs.relative import range_on
+from approxlab.measure.rounding import SHARE_OF_RANGE
 from approxlab.model.activations import STEP, Activation
 from approxlab.number_text import at_least, counted
 from approxlab.rigorous.enclosures.series import Series

@@ -14,6 +14,7 @@ from approxlab.model.activations import Activation
 from approxlab.refusal import Refusal
 from approxlab.targets.boxes import corner_signs
 from approxlab.targets.field import Field
+from approxlab.targets.narrow_features import feature_points
 from approxlab.targets.segments import Segment, segment_of
 
 # All of these are empirical.
@@ -61,7 +62,7 @@ def _chords(field: Field) -> tuple[Array, Array]:
     wide = np.clip(np.round(LATTICE * random.uniform(-0.5, 1.5, (2, CHORDS, d))) / LATTICE, 0, 1)
     diagonal = np.array([np.zeros((1, d)), np.ones((1, d))])
     starts, ends = field.place(np.concatenate([diagonal, pairs, wide], axis=1))
-    if len(features := field.feature_points):
+    if len(features := feature_points(field)):
         tallest = features[np.nan_to_num(np.abs(field.formula.raw(*features.T) - np.median(field.y))).argmax()]
         starts = np.vstack([starts, np.tile(tallest, (len(corners), 1))])
         ends = np.vstack([ends, field.place(corners * 1.0)])

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask
-from approxlab.measure.errors.field import sizes_at
 from approxlab.measure.proofs.box_bounds import BoxBounds
 from approxlab.measure.proofs.models import Models
 from approxlab.measure.proofs.obstacles import Limit, obstacle_in
 from approxlab.measure.proofs.one_direction import prove_along_one_direction
 from approxlab.measure.proofs.sawtooth_squares import bound_by_squares
 from approxlab.measure.proofs.settled_steps import with_settled_steps
+from approxlab.measure.residuals import sizes_at
 from approxlab.model.network import Network
 from approxlab.targets.boxes import bisected
 from approxlab.targets.field import Field

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import EPS, Array, split_cells, subdivide
-from approxlab.measure.errors import largest_rounding
 from approxlab.measure.proofs.network_enclosure import is_polyline
 from approxlab.measure.proofs.obstacles import LoosestBox, obstacle_at
 from approxlab.measure.proofs.taylor_model import box_bounds
+from approxlab.measure.rounding import largest_rounding
 from approxlab.model.knots import knots_of
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
@@ -48,31 +48,31 @@ class Proof:
 
 
 @dataclass(frozen=True)
-class Yardstick:
-    """The error that is bounded, if it is not |f − g|. Both numbers are in its own unit."""
+class ErrorMetric:
+    """The error that a proof bounds, such as |f − g| or |f − g|/|g|. Both numbers are in that error's unit."""
 
     on_boxes: Callable[[Curve, Network, Array, Array, int], tuple[Array, Array, Array]]  # As `box_bounds`.
     noise: float  # The usual rounding error in one of the target's values.
     largest_rounding: float
 
 
-def prove(curve: Curve, network: Network, measured: float, yardstick: Yardstick | None = None) -> Proof:
+def prove(curve: Curve, network: Network, measured: float, metric: ErrorMetric | None = None) -> Proof:
     """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
-    yardstick = yardstick or Yardstick(box_bounds, curve.noise, largest_rounding(curve.y))
+    metric = metric or ErrorMetric(box_bounds, curve.noise, largest_rounding(curve.y))
     piecewise = all(layer.activation.straight for layer in network.layers[:-1])
     order = (STEP_ORDER if network.has_steps else LINEAR_ORDER) if piecewise else SMOOTH_ORDER
     lo, hi = _first_boxes(curve, network, piecewise)
     network, lower, witness, budget = network.exact, measured, None, float(BUDGET)
     bound, highest = 0.0, LoosestBox(0.0, 0.0, 0.0, "rounding")
-    forgivable = FORGIVABLE_LEVELS * yardstick.largest_rounding + TARGET_ROUNDINGS * yardstick.noise
+    forgivable = FORGIVABLE_LEVELS * metric.largest_rounding + TARGET_ROUNDINGS * metric.noise
     most_parts = MOST_LINEAR_PARTS if piecewise else MOST_SMOOTH_PARTS
     with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
         while len(lo):
-            upper, at_centre, noise = yardstick.on_boxes(curve, network, lo, hi, order)
+            upper, at_centre, noise = metric.on_boxes(curve, network, lo, hi, order)
             if (certain := at_centre - noise).max() > lower:
                 lower, witness = float(certain.max()), float(((lo + hi) / 2)[certain.argmax()])
             own_rounding = np.minimum(noise, np.median(noise) * MOST_OVER_MEDIAN)
-            rounding = OWN_ROUNDINGS * own_rounding + TARGET_ROUNDINGS * yardstick.noise
+            rounding = OWN_ROUNDINGS * own_rounding + TARGET_ROUNDINGS * metric.noise
             open_ = upper > AIM * lower + rounding
             atomic = hi - lo <= np.maximum(2 * EPS * np.abs(lo), SHORTEST * curve.length)
             split = open_ & ~atomic

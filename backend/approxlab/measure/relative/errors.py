@@ -12,12 +12,12 @@ from approxlab.measure.details import DataDetails
 from approxlab.measure.errors import Errors, survey
 from approxlab.measure.errors.curve import excused, peaks_of
 from approxlab.measure.errors.norms import Evaluations, RelativeErrors
-from approxlab.measure.errors.rounding import SHARE_OF_RANGE
 from approxlab.measure.errors.thinning import thinned_curve
 from approxlab.measure.on_data import as_details
 from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN
 from approxlab.measure.proofs.obstacles import notices_of
-from approxlab.measure.relative.proof import prove_relative, relative_bounds
+from approxlab.measure.proofs.relative import prove_relative, relative_bounds
+from approxlab.measure.rounding import SHARE_OF_RANGE
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from approxlab.arrays import EPS, Array, split_cells
+from approxlab.arrays import EPS, split_cells
+from approxlab.measure.proofs.relative import range_on
 from approxlab.refusal import Refusal
-from approxlab.rigorous.enclosures.balls import ROUNDING
 from approxlab.rigorous.singularities.isolation import simplest
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
@@ -15,25 +15,10 @@ from approxlab.targets.target import Target
 
 LEAST_SIZE = 1e-150  # Derived: the square of a smaller value, which weighs a point in least squares, would underflow.
 # These are empirical.
-ORDER = 4  # Of the Taylor remainder.
 ROUNDS, PARTS, MOST_CELLS = 200, 8, 20_000
 SHOWN_PRECISION = 1e-7  # Of a zero's place, as a share of its own size and of the interval's length.
 
 WAY_OUT = "Choose an interval without it, or another norm."
-
-
-def range_on(curve: Curve, lo: Array, hi: Array) -> tuple[Array, Array]:
-    """Rigorous bounds on sign·g over each box, where the sign is g's own. The lower one may be 0 or less."""
-    centre, count = (lo + hi) / 2, len(lo)
-    radius = np.maximum(hi - centre, centre - lo) * (1 + 2 * EPS)
-    with np.errstate(all="ignore"):  # A Taylor bound that is not finite gives way to the plain range.
-        series = curve.function.enclose(np.append(lo, centre), np.append(hi, centre), ORDER)
-        sizes = series.coefficients.magnitude
-        terms = np.vstack([sizes[1:ORDER, count:], sizes[ORDER:, :count]]) * radius ** np.arange(1, ORDER + 1)[:, None]
-        reach = terms.sum(axis=0) * (1 + ROUNDING) + EPS * sizes[0, count:]
-        low = np.fmax(series.range.lo[:count], series.range.lo[count:] - reach)
-        high = np.fmin(series.range.hi[:count], series.range.hi[count:] + reach)
-    return (low, high) if curve.y[0] > 0 else (-high, -low)
 
 
 @lru_cache(maxsize=16)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask
-from approxlab.measure.errors.field import HOLE_CLEARANCE
+from approxlab.measure.residuals import HOLE_CLEARANCE
 from approxlab.methods.best.smooth import FREE_WEIGHTS_RIDGE, NOISE_MARGIN, SMALL_WEIGHTS_RIDGE
 from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import Activation
@@ -17,6 +17,7 @@ from approxlab.solvers.ridge.candidates import unit
 from approxlab.solvers.ridge.problem import Problem
 from approxlab.solvers.ridge.ridge_sum import RidgeSum
 from approxlab.targets.field import FITTING, Field, sobol
+from approxlab.targets.narrow_features import feature_points
 
 ENOUGH_FOR_SMALL_WEIGHTS = 1e-9  # Empirical: smooth nodes stop at this share of the range, far below float32's reach.
 LEAST_SINGULAR_VALUE = 1e-12  # Empirical: over the greatest. It is what rounding leaves of parallel forms.
@@ -37,7 +38,7 @@ class Frame:
     def of(field: Field) -> "Frame":
         forms = affine_forms(field.formula)
         b, w = forms[:, 0] + forms[:, 1:] @ field.centre, forms[:, 1:] * field.lengths / 2
-        used, y = np.count_nonzero(w, axis=0) > 0, np.append(field.y, values_in(field, field.feature_points))
+        used, y = np.count_nonzero(w, axis=0) > 0, np.append(field.y, values_in(field, feature_points(field)))
         return Frame(
             field, used, Scaling.around(field.domain[used], y), np.column_stack([b, w[:, used]])[w.any(axis=1)]
         )
@@ -71,7 +72,7 @@ class Frame:
         return Problem(
             values=self.values,
             even=sobol(int(self.used.sum()), stock, FITTING),
-            features=self.u(self.field.feature_points),
+            features=self.u(feature_points(self.field)),
             axes=axes,
             forms=np.column_stack([forms[:, 0], forms[:, 1:] @ axes.T]),
             activation=activation,

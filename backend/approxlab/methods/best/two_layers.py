@@ -8,9 +8,9 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.measure.errors import rounding_level, survey
-from approxlab.measure.errors.rounding import PROBES, largest_rounding
 from approxlab.measure.floors.single_layer import floor_of
 from approxlab.measure.proofs.network_enclosure import enclose_network
+from approxlab.measure.rounding import PROBES, largest_rounding
 from approxlab.methods.best.construction import best_network
 from approxlab.methods.best.line_search import line_search
 from approxlab.methods.best.minimax_line import NOISE_MARGIN, corridor_around, exact_line

@@ -21,6 +21,7 @@ from approxlab.model.activations import NAMED, Activation
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 from approxlab.targets.kinds import as_curve, as_field
+from approxlab.targets.narrow_features import feature_points
 from approxlab.targets.target import FunctionTarget
 
 # All of these are empirical. The first three are shares of the tolerance.
@@ -82,7 +83,7 @@ def _search(target: FunctionTarget, tolerance: float, double_price_range: float)
     scaling, curve = Scaling.of(target), as_curve(target)
     v, u, checks = _on_a_line(curve, scaling) if curve else _on_a_plane()
     if field := as_field(target):
-        checks = np.vstack([checks, (field.feature_points - field.domain[:, 0]) / field.lengths])
+        checks = np.vstack([checks, (feature_points(field) - field.domain[:, 0]) / field.lengths])
     b, ranges = -np.maximum(v, 0).sum(axis=1), np.abs(v).sum(axis=1)
     wanted, prices = scaling.scaled(target.values_in_unit_box(checks)), 1 + ranges / double_price_range
 
