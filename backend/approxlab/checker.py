@@ -47,7 +47,7 @@ except ImportError:  # Python would exit with 1, which means refuted.
 # A larger certificate is not read.
 MOST_BYTES, MOST_WEIGHTS, MOST_CHARACTERS, MOST_VARIABLES = 8_000_000, 300_000, 50_000, 3
 # The search stops after this many boxes, or sooner if they are costly: work is about the number of products computed.
-MOST_BOXES, MOST_WORK = 200_000, 100_000_000
+MOST_BOXES, MOST_WORK = 100_000, 60_000_000
 # A box is cut at most this many times. After one has been given up, this many more are searched for a refutation.
 MOST_CUTS, LAST_BOXES = 500, 500
 # Arb works to this many bits.

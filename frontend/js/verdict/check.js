@@ -29,7 +29,7 @@ function say(outcome, heading, message) {
 async function check({ reply, asked }, signal) {
   const save = byId("save-certificate", HTMLButtonElement);
   save.disabled = true;
-  say("running", "Checking…", "This takes a moment in one variable, and up to two minutes in three.");
+  say("running", "Checking…", "This usually takes a moment, and a hard case takes a minute or two.");
   try {
     const request = { format: "certificate", network: reply.network, target: targetOf(asked) };
     const certificate = await (await send("export", JSON.stringify(request), signal)).blob();
