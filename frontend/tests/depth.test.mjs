@@ -31,7 +31,9 @@ test("the depth gives way to an activation or a target that cannot take it", () 
   assert.deepEqual(reconciled(deep, { preset: "sine" }).options, { depth: 2 });
   for (const changes of [{ activation: "step" }, { samples: 50 }]) {
     assert.ok(depthObjection({ ...deep, ...changes }));
-    assert.deepEqual(reconciled(deep, changes).options, {});
+    const shallow = reconciled(deep, changes);
+    assert.deepEqual(shallow.options, {});
+    assert.deepEqual(reconciled(shallow, { activation: "relu", samples: null }), deep);
   }
 });
 
@@ -40,6 +42,8 @@ test("the width gives way to the depth, and another method keeps as much of the 
   assert.deepEqual([deep.width, widthLimits(deep)], [30, [3, 30]]);
   assert.deepEqual(reconciled(deep, { method: "pair" }).options, { depth: 2 });
   assert.deepEqual(reconciled(deep, { method: "coin" }).options, {});
+  assert.deepEqual([{ method: "pair" }, { method: "coin" }, { method: "tower" }].reduce(reconciled, deep), deep);
+  assert.equal(reconciled(deep, { options: {} }).width, 90);
 });
 
 test("the diagram's nodes stay inside it and apart, however the layers are shaped", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Intervals } from "../js/controls/target/intervals.js";
+import { fixesIn, Intervals } from "../js/controls/target/intervals.js";
 
 const [X, Y, FIXED] = [
   [-1, 1],
@@ -12,8 +12,10 @@ const [X, Y, FIXED] = [
 function afterEditing(domain, first, ...edits) {
   const intervals = new Intervals();
   intervals.remember(first, domain);
+  let [before, setAside] = [first, {}];
   for (const used of edits) {
-    domain = intervals.domainFor(used);
+    ({ domain, setAside } = intervals.domainFor(used, { ...setAside, ...fixesIn(before, domain) }));
+    before = used;
     intervals.remember(used, domain);
   }
   return domain;
@@ -29,6 +31,9 @@ test("a variable that the formula did not use stays", () => {
   assert.deepEqual(afterEditing([X, Y], ["x"], ["x"]), [X, Y]);
 });
 
-test("a new variable is never fixed", () => {
-  assert.deepEqual(afterEditing([FIXED, Y], ["x", "y"], ["x1", "x2", "x3"]), [FIXED, Y, Y]);
+test("a fix belongs to its variable's name, and never leaves the target without a free variable", () => {
+  const XY = ["x", "y"];
+  assert.deepEqual(afterEditing([FIXED, Y], XY, ["x1", "x2", "x3"]), [Y, Y, Y]);
+  assert.deepEqual(afterEditing([X, FIXED], XY, ["y"]), [X]);
+  assert.deepEqual(afterEditing([X, FIXED], XY, ["y"], ["x1", "x2"], ["x"], XY), [X, FIXED]);
 });

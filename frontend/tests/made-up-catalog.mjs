@@ -33,7 +33,11 @@ setCatalog({
   ],
   activations: [],
   methods: [
-    method(DEFAULTS.method, { norm: null, quick_activations: { curve: ["step"], data: [], field: ["relu"] } }),
+    method(DEFAULTS.method, {
+      norm: null,
+      options: { bend: { default: "any", group: "Shape", activations: ["relu"], most_variables: 1 } },
+      quick_activations: { curve: ["step"], data: [], field: ["relu"] },
+    }),
     method("dice", {
       random: true,
       trials: 8,
@@ -42,7 +46,9 @@ setCatalog({
       refused_targets: { data: "Functions only.", space: "Two variables at most." },
     }),
     method("coin", { random: true, sizes: ["width"] }),
-    method("tiles", { widths: { curve: [widths(3, 30)], field: [widths(3, 30), widths(6, 60), widths(9, 90)] } }),
+    method("tiles", {
+      widths: { ...forEachKind([widths(3, 30)]), field: [widths(3, 30), widths(6, 60), widths(9, 90)] },
+    }),
     method("limit", { sizes: ["epsilon"] }),
     method("folds", { sizes: [], size_option: "creases" }),
   ],

@@ -64,3 +64,13 @@ test("the step of training stays until the run changes", () => {
   store.update({ seed: 1 });
   assert.equal(store.state.trainingStep, null);
 });
+
+test("a listener that throws is reported, and the later ones still hear", (t) => {
+  const [store, heard] = [new Store(), []];
+  globalThis.reportError = ({ message }) => heard.push(message);
+  t.after(() => delete globalThis.reportError);
+  store.onChange(() => assert.fail("broken"));
+  store.onChange(() => heard.push(store.state.width));
+  store.update({ width: 3 });
+  assert.deepEqual(heard, ["broken", 3]);
+});

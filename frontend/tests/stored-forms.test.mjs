@@ -106,6 +106,31 @@ test("the version-2 file opens whole, and survives being written again", () => {
   assert.deepEqual(fromFile(fileFor(state)), state);
 });
 
+test("the version-3 link opens whole, and is written again to the letter", () => {
+  const state = stateWith({
+    formula: "y^2",
+    domain: [[0, 1]],
+    method: "train",
+    trainingStep: 120,
+    kept: { activation: "step", epsilon: 0.01, methodOptions: { best: { monotone: "increasing" } }, fixed: { y: 0.5 } },
+  });
+  assert.deepEqual(fromLink(fixture("link-v3.txt")), state);
+  assert.equal(linkFor(state), fixture("link-v3.txt"));
+});
+
+test("the version-3 file opens whole, and is written again to the letter", () => {
+  const hand = { activation: "tanh", w: [1], b: [0], a: [2], c: 0 };
+  const state = stateWith({
+    preset: "saddle",
+    samples: 60,
+    activation: "tanh",
+    norm: "l2",
+    kept: { method: "grid", norm: "relative", forFunctions: ["norm"], depth: 2, hand, challenge: true },
+  });
+  assert.deepEqual(fromFile(fixture("experiment-v3.json")), state);
+  assert.equal(fileFor(state), fixture("experiment-v3.json"));
+});
+
 test("the default experiment's link holds only the version and the seed", () => {
   assert.equal(linkFor(DEFAULTS), "#v=3&seed=0");
   assert.deepEqual(fromLink(""), DEFAULTS);
@@ -159,6 +184,8 @@ for (const [link, reason] of [
   ["#v=1&width=2.5", /“width” is not valid/],
   ["#v=1&norm=l3", /“norm” is not valid/],
   ['#v=1&points={"x":[0,1]}', /“points” is not valid/],
+  ['#v=3&kept={"width":0}', /“kept” is not valid/],
+  ['#v=3&kept={"points":1}', /“kept” is not valid/],
   ["#v=1&colour=1", /unknown setting, “colour”/],
   ["#v=1&constructor=1", /unknown setting/],
 ]) {

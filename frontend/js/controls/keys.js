@@ -3,6 +3,7 @@
 import { turnPage } from "../lessons/player.js";
 import { appearance } from "../page/appearance.js";
 import { byId, make } from "../page/dom.js";
+import { forgetTyping } from "../page/inputs.js";
 import { store } from "../state/store.js";
 import { double, nudge, redraw } from "./size/actions.js";
 import { widthSweep } from "./size/sweep.js";
@@ -57,6 +58,7 @@ export function startKeys() {
     if (!action || modified || isTaken(event) || document.querySelector("dialog[open]")) return;
     if (letter && !byId("letter-keys", HTMLInputElement).checked) return;
     event.preventDefault();
+    forgetTyping();
     action();
   });
 }

@@ -3,13 +3,13 @@
 /** @import {Alternative} from "../api/types.js" */
 import { call } from "../api/client.js";
 import { Latest } from "../api/latest.js";
-import { catalog, freeDomainOf, methodOf, takesNorm } from "../experiment/catalog.js";
-import { objectionTo } from "../experiment/choices.js";
+import { catalog, methodOf, takesNorm } from "../experiment/catalog.js";
+import { normObjection, objectionTo } from "../experiment/choices.js";
 import { byId, rebuild } from "../page/dom.js";
 import { showValue } from "../page/inputs.js";
 import { store } from "../state/store.js";
 import { debounced } from "../timing.js";
-import { choose } from "./choose.js";
+import { choose, startSetAsideNotes } from "./choose.js";
 import { offer } from "./offer.js";
 import { showOptions } from "./options.js";
 import { offerReadings } from "./readings.js";
@@ -52,8 +52,8 @@ function render() {
   showValue(typedBox, state.typed);
   readTyped(state.activation === "typed" ? state.typed : "");
   byId("norm-row").hidden = !takesNorm(method);
-  const inSeveral = freeDomainOf(state).length > 1;
-  Object.assign(byId("norm-relative"), { disabled: inSeveral, title: inSeveral ? "It needs one variable." : "" });
+  const reason = normObjection({ ...state, norm: "relative" });
+  Object.assign(byId("norm-relative"), { disabled: Boolean(reason), title: reason ?? "" });
   byId("norm", HTMLSelectElement).value = state.norm;
   showOptions(method);
 }
@@ -67,4 +67,5 @@ export function startMethodControls() {
   // The user has moved on, perhaps to Share.
   typedBox.onchange = chooseTyped;
   store.onChange(render);
+  startSetAsideNotes();
 }

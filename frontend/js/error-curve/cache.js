@@ -2,7 +2,10 @@
 
 /** @import {State} from "../state/settings.js" */
 /** @import {Point} from "./points.js" */
+import { Refusal } from "../api/client.js";
 import { curveKey, fetchPoints } from "./points.js";
+
+/** @typedef {{points: Point[], complete: boolean, refusal?: string}} Fetched */
 
 /** Empirical. */
 const MOST_KEPT = 40;
@@ -11,7 +14,7 @@ const MOST_KEPT = 40;
 const byWidth = (points) => points.toSorted((a, b) => a.width - b.width || a.depth - b.depth);
 
 export class CurveCache {
-  /** By `curveKey`, oldest first. @type {Map<string, {points: Point[], complete: boolean}>} */
+  /** By `curveKey`, oldest first. @type {Map<string, Fetched>} */
   #curves = new Map();
 
   /** The points that have come so far, from narrow to wide. @param {State} state */
@@ -24,18 +27,29 @@ export class CurveCache {
     return this.#curves.get(curveKey(state))?.complete ?? false;
   }
 
-  /** Fetch these curves in turn. @param {State[]} wanted @param {AbortSignal} signal @param {() => void} onPoints */
+  /** Why the server would not give all of the curve, or nothing. @param {State} state */
+  refusalOf(state) {
+    return this.#curves.get(curveKey(state))?.refusal ?? "";
+  }
+
+  /** Fetch these curves in turn. One that is refused does not hold up the others. @param {State[]} wanted @param {AbortSignal} signal @param {() => void} onPoints */
   async fill(wanted, signal, onPoints) {
     for (const state of wanted) {
       if (this.isComplete(state)) continue;
       // The points of an attempt that was cut short stay in sight until they are replaced.
+      /** @type {Fetched} */
       const curve = { points: this.pointsOf(state), complete: false };
       this.#curves.set(curveKey(state), curve);
       const fetched = [];
-      for await (const points of fetchPoints(state, signal)) {
-        fetched.push(...points);
-        if (fetched.length >= curve.points.length) curve.points = byWidth(fetched);
-        onPoints();
+      try {
+        for await (const points of fetchPoints(state, signal)) {
+          fetched.push(...points);
+          if (fetched.length >= curve.points.length) curve.points = byWidth(fetched);
+          onPoints();
+        }
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        curve.refusal = error.message;
       }
       curve.complete = true;
     }

@@ -61,11 +61,7 @@ export function contentsOf({ reply, asked, standIn }, points, pinned) {
     isEstimate: reply.target.kind === "field",
     name: pinned.length ? names[pinned.length] : kindOf(asked) === "data" ? "Fitted" : "Measured",
     points,
-    pinned: pinned.map(({ points }, index) => ({
-      name: names[index],
-      // Only a curve that was fitted in relative error has that error.
-      points: points.filter(({ errors }) => norm in errors),
-    })),
+    pinned: pinned.map(({ points }, index) => ({ name: names[index], points })),
     /** A floor holds for one layer of one activation, so beside other curves it says for which. */
     whoseFloor: pinned.length ? ` for one ${activationName(asked, states)} layer` : isDeep ? " for one layer" : "",
     comparisons: comparisonsFor(norm, asked, isDeep),

@@ -4,12 +4,14 @@
 /** @import {Point} from "./points.js" */
 import { connection } from "../api/client.js";
 import { Latest } from "../api/latest.js";
+import { choose } from "../controls/choose.js";
 import { sizedByWidth } from "../experiment/catalog.js";
 import { takesDepth } from "../experiment/depth.js";
 import { fitting } from "../experiment/fitting.js";
 import { onShow } from "../experiment/on-show.js";
+import { gistOf } from "../experiment/set-aside.js";
 import { appearance } from "../page/appearance.js";
-import { byId } from "../page/dom.js";
+import { byId, make } from "../page/dom.js";
 import { toast } from "../page/messages.js";
 import { offerSeries } from "../plotting/csv.js";
 import { onClick } from "../plotting/plotly.js";
@@ -18,12 +20,13 @@ import { store } from "../state/store.js";
 import { afterLull } from "../timing.js";
 import { CurveCache } from "./cache.js";
 import { contentsOf, seriesOf } from "./contents.js";
-import { matches, pinnedStates, toggledPins } from "./pins.js";
+import { matches, namesOf, pinnedStates, pinObjection, toggledPins } from "./pins.js";
 import { drawErrorCurve } from "./plot.js";
 import { curveKey } from "./points.js";
 import { measureOf } from "./size-axis.js";
 
 const [element, against] = [byId("curve"), byId("against", HTMLSelectElement)];
+const pinNote = make("p", { id: "pin-note", className: "hint", role: "status", hidden: true });
 
 /** The state, with the measure that its curve is drawn against. @param {State} state @returns {State} */
 const withMeasure = (state) => ({ ...state, against: measureOf({ ...state, against: store.state.against }) });
@@ -70,6 +73,7 @@ export class ErrorCurvePanel {
     };
     byId("unpin").onclick = () => store.update({ pins: [] });
     against.onchange = () => store.update({ against: /** @type {State["against"]} */ (against.value) });
+    element.after(pinNote);
     offerSeries("curve", () => this.#series());
     store.onChange(() => this.#showControls(store.state));
     fitting.onFailure(() => {
@@ -127,11 +131,16 @@ export class ErrorCurvePanel {
   #draw() {
     const [shown, cache, problem] = [exhibit(), this.#cache, this.#problem];
     if (!shown || !element.offsetHeight) return;
-    const pins = otherPins(shown.asked);
+    this.#explainPins(shown.asked);
+    const pins = otherPins(shown.asked).filter((pin) => !this.#isEmpty(pin));
     const pinned = pins.map((state) => ({ state, points: cache.pointsOf(state) }));
     const contents = contentsOf(shown, cache.pointsOf(shown.asked), pinned);
     const busy = !problem && ![shown.asked, ...pins].every((state) => cache.isComplete(state));
-    const progress = { complete: cache.isComplete(shown.asked), problem, deferred: busy && this.#deferred };
+    const progress = {
+      complete: cache.isComplete(shown.asked),
+      problem: problem || cache.refusalOf(shown.asked),
+      deferred: busy && this.#deferred,
+    };
     const drawing = drawErrorCurve(element, contents, progress);
     const change = this.#changes;
     drawing.then(() => {
@@ -139,6 +148,24 @@ export class ErrorCurvePanel {
     });
     if (!this.#listensForClicks) drawing.then(() => onClick(element, (size) => this.#chooseNearest(size)));
     this.#listensForClicks = true;
+  }
+
+  /** @param {State} state */
+  #isEmpty(state) {
+    return this.#cache.isComplete(state) && !this.#cache.pointsOf(state).length;
+  }
+
+  /** Say why any pin is not drawn. @param {State} asked */
+  #explainPins(asked) {
+    const { pins } = store.state;
+    const states = pins.map((pin) => ({ ...asked, ...pin }));
+    const notes = namesOf(states).flatMap((name, index) => {
+      const refusal = this.#cache.refusalOf(states[index]) || "it cannot take this width";
+      const reason = pinObjection(pins[index], asked) || (this.#isEmpty(states[index]) && refusal);
+      return reason ? `The pin “${name}” cannot be drawn: ${gistOf(reason)}.` : [];
+    });
+    const text = notes.join(" ");
+    if (text !== pinNote.textContent) Object.assign(pinNote, { textContent: text, hidden: !text });
   }
 
   async #series() {
@@ -160,6 +187,6 @@ export class ErrorCurvePanel {
     const { points, sizeOf } = contentsOf(shown, this.#cache.pointsOf(shown.asked), []);
     const distance = (/** @type {Point} */ point) => Math.abs(Math.log(sizeOf(point) / size));
     const [nearest] = points.toSorted((a, b) => distance(a) - distance(b));
-    if (nearest) store.update({ ...nearest.settings, hand: null, challenge: false });
+    if (nearest) choose({ ...nearest.settings, hand: null, challenge: false });
   }
 }

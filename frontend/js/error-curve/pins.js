@@ -2,8 +2,10 @@
 
 /** @import {Pin, State} from "../state/settings.js" */
 import { catalog, methodOf, takesNorm } from "../experiment/catalog.js";
-import { objectionTo } from "../experiment/choices.js";
+import { normObjection, objectionTo } from "../experiment/choices.js";
 import { depthObjection, takesDepth } from "../experiment/depth.js";
+import { applies, optionObjection } from "../experiment/option-groups.js";
+import { experimentOf } from "../experiment/requests.js";
 import { DEFAULTS, MOST_PINS } from "../state/settings.js";
 import { curveKey, variesDepth } from "./points.js";
 
@@ -12,15 +14,26 @@ const MOST_CHARACTERS = 16;
 /** Where two long formulas start alike, this many characters are shown before they part. Empirical. */
 const LEAD_IN = 5;
 
-/**
- * The state with each pin's settings, leaving out pins that cannot take its target, or that have no depth to run against.
- * @param {State} state @param {Pin[]} pins
- */
+/** Why a pin's curve cannot be drawn beside the present one, if it cannot. @param {Pin} pin @param {State} state */
+export function pinObjection(pin, state) {
+  const [pinned, method] = [{ ...state, ...pin }, methodOf(pin)];
+  const isRelative = (/** @type {State} */ each) => experimentOf(each).norm === "relative";
+  const option = Object.entries(pin.options).find(
+    ([name, value]) => value !== method.options[name]?.default && !applies(method.options[name], pinned),
+  );
+  return [
+    objectionTo(method, pinned),
+    depthObjection(pinned),
+    isRelative(pinned) && normObjection(pinned) && "relative error needs one variable",
+    option && `its shape cannot be had, as ${optionObjection(method.options[option[0]], pinned)}`,
+    isRelative(state) && !isRelative(pinned) && "it was not fitted in relative error",
+    state.against === "depth" && !takesDepth(pin) && `${pin.method} has no depth to vary`,
+  ].find(Boolean);
+}
+
+/** The state with each pin's settings, leaving out those that cannot be drawn. @param {State} state @param {Pin[]} pins */
 export const pinnedStates = (state, pins) =>
-  pins
-    .map((pin) => ({ ...state, ...pin }))
-    .filter((each) => !objectionTo(methodOf(each), each) && !depthObjection(each))
-    .filter((each) => state.against !== "depth" || takesDepth(each));
+  pins.filter((pin) => !pinObjection(pin, state)).map((pin) => ({ ...state, ...pin }));
 
 /** Whether the pin's curve is the state's own. @param {Pin} pin @param {State} state */
 export const matches = (pin, state) => curveKey({ ...state, ...pin }) === curveKey(state);

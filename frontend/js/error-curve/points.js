@@ -93,7 +93,7 @@ async function* pointsByOwnSize(state, signal) {
         }),
       ];
     } catch (error) {
-      if (error instanceof Refusal) return;
+      if (error instanceof Refusal && size !== curve_sizes[0]) return;
       throw error;
     }
   }

@@ -6,6 +6,9 @@ import { depthEntryOf, methodOf, targetClassOf } from "./catalog.js";
 /** @param {{method: string}} state */
 export const takesDepth = (state) => "depth" in methodOf(state).options;
 
+/** Whether the method shares its width among its layers. For any other, a depth is its size. @param {{method: string}} state */
+export const sharesWidth = (state) => methodOf(state).depths.length > 0;
+
 /** The depth that is asked for. @param {State} state */
 export const depthOf = (state) => Number(state.options.depth ?? methodOf(state).options.depth?.default ?? 1);
 

@@ -7,6 +7,7 @@
 /** @import {State} from "../state/settings.js" */
 import { Latest, USUAL_PATIENCE_MS } from "../api/latest.js";
 import { withProgress } from "../page/progress.js";
+import { Listeners } from "../state/listeners.js";
 import { store } from "../state/store.js";
 import { sleep } from "../timing.js";
 import { expectedMilliseconds, firstShown } from "./effort.js";
@@ -27,12 +28,14 @@ class Fitting {
   #shown = null;
   /** @type {Error | null} */
   #failure = null;
+  /** @type {Error | null} */
+  #unreadable = null;
   /** The `pictureKey` of what was last asked for. */
   #key = "";
-  /** @type {(() => void)[]} */
-  #replyListeners = [];
-  /** @type {(() => void)[]} */
-  #failureListeners = [];
+  /** @type {Listeners<[]>} */
+  #replyListeners = new Listeners();
+  /** @type {Listeners<[]>} */
+  #failureListeners = new Listeners();
   #replies = new KeptReplies();
   #neighbours = new Neighbours(this.#replies);
   #firstRequests = new Latest((error) => this.#setFailure(error));
@@ -45,7 +48,14 @@ class Fitting {
 
   /** Why the present state has no reply. Null if it has one, or may yet get one. */
   get failure() {
-    return this.#failure;
+    return this.#unreadable ?? this.#failure;
+  }
+
+  /** Say that a box holds text that cannot become a setting, so that no fit answers to it. Null takes that back. @param {Error | null} reason */
+  setUnreadable(reason) {
+    if (reason === this.#unreadable) return;
+    this.#unreadable = reason;
+    this.#failureListeners.tell();
   }
 
   /** Whether not even a draft has come for what is asked. */
@@ -59,12 +69,12 @@ class Fitting {
 
   /** @param {() => void} listener */
   onReply(listener) {
-    this.#replyListeners.push(listener);
+    this.#replyListeners.add(listener);
   }
 
   /** It is called when `failure` is set, and when it is cleared. @param {() => void} listener */
   onFailure(listener) {
-    this.#failureListeners.push(listener);
+    this.#failureListeners.add(listener);
   }
 
   start() {
@@ -108,14 +118,14 @@ class Fitting {
   #show(shown) {
     this.#shown = shown;
     this.#setFailure(null);
-    for (const listener of this.#replyListeners) listener();
+    this.#replyListeners.tell();
   }
 
   /** @param {Error | null} failure */
   #setFailure(failure) {
     if (failure === this.#failure) return;
     this.#failure = failure;
-    for (const listener of this.#failureListeners) listener();
+    this.#failureListeners.tell();
   }
 }
 

@@ -2,13 +2,17 @@
 
 /** @import {OptionSchema} from "../api/types.js" */
 /** @import {State} from "../state/settings.js" */
-import { freeDomainOf, methodOf } from "./catalog.js";
+import { counted } from "../numbers/format.js";
+import { catalog, freeDomainOf } from "./catalog.js";
+
+/** Why an option cannot be had here, if it cannot. @param {OptionSchema | undefined} schema @param {State} state */
+export function optionObjection(schema, state) {
+  const { activations, most_variables = Number.POSITIVE_INFINITY } = schema ?? {};
+  if (freeDomainOf(state).length > most_variables) return `it works in ${counted(most_variables, "variable")}`;
+  if (!activations || activations.includes(state.activation)) return undefined;
+  const titles = activations.map((name) => catalog.activations.find((each) => each.name === name)?.title ?? name);
+  return `it needs ${titles.join(" or ")}`;
+}
 
 /** @param {OptionSchema | undefined} schema @param {State} state */
-export const applies = (schema, state) =>
-  (schema?.activations?.includes(state.activation) ?? true) &&
-  freeDomainOf(state).length <= (schema?.most_variables ?? Number.POSITIVE_INFINITY);
-
-/** The state's options, without those that cannot be had here. @param {State} state */
-export const applicableOptions = (state) =>
-  Object.fromEntries(Object.entries(state.options).filter(([name]) => applies(methodOf(state).options[name], state)));
+export const applies = (schema, state) => !optionObjection(schema, state);

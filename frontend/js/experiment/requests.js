@@ -19,6 +19,9 @@ function functionOf(state) {
   return { preset: state.preset, ...(presetOf(state)?.any_dimension && { dimension: state.dimension }) };
 }
 
+/** @param {State} state */
+export const activationOf = (state) => (state.activation === "typed" ? { formula: state.typed } : state.activation);
+
 /**
  * A request without its size. It leaves out what the method ignores, so that the server's cache answers more often.
  * @param {State} state @returns {Request}
@@ -27,7 +30,7 @@ export function experimentOf(state) {
   return {
     target: targetOf(state),
     method: state.method,
-    activation: state.activation === "typed" ? { formula: state.typed } : state.activation,
+    activation: activationOf(state),
     ...(takesNorm(methodOf(state)) && { norm: state.norm }),
     ...(methodOf(state).random && { seed: state.seed }),
     ...(Object.keys(state.options).length > 0 && { options: state.options }),
@@ -86,12 +89,22 @@ export function networkOf({ activation, w, v, b, a, c }) {
 export const ownNetworkOf = ({ hand, imported }) => (hand ? networkOf(hand) : imported?.network);
 
 /**
+ * The user's own network is measured in relative error if the method's is, so that the two can be compared. The other
+ * norms are in every reply.
+ * @param {State} state @param {Network} network @returns {RequestByRoute["measure"]}
+ */
+export function measurementOf(state, network) {
+  const isRelative = experimentOf(state).norm === "relative";
+  return { target: targetOf(state), network, ...(isRelative && { norm: "relative" }) };
+}
+
+/**
  * The route and the body that give the state's picture.
  * @param {State} state @returns {["approximate", Request] | ["measure", RequestByRoute["measure"]]}
  */
 export function callFor(state) {
   const network = ownNetworkOf(state);
-  if (network) return ["measure", { target: targetOf(state), network, view: viewOf(state) }];
+  if (network) return ["measure", { ...measurementOf(state, network), view: viewOf(state) }];
   return ["approximate", { ...requestOf(state), view: viewOf(state) }];
 }
 

@@ -77,8 +77,11 @@ export async function openNetwork(file, weights = []) {
   }
 }
 
+/** Whether several files are a model with its weights. @param {File[]} files */
+export const belongTogether = (files) => files.length > 1 && files.some(({ name }) => MODEL_FILE.test(name));
+
 /** A model and its weights, in whichever order they came. @param {File[]} files */
-function openTogether(files) {
+export function openTogether(files) {
   const model = files.find(({ name }) => MODEL_FILE.test(name)) ?? files[0];
   const weights = files.filter((file) => file !== model);
   return openNetwork(model, weights);
@@ -92,13 +95,4 @@ export function startNetworkChooser() {
     if (chooser.files?.[0]) await openTogether([...chooser.files]);
     chooser.value = "";
   };
-  // The page's other handler of drops takes only the first file, so this one comes before it.
-  const dropTogether = (/** @type {DragEvent} */ event) => {
-    const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.length < 2 || !files.some(({ name }) => MODEL_FILE.test(name))) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    openTogether(files);
-  };
-  addEventListener("drop", dropTogether, { capture: true });
 }

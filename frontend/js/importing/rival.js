@@ -12,13 +12,15 @@ import { DEFAULTS } from "../state/settings.js";
 export function rivalOf(state, { layers }) {
   const { activation } = layers[0];
   const width = layers.slice(0, -1).reduce((sum, { biases }) => sum + biases.length, 0);
+  // A shape or a depth that was set aside would hold the rival back, or give it more layers.
+  const { depth, methodOptions, ...kept } = state.kept;
   return reconciled(
-    { ...state, method: DEFAULTS.method, imported: null },
+    { ...state, method: DEFAULTS.method, options: {}, kept },
     {
       ...(typeof activation === "string" ? { activation } : { activation: "typed", typed: activation.formula }),
+      method: DEFAULTS.method,
       width,
       epsilon: null,
-      options: {},
       view: "",
     },
   );

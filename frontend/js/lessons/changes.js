@@ -6,6 +6,7 @@ import { catalog, domainOf, methodOf } from "../experiment/catalog.js";
 import { keyOf } from "../experiment/request-key.js";
 import { requestOf } from "../experiment/requests.js";
 import { NORM_NAMES } from "../numbers/format.js";
+import { isSame } from "../state/updates.js";
 
 /** The page fills in a formula's domain, which changes nothing. @param {State} state @returns {State} */
 const filledIn = (state) => ({ ...state, domain: state.formula === null ? null : domainOf(state) });
@@ -13,9 +14,7 @@ const filledIn = (state) => ({ ...state, domain: state.formula === null ? null :
 /** Whether any setting differs, the page's own included. @param {State} state @param {State} other */
 export function differs(state, other) {
   const others = filledIn(other);
-  return Object.entries(filledIn(state)).some(
-    ([name, value]) => value !== Reflect.get(others, name) && keyOf(value) !== keyOf(Reflect.get(others, name)),
-  );
+  return Object.entries(filledIn(state)).some(([name, value]) => !isSame(value, Reflect.get(others, name)));
 }
 
 /** States with the same key have the same network. @param {State} state */

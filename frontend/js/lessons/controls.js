@@ -23,7 +23,7 @@ const PARTS = {
     norm: "#norm-row",
   },
   size: {
-    width: "#width-row, #width, #count",
+    width: "#width-row, #width, #count, #nodes-used",
     epsilon: "#epsilon-row",
     play: "#play",
     seed: "#redraw",

@@ -3,7 +3,7 @@
 /** @import {State} from "../state/settings.js" */
 /** @import {ChangeKind} from "../state/store.js" */
 import { catalog } from "../experiment/catalog.js";
-import { isNetworkFile, openNetwork } from "../importing/opening.js";
+import { belongTogether, isNetworkFile, openNetwork, openTogether } from "../importing/opening.js";
 import { withLesson } from "../lessons/library.js";
 import { byId } from "../page/dom.js";
 import { forgetTyping } from "../page/inputs.js";
@@ -15,11 +15,11 @@ import { store } from "../state/store.js";
 import { tableDialog } from "../tables/dialog.js";
 
 /** It throws, with the reason, if the state names something that the server does not offer. @param {State} state */
-function checkNames({ method, activation, preset, pins }) {
+function checkNames({ method, activation, preset, pins, kept }) {
   /** @type {[string, string[], {name: string}[]][]} */
   const known = [
-    ["method", [method, ...pins.map((pin) => pin.method)], catalog.methods],
-    ["activation", [activation], [...catalog.activations, { name: "typed" }]],
+    ["method", [method, kept.method ?? method, ...pins.map((pin) => pin.method)], catalog.methods],
+    ["activation", [activation, kept.activation ?? activation], [...catalog.activations, { name: "typed" }]],
     ["preset", [preset], catalog.presets],
   ];
   for (const [kind, names, entries] of known) {
@@ -48,10 +48,12 @@ class Opener {
     };
     addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
     addEventListener("drop", async (event) => {
-      const file = event.dataTransfer?.files[0];
+      const files = [...(event.dataTransfer?.files ?? [])];
+      const [file] = files;
       if (!file) return;
       event.preventDefault();
-      if (file.name.toLowerCase().endsWith(".json") || (await isNetworkFile(file))) this.#openFile(file);
+      if (belongTogether(files)) openTogether(files);
+      else if (file.name.toLowerCase().endsWith(".json") || (await isNetworkFile(file))) this.#openFile(file);
       else tableDialog.load(file, file.name);
     });
     addEventListener("popstate", () => this.openLink());

@@ -2,7 +2,7 @@
 
 /** @import {State} from "../state/settings.js" */
 import { addressOf } from "../api/client.js";
-import { ownNetworkOf, requestOf, targetOf } from "../experiment/requests.js";
+import { measurementOf, ownNetworkOf, requestOf } from "../experiment/requests.js";
 import { fitsInLink, linkFor } from "../state/links.js";
 
 export const TOO_LARGE_FOR_LINK =
@@ -11,7 +11,7 @@ export const TOO_LARGE_FOR_LINK =
 /** The address and the body of the request, without the page's view. @param {State} state */
 function plainCall(state) {
   const network = ownNetworkOf(state);
-  const body = network ? { target: targetOf(state), network } : requestOf(state);
+  const body = network ? measurementOf(state, network) : requestOf(state);
   return [addressOf(network ? "measure" : "approximate"), JSON.stringify(body)];
 }
 

@@ -13,6 +13,15 @@
  * @typedef {{method: string, activation: string, typed: string, norm: "sup" | "l2" | "relative",
  *   options: Options}} Pin
  */
+/**
+ * The choices that do not apply at present. The first few are settings of the same names. `methodOptions` and `views`
+ * are by the method's name, and `fixed` has the value of each variable by its name. `forFunctions` names those that
+ * wait until the target is no longer data.
+ * @typedef {{method?: string, activation?: string, width?: number, epsilon?: number | null, norm?: Pin["norm"],
+ *   hand?: HandBuilt | null, challenge?: boolean, axes?: [number, number], depth?: number,
+ *   methodOptions?: Record<string, Options>, views?: Record<string, string>, fixed?: Record<string, number>,
+ *   forFunctions?: ("norm" | "epsilon")[]}} Kept
+ */
 /** @typedef {(value: unknown) => boolean} Check */
 
 export const MOST_PINS = 3;
@@ -39,9 +48,10 @@ const list = (item, least, most) => (value) =>
 /** @type {(fields: Record<string, Check>) => Check} */
 const record = (fields) => (value) =>
   value instanceof Object && Object.entries(fields).every(([name, check]) => check(Reflect.get(value, name)));
-/** @type {Check} */
-const options = (value) =>
-  value instanceof Object && !Array.isArray(value) && Object.values(value).every((each) => text(each) || number(each));
+/** @type {(entry: (value: unknown, name: string) => boolean) => Check} */
+const dictionary = (entry) => (value) =>
+  value instanceof Object && !Array.isArray(value) && Object.entries(value).every(([name, each]) => entry(each, name));
+const options = dictionary((value) => text(value) || number(value));
 /** @type {Check} */
 const activation = (value) => text(value) || record({ formula: text })(value);
 
@@ -52,6 +62,35 @@ const rows = list(list(number, 1, 20), 2, 100_000);
 const weights = list(number, 1, 64);
 const row = list(number, 1, 50_000);
 const layers = list(record({ weights: list(row, 1, 50_000), biases: row, activation }), 2, 64);
+
+const width = whole(1, 100_000);
+const epsilon = within(Number.MIN_VALUE, Number.MAX_VALUE);
+const axes = list(whole(0, 99), 2, 2);
+const hand = record({
+  activation,
+  w: weights,
+  v: (value) => value === undefined || weights(value),
+  b: weights,
+  a: weights,
+  c: number,
+});
+
+/** @type {Record<string, Check>} */
+const KEPT = {
+  method: text,
+  activation: text,
+  width,
+  epsilon: (value) => value === null || epsilon(value),
+  norm,
+  hand,
+  challenge: flag,
+  axes,
+  depth: whole(1, 64),
+  methodOptions: dictionary(options),
+  views: dictionary(text),
+  fixed: dictionary(number),
+  forFunctions: list(oneOf("norm", "epsilon"), 1, 2),
+};
 
 /** @template T @param {T} initial @param {Check} check */
 const setting = (initial, check) => ({ initial, check });
@@ -79,30 +118,25 @@ const SETTINGS = {
   activation: setting("relu", text),
   /** The activation's formula, used when `activation` is "typed". */
   typed: setting("x^10", text),
-  width: setting(8, whole(1, 100_000)),
+  width: setting(8, width),
   /** The error to reach. If it is set, it stands in for the width. */
-  epsilon: setting(/** @type {number | null} */ (null), within(Number.MIN_VALUE, Number.MAX_VALUE)),
+  epsilon: setting(/** @type {number | null} */ (null), epsilon),
   norm: setting(/** @type {Pin["norm"]} */ ("sup"), norm),
   seed: setting(0, whole(0, Number.MAX_SAFE_INTEGER)),
   options: setting(/** @type {Options} */ ({}), options),
   /** A network built by hand. If it is set, it is measured and the method builds nothing. */
-  hand: setting(
-    /** @type {HandBuilt | null} */ (null),
-    record({
-      activation,
-      w: weights,
-      v: (value) => value === undefined || weights(value),
-      b: weights,
-      a: weights,
-      c: number,
-    }),
-  ),
-  /** A network from a file. It is measured as one built by hand is, but it stays when the target changes. */
+  hand: setting(/** @type {HandBuilt | null} */ (null), hand),
+  /** A network from a file. It is measured as one built by hand is. */
   imported: setting(
     /** @type {{name: string, network: Network} | null} */ (null),
     record({ name: text, network: record({ layers }) }),
   ),
   challenge: setting(false, flag),
+  /** What was chosen and cannot apply. It has no effect on the picture: see experiment/choices.js. */
+  kept: setting(
+    /** @type {Kept} */ ({}),
+    dictionary((value, name) => Object.hasOwn(KEPT, name) && KEPT[name](value)),
+  ),
 
   // What is drawn.
   /** The tab above the plot. An empty name means the first. */
@@ -132,7 +166,7 @@ const SETTINGS = {
   /** The two ends of a cut, as shares of the map's sides. */
   cut: setting(/** @type {number[][] | null} */ (null), list(list(share, 2, 2), 2, 2)),
   /** The two variables that a slice spans. */
-  axes: setting(/** @type {[number, number]} */ ([0, 1]), list(whole(0, 99), 2, 2)),
+  axes: setting(/** @type {[number, number]} */ ([0, 1]), axes),
   /** Where the others are held, as a share of their intervals: one for all, or one for each. Null is the worst point. */
   slice: setting(/** @type {number | number[] | null} */ (null), (value) => share(value) || list(share, 3, 100)(value)),
   /** For data with several inputs: the network along one or over two. Empty means over two if there are just two. */

@@ -2,6 +2,7 @@
 
 /** @import {State} from "./settings.js" */
 import { debounced } from "../timing.js";
+import { Listeners } from "./listeners.js";
 import { DEFAULTS } from "./settings.js";
 import { updated } from "./updates.js";
 
@@ -17,8 +18,8 @@ const END_OF_MOVEMENT_MS = 900;
 export class Store {
   #state = DEFAULTS;
   #moving = false;
-  /** @type {((kind: ChangeKind) => void)[]} */
-  #listeners = [];
+  /** @type {Listeners<[ChangeKind]>} */
+  #listeners = new Listeners();
   #settleAfterPause = debounced(END_OF_MOVEMENT_MS, () => this.#moving && this.settle());
 
   /** It is replaced on each change and never edited, so an earlier state can be kept and compared. */
@@ -33,7 +34,7 @@ export class Store {
 
   /** @param {(kind: ChangeKind) => void} listener */
   onChange(listener) {
-    this.#listeners.push(listener);
+    this.#listeners.add(listener);
   }
 
   /** @param {Partial<State>} changes @param {ChangeKind} [kind] */
@@ -41,7 +42,7 @@ export class Store {
     this.#state = updated(this.#state, changes);
     this.#moving = kind === "moving";
     if (this.#moving) this.#settleAfterPause();
-    for (const listener of this.#listeners) listener(kind);
+    this.#listeners.tell(kind);
   }
 
   /** End a movement, so that where it stopped becomes a step. */

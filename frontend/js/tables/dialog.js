@@ -3,12 +3,11 @@
 /** @import {Table} from "../api/types.js" */
 import { Refusal, send } from "../api/client.js";
 import { Latest } from "../api/latest.js";
-import { choose } from "../controls/choose.js";
+import { choose, viewForNewTarget } from "../controls/choose.js";
 import { catalog } from "../experiment/catalog.js";
 import { counted } from "../numbers/format.js";
 import { button, byId, make } from "../page/dom.js";
 import { toast } from "../page/messages.js";
-import { store } from "../state/store.js";
 import { debounced } from "../timing.js";
 import { chosenNames, chosenPoints, showTable } from "./preview.js";
 
@@ -53,8 +52,7 @@ function fitTable(table) {
   const left = table.columns[0].values.length - points.x.length;
   if (left) toast(`${counted(left, "row")} with no x or no y ${left === 1 ? "was" : "were"} left out.`);
   const as = /** @type {"data" | "curve"} */ (byId("table-role", HTMLSelectElement).value);
-  const [names, norm] = [chosenNames(table), as === "data" ? "l2" : store.state.norm];
-  choose({ points, names, as, norm, dependence: "", samples: null, epsilon: null, view: "" });
+  choose({ points, names: chosenNames(table), as, dependence: "", view: viewForNewTarget() });
   dialog.close();
 }
 

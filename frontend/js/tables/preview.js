@@ -38,6 +38,7 @@ export function showTable(name, table) {
     select.replaceChildren(...table.columns.map((column) => make("option", {}, column.name)));
     select.onchange = onchange;
   }
+  role.onchange = onchange;
   [xChoice.selectedIndex, yChoice.selectedIndex] = [table.x, table.y];
   moreInputs = table.columns.map(() => make("input", { type: "checkbox", onchange }));
   const all = button(
@@ -57,8 +58,10 @@ export function showTable(name, table) {
 
 /** Why the chosen columns cannot be fitted, or nothing. @param {number} inputs @param {number} usable Rows. */
 function problemWith(inputs, usable) {
-  const most = catalog.limits.inputs;
+  const { inputs: most, curve_points } = catalog.limits;
   if (inputs > most) return `That is ${inputs} x columns. Choose at most ${most}.`;
+  if (role.value === "curve" && usable > curve_points)
+    return `A curve has at most ${counted(curve_points, "point")}. Take these as data.`;
   return usable < 2 ? "These columns share fewer than two rows. Choose others." : "";
 }
 

@@ -1,22 +1,37 @@
 /** The row beneath the plot: the width, the depth, the error that may stand in for it, Play, and New draw. */
 
-import { methodOf, takesWidth, widthLimits, widthsOf } from "../../experiment/catalog.js";
+import { methodOf, sizedByWidth, takesWidth, widthLimits, widthsOf } from "../../experiment/catalog.js";
 import { fitting } from "../../experiment/fitting.js";
 import { placeOf, widthToReach } from "../../lessons/library.js";
 import { typedNumber } from "../../numbers/parse.js";
-import { byId } from "../../page/dom.js";
+import { byId, make } from "../../page/dom.js";
 import { holdsCount, rejectTyping, showValue } from "../../page/inputs.js";
 import { MOST_EDITED } from "../../stage/builder/nodes.js";
 import { store } from "../../state/store.js";
 import { settleOnRelease } from "../sliders.js";
 import { currentWidth, redraw, setWidth } from "./actions.js";
 import { startDepthControl } from "./depth.js";
+import { watchLiveCounts } from "./live-counts.js";
 import { widthSweep } from "./sweep.js";
 
 /** Empirical: a smaller ε would not fit its box if it were written out. */
 const WRITTEN_OUT_FROM = 1e-4;
 
 const [slider, count, epsilon] = ["width", "count", "epsilon"].map((id) => byId(id, HTMLInputElement));
+
+const nodesUsed = make("span", { id: "nodes-used", className: "hint", hidden: true });
+Object.assign(nodesUsed.style, { minWidth: "4.5em", whiteSpace: "nowrap" });
+
+/** The width is the most that a method may use. An exact fit, or whole bumps, may take fewer. */
+function showNodesUsed() {
+  const [{ state }, { shown }] = [store, fitting];
+  const isAnswer = shown && sizedByWidth(state) && sizedByWidth(shown.asked) && shown.asked.width === state.width;
+  const used = (isAnswer && shown.reply.network.width) || state.width;
+  const text = used === state.width ? "" : `${used.toLocaleString("en")} used`;
+  if (text !== nodesUsed.textContent) nodesUsed.textContent = text;
+  // It comes and goes only at rest, as the slider must not change its length under the pointer.
+  if (!store.moving) nodesUsed.hidden = !text;
+}
 
 function render() {
   const { state } = store;
@@ -26,10 +41,12 @@ function render() {
   const reach = widthsOf(state).slider_ends.find((end) => widthToReach(state, width) <= end);
   if (!store.moving || width > Number(slider.max))
     Object.assign(slider, { min: least, max: Math.max(Math.min(reach ?? most, most), width) });
-  if (state.hand && state.view === "build") Object.assign(slider, { min: 1, max: Math.max(MOST_EDITED, width) });
-  slider.value = String(width);
   Object.assign(count, { min: least, max: most, required: true });
+  if (state.hand && state.view === "build")
+    for (const control of [slider, count]) Object.assign(control, { min: 1, max: Math.max(MOST_EDITED, width) });
+  slider.value = String(width);
   showValue(count, width);
+  showNodesUsed();
   for (const control of [slider, count, byId("play", HTMLButtonElement)]) control.disabled = !takesWidth(state);
   byId("epsilon-row").hidden = !sizes.includes("epsilon");
   byId("epsilon-row").classList.toggle("in-use", state.epsilon !== null);
@@ -57,6 +74,8 @@ export function startSizeControls() {
   for (const box of [count, epsilon]) box.addEventListener("beforeinput", () => widthSweep.stop());
   byId("play").onclick = () => widthSweep.toggle();
   byId("redraw").onclick = redraw;
+  count.after(nodesUsed);
+  watchLiveCounts();
   widthSweep.start();
   startDepthControl();
   store.onChange(render);

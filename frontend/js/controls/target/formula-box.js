@@ -1,6 +1,7 @@
 /** The box for the target's formula, with its typeset reading and its problem beneath it. */
 
-/** @import {Interval, Reading} from "../../api/types.js" */
+/** @import {Reading} from "../../api/types.js" */
+/** @import {State} from "../../state/settings.js" */
 /** @import {ChangeKind} from "../../state/store.js" */
 import { call, connection, Refusal } from "../../api/client.js";
 import { Latest } from "../../api/latest.js";
@@ -11,7 +12,7 @@ import { debounced } from "../../timing.js";
 import { choose, viewForNewTarget } from "../choose.js";
 import { namesInWords, offerReadings } from "../readings.js";
 import { FORMULA_FIELDS } from "../refusal.js";
-import { intervals, showDomain } from "./domain.js";
+import { domainAfter, showDomain } from "./domain.js";
 
 // Both are empirical.
 const END_OF_TYPING_MS = 140;
@@ -115,14 +116,14 @@ export class FormulaBox {
   #chooseUnread() {
     if (!this.#edited || !box.value.trim()) return;
     this.#unread = box.value;
-    this.#choose(box.value, store.state.points ? [[0, 1]] : domainOf(store.state));
+    this.#choose(box.value, { domain: store.state.points ? [[0, 1]] : domainOf(store.state) });
   }
 
-  /** @param {string} formula @param {Interval[]} domain @param {ChangeKind} kind */
-  #choose(formula, domain, kind = "moving") {
+  /** @param {string} formula @param {Partial<State>} place Its domain. @param {ChangeKind} kind */
+  #choose(formula, place, kind = "moving") {
     this.#edited = false;
     this.#targetText = formula;
-    choose({ formula, points: null, domain, view: viewForNewTarget() }, kind);
+    choose({ formula, points: null, ...place, view: viewForNewTarget() }, kind);
   }
 
   /** Typeset the box's text. If the user typed it, it also becomes the target. */
@@ -131,15 +132,16 @@ export class FormulaBox {
     this.#requests.run(`${this.#edited} ${formula}`, async (signal) => {
       const reading = await call("formula", { formula }, signal);
       showReading(this.#pasted?.text === formula ? this.#pasted.reading : reading);
+      const before = this.#edited || this.#unread === formula ? this.#variables : reading.variables;
       this.#variables = reading.variables;
       if (!this.#refused || this.#edited) showProblem(null);
-      const [domain, guessed] = [intervals.domainFor(reading.variables), domainOf(store.state)];
+      const [place, guessed] = [domainAfter(before, reading.variables), domainOf(store.state)];
       const wrongGuess =
-        this.#unread === formula ? String(domain) !== String(guessed) : reading.variables.length > guessed.length;
+        this.#unread === formula ? String(place.domain) !== String(guessed) : reading.variables.length > guessed.length;
       this.#unread = null;
-      if (this.#edited) this.#choose(formula, domain);
+      if (this.#edited) this.#choose(formula, place);
       else if (wrongGuess && store.state.formula === formula)
-        this.#choose(formula, domain, store.moving ? "moving" : "quiet");
+        this.#choose(formula, place, store.moving ? "moving" : "quiet");
       else showDomain(this.#variables);
     });
   }

@@ -29,9 +29,13 @@ function render() {
 
 export function startSampleControls() {
   samples.max = String(catalog.limits.points);
+  /** The settings as they were when the samples were last turned off. @type {{samples: number | null, noise: number} | null} */
+  let last = null;
   sampled.onchange = () => {
-    const first = { samples: FIRST_SAMPLES, noise: store.state.noise || FIRST_NOISE, epsilon: null };
-    choose(sampled.checked ? { ...first, norm: "l2", view: "" } : { samples: null });
+    const { state } = store;
+    if (sampled.checked) return choose(last ?? { samples: FIRST_SAMPLES, noise: state.noise || FIRST_NOISE });
+    last = { samples: state.samples, noise: state.noise };
+    choose({ samples: null });
   };
   samples.onchange = () => holdsCount(samples) && choose({ samples: samples.valueAsNumber });
   noise.onchange = () => {
