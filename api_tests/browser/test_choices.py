@@ -123,7 +123,7 @@ def test_a_pin_that_cannot_be_drawn_says_why(page):
 
 
 def test_no_box_holds_a_number_that_is_not_plotted_unless_the_fit_is_marked(page):
-    visit(page, PARABOLA + "&method=bumps")
+    visit(page, PARABOLA.replace("width=3", "width=20") + "&method=bumps")
     page.fill("#count", "42")
     expect(page.locator("#nodes-used")).to_have_text(re.compile(r"4[01] used"))
     page.fill("#count", "99999")

@@ -71,7 +71,9 @@ class Reconciliation {
 
   /** Use a value in place of the chosen one. @template {keyof Kept & keyof State} Name @param {Name} name @param {State[Name]} value */
   use(name, value) {
-    if (!isSame(value, this.next[name])) Object.assign(this.kept, { [name]: this.next[name] });
+    const chosen = name in this.kept ? this.kept[name] : this.next[name];
+    if (isSame(value, chosen)) delete this.kept[name];
+    else Object.assign(this.kept, { [name]: chosen });
     this.next[name] = value;
   }
 
