@@ -12,7 +12,7 @@ from approxlab.contract.verdict import Wording
 from approxlab.measure.assessment import Floor, Guarantee
 from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors import Errors
-from approxlab.measure.errors.norms import RelativeErrors
+from approxlab.measure.errors.sizes import NormName, PlainNorm, RelativeErrors
 from approxlab.measure.size import SizeDetails
 from approxlab.methods import METHODS
 from approxlab.methods.charts import Chart, Offer
@@ -121,7 +121,7 @@ class ErrorCurve(BaseModel):
         description="The slope of log error against log width, without the plateau, and from width 8 up "
         "if that leaves three widths. Null for samples, whose error falls by learning their noise."
     )
-    norm: Literal["sup", "l2", "l1", "relative"] = Field(description="The norm that the rate is in.")
+    norm: Literal[PlainNorm, NormName] = Field(description="The norm that the rate is in.")
     kind: TargetKind = Field(description="Of the target.")
     warnings: list[Notice]
 

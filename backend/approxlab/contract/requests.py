@@ -8,9 +8,10 @@ from approxlab.contract.formats import FORMATS
 from approxlab.contract.networks import ActivationSpec, NetworkSpec
 from approxlab.contract.points import Points
 from approxlab.limits import LIMITS
+from approxlab.measure.errors.sizes import NormName
 from approxlab.present.view import PlotView
 from approxlab.refusal import Refusal
-from approxlab.runtime.validation import Input, Norm, Numbers
+from approxlab.runtime.validation import Input, Numbers
 from approxlab.targets.variables import FixedVariables
 
 
@@ -92,7 +93,7 @@ class Experiment(Input):
     target: TargetSpec
     method: str = "best"
     activation: ActivationSpec | None = Field(None, description="By default, the method's own.")
-    norm: Norm = Field("sup", description="What `best` minimises. `relative` is sup |f − g|/|g|, in one variable.")
+    norm: NormName = Field("sup", description="What `best` minimises. `relative` is sup |f − g|/|g|, in one variable.")
     seed: int = Field(0, ge=0, le=2**63)
     options: dict[str, Any] = Field({}, description="By method: see the catalog.")
 
@@ -155,7 +156,7 @@ class ExportRequest(Input):
         description="[low, high] for each input. By default it is the target's.",
     )
     target: TargetSpec | None = Field(None, description="With it, the header of `c` states the network's error.")
-    norm: Norm = Field("sup", description="With `relative`, that header states the relative error too.")
+    norm: NormName = Field("sup", description="With `relative`, that header states the relative error too.")
     inputs: list[str] | None = Field(
         None, max_length=LIMITS.dimension, description="A name for each of the network's inputs, in their order."
     )
@@ -180,5 +181,5 @@ class MeasureRequest(Input):
 
     target: TargetSpec
     network: NetworkSpec
-    norm: Norm = Field("sup", description="`relative` adds the relative error, with its proof and floor.")
+    norm: NormName = Field("sup", description="`relative` adds the relative error, with its proof and floor.")
     view: View = View()

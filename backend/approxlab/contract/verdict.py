@@ -11,10 +11,10 @@ from pydantic import BaseModel, Field
 
 from approxlab.measure.consistency import Claims
 from approxlab.measure.errors import Errors
+from approxlab.measure.norms import NORMS
 from approxlab.number_text import about, at_least, at_most, counted
 from approxlab.refusal import Notice
 
-NORM_NAMES = {"sup": "worst error", "l2": "RMS error", "l1": "mean error", "relative": "relative error"}
 # Rounding leaves up to this relative error in an exact fit.
 RELATIVE_ROUNDING = 1e-13
 # A relative error between these is given as a percentage too.
@@ -91,8 +91,8 @@ class Verdict:
         purpose, floors = self.purpose, self._depth_beside_floors() if self.purpose.compares_depths else ""
         if purpose.epsilon is not None and not self._proves(purpose.epsilon):
             return self._of_epsilon(purpose.epsilon)
-        if "relative" in vars(self.errors):
-            return self._of_relative_error()
+        if (norm := self._worst_norms[0]) != "sup":
+            return self._of_other_norm(norm)
         if self._is_exact:
             return [self._exact, floors]
         if purpose.epsilon is not None and purpose.norm != "sup":
@@ -113,8 +113,7 @@ class Verdict:
         errors, held, truly = self.errors, self.details.get("held_out_errors"), self.details.get("true_errors")
         place = ", ".join(about(each) for each in self.worst_at[:MOST_COORDINATES])
         place = f"({place}{', …' * (len(self.worst_at) > MOST_COORDINATES)})" if len(self.worst_at) > 1 else place
-        norms = [norm for norm in ("relative", "sup") if norm in vars(errors)]
-        facts = [(self._known(norm), f"The {NORM_NAMES[norm]} {self._known(norm)}.") for norm in norms]
+        facts = [(self._known(norm), f"The {NORMS[norm].title} {self._known(norm)}.") for norm in self._worst_norms]
         others = [f"The error reaches {at_least(errors.sup)} at {place}; RMS about {about(errors.l2, 3)}.", self._floor]
         if held:
             facts.append(("held out", f"At the points held out, the RMS error is {about(held['l2'], 3)}."))
@@ -124,7 +123,7 @@ class Verdict:
             )
         if self.claims.guarantee:
             others.append(self.claims.guarantee.statement)
-        if self.purpose.may_run_in_float32 and self.claims.proven_sup is not None:
+        if self.purpose.may_run_in_float32 and self.claims.proven["sup"] is not None:
             added = self.details["float32_added"]
             effect = (
                 "it overflows" if added is None else f"its values move by up to about {about(added, 2)}, as measured"
@@ -132,20 +131,22 @@ class Verdict:
             others.append(f"The proof is for exact arithmetic. In float32, {effect}.")
         return [*facts, *((each, each) for each in others)]
 
-    def _proven(self, norm: str) -> float | None:
-        return {"sup": self.claims.proven_sup, "relative": self.claims.proven_relative}.get(norm)
+    @property
+    def _worst_norms(self) -> list[str]:
+        """The norms that can have a proof. One that was asked for besides `sup` comes first."""
+        return list(self.claims.proven)[::-1]
 
     def _is_loose(self, norm: str) -> bool:
-        return any(notice.code == ("loose" if norm == "sup" else "loose_relative") for notice in self.warnings)
+        return any(notice.code == ("loose" if norm == "sup" else f"loose_{norm}") for notice in self.warnings)
 
     def _rounding(self, norm: str) -> float:
-        return RELATIVE_ROUNDING if norm == "relative" else float(self.details["rounding_level"])
+        return RELATIVE_ROUNDING if NORMS[norm].is_relative else float(self.details["rounding_level"])
 
     def _known(self, norm: str) -> str:
-        return known_of(vars(self.errors)[norm], self._proven(norm), self.kind, self._is_loose(norm))
+        return known_of(vars(self.errors)[norm], self.claims.proven[norm], self.kind, self._is_loose(norm))
 
     def _is_exact_in(self, norm: str) -> bool:
-        is_tight = self._proven(norm) is not None and not self._is_loose(norm)
+        is_tight = self.claims.proven[norm] is not None and not self._is_loose(norm)
         return is_tight and vars(self.errors)[norm] <= self._rounding(norm)
 
     @property
@@ -164,38 +165,38 @@ class Verdict:
         """By a bound on this network's error, or by a theorem about every network that is built this way."""
         norm, promise = self.purpose.norm, self.claims.guarantee
         # A bound on the worst error bounds the means too.
-        bounds = [self._proven("relative" if norm == "relative" else "sup")]
+        bounds = [self.claims.proven[NORMS[norm].bounded_by]]
         bounds += [promise.value] if promise and promise.kind == "worst-case" and promise.norm == norm else []
         return any(bound is not None and bound <= epsilon + self._rounding(norm) for bound in bounds)
 
     def _of_epsilon(self, epsilon: float) -> list[str]:
         norm, promise = self.purpose.norm, self.claims.guarantee
-        error, name = vars(self.errors)[norm], NORM_NAMES[norm]
+        error, name = vars(self.errors)[norm], NORMS[norm].title
         is_met = error <= epsilon + self._rounding(norm)
         outcome = f"ε = {about(epsilon, 6)} is {'met' if is_met else 'missed'}"
         points = "the fitted points" if self.kind == "data" else "the points tried"
         caveat = f" at {points}, with no proof" if is_met and not self._proves(epsilon) else ""
         is_average = promise is not None and promise.kind == "expected"
         average = "The theorem promises it only on average over draws." if is_average else ""
-        if norm not in ("sup", "relative"):
+        if norm not in self._worst_norms:
             size = f"It is about {about(error, 3)} with {counted(self.nodes, 'node')}."
             worst = f"ε does not bound the worst error, which {self._known('sup')}."
             return [f"{outcome} in the {name}{caveat}.", size, average, worst]
         unseen = self._unseen(norm) if self.kind == "data" else ""
         return [f"{outcome}{caveat}.", f"The {name} {self._known(norm)}.", average, unseen]
 
-    def _of_relative_error(self) -> list[str]:
+    def _of_other_norm(self, norm: str) -> list[str]:
         if self.kind == "data":
-            return self._of_data("relative")
-        if self._is_exact_in("relative"):
+            return self._of_data(norm)
+        if self._is_exact_in(norm):
             return [self._exact]
-        proven, known = self.claims.proven_relative, self._known("relative")
-        is_plain = proven is not None and not self._is_loose("relative") and PERCENT_FROM <= proven < PERCENT_BELOW
-        percent = f" That is {at_most(100 * proven)}%." if proven and is_plain else ""
-        return [f"{self.purpose.whose} relative error {known}.{percent}", self._floor]
+        proven, is_share = self.claims.proven[norm], NORMS[norm].is_relative
+        is_plain = proven is not None and not self._is_loose(norm) and PERCENT_FROM <= proven < PERCENT_BELOW
+        percent = f" That is {at_most(100 * proven)}%." if proven and is_share and is_plain else ""
+        return [f"{self.purpose.whose} {NORMS[norm].title} {self._known(norm)}.{percent}", self._floor]
 
     def _of_data(self, norm: str) -> list[str]:
-        claim = f"The {NORM_NAMES[norm]} is {about(vars(self.errors)[norm], 3)} at the fitted points."
+        claim = f"The {NORMS[norm].title} is {about(vars(self.errors)[norm], 3)} at the fitted points."
         return [claim, self._unseen(norm)]
 
     def _unseen(self, norm: str) -> str:
@@ -209,7 +210,7 @@ class Verdict:
         return " ".join(said) or ("" if truly else "Hold some out to see whether it overfits.")
 
     def _of_field(self, floors: str) -> list[str]:
-        promise, is_proven = self.claims.guarantee, self.claims.proven_sup is not None
+        promise, is_proven = self.claims.guarantee, self.claims.proven["sup"] is not None
         norm = "l1" if promise and promise.norm == "l1" else "l2"
         mean = f"{'Mean' if norm == 'l1' else 'RMS'} error about {about(vars(self.errors)[norm], 3)}."
         found = f"Worst error at least {at_least(self.errors.sup)}."
@@ -232,7 +233,7 @@ class Verdict:
             if by_weights and by_weights > self._rounding("sup"):
                 return f"{first}, nor one with as many weights below {at_least(by_weights)}."
             return f"{first}, but one with as many weights may be exact too."
-        most = self.claims.proven_sup
+        most = self.claims.proven["sup"]
         if most is None or most >= by_nodes:
             floor = f"the floor for one layer of {counted(self.nodes, 'node')}, {at_least(by_nodes)}"
             return f"It is not {'proven to be ' * (self.errors.sup < by_nodes)}below {floor}."

@@ -49,7 +49,7 @@ def as_json(network: Network, context: Context) -> str:
     require_checkable_target(target)
 
     found = assess(target, spec.fixed.narrowed(network))
-    if (proven := vetted(Claims(None, found.proven_sup), found.score).proven_sup) is None:
+    if (proven := vetted(Claims(None, found.proven), found.score).proven["sup"]) is None:
         raise Refusal("No bound on the worst error is proven, so there is nothing to certify.", kind="uncheckable")
     names = variables_over(read_formula(spec.formula), len(domain)) if spec.formula else target.variables
     inner = domain.copy()

@@ -8,10 +8,10 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.contract.requests import ExportRequest, TargetSpec
 from approxlab.contract.targets import target_of
+from approxlab.measure.errors.sizes import NormName
 from approxlab.model.network import Network
 from approxlab.number_text import counted
 from approxlab.refusal import Refusal
-from approxlab.runtime.validation import Norm
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Context:
     inputs: tuple[str, ...] = ()  # Users' text, each on one line. It is empty if the inputs have no names.
     given_domain: list[tuple[float, float]] | None = None
     target: TargetSpec | None = None
-    norm: Norm = "sup"
+    norm: NormName = "sup"
 
     @staticmethod
     def of(request: ExportRequest, network: Network) -> "Context":

@@ -13,15 +13,14 @@ from approxlab.export.rounding import OWN_SLACK, TABLE_SHARE, layers_rounding, t
 from approxlab.export.table import Row
 from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.measuring import assess
+from approxlab.measure.norms import NORMS
 from approxlab.measure.proofs.relative import range_on
-from approxlab.measure.relative.zeros import require_no_zero
 from approxlab.model.network import Network
 from approxlab.number_text import about, at_most
 from approxlab.refusal import Refusal
 from approxlab.rigorous.enclosures.interval import LIBRARY_ULPS
 from approxlab.targets.curve import Curve
 
-TITLES = {"sup": "Worst error |f - g|", "relative": "Worst relative error |f - g|/|g|"}
 # Empirical: a rounding below this share of a proof hardly shows in the three digits of their sum.
 NEGLIGIBLE_SHARE = 1e-4
 
@@ -40,28 +39,27 @@ def header_lines(network: Network, table: list[Row] | None, context: Context) ->
         raise Refusal(
             "An error is proven only with a hidden layer and a linear output. Leave the target out.", "target"
         )
-    if context.norm == "relative":
-        require_no_zero(target)
+    NORMS[context.norm].require_of(target)
     found = assess(target, narrowed, norm=context.norm)
-    claims = vetted(Claims(None, found.proven_sup, proven_relative=found.proven_relative), found.score)
+    claims = vetted(Claims(None, found.proven), found.score)
     is_data, errors = target.kind == "data", vars(found.score.errors)
     name = "data points" if is_data else target.formula.text if target.formula else "a curve through points"
     lines.append(f"Target g: {name}" + ("." if np.array_equal(own, domain) else f", only for {_box(own)}."))
     is_bounded = False
-    for norm, proof in (("sup", claims.proven_sup), ("relative", claims.proven_relative)):
-        if norm not in errors:
-            continue
-        curve = target if norm == "relative" and isinstance(target, Curve) else None
+    for norm, proof in claims.proven.items():
+        is_relative = NORMS[norm].is_relative
+        title = f"{NORMS[norm].full_title.capitalize()} |f - g|{'/|g|' * is_relative}"
+        curve = target if is_relative and isinstance(target, Curve) else None
         rounding = 0.0 if proof is None else _rounding(network, table, own, proof, curve)
         if math.isinf(rounding):
             lines.append(
-                f"{TITLES[norm]}: no upper bound is proven for this code, as none is known for its rounding. "
+                f"{title}: no upper bound is proven for this code, as none is known for its rounding. "
                 f"The network in exact arithmetic errs by about {about(errors[norm], 3)}."
             )
             continue
         # `at_most` forgives the last digits of a float, and the slack keeps it from forgiving the rounding.
         bound = None if proof is None else (proof + rounding) * OWN_SLACK
-        lines.append(f"{TITLES[norm]}: {known_of(errors[norm], bound, target.kind).removeprefix('is ')}.")
+        lines.append(f"{title}: {known_of(errors[norm], bound, target.kind).removeprefix('is ')}.")
         if bound is not None:
             is_bounded = True
             lines.append(f"  It includes {at_most(rounding * OWN_SLACK, 2)} for the rounding of this code.")

@@ -8,11 +8,12 @@ from approxlab.contract.networks import TypedActivation
 from approxlab.contract.requests import ApproximateRequest, ErrorCurveRequest, TargetSpec
 from approxlab.library.results import Approximation, ErrorCurve
 from approxlab.library.targets import Domain, Given, TargetLike, given
+from approxlab.measure.errors.sizes import NormName
 from approxlab.operations import error_curve as curves
 from approxlab.operations import experiment
 from approxlab.refusal import Refusal
 from approxlab.runtime.threads import isolated
-from approxlab.runtime.validation import Norm, validated
+from approxlab.runtime.validation import validated
 
 MethodName = Literal["best", "grid", "sample", "random", "bumps", "two-stage", "barron", "deep", "train"]
 ActivationLike = str | Mapping[str, str] | TypedActivation
@@ -36,7 +37,7 @@ def approximate(
     epsilon: float | None = OMITTED,
     activation: ActivationLike | None = OMITTED,
     method: MethodName | str = OMITTED,
-    norm: Norm = OMITTED,
+    norm: NormName = OMITTED,
     options: Mapping[str, Any] = OMITTED,
     seed: int = OMITTED,
     holdout: float = OMITTED,
@@ -83,7 +84,7 @@ def error_curve(
     widths: Iterable[int] = OMITTED,
     activation: ActivationLike | None = OMITTED,
     method: MethodName | str = OMITTED,
-    norm: Norm = OMITTED,
+    norm: NormName = OMITTED,
     options: Mapping[str, Any] = OMITTED,
     seed: int = OMITTED,
     trials: int | None = OMITTED,

@@ -8,7 +8,7 @@ import numpy as np
 from plotly import graph_objects as go
 
 from approxlab.contract.replies import ErrorCurve, Measurement
-from approxlab.contract.verdict import NORM_NAMES
+from approxlab.measure.norms import NORMS
 from approxlab.present.field_plot import FieldPlot
 from approxlab.present.plot import Plot
 from approxlab.present.rows_plot import RowsPlot
@@ -44,7 +44,7 @@ def curve_figure(curve: ErrorCurve) -> "go.Figure":
             figure.add_scatter(x=widths, y=values, name=name, mode="lines", line={"color": THEORY, "dash": dash})
     figure.update_xaxes(type="log", title="width", tickvals=widths if len(widths) <= 12 else None)
     ticks = "D2" if max(errors) < FEW_DECADES * min(errors) else None  # Plotly's name for 1, 2 and 5 in each decade.
-    return figure.update_yaxes(type="log", title=NORM_NAMES[curve.norm], exponentformat="e", dtick=ticks)
+    return figure.update_yaxes(type="log", title=NORMS[curve.norm].title, exponentformat="e", dtick=ticks)
 
 
 def captioned(figure: "go.Figure", heading: str, sentences: list[str]) -> "go.Figure":

@@ -13,10 +13,11 @@ from approxlab.library.calls import as_given
 from approxlab.library.results import Measurement
 from approxlab.library.targets import Domain, TargetLike, given
 from approxlab.limits import LIMITS
+from approxlab.measure.errors.sizes import NormName
 from approxlab.operations import experiment
 from approxlab.refusal import Refusal
 from approxlab.runtime.threads import isolated
-from approxlab.runtime.validation import Norm, validated
+from approxlab.runtime.validation import validated
 
 
 @isolated()
@@ -49,7 +50,7 @@ def measure_network(
     target: TargetLike,
     *,
     domain: Domain | None = None,
-    norm: Norm = "sup",
+    norm: NormName = "sup",
     view: Mapping[str, Any] | None = None,
 ) -> Measurement:
     """Find a network's worst error against a target, and prove a bound on it. The proof is for exact arithmetic.

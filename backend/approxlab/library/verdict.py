@@ -1,7 +1,8 @@
 """The headings of results, and an error curve in words. A fit's verdict comes in its reply."""
 
 from approxlab.contract.replies import CurvePoint, ErrorCurve, Measurement
-from approxlab.contract.verdict import NORM_NAMES, cautions
+from approxlab.contract.verdict import cautions
+from approxlab.measure.norms import NORMS
 from approxlab.number_text import about, counted
 
 # With the rest of its sentence, a formula of this length fits a notebook's line or two.
@@ -23,7 +24,7 @@ def heading(reply: Measurement) -> str:
 
 def curve_sentences(curve: ErrorCurve) -> list[str]:
     ends = sorted(curve.points, key=lambda point: point.width)[:: max(1, len(curve.points) - 1)]
-    name, errors = NORM_NAMES[curve.norm], _at_ends(ends, "errors", curve.norm)
+    name, errors = NORMS[curve.norm].title, _at_ends(ends, "errors", curve.norm)
     if curve.kind != "data":
         rate = [] if curve.rate is None else [f"It goes about as width^{curve.rate:.2f}."]
         return [

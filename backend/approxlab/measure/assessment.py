@@ -1,19 +1,20 @@
 """What is known about a network's error: measured, promised, proven and impossible."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors import Errors
-from approxlab.measure.errors.norms import Evaluations
+from approxlab.measure.errors.sizes import Evaluations, PlainNorm
 from approxlab.refusal import Notice, Refusal
 from approxlab.targets.target import Target
 
 
 @dataclass(frozen=True)
 class Guarantee:
-    norm: Literal["sup", "l2", "l1"]
+    norm: PlainNorm
     value: float
     kind: Literal["worst-case", "expected"]
     statement: str
@@ -34,10 +35,10 @@ class Score:
     rounding_level: float
     worst_at: tuple[float, ...]  # The point at which `errors.sup` was found.
     held_out: Errors | None = None
-    relative_rounding: float = 0.0  # The rounding level of `errors.relative`, if there is one.
+    own_rounding: Mapping[str, float] = field(default_factory=dict)  # For a norm whose rounding level differs.
 
     def rounding_in(self, norm: str) -> float:
-        return self.relative_rounding if norm == "relative" else self.rounding_level
+        return self.own_rounding.get(norm, self.rounding_level)
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,9 @@ class Assessment:
     target: Target  # What the network was measured against.
     evaluations: Evaluations  # At a curve's thinned points, a field's test points, or all the data.
     score: Score
-    proven_sup: float | None  # A rigorous upper bound on |f − g|, where there is one.
+    proven: Mapping[str, float | None]  # For each worst error that was measured, a rigorous upper bound or None.
     details: MeasuredDetails
     notices: tuple[Notice, ...]
-    proven_relative: float | None = None  # The same for |f − g|/|g|, if that was asked for.
 
 
 def overflow() -> Refusal:

@@ -14,7 +14,7 @@ import numpy as np
 from approxlab.arrays import Array, Indices, Mask
 from approxlab.measure.assessment import Assessment, Score
 from approxlab.measure.details import MeasuredDetails
-from approxlab.measure.errors.norms import Errors, RelativeErrors
+from approxlab.measure.errors.sizes import Errors, RelativeErrors
 from approxlab.measure.errors.worst_point import top_near
 from approxlab.measure.proofs.affine_forms import plane_of
 from approxlab.model.exact_values import exact_values
@@ -54,7 +54,7 @@ def _is_misled(target: Target, network: Network, score: Score) -> bool:
     x = x[_off_jumps(target, x)]
     allowed = np.full(len(x), score.rounding_level + TOLERATED_SHARE * score.errors.sup)
     if isinstance(score.errors, RelativeErrors) and isinstance(target, FunctionTarget):
-        share = score.relative_rounding + TOLERATED_SHARE * score.errors.relative
+        share = score.rounding_in("relative") + TOLERATED_SHARE * score.errors.relative
         allowed = np.minimum(allowed, share * np.abs(target.values_at(x)))
     doubtful = ~(plane_of(network.as_run, x, x).radius <= allowed)
     if not doubtful.any():

@@ -8,7 +8,7 @@ from approxlab.measure.assessment import Assessment, Score, require_finite
 from approxlab.measure.details import CurveDetails, PrecisionDetails
 from approxlab.measure.errors import Survey, rounding_level, survey
 from approxlab.measure.errors.float32 import precision_of
-from approxlab.measure.errors.norms import Evaluations
+from approxlab.measure.errors.sizes import Evaluations
 from approxlab.measure.errors.thinning import thinned_curve
 from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN, prove
 from approxlab.measure.proofs.obstacles import notices_of
@@ -48,7 +48,9 @@ def assess(curve: Curve, network: Network) -> Assessment:
     notices += (EXCUSED,) * (network.has_steps and len(curve.jumps) > 0)
     details = _details(curve, found, precision, level)
     evaluations = Evaluations(found.x[kept], found.target[kept], found.network[kept])
-    return Assessment(curve, evaluations, Score(found.errors, level, (found.worst,)), proof.bound, details, notices)
+    return Assessment(
+        curve, evaluations, Score(found.errors, level, (found.worst,)), {"sup": proof.bound}, details, notices
+    )
 
 
 def _details(curve: Curve, found: Survey, precision: PrecisionDetails, level: float) -> CurveDetails:

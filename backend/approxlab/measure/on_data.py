@@ -9,7 +9,7 @@ from approxlab.measure.assessment import Assessment, Score, require_finite
 from approxlab.measure.details import DataDetails, ErrorsDetails
 from approxlab.measure.errors import Errors
 from approxlab.measure.errors.float32 import precision_of
-from approxlab.measure.errors.norms import Evaluations
+from approxlab.measure.errors.sizes import Evaluations
 from approxlab.measure.errors.thinning import thinned_data
 from approxlab.measure.rounding import PROBES, rounding_in
 from approxlab.model.network import Network
@@ -44,7 +44,7 @@ def assess(data: Observations, network: Network) -> Assessment:
         "range": span,
         "rounding_level": result.rounding_level,
     }
-    return Assessment(data, Evaluations(data.points, data.y, values), result, None, details, notices)
+    return Assessment(data, Evaluations(data.points, data.y, values), result, {"sup": None}, details, notices)
 
 
 def as_details(errors: Errors | None) -> ErrorsDetails | None:

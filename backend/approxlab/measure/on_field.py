@@ -102,4 +102,4 @@ def _assessment(
         f"The mean errors are estimates, from {len(x):,} points that the fit never saw. {searched * (bound is None)}"
         f"The target's standard deviation is {deviation:.3g}.",
     )
-    return Assessment(field, found, _score(found), bound, details, (estimated, *of_proof, *notices))
+    return Assessment(field, found, _score(found), {"sup": bound}, details, (estimated, *of_proof, *notices))

@@ -3,12 +3,11 @@
 import math
 from typing import Annotated
 
-import numpy as np
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from approxlab.measure.assessment import Floor
-from approxlab.measure.floors.single_layer import floor_for
+from approxlab.measure.floors.single_layer import sup_floor
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.model.size import pieces_of, weights_in
@@ -70,8 +69,7 @@ def _by_weights(target: Target, network: Network, is_below_by_nodes: bool) -> fl
 
 def shallow_floor(target: Target, width: int) -> float | None:
     """What no single hidden layer of `width` ReLUs can beat, or None if no floor is known for such a target."""
-    nothing = np.empty(0)
-    floor = floor_for(target, Network.shallow(RELU, np.empty((0, target.dimension)), nothing, nothing, 0.0), width)
+    floor = sup_floor(target, RELU, width)
     return floor.value if floor else None
 
 

@@ -8,11 +8,12 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from approxlab.measure.assessment import Guarantee
+from approxlab.measure.errors.sizes import NormName, PlainNorm
 from approxlab.methods.charts import Chart, Offer
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
 from approxlab.refusal import Notice
-from approxlab.runtime.validation import Input, Norm
+from approxlab.runtime.validation import Input
 from approxlab.targets.curve import Curve
 from approxlab.targets.kinds import as_curve, as_function
 from approxlab.targets.target import FunctionTarget, Kind, Target
@@ -44,7 +45,7 @@ class Task(Generic[Options]):
     activation: Activation
     width: int  # The width asked for. If an epsilon was given instead, the most that the method may build.
     epsilon: float | None
-    norm: Norm
+    norm: NormName
     seed: int
     options: Options
     preset: str | None = None
@@ -154,7 +155,7 @@ class Method(Generic[Options, Details, Workings]):
     # It bounds what an error curve may ask for.
     cost: Callable[[Task[Options]], float] = lambda task: BUILD_OVERHEAD + task.width
     # The norm that the method works in, where no guarantee names one. None means that it minimises the one asked for.
-    norm: Literal["sup", "l2", "l1"] | None = "sup"
+    norm: PlainNorm | None = "sup"
     widths: Callable[[Kind, int], Widths] = usual_widths
     depths: tuple[Depth, ...] = ()  # If it shares its width among several layers.
     # For a method that takes no width, the option that sets its size where no epsilon is given.

@@ -1,7 +1,7 @@
 """Everything that a client may choose from, and why a choice cannot work."""
 
 from functools import cache
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -9,6 +9,8 @@ from pydantic import BaseModel, Field
 from approxlab.arrays import Array
 from approxlab.contract.formats import FORMATS, Use
 from approxlab.limits import LIMITS, Limits
+from approxlab.measure.errors.sizes import NormName, PlainNorm
+from approxlab.measure.norms import NORMS, Norm
 from approxlab.methods import METHODS
 from approxlab.methods.method import Depth, Method, Widths
 from approxlab.model.activations import NAMED, Activation, typed_activation
@@ -66,7 +68,7 @@ class MethodEntry(BaseModel):
     )
     refused_presets: dict[str, str]
     options: dict[str, Any] = Field(description="The JSON Schema of each option.")
-    norm: Literal["sup", "l2", "l1"] | None = Field(
+    norm: PlainNorm | None = Field(
         description="The norm that it works in, where no guarantee names one. Null if it minimises the one asked for."
     )
     trials: int = Field(description="How many draws each point of an error curve averages, unless told.")
@@ -89,6 +91,15 @@ class MethodEntry(BaseModel):
     stone_weierstrass: bool = Field(description="Whether its proof rests on the Stone–Weierstrass theorem.")
 
 
+class NormEntry(BaseModel):
+    name: str = Field(description="Its key in a reply's `errors`.")
+    title: str
+    can_be_asked: bool = Field(description="Whether a request may give it as its `norm`.")
+    one_variable_only: bool
+    is_relative: bool = Field(description="Whether the error is a share of the target's size, and so has no unit.")
+    bounded_by: str = Field(description="The norm whose proof bounds it: `sup` means the reply's `proven_sup`.")
+
+
 class FormatEntry(BaseModel):
     name: str
     title: str
@@ -102,6 +113,7 @@ class Catalog(BaseModel):
     presets: list[PresetEntry]
     activations: list[ActivationEntry]
     methods: list[MethodEntry]
+    norms: list[NormEntry]
     formats: list[FormatEntry]
     limits: Limits
 
@@ -113,6 +125,7 @@ def catalog() -> Catalog:
         presets=presets,
         activations=[_activation(name, activation) for name, activation in NAMED.items()],
         methods=[_method(method, presets) for method in METHODS.values()],
+        norms=[_norm(norm) for norm in NORMS.values()],
         formats=[FormatEntry.model_validate(each, from_attributes=True) for each in FORMATS.values()],
         limits=LIMITS,
     )
@@ -192,6 +205,17 @@ def _method(method: Method[Any], presets: list[PresetEntry]) -> MethodEntry:
         },
         trained=method.is_trained,
         stone_weierstrass=method.uses_stone_weierstrass,
+    )
+
+
+def _norm(norm: Norm) -> NormEntry:
+    return NormEntry(
+        name=norm.name,
+        title=norm.title[0].upper() + norm.title[1:],
+        can_be_asked=norm.name in get_args(NormName),
+        one_variable_only=norm.one_variable_only,
+        is_relative=norm.is_relative,
+        bounded_by=norm.bounded_by,
     )
 
 

@@ -1,7 +1,7 @@
 """Error against width."""
 
 from dataclasses import astuple, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from approxlab.contract.requests import ErrorCurveRequest
 from approxlab.limits import LIMITS
 from approxlab.measure.consistency import Claims, vetted
 from approxlab.measure.errors import Errors
-from approxlab.measure.floors.single_layer import floor_for
-from approxlab.measure.measuring import true_errors
+from approxlab.measure.errors.sizes import NormName, PlainNorm
+from approxlab.measure.measuring import floor_for, true_errors
+from approxlab.measure.norms import NORMS
 from approxlab.measure.size import size_of
 from approxlab.methods.method import Method, Task
 from approxlab.operations.sampled import build, given_to, score
@@ -63,7 +64,7 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
         scores.append(score(task.target, fit.network, task.norm))
         truly += [errors] if (errors := true_errors(task.target, fit.network)) else []
     least = min(scores, key=lambda each: each.errors.sup)
-    claims = vetted(Claims(floor_for(task.target, fit.network, task.width, task.norm), None, fit.guarantee), least)
+    claims = vetted(Claims(floor_for(task.target, fit.network, task.width, task.norm), {}, fit.guarantee), least)
     notices.update({notice.code: notice for notice in (*fit.notices, *claims.notices)})
     errors, spread = _over_trials([each.errors for each in scores])
     held_out = [each.held_out for each in scores if each.held_out]
@@ -87,7 +88,7 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
     )
 
 
-def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> Literal["sup", "l2", "l1", "relative"]:
+def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> PlainNorm | NormName:
     """Where no guarantee names a norm: the one asked for, or else the one that the method works in."""
     if request.norm == "sup" and "norm" not in request.model_fields_set:
         return method.norm or request.norm
@@ -97,7 +98,7 @@ def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> Literal["sup",
 def _stopping_level(task: Task[Any]) -> float:
     """Below this error the solver's own tolerances set the result, and not the width."""
     restrained = not task.activation.straight and getattr(task.options, "weights", "small") == "small"
-    unit = 1.0 if task.norm == "relative" else float(np.ptp(task.target.seen_values))
+    unit = 1.0 if NORMS[task.norm].is_relative else float(np.ptp(task.target.seen_values))
     return (SETTLED if restrained else SOLVED) * unit
 
 

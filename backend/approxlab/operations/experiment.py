@@ -11,10 +11,9 @@ from approxlab.contract.verdict import Purpose, Verdict
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
 from approxlab.measure.consistency import Asked, Claims, vetted
-from approxlab.measure.floors.single_layer import floor_for
-from approxlab.measure.measuring import true_errors
+from approxlab.measure.measuring import floor_for, true_errors
+from approxlab.measure.norms import NORMS
 from approxlab.measure.on_data import as_details
-from approxlab.measure.relative.zeros import require_no_zero
 from approxlab.measure.size import size_of
 from approxlab.methods.method import Fit, Method, Task
 from approxlab.model.network import Network
@@ -43,9 +42,7 @@ def run(request: ApproximateRequest) -> Approximation:
     width = max(task.width if by_width else 0, fit.network.width)
     floor = None if fit.is_draft else floor_for(target, fit.network, width, task.norm)
     asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
-    claims = vetted(
-        Claims(floor, found.proven_sup, fit.guarantee, proven_relative=found.proven_relative), found.score, asked
-    )
+    claims = vetted(Claims(floor, found.proven, fit.guarantee), found.score, asked)
     fields = _measured(request.target, target, fit.network, width, found, claims, request.view)
     fields["details"] |= fit.details
     fields["warnings"] = [*fit.notices, *fields["warnings"]]
@@ -74,11 +71,10 @@ def measure(request: MeasureRequest) -> Measurement:
     target = target_of(request.target, [layer.activation for layer in network.layers])
     with blamed_on("network"):
         network = network_for(request.target, target, network)
-    if request.norm == "relative":
-        require_no_zero(target)
+    NORMS[request.norm].require_of(target)
     found = assess(target, network, False, request.norm)
     floor = floor_for(target, network, network.width, request.norm)
-    claims = vetted(Claims(floor, found.proven_sup, proven_relative=found.proven_relative), found.score)
+    claims = vetted(Claims(floor, found.proven), found.score)
     fields = _measured(request.target, target, network, network.width, found, claims, request.view)
     return Measurement(**fields, **_verdict(fields, claims, Purpose()))
 
@@ -106,8 +102,7 @@ def _measured(
         "network": NetworkSpec.of(sent),
         "errors": found.score.errors,
         "worst_at": spec.fixed.point(found.score.worst_at),
-        "proven_sup": claims.proven_sup,
-        "proven_relative": claims.proven_relative,
+        **{f"proven_{norm}": bound for norm, bound in claims.proven.items()},
         "floor": claims.floor,
         "target": _summary(spec, target),
         "plot": plot_of(found.target, network, found, view.for_plot()),

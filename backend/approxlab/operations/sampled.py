@@ -13,6 +13,7 @@ import numpy as np
 from approxlab.measure import measuring
 from approxlab.measure.assessment import Assessment, Score
 from approxlab.measure.errors import Errors
+from approxlab.measure.norms import NORMS
 from approxlab.methods.method import Fit, Method, Task
 from approxlab.model.network import Network
 from approxlab.number_text import about, counted
@@ -37,7 +38,7 @@ def given_to(method: Method[Any], target: Target, norm: str) -> Target:
     """What the method is to fit. If it takes no data, or the norm is relative, that is the line through the samples."""
     if not (sampled := as_sampled(target)):
         return target
-    if sampled.dimension == 1 and (norm == "relative" or method.target_objection("data", 1, None)):
+    if sampled.dimension == 1 and (NORMS[norm].is_relative or method.target_objection("data", 1, None)):
         return curve_through(sampled.seen_points[:, 0], sampled.seen_values)
     return sampled.samples
 
@@ -65,7 +66,7 @@ def _meeting(epsilon: float, method: Method[Any], task: Task[Any], sampled: Samp
         if attempt == MOST_ATTEMPTS:
             break
         aim *= min(max(allowed / error, LEAST_SHARE), MOST_SHARE)
-        learnt = learnt.with_samples(*sampled.worst_points(fit.network, norm == "relative"))
+        learnt = learnt.with_samples(*sampled.worst_points(fit.network, NORMS[norm].is_relative))
         try:
             fit = method.build(replace(task, target=given_to(method, learnt, task.norm), epsilon=aim))
         except Refusal:
@@ -93,7 +94,7 @@ def assess(target: Target, network: Network, is_draft: bool, norm: str) -> Asses
 
 @lru_cache(maxsize=2)
 def _tried(sampled: Sampled, network: Network, norm: str) -> Data | Rows:
-    return sampled.tried_for(network, norm == "relative")
+    return sampled.tried_for(network, NORMS[norm].is_relative)
 
 
 def _with_fair_means(sampled: Sampled, network: Network, found: Score) -> Score:

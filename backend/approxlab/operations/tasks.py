@@ -5,7 +5,7 @@ from typing import Any, cast
 from approxlab.contract.networks import activation_of
 from approxlab.contract.requests import Experiment
 from approxlab.contract.targets import target_of
-from approxlab.measure.relative.zeros import require_no_zero
+from approxlab.measure.norms import NORMS
 from approxlab.methods import method_named
 from approxlab.methods.method import Method, Task
 from approxlab.model.activations import require_usable
@@ -45,10 +45,10 @@ def task_for(
     kind = cast(Kind, given.kind)
     if objection := method.target_objection(kind, target.dimension, preset):
         raise Refusal(objection, "method")
-    if request.norm == "relative":
-        if method.norm:
-            raise Refusal(f"The method {method.name} takes no relative error. Choose best, or another norm.", "norm")
-        require_no_zero(given)
+    norm = NORMS[request.norm]
+    if norm.is_relative and method.norm:
+        raise Refusal(f"The method {method.name} takes no {norm.title}. Choose best, or another norm.", "norm")
+    norm.require_of(given)
     most = method.most_width(activation, kind)
     if depth := method.depth_for(options):
         if objection := depth.target_objection(kind) or depth.activation_objection(activation):

@@ -6,7 +6,7 @@ Unknown fields are refused, and a number must be finite and not true or false.
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from itertools import chain
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, FailFast, ValidationError, ValidationInfo, field_validator
@@ -14,7 +14,6 @@ from pydantic_core import ErrorDetails
 
 from approxlab.refusal import Refusal
 
-Norm = Literal["sup", "l2", "relative"]
 Numbers = Annotated[list[float], FailFast()]  # Or a million bad entries would make a million complaints.
 
 DEEPEST_LIST = 2  # No field nests its numbers deeper than rows of a matrix.

@@ -17,7 +17,7 @@ def said(kind="field", sup=0.12345, proven=None, floor=None, guarantee=None, loo
     """The part of the verdict that the page shows."""
     usual = {"rounding_level": 1e-15, "standard_deviation": 0.5, "float32_added": 0.0, "depth": 1}
     details = usual | {"shallow_floor": None, "shallow_floor_by_weights": None} | dict(details)
-    claims, warnings = Claims(floor, proven, guarantee), [Notice("loose", "")] * loose
+    claims, warnings = Claims(floor, {"sup": proven}, guarantee), [Notice("loose", "")] * loose
     wording = Verdict(kind, 8, Errors(sup, 0.05, 0.04), [0.5], claims, details, warnings, Purpose(**purpose)).wording()
     return f"{wording.claim} {wording.beside}"
 

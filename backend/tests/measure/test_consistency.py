@@ -103,23 +103,23 @@ def test_the_warning_fails_a_test_that_does_not_expect_it(monkeypatch):
 
 
 def floor(value):
-    return Claims(Floor("sup", value, ""), None)
+    return Claims(Floor("sup", value, ""), {})
 
 
 def promise(norm, value, kind="worst-case"):
-    return Claims(None, None, Guarantee(norm, value, kind, ""))
+    return Claims(None, {}, Guarantee(norm, value, kind, ""))
 
 
 @pytest.mark.parametrize(
     ("claims", "asked"),
     [
         (floor(1 + 5e-10), None),
-        (Claims(None, 1 - 5e-10), None),
+        (Claims(None, {"sup": 1 - 5e-10}), None),
         (promise("sup", 1 - 5e-10), Asked(1 - 5e-10, "sup")),
         (promise("l2", 0.5), None),
         (promise("l1", 0.25), Asked(0.25, "sup")),
         (promise("l2", 0.1, "expected"), None),
-        (Claims(None, None), Asked(0.5, "l2")),
+        (Claims(None, {}), Asked(0.5, "l2")),
     ],
 )
 def test_rounding_the_promises_own_norm_and_averages_are_allowed_for(claims, asked):
@@ -132,18 +132,18 @@ def test_rounding_the_promises_own_norm_and_averages_are_allowed_for(claims, ask
     [
         (floor(1 + 2e-9), None),
         (floor(math.nan), None),
-        (Claims(None, 1 - 2e-9), None),
-        (Claims(None, math.nan), None),
+        (Claims(None, {"sup": 1 - 2e-9}), None),
+        (Claims(None, {"sup": math.nan}), None),
         (promise("sup", 1 - 2e-9), None),
         (promise("sup", math.nan), None),
         (promise("l2", 0.49), None),
         (promise("l1", 0.24), None),
         (promise("l1", 0.3), Asked(0.24, "l1")),
-        (Claims(None, None), Asked(0.9, "sup")),
-        (Claims(Floor("sup", 2.0, ""), 0.5, Guarantee("sup", 0.5, "worst-case", "")), Asked(0.5, "sup")),
+        (Claims(None, {}), Asked(0.9, "sup")),
+        (Claims(Floor("sup", 2.0, ""), {"sup": 0.5}, Guarantee("sup", 0.5, "worst-case", "")), Asked(0.5, "sup")),
     ],
 )
 def test_anything_more_is_withheld_with_one_warning(claims, asked):
     found = vetted(claims, SCORE, asked)
-    assert (found.floor, found.proven_sup, found.guarantee) == (None, None, None)
+    assert (found.floor, found.proven.get("sup"), found.guarantee) == (None, None, None)
     assert [notice.code for notice in found.notices] == ["inconsistent"]

@@ -6,7 +6,7 @@ import pytest
 from approxlab import Refusal, approximate, error_curve
 from approxlab.measure.assessment import Floor, Score
 from approxlab.measure.consistency import Claims, vetted
-from approxlab.measure.errors.norms import RelativeErrors
+from approxlab.measure.errors.sizes import RelativeErrors
 from approxlab.measure.proofs.relative import prove_relative
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
@@ -92,6 +92,6 @@ def test_other_norms_keep_their_shape():
 
 @pytest.mark.usefixtures("inconsistency_expected")
 def test_relative_claims_that_contradict_the_error_are_withheld():
-    score = Score(RelativeErrors(5.0, 1.0, 1.0, 0.1), 1.0, (0.0,))
-    claims = vetted(Claims(Floor("relative", 0.11, ""), None, proven_relative=0.09), score)
-    assert (claims.floor, claims.proven_relative) == (None, None)
+    score = Score(RelativeErrors(5.0, 1.0, 1.0, 0.1), 1.0, (0.0,), own_rounding={"relative": 0.0})
+    claims = vetted(Claims(Floor("relative", 0.11, ""), {"relative": 0.09}), score)
+    assert (claims.floor, claims.proven["relative"]) == (None, None)

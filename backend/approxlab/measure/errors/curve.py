@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from approxlab.arrays import Array, Mask, meets_any, subdivide
-from approxlab.measure.errors.norms import Errors, Evaluations
+from approxlab.measure.errors.sizes import Errors, Evaluations
 from approxlab.model.activations import STEP
 from approxlab.model.knots import knots_of
 from approxlab.model.network import Network

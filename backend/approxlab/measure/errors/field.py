@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.measure.errors.norms import Errors, Evaluations
+from approxlab.measure.errors.sizes import Errors, Evaluations
 from approxlab.measure.errors.worst_point import FIRST_SEARCH, WIDE_SEARCH, top_near, worst_point
 from approxlab.measure.residuals import sizes_at
 from approxlab.measure.rounding import PROBES, rounding_in

@@ -6,7 +6,7 @@ The costly checks in float32 and in Arb are made at these, and a plot draws them
 import numpy as np
 
 from approxlab.arrays import Array, Indices
-from approxlab.measure.errors.norms import Evaluations
+from approxlab.measure.errors.sizes import Evaluations
 from approxlab.targets.observations import Observations
 from approxlab.targets.prominence import prominence
 

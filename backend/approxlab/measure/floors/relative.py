@@ -25,7 +25,7 @@ from approxlab.targets.target import Target
 PRECISION = 0.001  # Empirical: of the search for the cells. It decides how high a floor is, never whether it is valid.
 
 
-def relative_floor(target: Target, activation: Activation, width: int | None) -> Floor | None:
+def relative_floor(target: Target, activation: Activation, width: int | None = None) -> Floor | None:
     """For `width` such nodes, or for every width if that is None. None if no floor is known."""
     if not (curve := as_curve(target)):
         return None

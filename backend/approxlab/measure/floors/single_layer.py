@@ -6,23 +6,14 @@ from approxlab.arrays import EPS
 from approxlab.measure.assessment import Floor
 from approxlab.measure.floors.lines import line_floor
 from approxlab.measure.floors.optima import best_steps, minimax_of
-from approxlab.measure.floors.relative import relative_floor
 from approxlab.measure.floors.segments import hardest_segments
 from approxlab.model.activations import STEP, Activation
-from approxlab.model.network import Network
 from approxlab.number_text import at_least, counted
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
 from approxlab.targets.kinds import ByKind
-from approxlab.targets.target import Target
 
 FROM_A_SEGMENT = "That comes from one line through the box, so it may be far from attained."
-
-
-def floor_for(target: Target, network: Network, width: int, norm: str = "sup") -> Floor | None:
-    """The floor for networks like this one with `width` nodes, or None if none is known."""
-    floor = relative_floor if norm == "relative" else _floor
-    return floor(target, network.layers[0].activation, width) if network.is_shallow else None
 
 
 def floor_of(curve: Curve, activation: Activation, width: int) -> Floor | None:
@@ -56,7 +47,7 @@ def _highest(on_segments: list[Floor | None]) -> Floor | None:
     return replace(highest, statement=f"{highest.statement} {FROM_A_SEGMENT}")
 
 
-_floor = ByKind(curve=floor_of, field=floor_on_segments, otherwise=lambda _target, _activation, _width: None)
+sup_floor = ByKind(curve=floor_of, field=floor_on_segments, otherwise=lambda _target, _activation, _width: None)
 
 
 def lasting_floor(curve: Curve, activation: Activation) -> Floor | None:

@@ -32,8 +32,8 @@ class LoosestBox:
 
 
 def notices_of(bound: float | None, obstacle: str | None, norm: str = "sup") -> tuple[Notice, ...]:
-    """The codes for the relative error's proof end in `_relative`."""
-    kind, suffix = (" relative", "_relative") if norm == "relative" else ("", "")
+    """The warning, if any, that goes with a proof. For another norm than `sup`, its code ends in that norm's name."""
+    kind, suffix = ("", "") if norm == "sup" else (f" {norm}", f"_{norm}")
     if bound is None:
         return (Notice(f"unproven{suffix}", f"The worst{kind} error is measured but not proven: {obstacle}."),)
     if obstacle:

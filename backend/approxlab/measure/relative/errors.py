@@ -11,7 +11,7 @@ from approxlab.measure.assessment import Assessment, Score, overflow
 from approxlab.measure.details import DataDetails
 from approxlab.measure.errors import Errors, survey
 from approxlab.measure.errors.curve import excused, peaks_of
-from approxlab.measure.errors.norms import Evaluations, RelativeErrors
+from approxlab.measure.errors.sizes import Evaluations, RelativeErrors
 from approxlab.measure.errors.thinning import thinned_curve
 from approxlab.measure.on_data import as_details
 from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN
@@ -43,19 +43,22 @@ def _survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) ->
     return x, errors_at(x)
 
 
-def _on_curve(curve: Curve, network: Network, score: Score, suspects: tuple[float, ...] = ()) -> Score:
-    x, errors = _survey(curve, network, suspects)
+def _on_curve(curve: Curve, network: Network, score: Score) -> Score:
+    return _with_surveyed(curve, network, score, *_survey(curve, network))
+
+
+def _with_surveyed(curve: Curve, network: Network, score: Score, x: Array, errors: Array) -> Score:
     worst = x[[np.abs(errors).argmax()]]
     with np.errstate(all="ignore"):
         rounding = min(float(relative_bounds(curve, network, worst, worst, 2)[2][0]), SHARE_OF_RANGE)
-    return replace(score, errors=_joined(score.errors, errors), relative_rounding=LEAST_ROUNDING + rounding)
+    return replace(score, errors=_joined(score.errors, errors), own_rounding={"relative": LEAST_ROUNDING + rounding})
 
 
 def _on_data(data: Data, network: Network, score: Score) -> Score:
     errors = (network(data.x) - data.y) / np.abs(data.y)
     held_out = score.held_out and _joined(score.held_out, errors[data.held_out])
     fitted = _joined(score.errors, errors[~data.held_out])
-    return replace(score, errors=fitted, held_out=held_out, relative_rounding=LEAST_ROUNDING)
+    return replace(score, errors=fitted, held_out=held_out, own_rounding={"relative": LEAST_ROUNDING})
 
 
 def _joined(errors: Errors, relative: Array) -> RelativeErrors:
@@ -78,10 +81,12 @@ def assess_relative(target: Target, network: Network, found: Assessment) -> Asse
     if not (curve := as_curve(target)):
         score = with_relative(target, network, found.score)
         details = cast(DataDetails, found.details) | {"held_out_errors": as_details(score.held_out)}
-        return replace(found, score=score, details=details)
-    proof = prove_relative(curve, network, float(np.abs(_survey(curve, network, ())[1]).max()))
-    suspects = () if proof.witness is None else (proof.witness,)
-    score, (x, errors) = _on_curve(curve, network, found.score, suspects), _survey(curve, network, suspects)
+        return replace(found, score=score, proven={**found.proven, "relative": None}, details=details)
+    x, errors = _survey(curve, network)
+    proof = prove_relative(curve, network, float(np.abs(errors).max()))
+    if proof.witness is not None:
+        x, errors = _survey(curve, network, (proof.witness,))
+    score = _with_surveyed(curve, network, found.score, x, errors)
     logs = np.log(np.abs(curve(x)))
     kept = thinned_curve(Evaluations(x, logs, logs + errors), float(np.abs(errors).max()), LEAST_ROUNDING)
     x = np.union1d(found.evaluations.x, x[kept])
@@ -89,6 +94,6 @@ def assess_relative(target: Target, network: Network, found: Assessment) -> Asse
         found,
         score=score,
         evaluations=Evaluations(x, curve(x), network(x)),
-        proven_relative=proof.bound,
+        proven={**found.proven, "relative": proof.bound},
         notices=found.notices + notices_of(proof.bound, proof.obstacle, "relative"),
     )

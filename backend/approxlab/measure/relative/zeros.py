@@ -11,7 +11,6 @@ from approxlab.rigorous.singularities.isolation import simplest
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 from approxlab.targets.kinds import ByKind
-from approxlab.targets.target import Target
 
 LEAST_SIZE = 1e-150  # Derived: the square of a smaller value, which weighs a point in least squares, would underflow.
 # These are empirical.
@@ -72,13 +71,4 @@ def _check_data(data: Data) -> None:
         )
 
 
-def _refuse_several(target: Target) -> None:
-    raise Refusal(
-        f"A relative error is taken in one variable, and this target has {target.dimension}. Choose another norm.",
-        "norm",
-    )
-
-
-require_no_zero: ByKind[[], None] = ByKind(
-    curve=lambda curve: _check_curve(curve), data=_check_data, otherwise=_refuse_several
-)
+require_no_zero: ByKind[[], None] = ByKind(curve=lambda curve: _check_curve(curve), data=_check_data)

@@ -7,10 +7,8 @@ last two errors.
 import math
 from collections.abc import Callable
 
-from approxlab.measure.floors.relative import relative_floor
-from approxlab.measure.floors.single_layer import lasting_floor_for
-from approxlab.measure.measuring import score, settled_sup
-from approxlab.measure.relative.errors import settled_relative
+from approxlab.measure.measuring import score
+from approxlab.measure.norms import NORMS
 from approxlab.methods.best import words
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.smooth import scouts
@@ -35,19 +33,15 @@ LARGEST_EXPONENT = 600  # Derived: exp of it, times any width, still fits in flo
 def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Network]) -> Network:
     """`at` builds the best network of a given width. If no width up to the task's meets epsilon, it is refused."""
     target, errors, networks = task.target, dict[int, float](), dict[int, Network]()
-    provable = task.norm == "sup" and target.kind != "data"
-    if provable and (floor := lasting_floor_for(target, task.activation)) and floor.value > epsilon:
-        raise words.below_the_floor(floor)
-    if task.norm == "relative" and (floor := relative_floor(target, task.activation, None)) and floor.value > epsilon:
+    norm = NORMS[task.norm]
+    if (floor := norm.lasting_floor(target, task.activation)) and floor.value > epsilon:
         raise words.below_the_floor(floor)
 
     def meets(width: int) -> bool:
         networks[width] = at(width)
         errors[width] = getattr(score(target, networks[width], task.norm).errors, task.norm)
-        if task.norm == "sup" and errors[width] <= epsilon:
-            errors[width] = settled_sup(target, networks[width], errors[width])
-        if task.norm == "relative" and errors[width] <= epsilon:
-            errors[width] = settled_relative(target, networks[width], errors[width])
+        if errors[width] <= epsilon:
+            errors[width] = norm.settled(target, networks[width], errors[width])
         return errors[width] <= epsilon
 
     failed, width = 0, min(FIRST_WIDTH, task.width)

@@ -1,10 +1,16 @@
 """The sizes of an error, and the values that they are taken from."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from approxlab.arrays import Array
+
+# Every reply has its errors in these norms.
+PlainNorm = Literal["sup", "l2", "l1"]
+# A request may name these norms.
+NormName = Literal["sup", "l2", "relative"]
 
 
 @dataclass(frozen=True)
