@@ -77,6 +77,7 @@ export interface components {
             presets: components["schemas"]["PresetEntry"][];
             activations: components["schemas"]["ActivationEntry"][];
             methods: components["schemas"]["MethodEntry"][];
+            norms: components["schemas"]["NormEntry"][];
             formats: components["schemas"]["FormatEntry"][];
             limits: components["schemas"]["Limits"];
         };
@@ -414,6 +415,14 @@ export interface components {
             output: (number | null)[];
             crossings: number[];
             heights: (number | null)[];
+        };
+        NormEntry: {
+            name: string;
+            title: string;
+            can_be_asked: boolean;
+            one_variable_only: boolean;
+            is_relative: boolean;
+            bounded_by: string;
         };
         Notice: {
             code: string;
