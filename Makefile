@@ -14,9 +14,11 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/runtime
 	$(BIN)/approxlab $(FLAGS)
 
-test: system .venv/dev node_modules
-	npm test --silent
-	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile $(FLAGS)
+# What needs a missing program is left out, and named at the end. With STRICT=1 it fails instead.
+test: system .venv/dev
+	$(if $(STRICT),,! command -v npm >/dev/null ||) { $(MAKE) --silent node_modules && npm test --silent; }
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile $(if $(STRICT),,--skip-missing) $(FLAGS)
+	@command -v npm >/dev/null || echo "The page's own tests were left out too. They need npm, which comes with node."
 
 lint: system .venv/dev node_modules
 	$(BIN)/ruff check
@@ -52,9 +54,8 @@ system:
 	command -v nginx >/dev/null || missing="$$missing nginx-light"; \
 	command -v gcc >/dev/null || missing="$$missing gcc libc6-dev"; \
 	command -v npm >/dev/null || missing="$$missing npm"; \
-	if [ -z "$$missing" ]; then :; \
-	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then $(SYSTEM) $$missing >/dev/null; \
-	else echo "Some programs are missing. On Debian, run: sudo apt-get install $$missing"; exit 1; fi
+	[ -z "$$missing" ] || { [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && $(SYSTEM) $$missing >/dev/null; } || { \
+		echo "Some programs are missing. On Debian, run: sudo apt-get install $$missing"; [ -z "$(STRICT)" ]; }
 
 .venv/runtime: pyproject.toml requirements.lock
 	@$(PYTHON) $(IS_NEW_ENOUGH) || { \

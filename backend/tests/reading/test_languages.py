@@ -3,7 +3,6 @@
 import json
 import math
 import random
-import shutil
 import subprocess
 import warnings
 
@@ -132,8 +131,6 @@ def test_pytorch_and_sympy():
 
 
 def output(program, *arguments, **options):
-    if not shutil.which(program):
-        pytest.skip(f"{program} is not installed")
     return subprocess.run([program, *arguments], capture_output=True, text=True, check=True, **options).stdout
 
 
