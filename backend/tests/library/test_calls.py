@@ -11,6 +11,7 @@ from typing import get_args
 
 import numpy as np
 import pandas as pd
+import plotly.io
 import pytest
 
 import approxlab
@@ -162,10 +163,13 @@ def test_importing_and_fitting_change_no_global_setting(monkeypatch):
 def test_the_example_notebook_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     notebook = json.loads((Path(__file__).parents[3] / "examples/tour.ipynb").read_text())
-    names = {}
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            exec("".join(cell["source"]), names)
+    monkeypatch.setattr(plotly.io.renderers, "default", "json")
+    names, cells = {}, [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    for lines in cells:
+        exec("".join(lines), names)
     results = [value for value in names.values() if hasattr(value, "verdict")]
     assert len(results) >= 4
     assert all(result._repr_mimebundle_()[PLOTLY]["data"] for result in results)
+    # Only a figure that this renderer shows survives conversion to HTML.
+    assert "notebook" in plotly.io.renderers.default.split("+")
+    assert sum(lines[-1].endswith(".plot()") for lines in cells) == len(results)
