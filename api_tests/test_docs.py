@@ -1,15 +1,17 @@
 """The examples in the README and the docs are run, and what they list is checked against the product."""
 
 import json
+import os
 import re
+import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from approxlab.lessons import read_lesson
-from approxlab.lessons.checking import faults_of_step
+from approxlab.lessons.commands import check_lessons
 from approxlab.lessons.page import CONTROLS, PARTS
 from approxlab.lessons.settings import StepSettings
 from approxlab.limits import LIMITS
@@ -18,6 +20,7 @@ from approxlab.web.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+NO_PROXY = {"no_proxy": "*"}
 
 
 def found(pattern, page):
@@ -26,20 +29,76 @@ def found(pattern, page):
     return matches
 
 
-@pytest.mark.parametrize("page", ["README.md", "api.md", "python.md"])
-def test_python_examples_run_and_print_what_they_say(page, capsys, tmp_path, monkeypatch):
+def blocks(language, page):
+    return re.findall(rf"^```{language}\n((?s:.*?))^```$", PAGES[page].read_text(), re.MULTILINE)
+
+
+def commands(page):
+    """The lines of its shell blocks that end by themselves. The others install approxlab, or serve it."""
+    lines = "".join(blocks("sh", page)).replace("\\\n", "").splitlines()
+    return [line for line in lines if re.match(r"curl |approxlab --(check|mark)|python checker", line)]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The working folder, with the files that the docs tell the reader to save, as the docs give them."""
     monkeypatch.chdir(tmp_path)
-    for code in found(r"^```python\n((?s:.*?))^```", page):
-        exec(code, {})
+    files = {
+        "my-lessons/1-corners.md": found(r"^````markdown\n((?s:.*?))^````", "teaching.md")[0],
+        "hand-ins/a.json": blocks("json", "teaching.md")[0],
+        "certificate.json": blocks("json", "proofs.md")[0],
+        "checker.py": (ROOT / "backend/approxlab/checker.py").read_text(),
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def run(command):
+    """In a shell, in which `approxlab` and `python` are those that are being tested."""
+    python = shlex.quote(sys.executable)
+    names = f"""approxlab() {{ {python} -m approxlab "$@"; }}; python() {{ {python} "$@"; }}; """
+    return subprocess.run(["sh", "-c", names + command], capture_output=True, text=True, env=os.environ | NO_PROXY)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks("python", page)])
+def test_python_examples_run_and_print_what_they_say(page, capsys, folder):
+    names = {}
+    for code in blocks("python", page):
+        exec(code, names)
         assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
 
 
-def test_the_curl_example_and_the_refusal_are_real(server):
-    (command,) = found(r"^```sh\ncurl((?s:.*?))^```", "api.md")
-    output = subprocess.check_output(["sh", "-c", "curl --noproxy '*'" + command.replace(":8000", f":{server.port}")])
-    assert json.loads(output)["network"]["width"] == 16
-    (refusal,) = found(r"^```json\n(.*)", "api.md")
-    assert server.api.post("formula", json={"formula": "x + foo(x)"}).json() == json.loads(refusal)
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
+def test_commands_succeed(page, folder, server):
+    for command in commands(page):
+        result = run(command.replace(":8000", f":{server.port}"))
+        assert result.returncode == 0, result.stdout + result.stderr
+        assert not command.startswith("curl") or not result.stdout.startswith('{"detail"')
+        assert "--mark" not in command or '"A student",2,2' in (folder / "marks.csv").read_text()
+
+
+def test_the_certificate_that_is_written_by_hand_is_proven(folder):
+    assert run("python checker.py certificate.json").returncode == 0
+
+
+def test_the_refusal_is_real(api):
+    (refusal,) = blocks("json", "api.md")
+    assert api.post("formula", json={"formula": "x + foo(x)"}).json() == json.loads(refusal)
+
+
+def test_the_lessons_fault_is_real(folder, capsys):
+    lesson = folder / "my-lessons/1-corners.md"
+    lesson.write_text(lesson.read_text().replace("{{errors.sup}}", "{{errors.supp}}"))
+    assert check_lessons(lesson) == 1
+    assert capsys.readouterr().out.startswith(blocks("text", "teaching.md")[0])
+
+
+def test_the_header_of_the_c_is_real(folder):
+    exec(blocks("python", "firmware.md")[0], names := {})
+    for line in blocks("text", "firmware.md")[0].splitlines():
+        assert line in names["source"].decode()
 
 
 def test_formulas_read_as_listed():
@@ -52,11 +111,6 @@ def test_limits_and_settings_are_as_listed():
         assert f"{getattr(LIMITS, name):,}" == value
     listed = {name.lower(): value for name, value in found(r"^\| `APPROXLAB_(\w+)` \| `?(.+?)`? \|", "deployment.md")}
     assert listed == {name: str(value or None) for name, value in vars(Settings()).items()}
-
-
-def test_the_example_lesson_is_true():
-    (text,) = found(r"^````markdown\n((?s:.*?))^````", "teaching.md")
-    assert [list(faults_of_step(step)) for step in read_lesson("corners", text).steps] == [[], []]
 
 
 def test_all_that_a_lesson_may_name_is_listed():
