@@ -34,4 +34,6 @@ def pytest_runtest_makereport(item, call):
 def pytest_terminal_summary(terminalreporter):
     reasons = [report.longrepr[2] for report in terminalreporter.stats.get("skipped", [])]
     for name, count in Counter(name for reason in reasons for name in REMEDIES if repr(name) in reason).items():
-        terminalreporter.write_line(f"Tests left out without {name}: {count}. To get it: {REMEDIES[name]}.", yellow=True)
+        terminalreporter.write_line(
+            f"Tests left out without {name}: {count}. To get it: {REMEDIES[name]}.", yellow=True
+        )

@@ -6,6 +6,7 @@ from typing import Any
 
 from approxlab.lessons.format import Condition
 
+# These relations hold only between numbers.
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 

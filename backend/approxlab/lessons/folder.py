@@ -14,12 +14,17 @@ from approxlab.lessons.wording import quoted
 from approxlab.refusal import Refusal
 from approxlab.runtime.text import text_of
 
-OURS = Path(__file__).parent
+# The lessons that come with approxlab lie beside this file.
+BUILT_IN = Path(__file__).parent
+# A file of this name defines terms for all the lessons in its folder.
 GLOSSARY = "glossary.toml"
+# A larger lesson or image is refused before it is read.
 MOST_TEXT_BYTES, MOST_IMAGE_BYTES = 1_000_000, 20_000_000
+# These are the kinds of image that browsers show, each with its media type.
 IMAGE_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif"}
 IMAGE_TYPES |= {".webp": "image/webp", ".avif": "image/avif", ".svg": "image/svg+xml"}
-NUMBER = re.compile(r"\d+(?:\.\d+)*[-_.)\s]+(?=.*\w)")
+# A file's name may start with a number, as in `3-corners`. That sets its place, and is no part of the lesson's name.
+LEADING_NUMBER = re.compile(r"\d+(?:\.\d+)*[-_.)\s]+(?=.*\w)")
 
 
 def name_of(file: Path) -> str:
@@ -102,7 +107,7 @@ class Folder:
 
     def readings(self, taken: Collection[str] = (), only: str | None = None) -> Iterator[Reading]:
         """One for each lesson, and one for a broken glossary. A name that is `taken` gets a number after it."""
-        glossary, names = {} if self.path == OURS else Folder(OURS).glossary(), set(taken)
+        glossary, names = {} if self.path == BUILT_IN else Folder(BUILT_IN).glossary(), set(taken)
         try:
             glossary |= self.glossary()
         except Refusal as refusal:
@@ -110,7 +115,9 @@ class Folder:
         for file in [self.path / only] if only else self.files():
             stem = name_of(file).rpartition(".")[0]
             names.add(
-                name := unique_name(stem[number.end() :] if (number := NUMBER.match(stem)) else stem, names, "lesson")
+                name := unique_name(
+                    stem[number.end() :] if (number := LEADING_NUMBER.match(stem)) else stem, names, "lesson"
+                )
             )
             try:
                 yield read(name_of(file), name, self.text(file.name), glossary, partial(self._image_address, name))
@@ -136,12 +143,12 @@ def gathered(readings: Collection[Reading]) -> Lessons:
 @cache
 def lessons() -> Lessons:
     """The lessons that come with approxlab."""
-    return gathered(list(Folder(OURS).readings()))
+    return gathered(list(Folder(BUILT_IN).readings()))
 
 
 def read_lesson(name: str, text: str) -> Lesson:
     """A lesson that stands alone, with our glossary and no images. Its first fault is raised as a `Refusal`."""
-    reading = read(name, name, text, Folder(OURS).glossary(), _no_image)
+    reading = read(name, name, text, Folder(BUILT_IN).glossary(), _no_image)
     if reading.faults or reading.lesson is None:
         raise Refusal(str(reading.faults[0]))
     return reading.lesson

@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 Relation = Literal["<", "<=", ">", ">=", "=", "!="]
 # A path in the reply, a relation, and a value or "@" with another path.
 Condition = tuple[str, Relation, bool | int | float | str | list[Any]]
-OWN_TARGET = "The step's own target"  # The label of the conditions that every challenge gains.
+# Every challenge gains conditions that fix its target. The page knows them by this label.
+OWN_TARGET = "The step's own target"
 
 
 class Fold(BaseModel):

@@ -12,8 +12,9 @@ from approxlab.lessons.format import Fault, Lesson, Lessons
 from approxlab.lessons.reading import Reading
 from approxlab.refusal import Refusal
 
-# A claim can give an answer away too.
+# A lesson that withholds its solutions is sent with these fields emptied. A claim can give an answer away too.
 WITHHELD: dict[str, Any] = {"solution": None, "why": "", "answer": None, "explanations": [], "claims": []}
+# The page shows this in place of each fault of such a lesson.
 HIDDEN_CAUSE = "There is a fault, whose description might give a solution away. Run approxlab --check-lessons."
 
 
@@ -63,7 +64,7 @@ class Library:
             self._contents = texts, self._images(self._folder)
         added = gathered(theirs)
         whole = Lessons(lessons=ours.lessons + added.lessons, faults=ours.faults + added.faults)
-        faults = [_veiled(fault) if each.is_secret else fault for each in theirs for fault in each.faults]
+        faults = [_without_cause(fault) if each.is_secret else fault for each in theirs for fault in each.faults]
         public = Lessons(lessons=[_public(lesson) for lesson in whole.lessons], faults=ours.faults + faults)
         shown = public.model_dump_json(exclude={"faults"})
         images = self._folder.images if self._folder else {}
@@ -100,5 +101,5 @@ def _public(lesson: Lesson) -> Lesson:
     return lesson.model_copy(update={"steps": [step.model_copy(update=WITHHELD) for step in lesson.steps]})
 
 
-def _veiled(fault: Fault) -> Fault:
+def _without_cause(fault: Fault) -> Fault:
     return fault.model_copy(update={"cause": HIDDEN_CAUSE})

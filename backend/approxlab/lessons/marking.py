@@ -22,10 +22,13 @@ from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
 from approxlab.runtime.text import text_of
 
+# A hand-in file names its format and its version.
 FORMAT, VERSION = "approxlab-homework", 1
-LONGEST_NAME, LONGEST_NOTE = 200, 2_000  # Empirical, in characters.
-KEPT_REPLIES = 64  # Empirical: many students hand in the same experiment.
-# What starts with a letter, and yet is a truth value or a date to a spreadsheet.
+# A student's name and the notes on a file are cut to this many characters, so that the table stays readable.
+LONGEST_NAME, LONGEST_NOTE = 200, 2_000
+# Many students hand in the same experiment, so this many replies are kept. The number is empirical.
+KEPT_REPLIES = 64
+# A spreadsheet takes these for truth values or dates, although they start with a letter.
 NOT_TEXT = re.compile(r"true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W\d]*\d", re.IGNORECASE)
 
 Question = tuple[str, str, str]  # A lesson's name, a step's id, and "prediction" or "challenge".

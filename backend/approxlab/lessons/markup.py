@@ -18,6 +18,7 @@ from approxlab.present.mathml import BrokenTex, markup_of, require_whole, text_o
 from approxlab.present.typeset import unbroken
 from approxlab.refusal import Refusal
 
+# This finds a live number such as {{errors.sup}} inside a formula, where it cannot be filled in.
 SLOT_IN_TEX = re.compile(r"\{\{\s*[a-z_]{2,}(\.\w+)+\s*\}\}|\{\{\s*proven_\w+\s*\}\}")
 
 

@@ -12,7 +12,7 @@ CONTROLS = (
 )
 # A link such as `[text](show:floor)` may light these parts of the picture.
 PARTS = ("target", "network", "error", "band", "nodes", "worst", "floor", "guarantee", "curve", "held-out", "true")
-# The tabs that the page draws from a plain reply. Any other is one of the server's illustrations.
+# The page draws these tabs from a plain reply. Any other tab is one of the server's illustrations.
 OWN_VIEWS = ("", "fit", "build", "training", "algebra", "draw", "follow")
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -29,7 +29,7 @@ class Pin(BaseModel):
     options: dict[str, JsonValue]
 
 
-# The type of each setting that a step's `page` may hold. Their defaults are the page's own affair.
+# A step's `page` may hold these settings, each of its type. Only the page knows their defaults.
 SETTING_TYPES: dict[str, Any] = {
     **dict.fromkeys(["preset", "formula", "method", "activation", "typed", "norm", "view", "family"], str),
     **dict.fromkeys(["dimension", "samples", "width", "seed"], int),

@@ -20,12 +20,18 @@ from approxlab.lessons.wording import quoted, unknown
 from approxlab.methods import METHODS
 from approxlab.refusal import Refusal
 
-MOST_STEPS = 99  # The most that a link may name.
+# A link can name no step with a higher number than this.
+MOST_STEPS = 99
+# A step's `controls` may name any option of any method.
 OPTIONS = sorted({f"options.{name}" for method in METHODS.values() for name in method.options.model_fields})
+# A block of code is taken for settings if one of its lines starts with the name of a setting.
 SETTING = re.compile(rf"^\s*\[?({'|'.join(StepSettings.model_fields | HeadSettings.model_fields)})\s*[=.\]]", re.M)
+# This finds `withhold_solutions` even where it is misspelt or misplaced, so that a slip gives no solution away.
 WITHHOLDING = re.compile(r"^[ \t]*with+old[\w -]*=(?!\s*false)", re.M | re.I)
+# This finds a solution or an answer that has strayed into a step's text.
 SECRET = re.compile(r"^\s*(solution\s*=\s*\{|answer\s*=\s*\d)", re.M)
-STAND_IN = {"target": {"preset": "sine"}}  # For a request that cannot be read, so that later steps can be.
+# This takes the place of a request that cannot be read, so that the later steps still can be.
+PLACEHOLDER_REQUEST = {"target": {"preset": "sine"}}
 
 Section = tuple[str, list[Token]]  # A heading's text, and what is under it.
 
@@ -112,7 +118,7 @@ class _Reader:
 
     def step(self, heading: str, tokens: list[Token]) -> Step:
         typesetter, inherited = self.typesetter, self.request
-        self.request = STAND_IN
+        self.request = PLACEHOLDER_REQUEST
         try:
             table = _take_settings(tokens)
         finally:
@@ -120,14 +126,14 @@ class _Reader:
             short, folded = _split(tokens, "h3")
             html = typesetter.rendered(short)
             folds = [Fold(title=typesetter.plain(title), html=typesetter.rendered(under)) for title, under in folded]
-        self.request = STAND_IN if "request" in table else inherited
+        self.request = PLACEHOLDER_REQUEST if "request" in table else inherited
         given = checked(StepSettings, table)
         if given.request is not None:
             self.request = _request("request", given.request)
         if (request := self.request) is None:
-            self.request = STAND_IN
+            self.request = PLACEHOLDER_REQUEST
             raise Refusal('The first step needs a TOML block with a request, as in request = { target = "sin(x)" }.')
-        if request is STAND_IN:
+        if request is PLACEHOLDER_REQUEST:
             raise Refusal("It takes its request from the step before, so it cannot be checked until that is mended.")
         _check_prediction(given)
         for cause in _stray_blocks(tokens):

@@ -12,12 +12,12 @@ Request = dict[str, Any]
 Given = Mapping[str, Any]  # A step's `request`, or its `page`.
 
 # A lesson that leaves out one of these fields means this value.
-UNSAID = {"as": "data", "holdout": 0, "noise": 0, "dimension": 2, "method": "best", "norm": "sup", "seed": 0}
+DEFAULT_FIELDS = {"as": "data", "holdout": 0, "noise": 0, "dimension": 2, "method": "best", "norm": "sup", "seed": 0}
 
 
 def fields_of(request: Given, page: Given) -> dict[str, Any]:
     """The fields of the request and of its target, side by side. A step's `page` may override any of them."""
-    fields = UNSAID | request["target"] | request
+    fields = DEFAULT_FIELDS | request["target"] | request
     fields.setdefault("activation", method_named(fields["method"]).default_activation)
     fields |= page
     if fields["activation"] == "typed" or ("typed" in page and isinstance(fields["activation"], dict)):

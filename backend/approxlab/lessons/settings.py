@@ -19,7 +19,7 @@ from approxlab.runtime.validation import validated
 from approxlab.targets.presets import PRESETS
 
 Model = TypeVar("Model", bound=BaseModel)
-# The commands of TeX that start like one of TOML's escapes, and so are changed without a complaint.
+# These commands of TeX start like one of TOML's escapes, so TOML changes them without a complaint.
 EATEN_BACKSLASH = re.compile(
     r"\\([bf]|r[a-z]|t(heta|imes|ext[a-z]*|anh?|au|frac|ilde|op?)(?![a-z])|n(abla|eq?|u)(?![a-z]))"
 )

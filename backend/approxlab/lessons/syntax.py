@@ -11,27 +11,35 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+# Displayed TeX stands between $$ and $$, between \[ and \], or in an environment of its own.
 DISPLAY = (
     r"\$\$(?P<dollars>.+?)\$\$|\\\[(?P<brackets>.+?)\\\]|(?P<whole>\\begin\{(?P<name>\w+\*?)\}.*?\\end\{(?P=name)\})"
 )
+# Displayed TeX starts with one of these marks.
 DISPLAY_START = re.compile(r"\$\$|\\\[|\\begin\{")
-# What opens a stretch that runs until its own closing mark, however far away that is.
+# Each of these marks opens a stretch that runs until its own closing mark, however far away that is.
 OPENING = re.compile(r"(?P<sign>\$\$|\\[\[(]|<!--)|\\begin(?P<environment>\{\w+\*?\})|<(?P<tag>(?i:script|style))\b")
+# This finds every closing mark, even where two overlap.
 CLOSING = re.compile(r"(?=(\$\$|\\[\])]|-->|\\end\{\w+\*?\}|(?i:</(?:script|style)>)))")
+# Each of these opening marks is closed by the mark beside it.
 CLOSING_SIGNS = {"$$": "$$", "\\[": "\\]", "\\(": "\\)", "<!--": "-->"}
-# In a quotation, a line that has only > on it is blank too.
+# This finds a blank line. In a quotation, a line that has only > on it is blank too.
 MAY_BE_BLANK = re.compile(r"^[ \t>]*$", re.MULTILINE)
+# Only spaces and one mark of punctuation may follow a formula that is a block of its own.
 ENDS_LINE = re.compile(r"[^\S\n]*+(?P<punctuation>[.,;]?)[^\S\n]*+$", re.MULTILINE)
+# Displayed TeX may run over several lines.
 DISPLAY_BLOCK = re.compile(rf"(?:{DISPLAY})", re.DOTALL)
+# TeX within a line stands between $ and $, or between \( and \).
 INLINE_TEX = re.compile(
     r"\$(?P<tex>(?:\\text\{[^{}]*\}|\\.|[^$\\])++)\$|\\\((?P<other>(?:\\[^()]|[^\\])++)\\\)", re.DOTALL
 )
-# Each is tried only where its closing mark is known to follow.
+# Each of these rules is tried only where its closing mark is known to follow, which spares a search to the end.
 CLOSED_RULES = [
     ("display_tex", DISPLAY_BLOCK),
     ("tex", re.compile(r"\\\((.+?)\\\)", re.DOTALL)),
     ("text", re.compile(r"(<(script|style)\b.*?</\2>|<!--.*?-->)", re.DOTALL | re.IGNORECASE)),
 ]
+# These rules are added to Markdown's own, each under the type of token that it makes.
 INLINE_RULES = {
     "tex": INLINE_TEX,
     "slot": re.compile(r"\{\{([^{}\n]*)\}\}"),
@@ -40,6 +48,7 @@ INLINE_RULES = {
     # A price such as $5 is no formula.
     "unclosed": re.compile(r"(\$\$?[a-zA-Z\\|][^\s$]*|\$\$|\{\{[\w.]+\}?)"),
 }
+# Markdown allows no space in an image's path, but people's file names have them.
 SPACED_IMAGE = re.compile(r"!\[([^][]*)\]\(([^()<>\n]+\.\w{3,4})\)")
 
 
@@ -110,6 +119,7 @@ def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     return True
 
 
+# A lesson is CommonMark with tables. HTML in it is shown as typed.
 PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").use(front_matter_plugin)
 PARSER.inline.ruler.before("escape", "lesson", _inline)
 PARSER.inline.ruler.after("image", "spaced_image", _spaced_image)

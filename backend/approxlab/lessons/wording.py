@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-LONGEST_QUOTE, LONGEST_LIST = 80, 24  # Empirical: in characters, and in names.
+# To stay readable, a message quotes at most this many characters, and lists at most this many names.
+LONGEST_QUOTE, LONGEST_LIST = 80, 24
 
 
 def quoted(text: object) -> str:

@@ -16,7 +16,9 @@ from approxlab.refusal import Refusal
 
 Numbers = Annotated[list[float], FailFast()]  # Or a million bad entries would make a million complaints.
 
-DEEPEST_LIST = 2  # No field nests its numbers deeper than rows of a matrix.
+# No field nests its numbers deeper than the rows of a matrix.
+DEEPEST_LIST = 2
+# A message words each of pydantic's kinds of limit in this way.
 LIMIT_WORDS = {
     "greater_than": "above",
     "greater_than_equal": "at least",

@@ -15,7 +15,8 @@ from approxlab.tables.series import in_columns
 from approxlab.tables.sheet import MOST_QUOTED, Sheet, check_size, lines_named
 from approxlab.tables.suggestion import suggest
 
-MOST_SHEETS_NAMED = 20  # Empirical: a message lists this many of a workbook's sheets.
+# A message lists at most this many of a workbook's sheets.
+MOST_SHEETS_NAMED = 20
 # These warnings tell of a column of values that was left out. Without a second column, they are the refusal.
 LOST_COLUMN = ("uncalculated", "encoding", "units_differ")
 

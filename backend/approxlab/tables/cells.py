@@ -12,15 +12,23 @@ from approxlab.tables.sheet import MOST_LINES, MOST_QUOTED, Sheet, check_size
 from approxlab.tables.units import quantity
 from approxlab.tables.values import NUMBER, TO_ASCII, Mark, in_ascii, is_date_shaped, looks_like_value
 
+# East Asian keyboards type signs and digits in these wide forms.
 FULL_WIDTH = re.compile("[＋－．０-９]+")
+# Where spaces part the cells, a quoted text is one cell, and so is a date with its time.
 SPACED_CELL = re.compile(r'"([^"]*)"|(\S+(?:(?<=[-/.]\d\d) \d\d?:\d\d\S*)?)')
+# Above the data, a line such as `Range: 10 V` is an instrument's setting, and no row.
 SETTING = re.compile(r"[^\t;|,:=]+[:=]\s+[^\t;|,]*")
+# A comma that does not stand between two digits cannot be a decimal mark, so it parts cells.
 COMMA_OUTSIDE_NUMBERS = re.compile(r",(?!\d)|(?<!\d),")
-# Empirical: the separator is chosen from so many lines at the start and the end, each cut to this length.
+# The separator is chosen from this many lines at the start and the end, each cut to this length. All are empirical.
 FIRST_LINES, LAST_LINES, SAMPLED_LENGTH = 300, 40, 2_000
-LEAST_DATA_SHARE = 0.25  # Empirical: at least this share of the lines must look like `0,5, 1,25` to be read so.
-MOST_QUOTED_LINES = 5  # Empirical: a quote that is not closed within this many lines is a stray one.
-PLAIN_SEPARATOR_SHARE = 0.6  # Empirical: a tab, ; or | wins if it yields this share of the best separator's rows.
+# Commas both part cells and mark decimals, as in `0,5, 1,25`, only if this share of the lines looks so. It is
+# empirical.
+LEAST_DATA_SHARE = 0.25
+# A quote that is not closed within this many lines is taken for a stray one. The number is empirical.
+MOST_QUOTED_LINES = 5
+# A tab, ; or | wins if it yields this share of the rows that the best separator does. The share is empirical.
+PLAIN_SEPARATOR_SHARE = 0.6
 
 
 def sheet_of_text(raw: bytes, decimal: Mark | None) -> Sheet:

@@ -30,11 +30,14 @@ from approxlab.tables.values import (
 )
 
 Kind = Literal["number", "date", "time", "month", "text"]
-LONGEST_NAME, LONGEST_EXAMPLE = 80, 20  # Empirical: the characters kept of a column's name, and of a quoted cell.
-# Empirical: a column's kind is judged from so many cells at its start, and as many spread through the rest.
+# A column's name, and a cell that a message quotes, are cut to this many characters.
+LONGEST_NAME, LONGEST_EXAMPLE = 80, 20
+# A column's kind is judged from this many cells at its start, and as many spread through the rest. It is empirical.
 SAMPLED_CELLS = 100
-DATE_SHAPES_CHECKED = 20  # Empirical: if this many first cells look like dates, a warning says so.
-LONGEST_MONTH = 30  # Empirical: a longer cell is not looked up as a month's name.
+# If this many of a column's first cells look like dates, a warning says so. The number is empirical.
+DATE_SHAPES_CHECKED = 20
+# A cell with more characters than this is not looked up as a month's name.
+LONGEST_MONTH = 30
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,12 @@ def _evidence(own: str, other: str) -> re.Pattern[str]:
     )
 
 
-EVIDENCE: dict[Mark, re.Pattern[str]] = {"comma": _evidence(",", r"\."), "point": _evidence(r"\.", ",")}
-PLAIN = str.maketrans({"−": "-", "–": "-", "d": "e", "D": "e", "(": "-", **dict.fromkeys(")$€£¥%'’ \u00a0\u202f")})
+# For each decimal mark, this finds a number that can be read with no other.
+DECIMAL_MARK_EVIDENCE: dict[Mark, re.Pattern[str]] = {"comma": _evidence(",", r"\."), "point": _evidence(r"\.", ",")}
+# This leaves a number as Python reads it: without currency or grouping, and with a minus for a ledger's brackets.
+TO_PLAIN_NUMBER = str.maketrans(
+    {"−": "-", "–": "-", "d": "e", "D": "e", "(": "-", **dict.fromkeys(")$€£¥%'’ \u00a0\u202f")}
+)
 
 
 def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], list[Notice]]:
@@ -84,7 +91,7 @@ def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], li
             values = _numbers(plain[index], texts[index], mark)
             if found := quantities[index]:
                 values = _scaled(values, found)
-                notices += _of_units(name, cells, values, found)
+                notices += _notices_of_units(name, cells, values, found)
         elif kind == "date":
             values, unit = on_an_axis(days := days_of(cells, block.lines, conventions.dates))
             if garbled := _garbled_month(name, cells, np.flatnonzero(np.isnan(days)).tolist(), block.lines):
@@ -93,7 +100,7 @@ def columns_of(block: Block, conventions: Conventions) -> tuple[list[Column], li
         elif kind == "time":
             values, unit = hours_of(cells), "hours"
         else:
-            values, unit = _counted_on(months_of(cells))
+            values, unit = _months_across_years(months_of(cells))
         if unit:
             notices.append(Notice("dates", f"{name!r} holds {kind}s, which are given as {unit}."))
         notices += _unread(name, cells, values, block.lines)
@@ -109,7 +116,7 @@ def _scaled(values: Array, found: Quantities) -> Array:
     return np.where(np.isinf(scaled), np.nan, scaled)
 
 
-def _of_units(name: str, cells: Sequence[str], values: Array, found: Quantities) -> list[Notice]:
+def _notices_of_units(name: str, cells: Sequence[str], values: Array, found: Quantities) -> list[Notice]:
     unit = f"is given in {found.unit}" if found.unit else "has SI prefixes"
     message = f"{name!r} {unit}: {cells[found.example].strip()!r} is read as {values[found.example]:.12g}."
     return [] if np.isnan(values[found.example]) else [Notice("units", message)]
@@ -138,7 +145,7 @@ def _caution_for_short_years(cells: Sequence[str], days: Array) -> str:
     return f", taking {first!r} {what} in {year}"
 
 
-def _counted_on(months: Array) -> tuple[Array, str]:
+def _months_across_years(months: Array) -> tuple[Array, str]:
     """Months that follow one another over a new year keep rising."""
     steps = np.diff(months)
     if (steps % 12 == 1).all() and (steps < 0).any():
@@ -192,12 +199,12 @@ def _unread(name: str, cells: Sequence[str], values: Array, lines: list[int]) ->
 def _kind(cells: Sequence[str]) -> Kind:
     """What most cells are. Gaps and errors have no vote, and a word that is repeated, such as "n.d.", has one."""
 
-    def voters(some: Sequence[str]) -> list[str]:
+    def with_values(some: Sequence[str]) -> list[str]:
         distinct = {cell for cell in set(some) if not is_missing(cell) and not is_error(cell)}
         return [cell.strip() for cell in some if cell in distinct][: 2 * SAMPLED_CELLS]
 
     stride = len(cells) // SAMPLED_CELLS + 1
-    present = voters((*cells[:SAMPLED_CELLS], *cells[SAMPLED_CELLS::stride])) or voters(cells)
+    present = with_values((*cells[:SAMPLED_CELLS], *cells[SAMPLED_CELLS::stride])) or with_values(cells)
     distinct = set(present)
     tests: dict[Kind, Callable[[str], object]] = {"number": NUMBER.fullmatch, "date": as_date, "time": TIME.fullmatch}
     for kind, test in tests.items():
@@ -224,7 +231,11 @@ def _typed(cells: Sequence[str]) -> str:
 
 
 def _marks(text: str) -> set[Mark]:
-    return {mark for mark, pattern in EVIDENCE.items() if ("," in text or mark == "point") and pattern.search(text)}
+    return {
+        mark
+        for mark, pattern in DECIMAL_MARK_EVIDENCE.items()
+        if ("," in text or mark == "point") and pattern.search(text)
+    }
 
 
 def _mark(name: str, cells: Sequence[str], text: str, own: set[Mark], everywhere: set[Mark], block: Block) -> Mark:
@@ -266,6 +277,6 @@ def _number(cell: str, mark: Mark) -> float:
         return np.nan
     cell = f"-{cell[:-1]}" if cell.endswith("-") else cell  # As ledgers write it.
     try:
-        return float(cell.translate(PLAIN).replace(other, "").replace(own, ".")) / (100 if "%" in cell else 1)
+        return float(cell.translate(TO_PLAIN_NUMBER).replace(other, "").replace(own, ".")) / (100 if "%" in cell else 1)
     except ValueError:
         return np.nan

@@ -11,7 +11,7 @@ from approxlab.refusal import Notice
 from approxlab.tables.columns import Column
 from approxlab.tables.dates import on_an_axis, with_century
 
-# The names that each part goes by, and its least and greatest value.
+# Each part of a date goes by these names in a header, and has this least and greatest value.
 PARTS = {
     "year": ("year|yr|yyyy|jahr|année|annee|an|año|ano|anno|jaar|år|rok|vuosi|yy|год|年", 0, 9999),
     "month": ("month|mon|mo|mm|mth|monat|mois|mes|mês|mese|maand|månad|måned|miesiąc|měsíc|месяц|月", 1, 12),

@@ -13,10 +13,14 @@ from approxlab.tables.months import is_month, month_numbers
 from approxlab.tables.values import TIME, as_date
 
 DateOrder = Literal["day-first", "month-first"]
+# Days are counted from this date, as in Unix.
 EPOCH = date(1970, 1, 1).toordinal()
-LEAST_DAYS_FOR_YEARS = 60  # Empirical: dates that span fewer days are counted in days, not in decimal years.
-CENTURY_PIVOT = 50  # Derived: Windows reads a two-digit year from 50 up as 19xx, and a lower one as 20xx.
-LATEST_FORECAST = 68  # Derived: POSIX reads no higher two-digit year as 20xx.
+# Dates that span fewer days than this are counted in days, and not in decimal years. The number is empirical.
+LEAST_DAYS_FOR_YEARS = 60
+# A two-digit year from this one up is read as 19xx, and a lower one as 20xx, as Windows does.
+CENTURY_PIVOT = 50
+# POSIX reads no higher two-digit year than this as 20xx.
+LATEST_FORECAST = 68
 
 
 def hours_of(cells: Sequence[str]) -> Array:

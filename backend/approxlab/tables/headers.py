@@ -4,20 +4,26 @@ import re
 
 from approxlab.tables.values import is_error, is_text, looks_like_value
 
+# A line that starts with one of these signs is a comment.
 COMMENT = re.compile(r"\s*(?:#|%|//)")
+# This matches the symbol of a common unit, with any prefix and power.
 SYMBOL = (
     r"(?:[pnµμumcdhkMG]?(?:s|m|g|V|A|W|N|J|K|Hz|Pa|L|mol|eV|bar|Ω|[Oo]hm|Wh|rad)|[mµμ]l|°[CF]?|deg ?[CF]?|"
     r"sec|min|h|hr|ppm|ppb|dB|rpm|psi|ft|lb)(?:\^?-?\d|[²³])?"
 )
+# A cell in a header's row of units looks like this: `(any text)`, `m/s`, `%` or `seconds`.
 UNIT = re.compile(
     rf"[(\[].*[)\]]|(?:1/)?{SYMBOL}(?:[/·*]{SYMBOL}){{0,3}}|%|-|a\.u\.|"
     r"(?:second|minute|hour|day|year|met(?:er|re)|gram|volt|degree)s"
 )
+# Text in brackets is usually the unit in a column's name.
 BRACKETED = re.compile(r"[(\[].*?[)\]]")
-# How a remark goes on after a comma.
+# Words that follow a comma in this way go on with a remark, and do not name another column.
 CLAUSE = re.compile(r"(?:and|but|then|by|with|without|on|at|after|before|see|not|using) [^(\[]")
-MOST_NOTES = 8  # Empirical: the lines of notes that may stand between a header and its data.
-LEAST_WORDS_IN_A_NOTE = 3  # Empirical: a cell with this many words is more likely a note than a name.
+# At most this many lines of notes may stand between a header and its data. The number is empirical.
+MOST_NOTES = 8
+# Empirically, a cell with this many words is more likely a note than a name.
+LEAST_WORDS_IN_A_NOTE = 3
 
 
 def is_comment(row: list[str]) -> bool:

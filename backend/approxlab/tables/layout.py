@@ -23,8 +23,9 @@ from approxlab.tables.values import (
     looks_like_value,
 )
 
-MOST_TABLES_ABOVE = 10  # Empirical: the search for a first table is repeated this often at most, to bound the time.
-# Empirical: the layout is judged from so many rows at the start, and so many more spread through the rest.
+# The search for an earlier table is repeated at most this often, which bounds the time.
+MOST_TABLES_ABOVE = 10
+# The layout is judged from this many rows at the start, and this many spread through the rest. Both are empirical.
 FIRST_ROWS, SPREAD_ROWS = 400, 200
 
 
@@ -79,7 +80,7 @@ def block_of(sheet: Sheet, decimal: Mark | None = None) -> Block:
             f"Skipped {counted(len(skipped), 'line')} that did not fit the table's columns ({lines_named(skipped)})."
         )
         notices.append(Notice("skipped", message))
-    notices += _of_other_tables(extent)
+    notices += _notices_of_other_tables(extent)
     names += [""] * (len(columns) - len(names))
     settings = _settings([rows[index] for index in kept[:FIRST_ROWS]])
     return Block(names[: len(columns)], columns, [index + 1 for index in kept], sheet.separator, settings, notices)
@@ -132,7 +133,7 @@ def _doubt_first_line(names: list[str], line: int, columns: list[tuple[str, ...]
     return []
 
 
-def _of_other_tables(extent: _Extent) -> list[Notice]:
+def _notices_of_other_tables(extent: _Extent) -> list[Notice]:
     notices = []
     if extent.restart is not None:
         message = (

@@ -7,19 +7,30 @@ from approxlab.refusal import Refusal
 from approxlab.tables.sheet import MOST_QUOTED, Sheet, check_size
 from approxlab.tables.values import looks_like_value
 
+# A pair of brackets with no others inside it holds a row or a column.
 INNERMOST_BRACKETS = re.compile(r"[\[{(]([^\[\]{}()]*)[\]})]")
-INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")  # In C, a cell may have parentheses of its own.
+# In C only braces hold a row, since a cell may have parentheses of its own.
+INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
+# This finds a comment of C, Python or MATLAB. A % that follows a number is a percentage.
 COMMENT = re.compile(r"/\*(?:[^*/]|\*(?!/)|/(?!\*))*+\*/|(?://|#|(?<![\d ])[ ]?%).*")
-# What an array is assigned to, as in `float t[4] = `, `"t": ` and `t <- c`.
+# This finds the name that an array is assigned to, as in `float t[4] = `, `"t": ` and `t <- c`.
 ASSIGNED = re.compile(r"([^\W\d]\w*)[\"']?(?:\[\w*\])?(?: PROGMEM)?\s*(?:=|:|<-)\s*(?:[\w.]+\(?)?\s*$")
+# A record's field has a name and a value, as in `"t": 1` and `.t = 1`.
 FIELD = re.compile(r"[.\"']?([^\W\d][^:=\"']*)[\"']?\s*[:=]\s*(.*)")
+# In C a number may end in letters that give its type, as in `1.5f` and `10UL`.
 TYPED_NUMBER = re.compile(r"([-+]?[\d.]+(?:[eE][-+]?\d+)?)(?:[fF]|[uU]?[lL]{0,2})")
+# Tables in firmware often hold whole numbers such as `0x1F`.
 HEXADECIMAL = re.compile(r"([-+]?0[xX][\da-fA-F]{1,16})[uU]?[lL]{0,2}")
+# Within one pair of brackets, a semicolon or a new line ends a row, as in MATLAB.
 ROW_END = re.compile(r";[ \t]*\n?|\n")
+# Accounts write a negative amount as `(1,234.50)`, which is no pair of values.
 LEDGER_LOSS = re.compile(r"\(\d{1,3}(?:,\d{3})+(?:\.\d+)?\)")
+# A line that starts with a number is likely to be a row of a plain table.
 STARTS_WITH_A_NUMBER = re.compile(r'^[ \t"]*[-+]?\.?\d', re.MULTILINE)
-LONGEST_DECLARATION = 80  # Empirical: an array's name is looked for within so many characters before it.
-SAMPLED_LENGTH = 300  # Empirical: so many characters show whether a pair of brackets holds values.
+# An array's name is looked for within this many characters before it. The number is empirical.
+LONGEST_DECLARATION = 80
+# Empirically, this many characters show whether a pair of brackets holds values.
+SAMPLED_LENGTH = 300
 
 
 def sheet_of_literal(text: str) -> Sheet | None:

@@ -6,14 +6,17 @@ from functools import cache, lru_cache
 
 from approxlab.refusal import Refusal
 
-# Each takes about 10 ms to load, so this is a choice among CLDR's hundreds of languages.
+# Names of months are read in these languages. CLDR has hundreds, but each takes about 10 ms to load.
 LANGUAGES = (
     "af ar bg bs ca cs da de de_AT el es es_PE et fi fil fr gl he hi hr hu id is it lt lv mk ms nb nl pl pt ro ru sk "
     "sl sq sr sr_Latn sv sw tr uk"
 )
+# English is always tried first.
 ENGLISH = "en"
-NOT_IN_CLDR = {"de": {"mrz": 3, "maerz": 3}}  # Windows writes the first, and keyboards without umlauts the second.
-CUT_LENGTHS = (3, 4)  # Spreadsheets and people shorten a name to this many letters, whatever CLDR advises.
+# CLDR lacks these names of March. Windows writes the first, and keyboards without umlauts the second.
+NOT_IN_CLDR = {"de": {"mrz": 3, "maerz": 3}}
+# Spreadsheets and people shorten a name to this many letters, whatever CLDR advises.
+CUT_LENGTHS = (3, 4)
 
 
 def _folded(word: str) -> str:

@@ -13,9 +13,12 @@ from approxlab.tables.units import quantity
 from approxlab.tables.values import LONGEST_VALUE, is_missing, is_text, looks_like_value
 
 Series = tuple[str, list[str]]  # A name, which may be empty, and cells.
+# A row whose name starts in this way is likely to hold the input.
 INPUT_NAME = re.compile(r"(?:x|t|time|year|date)\b", re.IGNORECASE)
-MOST_UNNAMED_SERIES = 3  # Empirical: more rows than this, with no names, are taken for points.
-SAMPLED_CELLS = 40  # Empirical: so many cells at the start of a row show what it is.
+# If more rows than this have no names, each is taken for a point and not for a variable. The number is empirical.
+MOST_UNNAMED_SERIES = 3
+# Empirically, this many cells at the start of a row show what it is.
+SAMPLED_CELLS = 40
 
 
 def in_columns(sheet: Sheet) -> Sheet:

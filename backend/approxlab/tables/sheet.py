@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from approxlab.limits import LIMITS
 from approxlab.refusal import Notice, Refusal
 
-MOST_LINES = 3 * LIMITS.table_rows  # Empirical: room for a preamble, and for an empty line after every row.
-MOST_LINES_NAMED = 5  # Empirical: a message lists this many line numbers.
-MOST_QUOTED = 40  # Empirical: a message quotes this many characters of a line or a name.
+# A file may have this many lines, which leaves room for a preamble and for an empty line after every row.
+MOST_LINES = 3 * LIMITS.table_rows
+# A message lists at most this many line numbers.
+MOST_LINES_NAMED = 5
+# A message quotes at most this many characters of a line or a name.
+MOST_QUOTED = 40
 
 
 class StoredNumber(str):

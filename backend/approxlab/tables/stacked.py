@@ -11,10 +11,14 @@ from approxlab.tables.dates import DateOrder, days_of, hours_of
 from approxlab.tables.headers import BRACKETED, is_comment, is_rule
 from approxlab.tables.values import as_date, is_missing, is_text, looks_like_value
 
-FEWEST_ROWS = 3  # Empirical: fewer rows of numbers are more often an instrument's settings than a table.
-MOST_GAPS = 200  # Empirical: only so many interruptions are examined, to bound the time.
-MOST_SETTINGS = 2_000  # Empirical: a table is looked for under so many lines of settings, to bound the time.
-ROWS_BEFORE_GAP = 10  # Empirical: if x has kept its direction for this long, it is sorted.
+# Empirically, fewer rows of numbers than this are more often an instrument's settings than a table.
+FEWEST_ROWS = 3
+# At most this many interruptions of the data are examined, which bounds the time.
+MOST_GAPS = 200
+# A table is looked for under at most this many lines of settings, which bounds the time.
+MOST_SETTINGS = 2_000
+# If x has kept its direction for this many rows, it is taken to be sorted. The number is empirical.
+ROWS_BEFORE_GAP = 10
 
 
 def first_table_in(rows: list[list[str]], indices: list[int]) -> int | None:
@@ -58,7 +62,7 @@ def after_settings(rows: list[list[str]], indices: list[int]) -> list[int]:
             break
         # Under the table's own header, a short line that starts with a word is a faulty row.
         is_own = labelled[0] > 0 and _is_header(rows[labelled[0] - 1], len(row))
-        is_wider = _reach(rows[labelled[-1]]) != _reach(row) and not is_own
+        is_wider = _last_filled_index(rows[labelled[-1]]) != _last_filled_index(row) and not is_own
         is_apart = is_wider or not any(map(looks_like_value, rows[indices[position - 1]]))
         settings = sum(_is_setting(rows[other]) for other in labelled)
         if is_apart and 2 * settings > len(labelled) and first_table_in(rows, indices[:position]) is None:
@@ -94,8 +98,8 @@ def breaks_in(
         header = next((row for row in reversed(text) if _is_header(row, width)), None)
         if header is None:
             titled = any(not is_comment(row) and "page" not in _words(row) for row in text)
-            reach = max(map(_reach, [*above[-1:], *(rows[index] for index in recent[:-1])]))
-            wider = all(_reach(rows[index]) > reach for index in solid[at : at + FEWEST_ROWS])
+            reach = max(map(_last_filled_index, [*above[-1:], *(rows[index] for index in recent[:-1])]))
+            wider = all(_last_filled_index(rows[index]) > reach for index in solid[at : at + FEWEST_ROWS])
             parted = spaced_out and (titled or wider) and FEWEST_ROWS <= at <= len(solid) - FEWEST_ROWS
             another = parted or (restarts and bool(text))
         elif _words(header) in headers:  # It may only be repeated at the top of a page.
@@ -112,7 +116,7 @@ def breaks_in(
     return None, doubt
 
 
-def _reach(row: list[str]) -> int:
+def _last_filled_index(row: list[str]) -> int:
     return max((at for at, cell in enumerate(row) if cell.strip()), default=0)
 
 

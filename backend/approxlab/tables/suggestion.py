@@ -8,18 +8,26 @@ import numpy as np
 from approxlab.limits import LIMITS
 from approxlab.tables.columns import Column
 
+# A column with one of these names only numbers the rows.
 COUNTER = re.compile(r"index|idx|id|row|rownames?|no\.?|nr\.?|#|obs|unnamed: 0|\.\.\.1", re.IGNORECASE)
+# A column with one of these names is a part of a date, if its values repeat.
 CALENDAR = re.compile(r"year|yr|month|mon|mo|week|day|hour|minute|second", re.IGNORECASE)
+# A column with such a name holds the time, and so is a likely input.
 TIMELIKE = re.compile(r"\b(?:time|date|timestamp|zeit|datum|temps)(?:\b|_)|^t(?:\b|_[mµun]?s$)", re.IGNORECASE)
+# A column with such a name may hold the time that has passed.
 ELAPSED = re.compile(r"\b(?:elapsed|seconds|secs?|millis|ms|tiempo|tempo|tijd)(?:\b|_)", re.IGNORECASE)
+# A column with one of these names is the output.
 OUTPUT = re.compile(
     r"(?:targets?|outputs?|out|response|outcome|result|dependent|y[ _](?:true|obs|data|train)|f\(.*\))"
     r"(?:[ _]?(?:value|variable|var|\d))?(?:\s*[(\[].*)?",
     re.IGNORECASE,
 )
-LABELS = ("label", "labels")  # In the last column this is the output, and elsewhere it names the rows.
+# In the last column such a name marks the output. Elsewhere the column names the rows.
+LABELS = ("label", "labels")
+# Columns with names such as `x1` and `feature_2` are the inputs.
 NUMBERED_INPUT = re.compile(r"(?:x|in|input|feature|feat)[ _]?\d+(?:\s*[(\[].*)?", re.IGNORECASE)
-LEAST_SHARE_OF_GRID = 0.75  # Empirical: two columns are a grid's axes if this share of their combinations occurs.
+# Two columns are a grid's axes if this share of their combinations occurs. The share is empirical.
+LEAST_SHARE_OF_GRID = 0.75
 
 
 def suggest(columns: list[Column]) -> tuple[int, int]:

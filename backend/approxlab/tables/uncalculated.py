@@ -17,8 +17,11 @@ from approxlab.refusal import Notice
 from approxlab.tables.sheet import check_size, lines_named
 from approxlab.tables.values import UNCALCULATED
 
-MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+# The elements of a worksheet are in this XML namespace.
+SHEET_NAMESPACE = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+# A worksheet's XML holds a formula only if it has this tag.
 FORMULA = re.compile(rb"[<:]f[ >/]")
+# With one of these settings, the results that a workbook stores may never have been calculated.
 AWAITS_CALCULATION = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)|calcOnSave=["'](?:0|false)""")
 
 
@@ -65,12 +68,12 @@ def _formulas(part: bytes) -> Iterator[tuple[int, int]]:
     """The line and column, from 1, of each cell that a formula fills. One whose result is text is passed over."""
     line = spanned = 0
     for _, row in iterparse(io.BytesIO(part)):
-        if row.tag != f"{MAIN}row":
+        if row.tag != f"{SHEET_NAMESPACE}row":
             continue
         line, column = int(float(row.get("r", line + 1))), 0
         for cell in row:
             column = coordinate_to_tuple(name)[1] if (name := cell.get("r")) else column + 1
-            if (formula := cell.find(f"{MAIN}f")) is None or cell.get("t") == "str":
+            if (formula := cell.find(f"{SHEET_NAMESPACE}f")) is None or cell.get("t") == "str":
                 continue
             left, top, right, bottom = column, line, column, line
             if formula.get("t") == "array":

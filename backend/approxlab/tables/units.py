@@ -9,31 +9,42 @@ from functools import lru_cache
 
 from approxlab.tables.values import LONGEST_VALUE, NUMBER, is_text, looks_like_value
 
-# The power of ten that each stands for. `u`, `K` and `Meg` are how people and circuit simulators type µ, k and M.
+# Each prefix stands for this power of ten. `u`, `K` and `Meg` are how people and circuit simulators type µ, k and M.
 PREFIXES = {"f": -15, "p": -12, "n": -9, "u": -6, "µ": -6, "μ": -6, "m": -3, "c": -2, "h": 2}
 PREFIXES |= {"k": 3, "K": 3, "M": 6, "Meg": 6, "meg": 6, "MEG": 6, "G": 9, "T": 12}
-# The units that take a prefix.
+# These units take a prefix.
 METRIC = r"s|m|g|A|K|M|V|W|N|J|F|H|S|T|C|L|l|Ω|Hz|Pa|eV|Wh|Ah|VA|Nm|mol|bar|rad|Sv|Gy|Bq|cal"
-OTHER = (
+# These units take no prefix.
+NOT_METRIC = (
     r"°[CFK]?|deg ?[CF]?|min|h|days?|weeks?|months?|years?|yrs?|dB[A-Za-z]?|pp[mbt]|rpm|RPM|psi|atm|[Tt]orr|mmHg|ft|in|"
     r"mi|lbs?|oz|t|ha|hp|mph|kph|lx|lux|lm|Å|[kKMGT]i?B|[kMG]?bps|bpm|fps|px|USD|EUR|GBP|CHF|kr|zł|Kč|‰|\""
 )
+# This matches any one prefix.
 PREFIX = "|".join(PREFIXES)
+# This splits a unit such as `mV` into its prefix and the rest. It finds no prefix where it can do without.
 SIMPLE_UNIT = re.compile(rf"(?P<prefix>{PREFIX})??(?P<unit>{METRIC})")
-FACTOR = rf"(?:(?:{PREFIX}|d)?(?:{METRIC})|{OTHER})(?:\^-?\d|⁻?[¹²³]|(?<=m)[23])?"
+# A compound unit is made of factors such as `km`, `s^-1` and `m²`.
+FACTOR = rf"(?:(?:{PREFIX}|d)?(?:{METRIC})|{NOT_METRIC})(?:\^-?\d|⁻?[¹²³]|(?<=m)[23])?"
+# A number may be followed by a unit of up to four factors, or by a prefix alone.
 SUFFIX = re.compile(rf"{FACTOR}(?:[/·*]{FACTOR}){{0,3}}|(?![ch])(?:{PREFIX})")
+# Each of these ways to write a unit is replaced by its usual symbol.
 SPELLINGS = {r"[Oo]hms?$|\u2126": "Ω", "º|˚": "°", "℃": "°C", "℉": "°F", "° ": "°", r"(?:sec|second)s?$": "s"}
 SPELLINGS |= {r"(?:min|minute)s?$": "min", r"(?:hr|hour)s?$": "h"}
+# This splits a cell into a number and a short text after it, which may be a unit.
 QUANTITY = re.compile(r"([-+−–]?[$€£¥]?[.,]?\d(?:[\d.,'’ ]*\d)?(?:[eE][-+−]?\d{1,3})?)\s?([^\d\s.,].{0,15})")
 # On resistors and capacitors the prefix stands in the place of the decimal mark, and R for no prefix.
 MARKING = re.compile(r"(\d{1,3})([pnuµμkKMR])(\d{1,2})|(\d{1,3})R")
-AFTERNOON = re.compile(r"(?:1[0-2]|0?\d)(?:\.[0-5]\d)?\s?pm")  # Seldom picometres.
-SECONDS = {"min": 60, "h": 3600}
-# Alone after a number, the other prefixes are as often a footnote's letter, or metres.
-UNMISTAKABLE = {"k", "K", "M", "G", "Meg", "meg", "MEG"}
-LEAST_SHARE_OF_ONE_UNIT = 0.75  # Empirical: with less agreement, cells such as 1A and 2C are labels.
-# A row or a column without this holds no unit, which is quicker to find out than by trying each cell.
-HINT = re.compile(r"[^\d\s.,:;/eE+-](?:(?<=\d.)|(?<=\d[\seE].)|(?<=\d\s[eE].))")
+# A cell such as `3 pm` is a time of day far more often than a length in picometres.
+AFTERNOON = re.compile(r"(?:1[0-2]|0?\d)(?:\.[0-5]\d)?\s?pm")
+# Minutes and hours can be converted to seconds, although no prefix relates them.
+SECONDS_IN = {"min": 60, "h": 3600}
+# These are surely prefixes when they stand alone after a number. The others are as often a footnote's letter, or
+# metres.
+UNMISTAKABLE_PREFIXES = {"k", "K", "M", "G", "Meg", "meg", "MEG"}
+# If a smaller share of a column's cells agree on a unit, cells such as 1A and 2C are labels. The share is empirical.
+LEAST_SHARE_OF_ONE_UNIT = 0.75
+# A row or a column in which this finds nothing holds no unit. That is quicker to learn than by trying each cell.
+POSSIBLE_UNIT = re.compile(r"[^\d\s.,:;/eE+-](?:(?<=\d.)|(?<=\d[\seE].)|(?<=\d\s[eE].))")
 
 
 @dataclass(frozen=True)
@@ -69,10 +80,10 @@ def _meanings(suffix: str) -> dict[str, Decimal]:
     meanings = {}
     if match := SIMPLE_UNIT.fullmatch(suffix):
         meanings[match["unit"]] = Decimal(10) ** PREFIXES.get(match["prefix"], 0)
-    elif suffix not in PREFIXES or suffix in SECONDS:
+    elif suffix not in PREFIXES or suffix in SECONDS_IN:
         meanings[suffix] = Decimal(1)
-    if suffix in SECONDS:
-        meanings["s"] = Decimal(SECONDS[suffix])
+    if suffix in SECONDS_IN:
+        meanings["s"] = Decimal(SECONDS_IN[suffix])
     elif suffix in PREFIXES:
         # Alone, M is more often a million than a concentration, so that meaning goes first.
         alone = {"": Decimal(10) ** PREFIXES[suffix]}
@@ -82,7 +93,7 @@ def _meanings(suffix: str) -> dict[str, Decimal]:
 
 def quantities_in(cells: Sequence[str]) -> Quantities | None:
     """A column in the unit that most of its cells share, without its prefix. None if there is no such unit."""
-    distinct = set(cells) if HINT.search("\n".join(cells)) else set()
+    distinct = set(cells) if POSSIBLE_UNIT.search("\n".join(cells)) else set()
     if not (found := {cell: parts for cell in distinct if (parts := quantity(cell))}):
         return None
     suffixes = Counter(found[cell][1] for cell in cells if cell in found)
@@ -99,7 +110,7 @@ def quantities_in(cells: Sequence[str]) -> Quantities | None:
         # After a space, as in 300 K, a letter that could be a unit may well be one.
         (suffix,) = factors
         could_be_unit = len(_meanings(suffix)) > 1 and any(re.search(r"\d\s+\D+$", cell) for cell in found)
-        if could_be_unit or suffix not in ("", *UNMISTAKABLE):
+        if could_be_unit or suffix not in ("", *UNMISTAKABLE_PREFIXES):
             return None
     if unit == "g" and "kg" in factors:
         unit, factors = "kg", {suffix: factor / 1000 for suffix, factor in factors.items()}
@@ -124,7 +135,7 @@ def without_units(rows: list[list[str]]) -> list[list[str]]:
     found = {
         index: {at: parts for at, cell in enumerate(rows[index]) if (parts := quantity(cell))}
         for index in filled
-        if HINT.search("\n".join(rows[index]))
+        if POSSIBLE_UNIT.search("\n".join(rows[index]))
     }
     plain = list(rows)
     for position, index in enumerate(filled if found else ()):

@@ -6,23 +6,30 @@ from typing import Literal
 from approxlab.tables.months import is_month, is_weekday
 
 Mark = Literal["point", "comma"]
+# People and programs write these for a value that is missing.
 MISSING = frozenset(
     ["", "na", "n/a", "#n/a", "nan", "null", "none", "nil", "missing", "-", "--", "–", "—", ".", "?", "*"]
 )
+# This matches a number as a spreadsheet may show it, with either decimal mark, grouping, a currency or a percent sign.
 NUMBER = re.compile(
     r"\(?[-+−–]?[$€£¥]? ?[-+−]?(?:\d{1,3}(?:[,.'’ \u00a0\u202f]\d{3}){1,8}(?:[.,]\d*)?|\d+(?:[.,]\d*)?|[.,]\d+)"
     r"(?:[eEdD][-+−]?\d{1,4})?[ \u00a0\u202f]?[%€$£¥]?[-)]?",
     re.ASCII,
 )
-UNCALCULATED = "#UNCALCULATED!"  # Stands in for a workbook's formula that has no stored result.
-# A spreadsheet's errors in any language (#DIV/0!, #¡VALOR!, #NV, Err:502), a cell too narrow to show, and infinities.
+# This stands in for a workbook's formula that has no stored result.
+UNCALCULATED = "#UNCALCULATED!"
+# This matches a spreadsheet's errors in any language (#DIV/0!, #¡VALOR!, #NV, Err:502), a cell that was too narrow to
+# show, and infinities.
 ERROR = re.compile(r"#[¡¿]?[^\s!?a-z]{2,20}[!?]|#(?:N/?[ADBV]|Н/Д)|#{4,}|Err:\d+|(?i:[-+]?(?:inf|infinity|∞))")
+# This matches hours and minutes, with any seconds and any am or pm.
 CLOCK = r"(?P<hour>\d{1,7}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?(?: ?(?P<half>[ap])m)?"
-# A time of day or a duration. Python and pandas write a duration's whole days in front.
+# This matches a time of day or a duration. Python and pandas write a duration's whole days in front.
 TIME = re.compile(rf"(?:(?P<days>-?\d{{1,6}}) days?,? \+?|(?P<minus>-))?{CLOCK}", re.ASCII | re.IGNORECASE)
+# A month or a weekday is matched as any word, and is looked up afterwards. These three are parts of `DATES`.
 WORD = r"[^\s\d.,/:;()-]{2,20}"
 MONTH = rf"(?:de )?(?P<name>{WORD})\.?"
 DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|[.º°])?"
+# A date is written in one of these ways. Each may have a weekday before it and a time after it.
 DATES = [
     re.compile(
         rf"(?:(?P<weekday>{WORD}(?:-feira)?)\.?(?P<comma>,)? )??{day}"
@@ -40,8 +47,9 @@ DATES = [
         r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?",
     )
 ]
-LONGEST_VALUE = 60  # Empirical: a cell with more characters is text, and no pattern is tried on it.
-# Full-width forms of ASCII, and Arabic, Persian and Devanagari digits.
+# A cell with this many characters or more is text, and no pattern is tried on it. The number is empirical.
+LONGEST_VALUE = 60
+# This turns full-width forms, and Arabic, Persian and Devanagari digits, into ASCII.
 TO_ASCII = {
     **{0xFF01 + offset: 0x21 + offset for offset in range(94)},
     **{ord(zero) + digit: ord("0") + digit for zero in "٠۰०" for digit in range(10)},

@@ -27,10 +27,14 @@ STRICT_NAMESPACES = {
         b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     ),
 }
-LAST_ROW = 2**20  # Of any worksheet, by the format.
-MOST_SHEETS_TRIED = 20  # Empirical: so many sheets are searched for numbers, to bound the time.
-MOST_EMPTY_CELLS = 20 * LIMITS.table_cells  # Empirical: this many take about a second to pass over.
-ROWS_BESIDES_DATA = 1_000  # Empirical: the quick check of a sheet's size allows this many rows of titles and notes.
+# The format allows no worksheet more rows than this.
+LAST_ROW = 2**20
+# At most this many sheets are searched for numbers, which bounds the time.
+MOST_SHEETS_TRIED = 20
+# A sheet may have this many empty cells. Empirically, they take about a second to pass over.
+MOST_EMPTY_CELLS = 20 * LIMITS.table_cells
+# The quick check of a sheet's size allows for this many rows of titles and notes. The number is empirical.
+ROWS_BESIDES_DATA = 1_000
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from approxlab.web.routes import checking, computed, importing, lessons, served
 from approxlab.web.settings import Settings
 from approxlab.web.warming import Call, calls_for, warm
 
+# This heads the API's own documentation.
 DESCRIPTION = "Build a network for a function, and get its error beside what theory promises and forbids."
 
 

@@ -10,9 +10,12 @@ from fastapi import Request, Response
 
 from approxlab.web.pool.job import Asker, Demand
 
-FAST, THOROUGH = 1, 6  # Empirical: gzip's level for a computed reply, and for a file that is compressed only once.
-ENTRY_BYTES = 500  # Empirical: the memory that a cached reply takes besides its body.
-LEAST_ENTRIES = 8  # Empirical: a reply is not cached unless this many of its size would fit.
+# A computed reply gets gzip's fast level. A file that is compressed only once can afford the thorough one.
+FAST, THOROUGH = 1, 6
+# Empirically, a cached reply takes this many bytes of memory besides its body.
+ENTRY_BYTES = 500
+# A reply is cached only if this many of its size would fit, so that one cannot push out all the others.
+LEAST_ENTRIES = 8
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import Body
 from pydantic import BaseModel, Field
 
+# The examples share this target, and the three small networks below.
 SINE = {"formula": "sin(2πx)", "domain": [[0, 1]]}
 TENT = {
     "layers": [
@@ -37,6 +38,7 @@ class Refused(BaseModel):
     detail: list[Problem]
 
 
+# Every route that computes documents these refusals.
 REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"model": Refused, "description": "The body is too large."},
     422: {"model": Refused, "description": "The request cannot be served."},

@@ -9,6 +9,7 @@ from approxlab.web.pool import inside
 from approxlab.web.pool.job import Job
 from approxlab.web.pool.process import ComputingProcess
 
+# This advice ends the refusal of a request that has run out of time or memory.
 WAY_OUT = "Ask for a smaller network, a simpler formula or fewer points."
 
 

@@ -9,13 +9,20 @@ from collections.abc import Container, Hashable, Iterator, Sequence
 
 from approxlab.web.pool.job import Job, Priority
 
-# All in seconds, and all empirical.
-FIRST_TURN = 0.15  # Most fits take less. Only the time after this, the overtime, counts against a job.
-LONG = 1.0  # Beyond this a job's own time no longer counts, so long jobs share the cores by their clients' debts.
-HALF_LIFE = 10.0  # Of a client's debt, and of what is known of a kind of work.
-FORGIVEN_DEBT = 0.4  # A client that asks for a fit every two seconds stays below this.
-MOST_EXPECTED = 0.3  # A job is presumed to be as long as the last of its kind, up to this.
-# Spare-time work can fill every idle moment, so it goes after a fit of several seconds, debt and all.
+# The constants down to `TURN_OF_THE_OVERDUE` are in seconds, and are empirical.
+# Most fits take less than this. Only the time that a job uses beyond it adds to its handicap.
+FIRST_TURN = 0.15
+# A job's own time adds no more to its handicap beyond this, so long jobs share the cores by their clients' debts.
+LONG = 1.0
+# A client's debt is the processor time that it has used lately. It halves in this time, as does the presumed length of
+# a kind of work.
+HALF_LIFE = 10.0
+# A debt up to this is no handicap. A client that asks for a fit every two seconds stays below it.
+FORGIVEN_DEBT = 0.4
+# A job is presumed to be as long as the last of its kind, up to this.
+MOST_EXPECTED = 0.3
+# Each priority starts with this handicap. Spare-time work can fill every idle moment, so it goes even after a fit of
+# several seconds whose client is in debt.
 HANDICAPS: dict[Priority, float] = {
     "foreground": 0.0,
     "background": 0.25,
@@ -23,15 +30,21 @@ HANDICAPS: dict[Priority, float] = {
     "spare": 2.5,
     "prefetch": 1e6,
 }
-BULK = 0.4  # Error curves and training go after fits, even after those in the background.
-PER_EARLIER_JOB = 0.06  # A client's second job goes after the others' first.
-PER_NEIGHBOUR = 0.005  # For each fit from its address. It makes no difference between clients who share one.
-NEW_CLIENT = 0.2  # A flood of new connections starts after the clients that were there.
-HEAD_START = 0.05  # A job that has begun is not paused for one with a barely better claim.
-# So that a stream of shorter ones cannot starve it, the oldest overdue fit goes first for a part of each round.
+# Error curves and training get this handicap, so they go after fits, even those in the background.
+BULK = 0.4
+# A job gets this handicap for each earlier job of its client, so a second job goes after the others' first.
+PER_EARLIER_JOB = 0.06
+# A job gets this handicap for each fit from its address. Clients who share an address all get the same.
+PER_NEIGHBOUR = 0.005
+# A new connection's job gets this handicap, so a flood of them starts after the clients that were there.
+NEW_CLIENT = 0.2
+# A job that has begun gets this advantage, so it is not paused for one with a barely better claim.
+HEAD_START = 0.05
+# A fit that has waited for `OVERDUE` goes first for a turn in each round, so that shorter ones cannot starve it.
 OVERDUE, ROUND, TURN_OF_THE_OVERDUE = 1.0, 0.2, 0.05
 
-REMEMBERED = 10_000  # Empirical: clients, and kinds of work.
+# At most this many clients and kinds of work are remembered, which bounds the memory.
+REMEMBERED = 10_000
 
 
 class _Fading:

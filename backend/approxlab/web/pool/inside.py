@@ -14,8 +14,8 @@ from typing import Any
 from approxlab.refusal import Refusal
 from approxlab.runtime.threads import one_thread
 
-# Empirical: allocations between garbage collections. A long table is a million small lists, and collecting as often
-# as Python does by default would double the time to read it.
+# Garbage is collected after this many allocations, an empirical number. A long table is a million small lists, and
+# collecting as often as Python does by default would double the time to read it.
 COLLECTION_THRESHOLD = 20_000
 
 _stream: Iterator[Any] = iter(())

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 Priority = Literal["foreground", "background", "deferrable", "spare", "prefetch"]
+# A client may ask for any of these. The first is the default.
 PRIORITIES: tuple[Priority, ...] = get_args(Priority)
-# Empirical: such a request is declined if it has found no core within so many seconds.
+# A request of one of these priorities is declined if it finds no core within so many seconds. They are empirical.
 PATIENCE: dict[Priority, float] = {"deferrable": 0.25, "spare": 0.1, "prefetch": 0.2}
 
 
@@ -58,7 +59,8 @@ class Work:
     is_stream: bool = False  # The function returns an iterator.
 
 
-UNREAD_ITEMS = 8  # Empirical: a stream waits when it is this far ahead of its reader.
+# A stream waits when it is this many items ahead of its reader. The number is empirical.
+UNREAD_ITEMS = 8
 
 
 @dataclass(eq=False)

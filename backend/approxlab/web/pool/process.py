@@ -25,7 +25,8 @@ from approxlab.web.pool.inside import LostWhileIdle, ProcessLost
 # A fork from a server that has imported everything takes milliseconds. Only on Linux is that safe.
 CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 multiprocessing.set_forkserver_preload(["approxlab.__main__", "approxlab.web.app", "approxlab.web.preload"])
-REMEMBERED_TARGETS = 32  # Derived: `targets/build.py` keeps this many formulas resolved.
+# A process is presumed to have this many recent targets at hand, as `targets/build.py` caches as many formulas.
+REMEMBERED_TARGETS = 32
 
 
 def begin_preloading() -> None:

@@ -6,9 +6,12 @@ from threading import Thread
 from approxlab.web.pool.inside import ProcessLost
 from approxlab.web.pool.process import ComputingProcess
 
-PAUSED_PLACES = 4  # Empirical: with one more for each core, how many jobs may be paused half done. It bounds memory.
-BLOATED_BYTES = 500_000_000  # Empirical: a process that holds this much between jobs is replaced.
-TIDYING_SECONDS = 5  # Empirical: the longest wait for a stopped process's pool.
+# This many jobs, and one more for each core, may be paused half done. The limit is empirical, and bounds the memory.
+PAUSED_PLACES = 4
+# A process that holds this much memory between jobs is replaced. The limit is empirical.
+BLOATED_BYTES = 500_000_000
+# The server waits at most this long for a stopped process to be cleared away.
+TIDYING_SECONDS = 5
 
 
 class Processes:

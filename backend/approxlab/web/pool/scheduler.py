@@ -18,14 +18,18 @@ from approxlab.web.pool.inside import Fault, LostWhileIdle, ProcessLost
 from approxlab.web.pool.job import PATIENCE, Demand, Dropped, Job, QueueFull, Work
 from approxlab.web.pool.processes import Processes
 
-# All in seconds, and all empirical.
-TICK = 0.025  # Between readings of the meters.
-GRACE = 0.5  # Abandoned work may go on this long. Most finishes, and so its process and its caches are kept.
-VERY_LONG = 3.0  # A job that has used this much may lose its process to one that is not quick.
+# The four times here are in seconds, and are empirical.
+# The processor time and the memory of each running job are read this often.
+TICK = 0.025
+# Abandoned work may go on this long. Most of it finishes by then, so its process and its caches are kept.
+GRACE = 0.5
+# A job that has used this much processor time may lose its process even to one that is not quick.
+VERY_LONG = 3.0
 # A stream that is not read for so long is ended. The network's buffers hide a slow reader's progress for many seconds.
 LONGEST_UNREAD = 120.0
 
-MOST_LOSSES = 2  # A request under which this many processes have died is taken to be the cause.
+# A request under which this many processes have died is taken to be the cause.
+MOST_LOSSES = 2
 
 
 class Scheduler:

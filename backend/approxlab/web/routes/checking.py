@@ -13,6 +13,7 @@ from approxlab.web.computing import answered
 from approxlab.web.examples import REFUSALS, TENT
 
 router = APIRouter()
+# The API's documentation shows a certificate of this claim as its example.
 CLAIM = {"formula": "sin(pi*x1)", "domain": [[0, 1]], "network": TENT, "bound": 0.25}
 CERTIFICATE = {
     "schema": {"type": "object"},

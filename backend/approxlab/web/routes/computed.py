@@ -16,6 +16,7 @@ from approxlab.web.examples import GROWTH, RAMP, REFUSALS, SINE, TENT, examples
 
 router = APIRouter(route_class=ComputingRoute, responses=REFUSALS)
 
+# The API's documentation shows these bodies as its examples, one set for each route.
 APPROXIMATE = examples(
     best={"target": SINE, "method": "best", "activation": "relu", "width": 16},
     grid={"target": SINE, "method": "grid", "epsilon": 0.1},

@@ -16,6 +16,7 @@ from approxlab.web.computing import answered
 from approxlab.web.examples import REFUSALS
 
 router = APIRouter()
+# The API's documentation describes the uploaded file in this way.
 FILE = {
     "schema": {"type": "string", "format": "binary"},
     "example": '{"layers": [{"weights": [[1]], "biases": [0], "activation": "relu"}, '

@@ -12,6 +12,7 @@ from approxlab.web.cache import THOROUGH, Packed
 from approxlab.web.errors import log
 
 router = APIRouter()
+# A lecturer's image is sent with these headers. It may be edited at any time, so a browser must ask again.
 IMAGE_HEADERS = {
     "Cache-Control": "no-cache",
     "X-Content-Type-Options": "nosniff",

@@ -27,7 +27,9 @@ from approxlab.web.examples import REFUSALS, SINE, Problem
 from approxlab.web.settings import Settings
 
 router = APIRouter()
-LINES = "application/x-ndjson"
+# A stream has this media type: one JSON object on each line.
+JSON_LINES = "application/x-ndjson"
+# The API's documentation describes the bodies of `/table` and `/train` in these two ways.
 FILE = {"schema": {"type": "string", "format": "binary"}, "example": "x,y\n0,1\n1,3\n"}
 TRAINING = {
     "schema": {"$ref": "#/components/schemas/ApproximateRequest"},
@@ -52,7 +54,7 @@ class TableRefused(BaseModel):
     "/train",
     response_class=StreamingResponse,
     responses={
-        200: {"model": Snapshot, "content": {LINES: {}}, "description": "One snapshot a line."},
+        200: {"model": Snapshot, "content": {JSON_LINES: {}}, "description": "One snapshot a line."},
         **REFUSALS,
     },
     openapi_extra={"requestBody": {"required": True, "content": {"application/json": TRAINING}}},
@@ -62,7 +64,7 @@ async def train(request: Request) -> StreamingResponse:
     body = await body_of(request, LIMITS.body_bytes)
     _, work = json_work("/train", partial(_training_lines, body), TrainRequest, body)
     lines = await streamed(request, replace(work, is_stream=True))
-    return StreamingResponse(lines, media_type=LINES, headers={"X-Accel-Buffering": "no"})
+    return StreamingResponse(lines, media_type=JSON_LINES, headers={"X-Accel-Buffering": "no"})
 
 
 def _training_lines(body: bytes) -> Iterator[bytes]:
