@@ -6,14 +6,14 @@ import pytest
 
 # The tests run these programs. Each has the way to get it, on Debian and on macOS.
 PROGRAMS = {
-    "chromium": "apt-get install chromium, or anywhere .venv/bin/playwright install chromium; or set CHROMIUM",
-    "firefox": "apt-get install firefox-esr; or set FIREFOX, as to /Applications/Firefox.app/Contents/MacOS/firefox",
-    "nginx": "apt-get install nginx-light, or brew install nginx",
-    "gcc": "apt-get install gcc libc6-dev, or xcode-select --install",
-    "node": "apt-get install npm, or brew install node",
+    "chromium": "run `.venv/bin/playwright install chromium`, or set CHROMIUM to the path of your own",
+    "firefox": "run `apt-get install firefox-esr`, or set FIREFOX to the path of your own",
+    "nginx": "run `apt-get install nginx-light` or `brew install nginx`",
+    "gcc": "run `apt-get install gcc libc6-dev` or `xcode-select --install`",
+    "node": "run `apt-get install npm` or `brew install node`",
 }
 # The tests of PyTorch skip themselves without it, because it is an optional package.
-REMEDIES = PROGRAMS | {"torch": "make .venv/torch"}
+REMEDIES = PROGRAMS | {"torch": "run `make .venv/torch`"}
 
 
 def pytest_addoption(parser):
@@ -35,5 +35,5 @@ def pytest_terminal_summary(terminalreporter):
     reasons = [report.longrepr[2] for report in terminalreporter.stats.get("skipped", [])]
     for name, count in Counter(name for reason in reasons for name in REMEDIES if repr(name) in reason).items():
         terminalreporter.write_line(
-            f"Tests left out without {name}: {count}. To get it: {REMEDIES[name]}.", yellow=True
+            f"Tests left out without {name}: {count}. To get it, {REMEDIES[name]}.", yellow=True
         )
