@@ -8,7 +8,6 @@ from approxlab.library.calls import approximate, error_curve
 from approxlab.library.networks import load_network, measure_network
 from approxlab.library.results import Approximation, ErrorCurve, Measurement
 from approxlab.refusal import Refusal
-from approxlab.released import keep_old_paths
 
 __all__ = [
     "Approximation",
@@ -20,5 +19,3 @@ __all__ = [
     "load_network",
     "measure_network",
 ]
-
-keep_old_paths()

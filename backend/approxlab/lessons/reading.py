@@ -32,6 +32,8 @@ WITHHOLDING = re.compile(r"^[ \t]*with+old[\w -]*=(?!\s*false)", re.M | re.I)
 SECRET = re.compile(r"^\s*(solution\s*=\s*\{|answer\s*=\s*\d)", re.M)
 # This takes the place of a request that cannot be read, so that the later steps still can be.
 PLACEHOLDER_REQUEST = {"target": {"preset": "sine"}}
+# A stored lesson may name the place of the worst error by this path, which a reply no longer has.
+FORMER_WORST_AT = re.compile(r"\bdetails\.worst_at\b")
 
 Section = tuple[str, list[Token]]  # A heading's text, and what is under it.
 
@@ -46,7 +48,8 @@ class Reading:
 
 
 def read(file: str, name: str, text: str, glossary: Mapping[str, str], image_address: Callable[[str], str]) -> Reading:
-    return _Reader(file, glossary, image_address).read(name, text.removeprefix("\N{BYTE ORDER MARK}"))
+    text = FORMER_WORST_AT.sub("worst_at.0", text.removeprefix("\N{BYTE ORDER MARK}"))
+    return _Reader(file, glossary, image_address).read(name, text)
 
 
 def unique_name(title: str, taken: Collection[str], otherwise: str) -> str:

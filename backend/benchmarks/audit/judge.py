@@ -34,7 +34,7 @@ class Judge:
         self.target, self.request, self.reply, self.details = target, request, reply, reply["details"]
         self.warnings = {warning["code"]: warning["message"] for warning in reply["warnings"]}
         self.activation = reply["network"]["layers"][0]["activation"]
-        self.true = true_errors(target, reply["network"], (self.details.get("worst_at") or target.lo,))
+        self.true = true_errors(target, reply["network"], (reply["worst_at"][0],))
         # A reply must not excuse itself by naming a large rounding level.
         believable = 1e-8 * target.span + 1e-12 * target.height
         self.level = min(self.details["rounding_level"], believable) + 1e-15 * target.height + UNDERFLOW

@@ -83,6 +83,13 @@ def test_one_fault_does_not_hide_the_next(tmp_path):
     assert [fault.partition(":")[0][-5:] for fault in all_faults(tmp_path, text)] == ["(One)", "(One)", "(Two)"]
 
 
+def test_a_stored_lesson_keeps_its_path_to_the_worst_point(tmp_path):
+    request = 'request = { target = "sqrt(x)", method = "grid", activation = "relu", width = 1 }'
+    # The chord of the root on [0, 1] is furthest from it at 1/4.
+    claims = 'claims = [["details.worst_at", ">", 0.24], ["details.worst_at", "<", 0.26]]'
+    assert all_faults(tmp_path, lesson(text="{{details.worst_at}}", settings=claims, request=request)) == []
+
+
 def test_the_exit_status(tmp_path, capsys):
     assert check_lessons(tmp_path) == 1
     (tmp_path / "good.md").write_text(EXAMPLE)
