@@ -36,7 +36,7 @@ SETTING_TYPES: dict[str, Any] = {
     **dict.fromkeys(["noise", "epsilon"], float),
     **dict.fromkeys(["holdout", "sweep"], Share),
     **dict.fromkeys(["challenge", "band", "nodes", "beyond", "surface", "largeMap"], bool),
-    **dict.fromkeys(["points", "options", "hand", "imported"], dict[str, JsonValue]),
+    **dict.fromkeys(["points", "options", "hand", "imported", "kept"], dict[str, JsonValue]),
     "domain": list[Annotated[list[float], Two]],
     "as": Literal["data", "curve"],
     "names": list[str],
