@@ -106,7 +106,7 @@ def test_training_pauses_steps_and_explains_divergence(page):
 
 def test_a_network_built_by_hand_is_measured_scored_and_linked(page):
     visit(page, "#v=1&preset=parabola&width=1&view=build")
-    page.locator("#diagram [data-node] circle").hover(force=True)
+    page.get_by_role("button", name="Node 1", exact=True).hover()
     assert trace(page, "plot", "Node 1")
     page.get_by_role("button", name="Challenge").click()
     expect(page.locator("#score")).to_contain_text("Your worst error is 1;")

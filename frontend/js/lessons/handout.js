@@ -3,13 +3,14 @@
 /** @import {Lesson} from "../api/types.js" */
 /** @import {Place} from "./library.js" */
 import { call, isFetching } from "../api/client.js";
+import { diagram } from "../diagram/view.js";
 import { fitting } from "../experiment/fitting.js";
 import { onShow } from "../experiment/on-show.js";
 import { callFor } from "../experiment/requests.js";
 import { appearance } from "../page/appearance.js";
 import { byId, make } from "../page/dom.js";
 import { report } from "../page/messages.js";
-import { imageOf } from "../plotting/plotly.js";
+import { imageOf, restorePlots } from "../plotting/plotly.js";
 import { store } from "../state/store.js";
 import { sleep } from "../timing.js";
 import { sourceOf } from "./challenge.js";
@@ -51,6 +52,7 @@ function isAtRest() {
 /** @param {Place} place @param {AbortSignal} signal */
 async function pictureOf(place, signal) {
   store.update(stateAt(place), "quiet");
+  restorePlots();
   for (let calm = 0; calm < POLLS_AT_REST; calm = isAtRest() ? calm + 1 : 0) {
     await sleep(POLL_MS);
     signal.throwIfAborted();
@@ -59,6 +61,7 @@ async function pictureOf(place, signal) {
   const figure = make("figure");
   for (const id of place.step.curve ? ["plot", "curve"] : ["plot"])
     figure.append(make("img", { src: await imageOf(byId(id), "svg"), alt: byId(id).ariaLabel }));
+  figure.append(await diagram.forPaper(signal));
   // On paper, no header and no control says what the experiment is.
   const subject = [...byId("subject").children].map(({ textContent }) => abridged(textContent ?? "")).join(" · ");
   const words = `${byId("caption").textContent} ${byId("verdict").textContent}`;

@@ -20,11 +20,39 @@ const HIDDEN_PLOT_SIZE = { width: 800, height: 500 };
 const PNG_SCALE = 2.5;
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
 
+/** @typedef {{eye: {x: number, y: number, z: number}}} Camera */
+
 /**
- * What each plot was last drawn from, and how often its zoom has been undone.
- * @type {Map<HTMLElement, {traces: Trace[], layout: Layout, resets: number}>}
+ * What each plot was last drawn from.
+ * @type {Map<HTMLElement, {traces: Trace[], layout: Layout}>}
  */
 const drawn = new Map();
+
+/**
+ * What the user has done to each plot since its `uirevision` changed. Plotly itself keeps the zoom and the hidden traces
+ * until one of the two counts changes. `camera` is where the keyboard has put it.
+ * @typedef {{zooms: number, legends: number, zoomed: boolean, restyled: boolean, camera: Camera | null}} Adjustments
+ * @type {Map<HTMLElement, Adjustments>}
+ */
+const adjustments = new Map();
+/** @type {(() => void)[]} */
+const adjustmentListeners = [];
+
+/** @param {HTMLElement} element @returns {Adjustments} */
+const adjustmentsOf = (element) =>
+  adjustments.get(element) ?? { zooms: 0, legends: 0, zoomed: false, restyled: false, camera: null };
+
+/** @param {HTMLElement} element @param {Partial<Adjustments>} changes */
+function adjust(element, changes) {
+  adjustments.set(element, { ...adjustmentsOf(element), ...changes });
+  for (const listener of adjustmentListeners) listener();
+}
+
+/** It is also called when a plot begins to show something else. @param {() => void} listener */
+export const onAdjusted = (listener) => adjustmentListeners.push(listener);
+
+/** Whether the user has zoomed or turned the plot, or hidden a trace. @param {HTMLElement} element */
+export const isAdjusted = (element) => adjustmentsOf(element).zoomed || adjustmentsOf(element).restyled;
 
 /** All that a plot holds but its marker's place, as text. @type {Map<HTMLElement, string>} */
 const backdrops = new Map();
@@ -45,12 +73,12 @@ function identified(traces) {
   });
 }
 
-/** @typedef {(traces: Trace[]) => Trace[]} Emphasis It returns the same list if it has nothing to change. */
+/** @typedef {(traces: Trace[], layout: Layout) => Trace[]} Emphasis It returns the same list if it has nothing to change. */
 /** @type {Map<HTMLElement, Emphasis>} */
 const emphases = new Map();
 
 /** @param {HTMLElement} element @param {Trace[]} traces */
-const emphasised = (element, traces) => emphases.get(element)?.(traces) ?? traces;
+const emphasised = (element, traces) => emphases.get(element)?.(traces, drawn.get(element)?.layout ?? {}) ?? traces;
 
 /** Pass a plot's traces through `emphasis` whenever it is drawn, or stop. @param {HTMLElement} element @param {Emphasis | null} emphasis */
 export function emphasise(element, emphasis) {
@@ -63,22 +91,52 @@ export function emphasise(element, emphasis) {
 
 /** @param {HTMLElement} element */
 function react(element) {
-  const { traces = [], layout = {}, resets = 0 } = drawn.get(element) ?? {};
+  const [{ traces = [], layout = {} } = {}, { zooms, legends, camera }] = [drawn.get(element), adjustmentsOf(element)];
   // Plotly writes the user's zoom into the layout, so it gets a copy. Hidden traces outlast a reset of the zoom.
   const copy = structuredClone(layout);
-  if (layout.uirevision) {
-    copy.uirevision = `${layout.uirevision} ${resets}`;
-    copy.legend = { .../** @type {object} */ (copy.legend), uirevision: layout.uirevision };
-  }
+  for (const part of /** @type {Layout[]} */ ([copy, copy.yaxis])) if (part?.uirevision) part.uirevision += ` ${zooms}`;
+  if (layout.uirevision)
+    copy.legend = { .../** @type {object} */ (copy.legend), uirevision: `${layout.uirevision} ${legends}` };
+  if (camera && copy.scene) Object.assign(copy.scene, { camera: structuredClone(camera) });
   return Plotly.react(element, identified(emphasised(element, traces)), copy, CONFIG);
 }
 
 /** Plotly's own double-click returns to the axes of the first plot in the element. @param {HTMLElement} element */
-function resetZoom(element) {
-  const plot = drawn.get(element);
-  if (plot) plot.resets++;
-  // Plotly is still handling the click.
-  setTimeout(() => react(element));
+export function resetZoom(element) {
+  adjust(element, { zooms: adjustmentsOf(element).zooms + 1, zoomed: false, camera: null });
+  // Plotly may still be handling a click.
+  setTimeout(() => element.offsetHeight && react(element));
+}
+
+/** Undo every zoom and turn, and bring back every hidden trace. */
+export function restorePlots() {
+  for (const element of [...drawn.keys()].filter(isAdjusted)) {
+    adjust(element, { legends: adjustmentsOf(element).legends + 1, restyled: false });
+    resetZoom(element);
+  }
+}
+
+/** Nothing if the plot has no surface. @param {HTMLElement} element @returns {Camera | undefined} */
+export const cameraIn = (element) =>
+  drawn.get(element)?.layout.scene ? Reflect.get(element, "layout").scene?.camera : undefined;
+
+/** @param {HTMLElement} element @param {Camera} camera */
+export function setCamera(element, camera) {
+  adjust(element, { zoomed: true, camera });
+  react(element);
+}
+
+/**
+ * Where the pointer is in one panel, as x and as shares of its sides. Null if it is over `slack` pixels above or below.
+ * @param {HTMLElement} element @param {string} yAxis Such as "y3". The panel has the first x axis. @param {MouseEvent} event
+ */
+export function pointIn(element, yAxis, { clientX, clientY }, slack = 0) {
+  const box = element.querySelector(`.nsewdrag[data-subplot="x${yAxis}"]`)?.getBoundingClientRect();
+  if (!box || clientX < box.left || clientX > box.right || clientY < box.top - slack || clientY > box.bottom + slack)
+    return null;
+  const [left, right] = Reflect.get(element, "layout").xaxis.range;
+  const shares = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
+  return { x: left + shares[0] * (right - left), xPerPixel: (right - left) / box.width, shares, width: box.width };
 }
 
 /** @param {HTMLElement} element */
@@ -97,7 +155,12 @@ function watch(element) {
     size = `${element.offsetWidth} ${element.offsetHeight}`;
     if (element.offsetHeight && size !== before) resize(element).catch(() => {});
   }).observe(element);
-  Reflect.get(element, "on").call(element, "plotly_doubleclick", () => resetZoom(element));
+  const on = Reflect.get(element, "on").bind(element);
+  on("plotly_doubleclick", () => resetZoom(element));
+  on("plotly_restyle", () => adjust(element, { restyled: true }));
+  on("plotly_relayout", (/** @type {Layout} */ changes) => {
+    if (Object.keys(changes).some((name) => /range|camera/.test(name))) adjust(element, { zoomed: true });
+  });
 }
 
 /**
@@ -128,8 +191,11 @@ export function draw(element, summary, traces, layout) {
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
   };
   const before = drawn.get(element);
-  drawn.set(element, { traces, layout: { ...look, ...layout }, resets: before?.resets ?? 0 });
+  drawn.set(element, { traces, layout: { ...look, ...layout } });
+  const isNew = before?.layout.uirevision !== layout.uirevision;
+  if (isNew) adjustments.set(element, { ...adjustmentsOf(element), zoomed: false, restyled: false, camera: null });
   const drawing = react(element);
+  if (isNew || Boolean(before?.layout.scene) !== Boolean(layout.scene)) adjust(element, {});
   if (!before) watch(element);
   return drawing;
 }

@@ -18,11 +18,14 @@ function rootStyle(property) {
   return String(styles.get(property));
 }
 
-/** @param {Role | "ink" | "soft" | "line" | "card"} name @param {number} opacity */
-export function colour(name, opacity = 1) {
-  const hex = rootStyle(`--${name}`);
-  return `rgba(${[1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16))},${opacity})`;
-}
+/** @typedef {Role | "ink" | "soft" | "line" | "card" | "negative"} Shade */
+
+/** Red, green and blue, from 0 to 255. @param {Shade} name */
+export const channelsOf = (name) =>
+  [1, 3, 5].map((at) => Number.parseInt(rootStyle(`--${name}`).slice(at, at + 2), 16));
+
+/** @param {Shade} name @param {number} opacity */
+export const colour = (name, opacity = 1) => `rgba(${channelsOf(name)},${opacity})`;
 
 const PALETTE = /** @type {const} */ ([
   "target",

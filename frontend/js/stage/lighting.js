@@ -1,15 +1,25 @@
-/** Lighting one part of the picture, such as the target or a node, while a lesson's reader points at its name. */
+/** Lighting one part of the picture, such as the target or a node, while the user points at it or at its name. */
 
 /** @import {OneVariableReply, Role} from "../api/types.js" */
-/** @import {Trace} from "../plotting/plotly.js" */
+/** @import {Share} from "../diagram/share.js" */
+/** @import {Layout, Trace} from "../plotting/plotly.js" */
+import { Latest } from "../api/latest.js";
+import { addressOf, sceneOf } from "../diagram/scene.js";
+import { shareOf, shareTrace } from "../diagram/share.js";
+import { nameOf as nodeName } from "../diagram/words.js";
 import { onShow } from "../experiment/on-show.js";
 import { byId } from "../page/dom.js";
-import { emphasise } from "../plotting/plotly.js";
+import { emphasise, figureIn, pointIn } from "../plotting/plotly.js";
 import { colour, scale } from "../plotting/style.js";
-import { dots, line } from "../plotting/traces.js";
+import { dots } from "../plotting/traces.js";
+import { bendsOf } from "./fit/traces.js";
 
 // All of these are empirical.
 const DIMMED_OPACITY = 0.18;
+/** A node's share is read against the fit, so that is dimmed less. */
+const BESIDE_NODE_OPACITY = 0.5;
+/** The pointer is at a tick within this many pixels. */
+const NEAR_TICK = 7;
 const THICKENING = 1.6;
 const RING_SIZE = 18;
 
@@ -60,28 +70,14 @@ function worstMarks(traces) {
   return [error, dots("", "error", [x[peak]], [y[peak]], look)];
 }
 
-/** In one variable: the node's own curve if the reply has it, and its tick. @param {Trace[]} traces @param {number} node */
-function nodeMarks(traces, node) {
-  const [layer, plot] = [onShow.network?.layers[0], /** @type {OneVariableReply} */ (onShow.exhibit?.reply)?.plot];
-  if (!layer?.weights[node] || !traces.some((trace) => trace.yaxis === "y3" && isTicks(trace, nameOf(trace))))
-    return named(traces, `Node ${node + 1}`);
-  const own = plot.nodes?.find((each) => each.node === node);
-  const bend = -layer.biases[node] / (layer.weights[node].find(Boolean) ?? 0);
-  return [
-    ...(own ? [line("", "another", own.x, own.y, { dash: "solid" })] : []),
-    dots("", "another", [bend], [0], { yaxis: "y3", size: RING_SIZE / 1.5 }),
-  ];
-}
-
 /** The index of the node that a part such as "node-3" names. @param {string} part */
 const nodeIn = (part) => (/^node-\d+$/.test(part) ? Number(part.slice("node-".length)) - 1 : null);
 
 /** The traces to light, some of which may be new. @param {Trace[]} traces @param {string} part @param {Record<string, Test>} tests */
 function partOf(traces, part, tests) {
   if (part.startsWith("trace/")) return named(traces, part.slice("trace/".length));
-  const [found, node] = [traces.filter((trace) => tests[part]?.(trace, nameOf(trace))), nodeIn(part)];
-  if (found.length || tests !== IN_PLOT) return found;
-  return node !== null ? nodeMarks(traces, node) : part === "worst" ? worstMarks(traces) : [];
+  const found = traces.filter((trace) => tests[part]?.(trace, nameOf(trace)));
+  return !found.length && tests === IN_PLOT && part === "worst" ? worstMarks(traces) : found;
 }
 
 /** @param {Trace} trace @returns {Trace} */
@@ -91,32 +87,128 @@ function thickened(trace) {
   return { ...trace, opacity: 1, ...(pen && { line: { ...pen, width: THICKENING * (pen.width || scale()) } }) };
 }
 
-/** Plotly ignores the opacity of a trace that is filled down to 0, so that one changes colour. @param {Trace} trace */
-function dimmed(trace) {
-  if (trace.fill !== "tozeroy") return { ...trace, opacity: DIMMED_OPACITY };
-  const color = colour(/** @type {Role} */ (trace.meta), DIMMED_OPACITY);
+/** Plotly ignores the opacity of a trace that is filled down to 0, so that one changes colour. @param {Trace} trace @param {number} opacity */
+function dimmed(trace, opacity) {
+  if (trace.fill !== "tozeroy") return { ...trace, opacity };
+  const color = colour(/** @type {Role} */ (trace.meta), opacity);
   return { ...trace, fill: "none", line: { .../** @type {object} */ (trace.line), color } };
 }
 
 /** @param {Trace[]} traces @param {Trace[]} lit */
-function withLit(traces, lit) {
+function withLit(traces, lit, opacity = DIMMED_OPACITY) {
   if (!lit.length) return traces;
   const all = [...new Set([...traces, ...lit])];
-  return all.map((trace) => (lit.includes(trace) ? thickened(trace) : dimmed(trace)));
+  return all.map((trace) => (lit.includes(trace) ? thickened(trace) : dimmed(trace, opacity)));
 }
 
-/** A view that can show one node by itself. @type {((node: number | null) => void)[]} */
+/** The node that is lit, counted from 0 through all the layers. @type {number | null} */
+let node = null;
+/** The lit node's share in one variable, once it is known for some network. @type {{network: unknown, node: number, share: Share} | null} */
+let computed = null;
+let sharesAsked = 0;
+// A share that overflows is not drawn, and its tick is still lit.
+const shares = new Latest(() => {});
+/** @type {(() => void)[]} */
 const nodeListeners = [];
 
-/** @param {(node: number | null) => void} listener */
+export const litNode = () => node;
+
+/** @param {() => void} listener */
 export const onNodeLit = (listener) => nodeListeners.push(listener);
+
+/** The node that an element stands for, if any. @param {EventTarget | null} target */
+export function nodeUnder(target) {
+  const found = target instanceof Element && target.closest("[data-node]")?.getAttribute("data-node");
+  return found ? Number(found) : null;
+}
+
+/** @returns {Share | undefined} */
+function knownShare() {
+  const { exhibit, network } = onShow;
+  if (computed && computed.network === network && computed.node === node) return computed.share;
+  const plot = exhibit?.standIn ? undefined : /** @type {OneVariableReply} */ (exhibit?.reply)?.plot;
+  return plot?.nodes?.find((each) => each.node === node);
+}
+
+/** In a plot of one variable, the lit node's share and its tick. @param {Trace[]} traces @param {Layout} layout */
+function nodeMarks(traces, layout) {
+  const { network } = onShow;
+  if (node === null || !network) return [];
+  if (!traces.some((trace) => trace.yaxis === "y3" && isTicks(trace, nameOf(trace))))
+    return named(traces, `Node ${node + 1}`);
+  const [address, share, bend] = [addressOf(network.layers, node), knownShare(), bendsOf(network)[node]];
+  if (address?.[0] === network.layers.length - 1) return traces.filter(({ meta, name }) => meta === "network" && name);
+  const { range } = /** @type {{range: number[]}} */ (layout.yaxis);
+  return [
+    ...(share && address ? [shareTrace(nodeName(network.layers, address), share, range)] : []),
+    ...(Number.isFinite(bend) ? [dots("", "another", [bend], [0], { yaxis: "y3", size: RING_SIZE / 1.5 })] : []),
+  ];
+}
+
+function showNode() {
+  const { exhibit, network } = onShow;
+  const [plot, lit] = [byId("plot"), node];
+  /** @type {Parameters<typeof emphasise>[1]} */
+  const emphasis = (traces, layout) => withLit(traces, nodeMarks(traces, layout), BESIDE_NODE_OPACITY);
+  const scene = exhibit && lit !== null && lit < (network?.width ?? 0) && !knownShare() && sceneOf(exhibit, null);
+  if (!scene || scene.axes.length > 1) {
+    shares.cancel();
+    return emphasise(plot, lit === null ? null : emphasis);
+  }
+  shares.run(String(++sharesAsked), async (signal) => {
+    const share = await shareOf(scene, lit, signal).catch(() => null);
+    signal.throwIfAborted();
+    computed = share && { network, node: lit, share };
+    emphasise(plot, emphasis);
+  });
+}
+
+/** Light a node in the plot, the diagram and whatever else shows it. Null puts the light out. @param {number | null} next */
+export function lightNode(next) {
+  if (next === node) return;
+  node = next;
+  showNode();
+  for (const listener of nodeListeners) listener();
+}
 
 /** An empty name puts the light out. @param {string} part */
 export function light(part) {
+  lightNode(nodeIn(part));
+  byId("diagram").classList.toggle("named", part === "diagram");
+  if (node !== null) return emphasise(byId("curve"), null);
   for (const [id, tests] of /** @type {const} */ ([
     ["plot", IN_PLOT],
     ["curve", IN_CURVE],
   ]))
     emphasise(byId(id), part ? (traces) => withLit(traces, partOf(traces, part, tests)) : null);
-  for (const listener of nodeListeners) listener(nodeIn(part));
+}
+
+/** The node whose tick is under the pointer. @param {MouseEvent} event */
+function tickAt(event) {
+  const [plot, { network }] = [byId("plot"), onShow];
+  const point = pointIn(plot, "y3", event, NEAR_TICK);
+  if (!point || !network || !ticksAreShown(plot)) return null;
+  const gaps = bendsOf(network).map((bend) => Math.abs((bend - point.x) / point.xPerPixel));
+  const nearest = Math.min(...gaps.filter((gap) => gap < NEAR_TICK));
+  return nearest < NEAR_TICK ? gaps.indexOf(nearest) : null;
+}
+
+/** @param {HTMLElement} plot */
+const ticksAreShown = (plot) =>
+  figureIn(plot).traces.some((trace) => trace.yaxis === "y3" && isTicks(trace, nameOf(trace)));
+
+/** @param {(event: MouseEvent) => number | null} lineAt The node whose line is under the pointer, in a view's own map. */
+export function startLighting(lineAt) {
+  /** The node that the pointer has lit from the plot. @type {number | null} */
+  let pointed = null;
+  const pointAt = (/** @type {number | null} */ next) => {
+    if (next !== pointed) lightNode(next);
+    pointed = next;
+  };
+  const plot = byId("plot");
+  plot.addEventListener("pointermove", (event) => event.buttons || pointAt(tickAt(event) ?? lineAt(event)));
+  plot.addEventListener("pointerdown", (event) => pointAt(tickAt(event) ?? lineAt(event)));
+  // A finger leaves as soon as it lifts, and its node should stay until the next touch.
+  plot.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || pointAt(null));
+  onShow.onChange(() => node !== null && !knownShare() && showNode());
 }

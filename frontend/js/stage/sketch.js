@@ -25,16 +25,19 @@ export class SketchPad {
   #heights = new Map();
   /** The pointer's last column and height, while it is down. @type {number[] | null} */
   #last = null;
+  /** The heights before the present stroke, and the columns that it has crossed. */
+  #stroke = { before: new Map(), columns: new Set() };
 
   constructor() {
     pad.setAttribute("viewBox", `0 -1 ${COLUMNS} 2`);
     pad.setAttribute("preserveAspectRatio", "none");
     pad.onpointerdown = (event) => {
       pad.setPointerCapture(event.pointerId);
+      this.#stroke = { before: new Map(this.#heights), columns: new Set() };
       this.#follow(event);
     };
     pad.onpointermove = (event) => this.#last && this.#follow(event);
-    pad.onpointerup = pad.onpointercancel = () => this.#finish();
+    pad.onpointerup = pad.onpointercancel = () => this.#last && this.#finish();
   }
 
   /** The pad opens on the last drawing, so that it can be touched up. */
@@ -72,10 +75,9 @@ export class SketchPad {
     const [fromColumn, fromY] = this.#last ?? [column, y];
     const span = Math.abs(column - fromColumn);
     for (let step = 0; step <= span; step++) {
-      this.#heights.set(
-        fromColumn + Math.sign(column - fromColumn) * step,
-        span ? fromY + ((y - fromY) * step) / span : y,
-      );
+      const at = fromColumn + Math.sign(column - fromColumn) * step;
+      this.#heights.set(at, span ? fromY + ((y - fromY) * step) / span : y);
+      this.#stroke.columns.add(at);
     }
     this.#last = [column, y];
     this.#paint();
@@ -83,7 +85,7 @@ export class SketchPad {
 
   #finish() {
     this.#last = null;
-    if (this.#heights.size < FEWEST_COLUMNS) return;
+    if (this.#stroke.columns.size < FEWEST_COLUMNS) return this.#startFrom(this.#stroke.before);
     const columns = [...this.#heights.keys()].sort((a, b) => a - b);
     const points = {
       x: columns.map((column) => column / COLUMNS),

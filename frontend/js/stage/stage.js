@@ -2,35 +2,66 @@
 
 /** @import {FieldReply, Offer, OneVariableReply, Reply, RowsReply} from "../api/types.js" */
 /** @import {Shown} from "../experiment/fitting.js" */
+import { diagram } from "../diagram/view.js";
 import { fitting } from "../experiment/fitting.js";
 import { onShow } from "../experiment/on-show.js";
 import { keyOf } from "../experiment/request-key.js";
 import { targetOf } from "../experiment/requests.js";
+import { placeOf } from "../lessons/library.js";
 import { withPowersOfTen } from "../numbers/format.js";
 import { appearance } from "../page/appearance.js";
 import { button, byId, rebuild } from "../page/dom.js";
+import { isAdjusted, onAdjusted, restorePlots } from "../plotting/plotly.js";
+import { startTurning } from "../plotting/turning.js";
 import { store } from "../state/store.js";
 import { AlgebraView, dragPoint } from "./algebra/view.js";
+import { MOST_EDITED } from "./builder/nodes.js";
 import { BuilderView } from "./builder/view.js";
+import { weightsIn } from "./builder/weights.js";
 import { withoutFixed } from "./field/fixed.js";
 import { FieldView } from "./field/view.js";
 import { FitPlot } from "./fit/plot.js";
 import { drawIllustration } from "./illustration.js";
 import { LayersView } from "./layers/view.js";
+import { lightNode, startLighting } from "./lighting.js";
 import { drawRows, isRows } from "./rows/view.js";
 import { SketchPad } from "./sketch.js";
 import { showSliderValues, slider } from "./slider.js";
-import { tabsFor } from "./tabs.js";
+import { borrow, isBorrowed, tabsFor } from "./tabs.js";
 import { TrainingView } from "./training/view.js";
 
 const TOGGLES = /** @type {const} */ (["band", "nodes", "beyond", "surface", "largeMap"]);
 const FIELD_TOGGLES = ["surface", "largeMap"];
 
-/** @param {Offer[]} tabs @param {string} active */
-function showTabs(tabs, active) {
-  rebuild(byId("tabs"), tabs, () =>
-    tabs.map(({ name, title }) => button(title, () => store.update({ view: name }), "quiet")),
-  );
+/** These views draw the network on show, so the diagram goes with them. An illustration has other things to show. */
+const WITH_DIAGRAM = ["fit", "training", "build", "algebra"];
+
+/** Beneath the plot, unless the view needs that room itself. @param {Reply} reply @param {string} active */
+function diagramPlace(reply, active) {
+  if (active === "follow") return "under";
+  if (document.body.classList.contains("embedded")) return null;
+  const step = placeOf(store.state)?.step;
+  if (step) return step.html.includes('data-show="diagram"') ? "under" : null;
+  if (!WITH_DIAGRAM.includes(active)) return null;
+  return active === "build" || active === "algebra" || reply.target.variables.length > 1 ? "aside" : "under";
+}
+
+/** Each step of a lesson begins with its own picture, whatever was zoomed, turned or hidden before. */
+function startRestoring() {
+  let step = "";
+  store.onChange(() => {
+    const { lesson } = store.state;
+    const before = step;
+    step = `${lesson} ${placeOf(store.state)?.number}`;
+    if (lesson && step !== before) restorePlots();
+  });
+  byId("restore").addEventListener("click", restorePlots);
+  onAdjusted(() => byId("restore").classList.toggle("needed", isAdjusted(byId("plot")) || isAdjusted(byId("curve"))));
+}
+
+/** @param {Offer[]} tabs @param {string} active @param {(view: string) => void} open */
+function showTabs(tabs, active, open) {
+  rebuild(byId("tabs"), tabs, () => tabs.map(({ name, title }) => button(title, () => open(name), "quiet")));
   for (const [index, { name }] of tabs.entries()) byId("tabs").children[index].ariaPressed = String(name === active);
 }
 
@@ -61,7 +92,7 @@ function showIllustration(shown, tab) {
 export class Stage {
   #fitPlot = new FitPlot();
   #field = new FieldView();
-  #builder = new BuilderView(this.#fitPlot, this.#field);
+  #builder = new BuilderView(this.#fitPlot);
   #training = new TrainingView();
   #layers = new LayersView();
   #algebra = new AlgebraView();
@@ -72,6 +103,10 @@ export class Stage {
   #drawnFrom = [];
 
   start() {
+    diagram.start();
+    startLighting((event) => this.#training.lineAt(event));
+    startTurning(byId("plot"));
+    startRestoring();
     for (const name of TOGGLES)
       byId(name).onchange = () => store.update({ [name]: byId(name, HTMLInputElement).checked });
     for (const name of /** @type {const} */ (["pointerdown", "pointermove"]))
@@ -81,6 +116,16 @@ export class Stage {
     store.onChange(render);
     fitting.onReply(render);
     appearance.onChange(render);
+  }
+
+  /** Build starts from the moment of training on show. Unless that is edited, the other tabs go back to the run. @param {string} view */
+  #open(view) {
+    const { exhibit, network } = onShow;
+    const isEditable = network?.layers.length === 2 && (network.width ?? 0) <= MOST_EDITED;
+    if (view === "build" && this.#active === "training" && exhibit?.standIn && isEditable) {
+      const hand = borrow(weightsIn({ ...exhibit.reply, network }));
+      store.update({ view, hand, trainingStep: this.#training.step });
+    } else store.update({ view, ...(view !== "build" && isBorrowed(store.state.hand) && { hand: null }) });
   }
 
   /** Before the first reply, which may never come, a target can still be drawn. */
@@ -100,10 +145,14 @@ export class Stage {
     const tab = tabs.find(({ name }) => name === state.view) ?? tabs[0];
     const [before, active] = [this.#active, state.view === "draw" ? "draw" : tab.name];
     this.#active = active;
-    if (before === "training" && active !== before) this.#training.stop();
-    if (before === "algebra" && active !== before) this.#algebra.stop();
+    if (active !== before) {
+      const views = { training: this.#training, algebra: this.#algebra, build: this.#builder, follow: this.#layers };
+      Reflect.get(views, before)?.stop();
+      lightNode(null);
+    }
 
-    showTabs(tabs, active);
+    showTabs(tabs, active, (view) => this.#open(view));
+    diagram.showAt(diagramPlace(reply, active));
     showToggles(shown.reply, active);
     byId("sketch").toggleAttribute("hidden", active !== "draw");
     document.body.classList.toggle("building", active === "build");
@@ -127,7 +176,7 @@ export class Stage {
     if (active === "algebra") return this.#algebra.show(shown);
     // The builder's handles follow the pointer at once. Any other change is drawn when its reply comes.
     const building = active === "build" ? [state.hand, state.challenge, moving] : [];
-    const from = [shown, state.band, state.dependence, state.followed, appearance.key, ...building];
+    const from = [shown, state.band, state.dependence, state.followed, state.trainingStep, appearance.key, ...building];
     const same = active === before && from.every((each, index) => each === this.#drawnFrom[index]);
     if (same && !(active === "fit" && !moving && this.#fitPlot.takeUpSlack())) return;
     this.#drawnFrom = from;
@@ -137,7 +186,8 @@ export class Stage {
   /** @param {Shown} shown @param {Offer} tab */
   #draw(shown, tab) {
     const [reply, asked] = [withoutFixed(shown.reply), shown.asked];
-    if (tab.name === "training") return this.#training.show(shown);
+    // Until the run's own reply is back from Build, the last picture stays.
+    if (tab.name === "training") return asked.hand ? undefined : this.#training.show(shown);
     if (tab.name === "follow") {
       // Until the reply that holds the layers comes, the last picture stays.
       if (!reply.layers) return;

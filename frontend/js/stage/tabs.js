@@ -1,7 +1,7 @@
 /** Which views a reply has. */
 
 /** @import {Offer, Reply} from "../api/types.js" */
-/** @import {State} from "../state/settings.js" */
+/** @import {HandBuilt, State} from "../state/settings.js" */
 import { methodOf } from "../experiment/catalog.js";
 import { depthOf, takesDepth } from "../experiment/depth.js";
 
@@ -11,10 +11,22 @@ const CLOSED_UNDER_PRODUCTS = ["exp", "cos"];
 /** @param {string} name @param {string} title @returns {Offer} */
 const tab = (name, title) => ({ name, title, sweep: null });
 
+/** Weights that Build has taken from a moment of training, and that nobody has edited. @type {WeakSet<HandBuilt>} */
+const borrowed = new WeakSet();
+
+/** @param {HandBuilt} hand */
+export function borrow(hand) {
+  borrowed.add(hand);
+  return hand;
+}
+
+/** @param {HandBuilt | null} hand */
+export const isBorrowed = (hand) => hand !== null && borrowed.has(hand);
+
 /** The first is the default. @param {Reply} reply @param {State} asked */
 export function tabsFor(reply, asked) {
   const method = methodOf(asked);
-  const training = method.trained && !asked.hand;
+  const training = method.trained && (!asked.hand || isBorrowed(asked.hand));
   const algebra = method.stone_weierstrass || CLOSED_UNDER_PRODUCTS.includes(asked.activation);
   const buildable =
     reply.target.variables.length <= (reply.target.kind === "field" ? 2 : 1) && reply.network.layers.length === 2;

@@ -55,11 +55,17 @@ export class Score {
       const request = { target: targetOf(store.state), activation: hand.activation, width: hand.w.length };
       this.#requests.run(keyOf(request), async (signal) => {
         this.#best = null;
+        report("builder", "");
         this.#best = await call("approximate", request, signal);
         this.#render();
       });
-    }
+    } else this.stop();
     this.#render();
+  }
+
+  stop() {
+    this.#requests.cancel();
+    report("builder", "");
   }
 
   #render() {

@@ -3,16 +3,11 @@
 /** @import {HandBuilt} from "../../state/settings.js" */
 import { clamp } from "../../numbers/ranges.js";
 import { byId, svg } from "../../page/dom.js";
+import { litNode, nodeUnder } from "../lighting.js";
 
 const RADIUS_PX = 12;
 /** The strip reaches this many times the largest outer weight, so that it too can be dragged further. Empirical. */
 const HEADROOM = 1.2;
-
-/** The index of the node that an element stands for, if any. @param {EventTarget | null} target */
-export function nodeAt(target) {
-  const node = target instanceof Element && target.closest("[data-node]")?.getAttribute("data-node");
-  return node ? Number(node) : null;
-}
 
 export class Handles {
   element = svg("svg", {
@@ -32,7 +27,7 @@ export class Handles {
   constructor(onMove, onRelease) {
     const { element } = this;
     element.onpointerdown = (event) => {
-      const node = nodeAt(event.target);
+      const node = nodeUnder(event.target);
       if (node === null) return;
       this.held = node;
       element.setPointerCapture(event.pointerId);
@@ -74,7 +69,7 @@ export class Handles {
       const [x, y] = [left + along * (right - left), middle - reach * clamp(a[j] / this.#tallest, -1, 1)];
       return svg(
         "g",
-        { "data-node": j },
+        { "data-node": j, class: j === litNode() ? "lit" : "" },
         svg("path", { d: `M${x} ${middle}V${y}`, stroke: "currentColor", "stroke-width": 2 }),
         svg("circle", { cx: x, cy: y, r: RADIUS_PX, fill: "currentColor" }),
         svg(

@@ -1,8 +1,7 @@
-/** Building a network by hand: handles beneath the plot, and the diagram and the weights at its side. */
+/** Building a network by hand: handles beneath the plot, and the weights at its side. */
 
 /** @import {OneVariableReply, Reply} from "../../api/types.js" */
 /** @import {State} from "../../state/settings.js" */
-/** @import {FieldView} from "../field/view.js" */
 /** @import {FitPlot} from "../fit/plot.js" */
 import { fitting } from "../../experiment/fitting.js";
 import { counted } from "../../numbers/format.js";
@@ -11,16 +10,14 @@ import { rangeAround } from "../../plotting/axes.js";
 import { DEFAULTS } from "../../state/settings.js";
 import { store } from "../../state/store.js";
 import { withoutFixed } from "../field/fixed.js";
+import { lightNode, litNode, nodeUnder, onNodeLit } from "../lighting.js";
 import { Score, startChallenge } from "./challenge.js";
-import { Handles, nodeAt } from "./handles.js";
+import { Handles } from "./handles.js";
 import { MOST_EDITED, usualWeight } from "./nodes.js";
 import { resized } from "./resize.js";
 import { currentWeights, showWeights, weightTable } from "./weights.js";
-import { wiring } from "./wiring.js";
 
-// Both are empirical.
-const MOST_DRAWN = 64;
-/** The width offered in place of one too great to edit. */
+/** The width offered in place of one too great to edit. Empirical. */
 const EASY_WIDTH = 4;
 
 /** @param {number} j @param {number} position Where the node bends. @param {number} height Its outer weight. */
@@ -52,62 +49,49 @@ function actionRow(count) {
 
 export class BuilderView {
   #fitPlot;
-  #fieldView;
-  #diagram = make("div");
   #score = new Score();
   #handles = new Handles(moveNode, () => store.settle());
-  /** The node under the pointer or in focus. It stands out in every picture. @type {number | null} */
-  #highlighted = null;
-  /** @type {{reply: Reply, asked: State} | null} */
-  #shown = null;
 
-  /** @param {FitPlot} fitPlot @param {FieldView} fieldView It draws the picture in two variables. */
-  constructor(fitPlot, fieldView) {
+  /** @param {FitPlot} fitPlot */
+  constructor(fitPlot) {
     this.#fitPlot = fitPlot;
-    this.#fieldView = fieldView;
-    for (const name of ["pointerover", "focusin"]) document.addEventListener(name, (event) => this.#pointAt(event));
+    const parts = [byId("workshop"), this.#handles.element];
+    const pointAt = (/** @type {EventTarget | null} */ target) =>
+      this.#handles.held === null && lightNode(nodeUnder(target));
+    for (const part of parts) {
+      for (const name of ["pointerover", "focusin"]) part.addEventListener(name, ({ target }) => pointAt(target));
+      for (const name of ["pointerleave", "focusout"]) part.addEventListener(name, () => pointAt(null));
+    }
+    onNodeLit(() => {
+      for (const element of parts.flatMap((part) => [...part.querySelectorAll("[data-node]")]))
+        element.classList.toggle("lit", nodeUnder(element) === litNode());
+    });
   }
 
   /** @param {Reply} reply @param {State} asked */
   show(reply, asked) {
-    this.#shown = { reply, asked };
     const hand = currentWeights();
     const count = hand.w.length;
     const editable = count <= MOST_EDITED;
     const [x, y] = reply.target.variables;
     const focused = document.activeElement?.id;
     rebuild(byId("workshop"), [count, x, y, Boolean(hand.v)], () => [
-      make("h2", {}, "The network"),
+      make("h2", {}, "The weights"),
       make("p", { className: "symbol" }, hand.v ? `f = c + Σ a·σ(w${x} + v${y} + b)` : "f(x) = c + Σ a·σ(wx + b)"),
-      this.#diagram,
       ...(editable ? [actionRow(count), this.#score.element, weightTable(hand)] : tooManyNote(count)),
     ]);
     if (focused === "add-node") byId(focused)?.focus();
-    rebuild(this.#diagram, hand, () => (count <= MOST_DRAWN ? [wiring(hand, reply.target.variables)] : []));
     if (editable) showWeights(hand);
     this.#score.show(hand);
     if (reply.target.kind === "field") return;
     rebuild(byId("view-controls"), ["builder", editable], () => (editable ? [this.#handles.element] : []));
-    const drawing = this.#drawHighlighted(reply, asked);
+    const drawing = this.#fitPlot.draw(/** @type {OneVariableReply} */ (reply), asked);
     const usual = Math.min(...hand.w.map((_, node) => usualWeight(hand, reply, node)));
     if (editable) this.#handles.show(hand, rangeAround(reply.target.domain[0]), usual);
     return drawing;
   }
 
-  /** @param {Event} event */
-  #pointAt({ target }) {
-    const building = document.body.classList.contains("building");
-    if (!building || !this.#shown || this.#handles.held !== null || !(target instanceof Element)) return;
-    if (nodeAt(target) === this.#highlighted) return;
-    this.#highlighted = nodeAt(target);
-    this.#drawHighlighted(this.#shown.reply, this.#shown.asked);
-  }
-
-  /** @param {Reply} reply @param {State} asked */
-  #drawHighlighted(reply, asked) {
-    for (const element of document.querySelectorAll("[data-node]"))
-      element.classList.toggle("lit", nodeAt(element) === this.#highlighted);
-    if (reply.target.kind === "field") return this.#fieldView.pointAt(this.#highlighted);
-    return this.#fitPlot.draw(/** @type {OneVariableReply} */ (reply), asked, this.#highlighted);
+  stop() {
+    this.#score.stop();
   }
 }

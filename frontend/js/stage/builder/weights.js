@@ -1,5 +1,6 @@
 /** The weights that are being edited, and the table in which to type them. */
 
+/** @import {Reply} from "../../api/types.js" */
 /** @import {HandBuilt} from "../../state/settings.js" */
 import { fitting } from "../../experiment/fitting.js";
 import { typedNumber } from "../../numbers/parse.js";
@@ -12,8 +13,12 @@ import { someNodes } from "./nodes.js";
 /** The user's own network, or else the one on show as a start. @returns {HandBuilt} */
 export function currentWeights() {
   const [{ state }, { shown }] = [store, fitting];
-  if (state.hand || !shown) return state.hand ?? { activation: "relu", w: [1], b: [0], a: [0], c: 0 };
-  const [hidden, output] = withoutFixed(shown.reply).network.layers;
+  return state.hand ?? (shown ? weightsIn(shown.reply) : { activation: "relu", w: [1], b: [0], a: [0], c: 0 });
+}
+
+/** @param {Reply} reply Its network has one hidden layer. @returns {HandBuilt} */
+export function weightsIn(reply) {
+  const [hidden, output] = withoutFixed(reply).network.layers;
   return {
     activation: hidden.activation,
     w: hidden.weights.map((row) => row[0]),

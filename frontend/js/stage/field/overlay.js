@@ -29,6 +29,14 @@ function distance([u, v], [[x, y], [endX, endY]]) {
   return Math.hypot(x + share * (endX - x) - u, y + share * (endY - y) - v);
 }
 
+/** The node whose line is under the pointer. @param {Segment[]} lines @param {Point} point @param {number} side Of the map, in pixels. */
+export function nodeNear(lines, point, side) {
+  let [nearest, least] = [/** @type {number | null} */ (null), (NEAR * scale()) / side];
+  for (const { node, ends } of lines)
+    if (distance(point, ends) < least) [nearest, least] = [node, distance(point, ends)];
+  return nearest;
+}
+
 /** @param {Point[]} ends @param {"moving" | "step"} kind */
 function setCut(ends, kind) {
   const cut = ends.map((end) => end.map((share) => Number(clamp(share, 0, 1).toFixed(3))));
@@ -111,12 +119,7 @@ export class Overlay {
   }
 
   /** @param {Point} point */
-  #nodeNear(point) {
-    let [nearest, least] = [/** @type {number | null} */ (null), (NEAR * scale()) / this.#side];
-    for (const { node, ends } of this.#lines)
-      if (distance(point, ends) < least) [nearest, least] = [node, distance(point, ends)];
-    return nearest;
-  }
+  #nodeNear = (point) => nodeNear(this.#lines, point, this.#side);
 
   /** @param {Point} point */
   #hover(point) {
@@ -124,8 +127,7 @@ export class Overlay {
     Object.assign(this.#readout, { hidden: false, textContent: this.#actions.describe(inside) });
     const node = this.#nodeNear(point);
     this.#element.style.cursor = this.#movable ? (node === null ? "default" : "grab") : "crosshair";
-    // In Build the surface keeps showing the whole network, which is what a drag changes.
-    if (!this.#movable) this.#actions.pointAt(node);
+    this.#actions.pointAt(node);
   }
 
   /** What dragging from this point does. @param {Point} start @param {EventTarget | null} target */

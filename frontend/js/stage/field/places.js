@@ -14,6 +14,8 @@ const LEAST_PARITY_HEIGHT = 105;
 const MAP_SHARES = { small: 0.43, large: 0.57 };
 /** A plot this many times as tall as it is wide has its panels one above another. */
 const STACKED_FROM = 1.25;
+/** So has a plot narrower than this, as on a phone, if it is no wider than it is tall. */
+const NARROW = 430;
 
 /** @param {Box} box @param {{left: number, right: number, top: number, bottom: number}} room @returns {Box} */
 export function inset(box, room) {
@@ -30,18 +32,22 @@ export class Places {
   /** For f against g, if there is room. @type {Box | null} */
   parity = null;
 
-  /** @param {number} width @param {number} height @param {"none" | "small" | "large"} mapSize */
-  constructor(width, height, mapSize) {
+  /**
+   * @param {number} width @param {number} whole The plot's height. @param {"none" | "small" | "large"} mapSize
+   * @param {number} reserved The share of the height that is left free at the foot.
+   */
+  constructor(width, whole, mapSize, reserved = 0) {
     this.width = width;
-    this.height = height;
+    this.height = whole;
+    const height = (1 - reserved) * whole;
     this.main = { left: 0, top: 0, width, height };
     if (mapSize === "none") return;
-    const stacked = height > STACKED_FROM * width;
+    const stacked = height > (width < NARROW * scale() ? 1 : STACKED_FROM) * width;
     const [across, down] = [AROUND_MAP.left + AROUND_MAP.right, AROUND_MAP.top + AROUND_MAP.bottom].map(
       (room) => room * scale(),
     );
     const [top, least] = [stacked ? 0.4 * height : 0, LEAST_PARITY_HEIGHT * scale()];
-    const withParity = mapSize === "small" && height - top > 3.2 * least;
+    const withParity = mapSize === "small" && !reserved && height - top > 3.2 * least;
     const widest = (stacked ? 1 : MAP_SHARES[mapSize]) * width - across;
     const side = Math.max(40, Math.min(widest, height - top - down - (withParity ? least : 0)));
     const column = { left: (width - side - across) / (stacked ? 2 : 1), width: side + across };

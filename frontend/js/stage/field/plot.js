@@ -43,6 +43,12 @@ export function hasWebGL() {
   return webGL;
 }
 
+/** @param {Picture} picture @param {Places} places */
+export const heightsPanel = (picture, places) => (hasWebGL() ? surfacePanel : flatPanel)(picture, places);
+
+/** The panels place themselves, to the pixel. */
+export const BARE = { showlegend: false, dragmode: false, margin: { l: 0, r: 0, t: 0, b: 0, autoexpand: false } };
+
 /** @param {Picture} picture */
 function seriesOf({ reply: { plot }, slice, sumName, errors, cut, geometry }) {
   const { x, y } = slice;
@@ -65,9 +71,8 @@ function seriesOf({ reply: { plot }, slice, sumName, errors, cut, geometry }) {
 /** @param {Picture} picture @param {Places} places @param {string} revision The camera is kept while this stays the same. */
 export function drawField(picture, places, revision) {
   const { reply, names, cut, cutEnds, ridge } = picture;
-  const heights = hasWebGL() ? surfacePanel : flatPanel;
   const panels = [
-    cut && cutEnds && places.map && !ridge ? cutPanel(picture, cut, cutEnds, places) : heights(picture, places),
+    cut && cutEnds && places.map && !ridge ? cutPanel(picture, cut, cutEnds, places) : heightsPanel(picture, places),
     ...(places.map ? [mapPanel(picture, places, places.map)] : []),
     ...(places.parity ? [parityPanel(picture, places, places.parity)] : []),
   ];
@@ -79,9 +84,7 @@ export function drawField(picture, places, revision) {
   return draw(byId("plot"), summary, traces, {
     ...Object.assign({}, ...panels.map((panel) => panel.layout)),
     annotations: panels.flatMap((panel) => panel.annotations),
-    showlegend: false,
     uirevision: revision,
-    dragmode: false,
-    margin: { l: 0, r: 0, t: 0, b: 0, autoexpand: false },
+    ...BARE,
   });
 }

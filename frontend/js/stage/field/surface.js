@@ -19,6 +19,8 @@ const POINTS_PER_SIDE = 48;
 const [HEADROOM, LIFT] = [0.08, 0.004];
 /** The side of the box in the scene's units: the most that fits the panel's height, and for each height of its width. */
 const [LARGEST_BOX, BOX_PER_WIDTH] = [1.02, 1.24];
+/** The width, in pixels at the usual size of type, that the full heading needs. */
+const LONG_HEADING = 300;
 const TALLEST_BOX = 0.87;
 const CAMERA = { eye: { x: -1.05, y: -1.62, z: 1.2 }, center: { x: 0, y: 0, z: -0.16 } };
 const LIGHT = {
@@ -156,7 +158,8 @@ export function surfacePanel(picture, places) {
   const size = Math.min(LARGEST_BOX, (BOX_PER_WIDTH * (main.width - labelRoom)) / main.height);
   const aspect = { aspectmode: "manual", aspectratio: { x: size, y: size, z: Math.min(TALLEST_BOX, 1.15 * size) } };
   const turning = { camera: CAMERA, dragmode: "turntable", hovermode: false };
-  const title = inColour(name, role) + (withNet ? ", under the net of the <b>target g</b>" : "");
+  const overNet = main.width < LONG_HEADING * scale() ? ", net of <b>g</b>" : ", under the net of the <b>target g</b>";
+  const title = inColour(name, role) + (withNet ? overNet : "");
   return {
     traces,
     layout: { scene: { domain: places.domain(main), xaxis, yaxis, zaxis, ...aspect, ...turning } },

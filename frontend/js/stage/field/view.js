@@ -11,7 +11,7 @@ import { byId, rebuild } from "../../page/dom.js";
 import { store } from "../../state/store.js";
 import { debounced } from "../../timing.js";
 import { LineEditor } from "../builder/lines.js";
-import { onNodeLit } from "../lighting.js";
+import { lightNode, litNode, onNodeLit } from "../lighting.js";
 import { fieldControls, showFieldControls } from "./controls.js";
 import { showsLines } from "./map.js";
 import { firstTerms, geometryOf, termCount } from "./nodes.js";
@@ -38,6 +38,8 @@ export class FieldView {
   #sections = new Sections(() => this.#render());
   /** The node under the pointer, and the one that it has rested on. @type {(number | null)[]} */
   #pointed = [null, null];
+  /** @type {number | null} */
+  #pointedOnMap = null;
   #subject = "";
   #rest = debounced(REST_ON_LINE_MS, () => {
     this.#pointed[1] = this.#pointed[0];
@@ -45,7 +47,10 @@ export class FieldView {
   });
   #editor = new LineEditor();
   #overlay = new Overlay({
-    pointAt: (node) => this.pointAt(node),
+    pointAt: (node) => {
+      this.#pointedOnMap = node;
+      lightNode(node);
+    },
     describe: (point) => (this.#picture ? describe(this.#picture, point) : ""),
     choose: (node) => {
       this.#editor.chosen = node;
@@ -59,7 +64,7 @@ export class FieldView {
   #drawnFrom = [];
 
   constructor() {
-    onNodeLit((node) => this.pointAt(node));
+    onNodeLit(() => this.#pointAt(litNode()));
     new ResizeObserver(() => requestAnimationFrame(() => this.#render())).observe(byId("plot"));
   }
 
@@ -67,8 +72,11 @@ export class FieldView {
   show(reply, asked, building) {
     // A node's number means nothing in another experiment.
     const subject = keyOf([building, experimentOf(asked)]);
-    if (subject !== this.#subject) [this.#subject, this.#pointed] = [subject, [null, null]];
     this.#shown = { reply, asked, building };
+    if (subject !== this.#subject) {
+      [this.#subject, this.#pointed] = [subject, [null, null]];
+      lightNode(null);
+    }
     this.#render();
   }
 
@@ -80,7 +88,7 @@ export class FieldView {
   }
 
   /** @param {number | null} node */
-  pointAt(node) {
+  #pointAt(node) {
     if (node === this.#pointed[0]) return;
     this.#pointed[0] = node;
     this.#rest();
@@ -100,7 +108,8 @@ export class FieldView {
       held,
       summed,
       cut: building ? null : state.cut,
-      alone,
+      // In Build, the map is for dragging, which changes the whole network. So the surface keeps showing that.
+      alone: building && alone === this.#pointedOnMap ? null : alone,
       moving,
     });
     const { offsetWidth, offsetHeight } = byId("plot");
@@ -147,7 +156,7 @@ export class FieldView {
     if (building) return this.#editor.showControls(reply);
     const { variables } = reply.target;
     rebuild(byId("view-controls"), ["field", variables], () => [
-      ...fieldControls((node) => this.pointAt(node)),
+      ...fieldControls(lightNode),
       ...(variables.length > 2 ? [sliceControls(variables)] : []),
     ]);
     showFieldControls(reply, lit);

@@ -81,12 +81,6 @@ function networkAndTargetTraces(reply) {
   return plot.between ? [...targetTraces(reply), network] : [network, ...targetTraces(reply)];
 }
 
-/** @param {OneVariableReply} reply @param {number | null} highlighted */
-function highlightTraces({ plot }, highlighted) {
-  const own = plot.nodes?.find(({ node }) => node === highlighted);
-  return own ? [line(`Node ${own.node + 1}`, "another", own.x, own.y, { width: 3.2, dash: "solid" })] : [];
-}
-
 /** @param {OneVariableReply} reply */
 function errorTrace(reply) {
   const { name, x, y } = errorSeries(reply, isRelative(reply));
@@ -148,8 +142,8 @@ export class FitPlot {
     return slack;
   }
 
-  /** @param {OneVariableReply} reply @param {State} asked @param {number | null} highlighted A node's index. */
-  draw(reply, asked, highlighted = null) {
+  /** @param {OneVariableReply} reply @param {State} asked */
+  draw(reply, asked) {
     const { errors, details, network } = reply;
     const [low, high] = reply.target.domain[0];
     const epsilon = store.state.band ? epsilonOf(reply, asked) : null;
@@ -157,7 +151,6 @@ export class FitPlot {
       ...(epsilon === null ? [] : bandTraces(reply, epsilon)),
       ...singleNodeTraces(reply),
       ...networkAndTargetTraces(reply),
-      ...highlightTraces(reply, highlighted),
       errorTrace(reply),
       nodeTicks(network, [low, high]),
     ];

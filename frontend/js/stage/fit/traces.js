@@ -18,13 +18,15 @@ const MOST_LARGE_DOTS = 500;
 /** @param {Network["layers"][number]["activation"]} activation */
 export const hasBend = (activation) => !WITHOUT_A_BEND.includes(String(activation));
 
-/** Where each first-layer node bends, as a row of ticks. @param {Network} network @param {number[]} domain */
-export function nodeTicks({ layers: [first] }, [low, high]) {
+/** Where each first-layer node bends, in one variable. @param {Network} network */
+export function bendsOf({ layers: [first] }) {
   // A fixed variable has the weight 0, so the one weight that is left is the free variable's.
-  const places = hasBend(first.activation)
-    ? first.biases.map((b, j) => -b / (first.weights[j].find(Boolean) ?? 0))
-    : [];
-  const x = places.filter((place) => place >= low && place <= high);
+  return hasBend(first.activation) ? first.biases.map((b, j) => -b / (first.weights[j].find(Boolean) ?? 0)) : [];
+}
+
+/** Those places, as a row of ticks. @param {Network} network @param {number[]} domain */
+export function nodeTicks(network, [low, high]) {
+  const x = bendsOf(network).filter((place) => place >= low && place <= high);
   const some = x.filter((_, j) => j % Math.ceil(x.length / MOST_TICKS) === 0);
   // A marker for each node is slow to draw. So one line goes up and down through the row, and turns out of sight.
   const [along, up] = [some.toSorted((a, b) => a - b).flatMap((place) => [place, place, place]), [-2, 0, 2]];

@@ -2,7 +2,6 @@
 
 /** @import {NodeView, Reply} from "../../api/types.js" */
 /** @import {State} from "../../state/settings.js" */
-/** @import {Address} from "./diagram.js" */
 import { keyOf } from "../../experiment/request-key.js";
 import { targetOf } from "../../experiment/requests.js";
 import { byId } from "../../page/dom.js";
@@ -12,6 +11,8 @@ import { draw } from "../../plotting/plotly.js";
 import { asText, colour } from "../../plotting/style.js";
 import { dots, line } from "../../plotting/traces.js";
 import { captionFor, makesCorners } from "./words.js";
+
+/** A layer, counted from 1 with the output last, and a place among the reply's nodes of it, from 1. @typedef {[number, number]} Address */
 
 // Both are empirical.
 /** More dots than this would merge into a line, and are slow to draw, so they are left out. */

@@ -44,7 +44,7 @@ const LONGEST_NAME = 32;
 export const isRows = ({ plot }) => "held_out" in plot && "surface" in plot;
 
 /** The name of each input, then of the output. @param {RowsReply} reply @param {State} asked */
-function namesOf({ target, plot }, asked) {
+export function namesOf({ target, plot }, asked) {
   const named = asked.points && asked.names.length === plot.x[0].length + 1;
   const names = named ? asked.names : [...target.variables, asked.points ? "y" : "Value"];
   return names.map((name) => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name));

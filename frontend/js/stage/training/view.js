@@ -8,51 +8,106 @@ import { deepestUpTo, depthOf } from "../../experiment/depth.js";
 import { onShow } from "../../experiment/on-show.js";
 import { keyOf } from "../../experiment/request-key.js";
 import { requestOf } from "../../experiment/requests.js";
+import { clamp } from "../../numbers/ranges.js";
 import { appearance } from "../../page/appearance.js";
 import { button, byId, prefersReducedMotion, rebuild } from "../../page/dom.js";
 import { report } from "../../page/messages.js";
 import { withProgress } from "../../page/progress.js";
+import { pointIn } from "../../plotting/plotly.js";
 import { DEFAULTS } from "../../state/settings.js";
+import { store } from "../../state/store.js";
+import { nodeNear } from "../field/overlay.js";
+import { litNode, onNodeLit } from "../lighting.js";
 import { drawTraining } from "./plot.js";
+import { hasSurface, surfaceAt } from "./surface.js";
+import { adviceIn } from "./words.js";
 
 /** Empirical. */
 const FRAME_MS = 90;
+/** One frame moves on by no more than this many snapshots, so that the run is still seen. Empirical. */
+const MOST_SKIPPED = 5;
+/** On such a screen the warnings are far below the plot, and only the banner stays in sight. See css/phone.css. */
+const ONE_COLUMN = "(max-width: 940px), (max-height: 520px)";
+
+/** @param {Shown["asked"]} state */
+const runKey = (state) => keyOf(requestOf(state));
 
 export class TrainingView {
   #requests = new Latest((error) => report("training", error.message), 0);
+  #frames = new Latest((error) => report("training", error.message));
+  #framesAsked = 0;
   /**
    * `best` is the solver's network of the same width, with as many of the layers as it can build.
-   * @type {{shown: Shown, best: Reply, snapshots: Snapshot[]} | null}
+   * @type {{key: string, best: Reply, snapshots: Snapshot[]} | null}
    */
   #run = null;
+  /** Null while another view is on show. @type {Shown | null} */
+  #shown = null;
   /** The index of the snapshot on show. */
   #position = 0;
+  /** The state's `trainingStep`, as it was last followed or set. @type {number | null} */
+  #pausedAt = null;
+  /** The step to show as soon as its snapshot has come. @type {number | null} */
+  #sought = null;
   /** 0 while paused. */
   #timer = 0;
+  /** Whether it was playing when another view took its place. */
+  #interrupted = false;
 
-  #pauseButton = button("Pause", () => this.#setPlaying(!this.#timer));
+  /** The lines on the map, in several variables. @type {import("../field/regions.js").Segment[]} */
+  #lines = [];
+
+  #pauseButton = button("Pause", () => (this.#timer ? this.#pause() : this.#play()));
   #stepButton = button("Step", () => {
-    this.#setPlaying(false);
     this.#advance();
+    this.#pause();
   });
   #restartButton = button("Restart", () => {
     this.#position = 0;
+    this.#play();
     this.#paint();
-    this.#setPlaying(true);
   });
+
+  constructor() {
+    const repaint = () => this.#shown && hasSurface(this.#shown.reply) && this.#paint();
+    onNodeLit(repaint);
+    new ResizeObserver(() => requestAnimationFrame(repaint)).observe(byId("plot"));
+  }
+
+  /** The node whose line on the map is under the pointer. @param {MouseEvent} event */
+  lineAt(event) {
+    const point = this.#shown && this.#lines.length ? pointIn(byId("plot"), "y", event) : null;
+    return point && nodeNear(this.#lines, point.shares, point.width);
+  }
+
+  /** The step on show. */
+  get step() {
+    return this.#run?.snapshots[this.#position]?.step ?? null;
+  }
 
   /** @param {Shown} shown */
   show(shown) {
     rebuild(byId("view-controls"), "training", () => [this.#pauseButton, this.#stepButton, this.#restartButton]);
-    this.#requests.run(keyOf(requestOf(shown.asked)), (signal) => this.#train(shown, signal));
+    const key = runKey(shown.asked);
+    if (this.#run?.key !== key) this.#run = null;
+    this.#shown = shown;
+    this.#requests.run(key, (signal) => this.#train(shown, signal));
+    if (this.#interrupted) this.#setPlaying(true);
+    this.#interrupted = false;
+    if (this.#run && runKey(store.state) === key && store.state.trainingStep !== this.#pausedAt) this.#followState();
     this.#paint();
   }
 
+  /** A run that has come whole is kept, so that it is as it was left when the user comes back. */
   stop() {
-    this.#requests.cancel();
+    if (!this.#run?.snapshots.at(-1)?.stopped) {
+      this.#requests.cancel();
+      this.#run = null;
+    }
+    this.#frames.cancel();
+    [this.#shown, this.#interrupted] = [null, Boolean(this.#timer)];
     this.#setPlaying(false);
-    report("training", "");
-    this.#run = null;
+    for (const source of ["training", "divergence"]) report(source, "");
   }
 
   /** @param {Shown} shown @param {AbortSignal} signal */
@@ -64,43 +119,89 @@ export class TrainingView {
     const best = await withProgress(call("approximate", { ...rival, norm: "l2" }, signal));
     /** @type {Snapshot[]} */
     const snapshots = [];
-    this.#run = { shown, best, snapshots };
-    this.#position = 0;
-    const animated = !prefersReducedMotion() && !appearance.isForPaper;
-    this.#setPlaying(animated);
+    this.#run = { key: runKey(shown.asked), best, snapshots };
+    this.#followState();
     for await (const snapshot of stream("train", request, signal, ({ stopped }) => stopped)) {
       report("training", "");
       snapshots.push(snapshot);
-      const jumpToEnd = !animated && snapshot.stopped;
-      if (jumpToEnd) this.#position = snapshots.length - 1;
-      if (snapshots.length === 1 || jumpToEnd) this.#paint();
+      if (this.#seek() || snapshots.length === 1) this.#paint();
     }
+  }
+
+  /** Go to the step at which the state is paused. If it is not paused, play from the start or go to the end. */
+  #followState() {
+    const isStill = prefersReducedMotion() || appearance.isForPaper;
+    [this.#pausedAt, this.#position] = [store.state.trainingStep, 0];
+    this.#sought = this.#pausedAt ?? (isStill ? Number.POSITIVE_INFINITY : null);
+    this.#setPlaying(this.#sought === null);
+    this.#seek();
+  }
+
+  /** Whether the sought step has just been reached. */
+  #seek() {
+    const sought = this.#sought;
+    const index =
+      sought === null ? -1 : this.#run?.snapshots.findIndex(({ step, stopped }) => step >= sought || stopped);
+    if (index === undefined || index < 0) return false;
+    [this.#position, this.#sought] = [index, null];
+    return true;
+  }
+
+  #play() {
+    this.#setPlaying(true);
+    this.#remember(null);
+  }
+
+  #pause() {
+    this.#setPlaying(false);
+    this.#remember(this.step);
+  }
+
+  /** @param {number | null} trainingStep */
+  #remember(trainingStep) {
+    [this.#pausedAt, this.#sought] = [trainingStep, null];
+    if (this.#run?.key === runKey(store.state)) store.update({ trainingStep }, "quiet");
   }
 
   /** @param {boolean} playing */
   #setPlaying(playing) {
     clearInterval(this.#timer);
-    this.#timer = playing ? setInterval(() => this.#advance(), FRAME_MS) : 0;
+    let last = performance.now();
+    const tick = () => {
+      if (this.#frames.busy) return;
+      // Where frames are slow to draw, as surfaces are without a graphics card, some are skipped.
+      const due = Math.floor((performance.now() - last) / FRAME_MS);
+      last = performance.now();
+      this.#advance(clamp(due, 1, MOST_SKIPPED));
+    };
+    this.#timer = playing ? setInterval(tick, FRAME_MS) : 0;
     this.#pauseButton.textContent = playing ? "Pause" : "Resume";
   }
 
-  #advance() {
+  #advance(count = 1) {
     if (this.#run?.snapshots[this.#position]?.stopped) return this.#setPlaying(false);
     if (!this.#run?.snapshots[this.#position + 1]) return;
-    this.#position++;
+    this.#position = Math.min(this.#position + count, this.#run.snapshots.length - 1);
     this.#paint();
   }
 
   #paint() {
-    const now = this.#run?.snapshots[this.#position];
-    if (!this.#run || !now) return;
-    const { shown, best, snapshots } = this.#run;
-    this.#pauseButton.disabled = this.#stepButton.disabled = Boolean(now.stopped);
+    if (!this.#run?.snapshots.length || !this.#shown) return;
+    const [shown, { best, snapshots }] = [this.#shown, this.#run];
+    const [past, now] = [snapshots.slice(0, this.#position + 1), snapshots[this.#position]];
     const { network, errors, step } = now;
-    // The last snapshot is the reply's own network, whose error has been proven.
-    const isResult = now.stopped && keyOf(network) === keyOf(shown.reply.network);
-    const standIn = { network, errors, name: `the network at step ${step.toLocaleString("en")} of training` };
-    onShow.set(isResult ? shown : { ...shown, standIn });
-    drawTraining(shown.asked, best, snapshots.slice(0, this.#position + 1));
+    this.#frames.run(String(++this.#framesAsked), async (signal) => {
+      const surface = hasSurface(shown.reply) ? await surfaceAt(shown, now, litNode(), signal) : null;
+      signal.throwIfAborted();
+      this.#lines = surface?.lines ?? [];
+      this.#pauseButton.disabled = this.#stepButton.disabled = Boolean(now.stopped);
+      // The last snapshot is the reply's own network, whose error has been proven.
+      const isResult = now.stopped && keyOf(network) === keyOf(shown.reply.network);
+      const standIn = { network, errors, name: `the network at step ${step.toLocaleString("en")} of training` };
+      const isSame = onShow.exhibit?.standIn?.network === network && onShow.exhibit.reply === shown.reply;
+      if (!isSame) onShow.set(isResult ? shown : { ...shown, standIn });
+      report("divergence", matchMedia(ONE_COLUMN).matches && !store.state.lesson ? adviceIn(now) : "");
+      await drawTraining(shown.asked, best, past, surface);
+    });
   }
 }

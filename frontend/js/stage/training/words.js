@@ -49,6 +49,9 @@ function comparison(now, best) {
   return `That is below the error of the method Best ${rival}. ${caution}`;
 }
 
+/** What to do about a run that has diverged. @param {Snapshot} now */
+export const adviceIn = ({ warnings }) => warnings.find(({ code }) => code === "diverged")?.message ?? "";
+
 /** @param {Snapshot} now @param {Reply} best */
 export function captionFor(now, best) {
   const dead = now.dead_nodes ? `Dead ReLUs: ${now.dead_nodes.toLocaleString("en")}.` : "";
