@@ -16,7 +16,8 @@ from approxlab.refusal import Refusal, blamed_on
 from approxlab.runtime.threads import usual_float_errors
 from approxlab.runtime.validation import Input, Numbers
 
-MOST_LISTED_LAYERS = 5  # Empirical: a summary gives only the total of a deeper network.
+# Empirical: a summary lists the widths of up to this many layers, and gives only the total of a deeper network.
+MOST_LISTED_LAYERS = 5
 
 
 class TypedActivation(Input):

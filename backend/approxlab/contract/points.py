@@ -11,6 +11,7 @@ from approxlab.number_text import counted
 from approxlab.refusal import Refusal
 from approxlab.runtime.validation import Input
 
+# This setting makes pydantic refuse NaN and infinities.
 FINITE = ConfigDict(allow_inf_nan=False)
 Column = Annotated[list[float], Field(max_length=LIMITS.points, fail_fast=True)]
 Row = Annotated[list[float], Field(fail_fast=True)]

@@ -39,7 +39,9 @@ class DescribedBy:
         return schemas[0] if len(schemas) == 1 else {"allOf": schemas}
 
 
+# A reply's `details` holds one of these records, according to the kind of target.
 DETAILS_BY_KIND = get_args(MeasuredDetails)
+# It also holds one of these, according to the method.
 DETAILS_BY_METHOD = tuple(method.details for method in METHODS.values())
 # Only Python can give a sampled function, so the JSON API never names that kind.
 TargetKind = Kind | SkipJsonSchema[Literal["sampled"]]

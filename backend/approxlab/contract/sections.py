@@ -8,7 +8,8 @@ from approxlab.limits import LIMITS
 from approxlab.present.field_plot import FINE_SIDE, Profile, Slice
 from approxlab.runtime.validation import Input
 
-MOST_SIDE = 193  # Empirical: about a megabyte of JSON.
+# Empirical: a slice with this many points along each side is about a megabyte of JSON.
+MOST_SIDE = 193
 
 
 class SectionRequest(Input):

@@ -19,7 +19,7 @@ from approxlab.refusal import Notice
 RELATIVE_ROUNDING = 1e-13
 # A relative error between these is given as a percentage too.
 PERCENT_FROM, PERCENT_BELOW = 1e-4, 10
-# A smaller factor than this would be written as 1.
+# An error that is less than this factor below a floor is "just below" it, as the factor would be written as 1.
 LEAST_FACTOR = 1.1
 # A place is written with at most this many coordinates.
 MOST_COORDINATES = 6

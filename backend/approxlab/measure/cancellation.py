@@ -25,14 +25,16 @@ from approxlab.targets.kinds import as_curve
 from approxlab.targets.observations import Observations
 from approxlab.targets.target import FunctionTarget, Target
 
-# The places in each variable's interval where float64 is first checked. No step is likely to sit on one of them.
+# Float64 is first checked at these shares of each variable's interval. No step is likely to sit on one of them.
 PROBES = np.arange(1, 9) * (math.sqrt(5) - 1) / 2 % 1
 # Empirical: float64's figures stand if it is off by less than the rounding level plus this share of the error.
 TOLERATED_SHARE = 0.005
-# Empirical: Arb evaluates about so many operations in half a second, and a weight costs this share of one.
+# Empirical: Arb does about this many operations in half a second, and one weight costs this share of an operation.
 BUDGET, WEIGHT_COST = 200_000, 0.02
-FEWEST_POINTS, MOST_POINTS = 32, 2_048  # Empirical: the points at which the errors are measured again.
-CLIMBING_POINTS = 1_000  # Empirical: a network that can afford so many is also climbed from its worst point.
+# Empirical: the errors are measured again at no fewer and no more than these numbers of points.
+FEWEST_POINTS, MOST_POINTS = 32, 2_048
+# Empirical: if the budget allows this many points, the worst of them also starts a local search in Arb.
+CLIMBING_POINTS = 1_000
 
 
 def checked_in_arb(target: Target, network: Network, found: Assessment) -> Assessment:
@@ -154,5 +156,5 @@ def _climbed(target: FunctionTarget, network: Network, place: Array, size: float
         sizes = np.abs(exact_values(network.exact, x) - target.values_at(x))
         return np.where(np.isfinite(sizes) & _off_jumps(target, x), sizes, 0.0)
 
-    top, height = top_near(sizes_at, (place - target.domain[:, 0]) / target.lengths, size)
+    top, height = top_near(sizes_at, target.in_unit_box(place), size)
     return (target.place(top), height) if height > size else (place, size)

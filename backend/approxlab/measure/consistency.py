@@ -21,14 +21,14 @@ class Claims:
 
 
 @dataclass(frozen=True)
-class Asked:
+class Tolerance:
     """An error that the method undertook to reach in the worst case. A guarantee's own norm overrides this one."""
 
     epsilon: float
     norm: str
 
 
-def vetted(claims: Claims, score: Score, asked: Asked | None = None) -> Claims:
+def vetted(claims: Claims, score: Score, asked: Tolerance | None = None) -> Claims:
     """The claims that agree with the measured errors. Any other is replaced by None, and a notice says why."""
     errors, faults = vars(score.errors), []
     promise = claims.guarantee if claims.guarantee and claims.guarantee.kind == "worst-case" else None

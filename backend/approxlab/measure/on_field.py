@@ -5,22 +5,25 @@ from functools import lru_cache
 
 import numpy as np
 
+from approxlab.arrays import Array
 from approxlab.measure.assessment import Assessment, Score, require_finite
 from approxlab.measure.details import FieldDetails
 from approxlab.measure.errors import Errors, survey
 from approxlab.measure.errors.field import Estimate, estimate, searched_widely, with_suspects
 from approxlab.measure.errors.float32 import precision_of
 from approxlab.measure.floors.segments import hardest_segments
-from approxlab.measure.proofs.box_search import LOOSEST, TIGHT_AXES, FieldProof, prove_on_field
-from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN
+from approxlab.measure.proofs.box_search import LOOSEST, TIGHT_AXES, prove_on_field
+from approxlab.measure.proofs.branch_and_bound import UNPROVEN_MARGIN, Proof
 from approxlab.measure.proofs.obstacles import notices_of
 from approxlab.model.network import Network
 from approxlab.refusal import Notice
 from approxlab.targets.field import TESTING, Field, sobol
 from approxlab.targets.segments import restricted
 
-WIDELY_SEARCHED = 16  # Empirical: in more variables than this, a second search costs much and settles nothing.
-FLOAT32_POINTS = 1_024  # Empirical: the test points at which float32 is tried.
+# Empirical: in more variables than this, a second search for the worst point costs much and settles nothing.
+WIDELY_SEARCHED = 16
+# Empirical: the network is run in float32 at this many of the test points.
+FLOAT32_POINTS = 1_024
 # Empirical: rounding may put a point on the wrong side of a jump, so these steps along a segment are tried too.
 BESIDE = np.array([0, -1e-15, 1e-15, -1e-12, 1e-12, -1e-9, 1e-9, -1e-6, 1e-6])
 
@@ -66,7 +69,7 @@ def assess_draft(field: Field, network: Network) -> Assessment:
 
 
 @lru_cache(maxsize=4)
-def proven(field: Field, network: Network) -> tuple[Estimate, FieldProof]:
+def proven(field: Field, network: Network) -> tuple[Estimate, Proof[Array]]:
     """The measured errors, with any worse point that the proof came upon; and the proof."""
     found = _measured(field, network)
     require_finite(found.errors)

@@ -9,11 +9,15 @@ from approxlab.arrays import EPS, Array
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 
-PROBES = 9  # Empirical: rounding error varies slowly, so it is estimated at this few points.
-# Empirical: the most that counts as rounding is these shares of the target's range and of its largest value.
+# Empirical: rounding error varies slowly, so it is estimated at only this many points.
+PROBES = 9
+# Empirical: the most that counts as rounding is this share of the target's range, plus the next constant's part.
 SHARE_OF_RANGE = 1e-9
+# Empirical: this share of the target's largest value may count as rounding too.
 SHARE_OF_MAGNITUDE = 1e-13
-MISPLACED_STEP = 1e-6  # Of the range. Derived: a line moves less in two floats of the shortest interval allowed.
+# Derived: rounding a step's place excuses at most this share of the range. A line moves less than that across two
+# floats of the shortest interval allowed.
+MISPLACED_STEP = 1e-6
 
 
 @lru_cache(maxsize=2)

@@ -13,9 +13,11 @@ from approxlab.model.network import Network
 from approxlab.model.size import pieces_of, weights_in
 from approxlab.targets.target import Target
 
-# Both are empirical. A floor takes about a tenth of a second for each 1,500 nodes.
+# Empirical: the floor for as many weights is always found up to this many nodes. It takes about a tenth of a second for
+# each 1,500.
 QUICK_FLOOR_NODES = 400
-MOST_FLOOR_NODES = 6_000  # As many weights as the largest best fit with two layers.
+# Empirical: if a network beats the floor by nodes, it is found up to this many. That covers any two-layer best fit.
+MOST_FLOOR_NODES = 6_000
 
 
 class SizeDetails(TypedDict):

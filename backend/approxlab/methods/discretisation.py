@@ -9,9 +9,13 @@ from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 from approxlab.targets.field import FITTING, Field, sobol
 
-GAUSS = np.array([0.5 - 0.5 / np.sqrt(3), 0.5 + 0.5 / np.sqrt(3)])  # Derived: Gauss–Legendre's two points in [0, 1].
-MOST_SUBDIVISIONS = 32  # Empirical: an outline with too few cells has each cut into at most this many.
-CELLS_PER_EVEN_CELL = 4  # Empirical: even cells are added, so that straight stretches have points too.
+# Derived: these are the two points of Gauss–Legendre quadrature on [0, 1].
+GAUSS = np.array([0.5 - 0.5 / np.sqrt(3), 0.5 + 0.5 / np.sqrt(3)])
+# Empirical: an outline with too few cells has each cut into at most this many.
+MOST_SUBDIVISIONS = 32
+# Empirical: for each group of this many cells an evenly spaced one is added, so that straight stretches have points
+# too.
+CELLS_PER_EVEN_CELL = 4
 # Empirical: this many knots may share the shortest cell of a curve, or the usual gap between data.
 KNOTS_PER_CELL, KNOTS_PER_DATA_GAP = 4, 10
 

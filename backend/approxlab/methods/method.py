@@ -23,7 +23,8 @@ Options = TypeVar("Options", bound=Input)
 Details = TypeVar("Details", bound=Mapping[str, object], default=Any)
 Workings = TypeVar("Workings", default=Any)
 
-BUILD_OVERHEAD = 200  # Empirical: what any build costs before its first node, in the unit of `Method.cost`.
+# Empirical: any build costs this much before its first node, in the unit of `Method.cost`.
+BUILD_OVERHEAD = 200
 
 
 def known_curve(target: Target) -> Curve:
@@ -108,7 +109,7 @@ class Widths:
     slider_ends: tuple[int, ...] = (64, 256, 1024, 4096)
 
 
-# Empirical: for a method whose error falls so slowly that 64 nodes show little.
+# Empirical: the slider ends at these widths for a method whose error falls so slowly that 64 nodes show little.
 LONG_SLIDER_ENDS = (512, 4096)
 
 

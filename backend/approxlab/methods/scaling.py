@@ -11,7 +11,8 @@ from approxlab.solvers.hidden_nodes import HiddenNodes
 from approxlab.solvers.variable_projection import Solution
 from approxlab.targets.target import Target
 
-LEAST_SPAN = 1e-290  # Derived: a little above where float64 underflows. A smaller range counts as a constant's.
+# Derived: a target with a smaller range than this counts as constant, as float64 underflows a little below it.
+LEAST_SPAN = 1e-290
 
 
 @dataclass(frozen=True, eq=False)

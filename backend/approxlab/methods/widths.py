@@ -5,9 +5,12 @@ import math
 from approxlab.number_text import counted
 from approxlab.refusal import unreachable
 
-HUGE = 1e300  # Derived: counts are capped here, just short of the largest float64, so that they stay finite.
-ROOT_OF_HUGE = 1e150  # Derived: the same cap, for a number that is about to be squared.
-QUOTIENT_ROUNDING = 1e-12  # Empirical: the relative excess over a whole number that is put down to rounding.
+# Derived: counts are capped here, just short of the largest float64, so that they stay finite.
+HUGE = 1e300
+# Derived: a number that is about to be squared is capped here.
+ROOT_OF_HUGE = 1e150
+# Empirical: a quotient that exceeds a whole number by less than this share is taken as that number.
+QUOTIENT_ROUNDING = 1e-12
 
 
 def whole_width(exact: float) -> float:

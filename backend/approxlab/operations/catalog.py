@@ -18,9 +18,10 @@ from approxlab.reading import read_formula
 from approxlab.targets.presets import PRESETS, Preset
 from approxlab.targets.target import Kind
 
-# The thumbnails' sizes are empirical: points along a curve, along each side of a surface, and along an activation.
+# Empirical: a thumbnail has this many points along a curve, along each side of a surface, and along an activation.
 CURVE_POINTS, SURFACE_POINTS, ACTIVATION_POINTS = 161, 20, 61
-ACTIVATION_REACH = 3  # Empirical: an activation that is no wave is drawn for |z| up to this.
+# Empirical: an activation that is no wave is drawn for |z| up to this.
+ACTIVATION_REACH = 3
 
 
 class PresetEntry(BaseModel):

@@ -20,8 +20,10 @@ from approxlab.operations.tasks import task_for
 from approxlab.refusal import Notice, Refusal
 from approxlab.solvers.smooth.continuation import SETTLED
 
-SOLVED = 1e-10  # Of the range. Empirical: free weights and exact fits to data level off between this and rounding.
-# Empirical: narrower networks have not yet settled into their rate. The page fits its own slope likewise.
+# Empirical: with straight nodes or free weights, the error levels off below this share of the target's range.
+SOLVED = 1e-10
+# Empirical: the rate is fitted from this width up, as narrower networks have not settled into it. The page fits its own
+# slope likewise.
 RATE_FROM_WIDTH = 8
 # In one variable the points tried are a grid that hides no feature. In several, a narrow one can lie between them.
 ESTIMATED = Notice(

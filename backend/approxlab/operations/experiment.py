@@ -10,7 +10,7 @@ from approxlab.contract.targets import target_of
 from approxlab.contract.verdict import Purpose, Verdict
 from approxlab.limits import LIMITS
 from approxlab.measure.assessment import Assessment
-from approxlab.measure.consistency import Asked, Claims, vetted
+from approxlab.measure.consistency import Claims, Tolerance, vetted
 from approxlab.measure.measuring import floor_for, true_errors
 from approxlab.measure.norms import NORMS
 from approxlab.measure.on_data import as_details
@@ -29,6 +29,7 @@ from approxlab.refusal import Refusal, blamed_on
 from approxlab.targets.target import Target
 from approxlab.targets.variables import variables_over
 
+# This replaces a method's explanation if the final check withholds a number.
 WITHHELD_EXPLANATION = "The explanation is withheld, because it may quote the number that failed its check."
 
 
@@ -41,7 +42,7 @@ def run(request: ApproximateRequest) -> Approximation:
     found = assess(target, fit.network, fit.is_draft, task.norm)
     width = max(task.width if by_width else 0, fit.network.width)
     floor = None if fit.is_draft else floor_for(target, fit.network, width, task.norm)
-    asked = None if task.epsilon is None or method.is_random else Asked(task.epsilon, task.norm)
+    asked = None if task.epsilon is None or method.is_random else Tolerance(task.epsilon, task.norm)
     claims = vetted(Claims(floor, found.proven, fit.guarantee), found.score, asked)
     fields = _measured(request.target, target, fit.network, width, found, claims, request.view)
     fields["details"] |= fit.details

@@ -31,6 +31,7 @@ MOST_ATTEMPTS = 5
 LEAST_SHARE, MOST_SHARE = 0.7, 0.95
 # In several variables a search can end a little short of the worst error, so it must find this factor less than ε.
 SEARCH_MARGIN = 1.05
+# This replaces a method's explanation, which would be about the samples and not the function.
 EXPLANATION = "The function is known only by its values. The network is fitted to samples, and no theorem covers it."
 
 

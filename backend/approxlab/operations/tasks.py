@@ -14,7 +14,9 @@ from approxlab.refusal import Refusal, blamed_on
 from approxlab.runtime.validation import validated
 from approxlab.targets.target import Kind
 
+# A request that gives no size gets this many nodes.
 DEFAULT_WIDTH = 16
+# It gets this ε instead, if its method takes no width.
 DEFAULT_EPSILON = 0.1
 
 

@@ -11,10 +11,13 @@ from approxlab.model.knots import knots_of
 from approxlab.model.network import Layer, Network
 from approxlab.present.plot import with_gaps
 
-# All of these are empirical.
-MOST_NODES = 160  # Of one layer. It holds every node of a best fit; of more, an even selection is shown.
+# The constants below are empirical.
+# Of a layer with more nodes than this, an even selection is shown. No layer of a best fit has more.
+MOST_NODES = 160
+# A node of a network that is not piecewise linear is drawn with this many points.
 SMOOTH_POINTS = 200
-TOUCHING = 1e-11  # Of an input's size. Nearer to zero than this it only touches, and rounding decides its sign.
+# An input within this share of its largest size only touches zero, as rounding decides its sign.
+TOUCHING = 1e-11
 
 
 @dataclass(frozen=True)

@@ -17,16 +17,24 @@ ATTRIBUTES = re.compile(
     r"|accent(under)?|(min|max)size|[lr]space|width|height|depth|voffset|line(thickness|break)|notation"
     r"|(column|row)(align|spacing|lines)"
 )
+# An attribute is written only if its value matches this, and so needs no escaping.
 PLAIN_VALUE = re.compile(r"[\w #.%+-]*")
-BARE_AMPERSAND = re.compile(r"&(?!#x[0-9A-Fa-f]+;)")  # The tree's symbols are character references.
+# This finds an ampersand that must be escaped, as it starts none of the tree's character references.
+BARE_AMPERSAND = re.compile(r"&(?!#x[0-9A-Fa-f]+;)")
+# These are | and ‖, and then ′ and ″, as the tree writes them.
 BARS, PRIMES = ("&#x0007C;", "&#x02016;"), ("&#x02032;", "&#x02033;")
+# These are /, − and the bar of an overline or underline, as the tree writes them.
 SLASH, MINUS, RULE = "&#x0002F;", "&#x02212;", "&#x02015;"
+# A minus after one of these is a sign, and not a subtraction.
 OPENINGS = tuple("([{⟨,;/=<>≤≥≠≈→←∈")
+# Each of these elements needs this many children.
 PARTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "mover": 2, "munder": 2, "munderover": 3}
 
+# This finds the start or the end of a TeX environment.
 ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([a-zA-Z]+)(\*?)\}(?:(?<=at\})\{\d\})?")
+# latex2mathml can lay out these environments.
 KNOWN_ENVIRONMENTS = re.compile(r"[pbBvV]?matrix|smallmatrix|array|cases|split|align|displaylines")
-# For each environment that latex2mathml lacks, one that is laid out alike.
+# Each environment that latex2mathml lacks is replaced by one that is laid out alike.
 STAND_INS = {"aligned": "split", "alignedat": "split", "alignat": "split", "eqnarray": "split", "dcases": "cases"}
 STAND_INS |= dict.fromkeys(["gather", "gathered", "multline", "equation"], "displaylines")
 REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
@@ -45,10 +53,14 @@ REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     # It would take a bracket at the start for an option.
     (re.compile(r"(\\begin\{(?:split|cases|align\*?|displaylines)\})(?=\s*\[)"), r"\1{}"),
 ]
+# This finds a run of text within a formula, such as \text{if }.
 TEXT = re.compile(r"(\\(?:text[a-z]{0,6}|mbox)\s*\{(?:[^{}$]|\$[^$]*\$|\{[^{}$]*\})*\})")
+# Each mathvariant has this word in the names of Unicode's styled letters.
 LETTER_STYLES = {"double-struck": "DOUBLE-STRUCK", "script": "SCRIPT", "fraktur": "FRAKTUR", "bold": "BOLD"}
 LETTER_STYLES |= {"bold-italic": "BOLD ITALIC", "sans-serif": "SANS-SERIF", "monospace": "MONOSPACE"}
+# Text in these mathvariants gets this CSS.
 TEXT_STYLES = {"bold": "font-weight:bold", "italic": "font-style:italic"}
+# A table's cell with one of these alignments gets this CSS.
 CELL_STYLES = {"left": "text-align:-webkit-left", "right": "text-align:-webkit-right"}
 
 

@@ -9,7 +9,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from approxlab.present.mathml import markup_of, tree_of
 
+# This finds a number such as 1.5e-3, which is typeset with a power of ten.
 SCIENTIFIC = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)e(-?\d+)\b")
+# This finds an inline formula and the punctuation mark after it.
 PUNCTUATED = re.compile(r'<span class="math inline">(?:(?!</span>).)*</span>[,.:;?]')
 
 

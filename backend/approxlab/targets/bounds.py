@@ -17,18 +17,24 @@ from approxlab.rigorous.singularities.isolation import SingularIntervals
 from approxlab.rigorous.singularities.repaired import Repaired
 from approxlab.rigorous.singularities.singularity import Singularity
 from approxlab.targets.cells import Cells
-from approxlab.targets.regularity import ENDLESS, Sizes
+from approxlab.targets.regularity import UNBOUNDED, DerivativeNorms
 from approxlab.targets.zone_bounds import ZoneBounds, is_unbounded, zone_bounds
 
-# These are all empirical.
-# Cells are split until a bound is this close to a value that is attained. The fine aim is only for a few cells.
+# The constants below are empirical.
+# Cells are split until the bound is within the first share of a value that is attained. If more than this many cells
+# are in the way, the last share is enough.
 FINE_AIM, FEW_CELLS, COARSE_AIM = 1e-8, 64, 1e-3
-LOOSEST = 0.02  # A bound that stays looser than this is reported as unknown.
-# A derivative needs no tight bound if, across the interval, it adds up to this share of the range, or to a few ulp.
+# A bound that stays more than this share too high is reported as unknown.
+LOOSEST = 0.02
+# A derivative needs no tight bound if, across the interval, it adds up to less than this share of the range plus this
+# many units in the last place of the largest value.
 NEGLIGIBLE, LEVEL_ULPS = 1e-11, 64
+# Cells are split in at most this many rounds.
 ROUNDS = 8
-PARTS = 4  # Into which a cell is split.
-MOST_WORK = 400_000  # Cells × operations that splitting may add.
+# A cell is split into this many parts.
+PARTS = 4
+# Splitting may add at most this many cells × operations of the formula.
+MOST_WORK = 400_000
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ class DerivativeBounds:
         return float(radii[len(radii) * 9 // 10])
 
     @cached_property
-    def slope(self) -> Sizes:
+    def slope(self) -> DerivativeNorms:
         # Float64 bounds the slope at a plain kink, so only the other singular points need their germs.
         steep = self.singular
         if len(steep):
@@ -77,8 +83,8 @@ class DerivativeBounds:
         return self._sizes(1, self.singular) if math.isnan(sizes.peak) and len(steep) < len(self.singular) else sizes
 
     @cached_property
-    def bend(self) -> Sizes:
-        return ENDLESS if math.isinf(self.slope.peak) else self._sizes(2, self.singular)
+    def bend(self) -> DerivativeNorms:
+        return UNBOUNDED if math.isinf(self.slope.peak) else self._sizes(2, self.singular)
 
     @cached_property
     def curvature(self) -> float:
@@ -106,7 +112,7 @@ class DerivativeBounds:
     def _points(self, zones: SingularIntervals) -> Iterator[Singularity | None]:
         return map(self.point_in, zones.left.tolist(), zones.right.tolist())
 
-    def _sizes(self, order: int, zones: SingularIntervals) -> Sizes:
+    def _sizes(self, order: int, zones: SingularIntervals) -> DerivativeNorms:
         """With germs in these zones, and enclosures everywhere else."""
         points = [point for point in self._points(zones) if point]
         least_jump = self.function.zones.negligible if order == 1 else None
@@ -120,7 +126,7 @@ class DerivativeBounds:
                 sizes = [self._peak(order, ranges, zones, inside), *self._integrals(order, ranges, zones, inside)]
         if len(zones) and math.isnan(sizes[0]):
             sizes = np.where(self._oscillates_without_bound(order, zones), math.inf, sizes).tolist()
-        return Sizes(*sizes)
+        return DerivativeNorms(*sizes)
 
     def _peak(self, order: int, ranges: _Ranges, zones: SingularIntervals, inside: ZoneBounds) -> float:
         if not math.isfinite(inside.peak):

@@ -9,7 +9,8 @@ from approxlab.arrays import EPS, Array, Indices, Mask, subdivide
 from approxlab.rigorous.enclosures.balls import Balls
 from approxlab.rigorous.singularities.repaired import Repaired
 
-ORDER = 4  # Bounds on g″ need two orders more.
+# Taylor series are enclosed to this order, because tight bounds on g″ need two derivatives more.
+ORDER = 4
 
 
 @dataclass(frozen=True)

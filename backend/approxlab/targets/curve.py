@@ -17,15 +17,20 @@ from approxlab.targets.regularity import Regularity
 from approxlab.targets.target import FunctionTarget
 
 # A float cannot put a step exactly on a jump, so a step network's error is not counted within this share of the
-# interval beside one. Empirical: thousands of floats wide on a usual interval, and far too narrow to see.
+# interval beside one. Empirical: that is thousands of floats on a usual interval, and far too narrow to see.
 JUMP_GAP = 1e-12
-JUMP_GAP_FLOATS = 16  # Or this many floats, on an interval so short and far from 0 that they are further apart.
+# The gap is at least this many floats wide, which matters on a short interval far from 0.
+JUMP_GAP_FLOATS = 16
 # Empirical: a ramp over fewer floats than this is so steep that rounding moves it by over 0.1% of its height.
 CORNER_FLOATS = 4_096
-SHARP = 1e-7  # Empirical: a plain kink rises less than this share of the range within so many floats.
-FINEST_OUTLINE = 1e-13  # Of the range. Empirical: an outline any finer would follow rounding error.
-OUTLINE_TOLERANCES = 64  # Empirical: the tolerances at which the outline's size is tabulated.
-LEAST_LINE_SHARE = 1 / 8  # Empirical: the best straight pieces err by at least this share of an outline's tolerance.
+# Empirical: a plain kink rises less than this share of the range within CORNER_FLOATS floats. A cusp may rise more.
+SHARP = 1e-7
+# Empirical: an outline closer to the curve than this share of its range would follow rounding error.
+FINEST_OUTLINE = 1e-13
+# Empirical: the outline's number of points is tabulated at this many tolerances.
+OUTLINE_TOLERANCES = 64
+# Empirical: the best straight pieces err by at least this share of the tolerance of an outline with as many.
+LEAST_LINE_SHARE = 1 / 8
 
 
 class Function(Protocol):

@@ -15,18 +15,26 @@ from approxlab.rigorous.on_boxes import OnBoxes
 from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.target import FunctionTarget
 
-LOOSER_THAN_CURVES = 30  # Empirical: fits in several variables are far less exact, so values may be too.
-MOST_BOXES = 256  # Empirical: the boxes on which rounding error is bounded.
-SEEN_POINTS = 4_096  # Empirical: the Sobol points that stand for the field when it is scaled or trained on.
-SCALE_POINTS = 128  # Empirical: the values that set the tolerance for all others.
-BOUNDARY_POINTS = 512  # Empirical: the points that are snapped to corners, edges and faces, to look for undefined ones.
-GRADIENT_STEP = 1e-5  # Derived: a central difference is most accurate near the cube root of float64's epsilon.
-# The search for a pole, all empirical. It tries POLE_TRIES points at each radius, in up to POLE_DIMENSION variables.
-# It reports a pole if the value grew by POLE_GROWTH over each of the last two runs of POLE_RUN radii.
+# Empirical: a field's values may be this many times less exact than a curve's, as its fits are far less exact too.
+LOOSER_THAN_CURVES = 30
+# Empirical: rounding error is bounded on a grid of at most this many boxes.
+MOST_BOXES = 256
+# Empirical: this many Sobol points stand for the field when it is scaled or trained on.
+SEEN_POINTS = 4_096
+# Empirical: the values at this many points set the tolerance for all others.
+SCALE_POINTS = 128
+# Empirical: this many points are moved to corners, edges and faces, to see whether the formula is undefined there.
+BOUNDARY_POINTS = 512
+# Derived: a central difference is most accurate with about this step, the cube root of float64's epsilon.
+GRADIENT_STEP = 1e-5
+# Empirical: the search for a pole closes in on the most extreme value with steps of these lengths.
 POLE_RADII = np.geomspace(0.1, 1e-11, 32)
+# Empirical: that search tries this many points at each length, and runs in up to this many variables.
 POLE_TRIES, POLE_DIMENSION = 63, 10
+# Empirical: it reports a pole if the value grew by this factor over each of the last two runs of this many lengths.
 POLE_GROWTH, POLE_RUN = 1.2, 8
-FITTING, TESTING, SELECTING = range(3)  # Independent scramblings of the Sobol sequence.
+# These number three independent scramblings of the Sobol sequence, so that a fit never sees its test points.
+FITTING, TESTING, SELECTING = range(3)
 
 
 @lru_cache(maxsize=6)
@@ -110,9 +118,8 @@ def field_of(formula: Formula, domain: Array) -> Field:
     tolerance = LOOSER_THAN_CURVES * formula.tolerance_for(some[np.isfinite(some)])
     error = _rounding_error(formula, domain)
     field = Field(formula, domain, error, False) if error <= tolerance else Field(formula, domain, tolerance, True)
-    field(
-        field.place(np.round(2 * u[:BOUNDARY_POINTS]) / 2)
-    )  # Corners, the centre, and the middles of edges and faces.
+    # This refuses a formula with no value at a corner, the centre, or the middle of an edge or a face.
+    field(field.place(np.round(2 * u[:BOUNDARY_POINTS]) / 2))
     _refuse_poles(field, u[np.abs(field.y - np.median(field.y)).argmax()])
     return field
 

@@ -18,18 +18,29 @@ from approxlab.rigorous.formula import Formula
 
 Heights = Callable[[Array], Array]  # From rows of the unit box to a value for each.
 
+# These operations make a sum, whose terms are looked at apart, and a product, whose factors are climbed in turn.
 SUMS, PRODUCTS = {"+", "neg"}, {"*", "and"}
-DIFFERENCES = {"<", "≤", ">", "≥", "max", "min"}  # These change where their first two arguments cross.
-# The rest are empirical.
-SAMPLES = 512  # The points that show how tall a part usually is.
-HIDDEN = 4  # A part is climbed if its enclosure is this many times as tall as its samples.
-MOST_WORK = 2_000  # The search ends once the parts that it has climbed have this many operations.
-FEWEST_VARIABLES = 4  # In fewer, halving boxes finds every spike that a fit could follow.
-# A climb takes its slopes over these distances in turn. The long ones smooth out the kinks of abs and max.
+# These operations change where their first two arguments cross.
+DIFFERENCES = {"<", "≤", ">", "≥", "max", "min"}
+
+# The constants below are empirical.
+# The values at this many points show how tall a part of the formula usually is.
+SAMPLES = 512
+# A part is climbed if its enclosure is this many times as tall as its samples.
+HIDDEN = 4
+# The search ends once the parts that it has climbed have this many operations.
+MOST_WORK = 2_000
+# In fewer variables than this, narrow_features.py finds every spike that a fit could follow.
+FEWEST_VARIABLES = 4
+# A climb takes its slopes over these distances in turn, with this many evaluations for each. The long distances smooth
+# out the kinks of abs and max.
 DIFFERENCE_STEPS, MOST_EVALUATIONS = (1e-1, 1e-2, 1e-4, 1e-7), 30
-WIDEST, FALL = 0.1, 0.03  # A peak is a spike if, this far off in the unit box, it has under this share of its height.
-RADII, POINTS_A_RADIUS = np.geomspace(WIDEST, 1e-7, 19), 16  # Of the points that are put around a spike.
-FLANK = 1e-3  # A point is on a spike's flank if it is this share of the height from both its foot and its tip.
+# A peak is a spike if, this far off in the unit box, it has under this share of its height.
+WIDEST, FALL = 0.1, 0.03
+# Points are put around a spike at these distances, and this many at each.
+RADII, POINTS_A_RADIUS = np.geomspace(WIDEST, 1e-7, 19), 16
+# A point is on a spike's flank if it is more than this share of the height from both its foot and its tip.
+FLANK = 1e-3
 
 
 def spike_points(formula: Formula, domain: Array, samples: Array) -> Array:

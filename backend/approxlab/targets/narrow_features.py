@@ -14,16 +14,25 @@ from approxlab.targets.boxes import bisected, corners_of, even_edges, grid_of
 from approxlab.targets.field import FITTING, SEEN_POINTS, Field, sobol
 from approxlab.targets.hidden_peaks import spike_points
 
-# All of these are empirical.
-MOST_DIMENSION = 6  # In more variables a few thousand boxes resolve nothing, and only hidden_peaks.py looks.
+# The constants below are empirical.
+# In more variables than this a few thousand boxes resolve nothing, and only hidden_peaks.py looks.
+MOST_DIMENSION = 6
+# The search starts with up to this many boxes, makes up to this many in a round, and has at most this many rounds.
 FIRST_BOXES, BOXES_A_ROUND, MOST_ROUNDS = 256, 256, 24
-MOST_WORK = 400_000  # Boxes × variables × operations of the formula.
+# It may spend this many boxes × variables × operations of the formula.
+MOST_WORK = 400_000
+# It makes at most this many boxes, however short the formula.
 MOST_BOXES = 4_000
-VISIBLE = 0.03  # Of the range.
-NARROW = 1 / 64  # Of the domain's side. Samples see a feature whose boxes are all wider than this.
-SHARP = 1.5  # A wider box is halved only if g may bend by so many times its range there, as it does at a spike.
-FINEST = 1e-9  # Of the domain's side. It ends the descent into a cusp or a hole.
-HIDDEN_MARGIN = 4  # Interval arithmetic may overstate a box's range so many times without hiding anything.
+# A box is halved only if it may hide more than this share of the target's range.
+VISIBLE = 0.03
+# Samples see a feature whose boxes are all wider than this share of the domain's sides.
+NARROW = 1 / 64
+# A wider box is halved only if g may bend there by this many times its range on the box, as it does at a spike.
+SHARP = 1.5
+# No side is halved below this share of the domain's, which ends the descent into a cusp or a hole.
+FINEST = 1e-9
+# Interval arithmetic may overstate a box's range this many times without hiding anything.
+HIDDEN_MARGIN = 4
 
 
 @lru_cache(maxsize=8)

@@ -7,11 +7,17 @@ import numpy as np
 from approxlab.arrays import EPS, Array, equidistribute, subdivide
 from approxlab.targets.curve import Curve
 
-# All of these are empirical.
-FINE_SAG, MOST_GROWTH = 2e-5, 0.1  # A cell is cut until it sags, and grows, by less than these shares of its size.
+# The constants below are empirical.
+# A cell is cut until the curve sags from its chord, and rises along it, by less than these shares of its size.
+FINE_SAG, MOST_GROWTH = 2e-5, 0.1
+# The grid is refined in up to this many rounds, by cutting cells into this many parts, up to this many cells.
 ROUNDS, PARTS, MOST_CELLS = 60, 4, 40_000
+# An outline has at least LEAST_POINTS, plus POINTS_PER_PIECE for each piece of the fit. It has at most MOST_POINTS,
+# plus WIDE_POINTS_PER_PIECE for each.
 LEAST_POINTS, MOST_POINTS, POINTS_PER_PIECE, WIDE_POINTS_PER_PIECE = 500, 4_000, 24, 12
-COARSEST_SAG = 3e-4  # However few the pieces, an outline is this close if MOST_POINTS are enough.
+# However few the pieces, an outline is within this share of the curve's size, if its most points are enough.
+COARSEST_SAG = 3e-4
+# An outline also has the ends of this many equal cells, and up to this many of the curve's kinks.
 EVEN_CELLS, MOST_KINKS = 32, 20_000
 
 

@@ -14,12 +14,15 @@ from approxlab.rigorous.enclosures.series import Series
 from approxlab.rigorous.singularities.isolation import SingularIntervals
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import check_points
-from approxlab.targets.regularity import KnownSizes, Sizes
+from approxlab.targets.regularity import DerivativeNorms, KnownRegularity
 
-# All of these are empirical.
-STEEPEST = 1e120  # The square of a slope must stay well within float64.
-LEAST_KINK = 1e-13  # Of the steepest slope: a smaller change of slope is rounding error.
-EVEN_POINTS = 258  # Added to the curve's grid, so that a long straight piece is sampled too.
+# The constants below are empirical.
+# A steeper slope is refused, because its square must stay well within float64.
+STEEPEST = 1e120
+# A change of slope below this share of the steepest slope is rounding error.
+LEAST_KINK = 1e-13
+# This many evenly spaced points join the curve's grid, so that a long straight piece is sampled too.
+EVEN_POINTS = 258
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +91,10 @@ def curve_through(x: Array, y: Array) -> Curve:
     kinks = x[1:-1][bends > LEAST_KINK * np.abs(slopes).max()]
     sure = np.ones(len(kinks), dtype=bool)
     singular = SingularIntervals(kinks, kinks, kinks, sure, sure)
-    slope = Sizes(float(np.abs(slopes).max()), float(np.abs(np.diff(y)).sum()), float(widths @ slopes**2))
-    bend = Sizes(math.inf, float(bends.sum()), math.inf) if len(kinks) else Sizes(0.0, 0.0, 0.0)
+    slope = DerivativeNorms(float(np.abs(slopes).max()), float(np.abs(np.diff(y)).sum()), float(widths @ slopes**2))
+    bend = DerivativeNorms(math.inf, float(bends.sum()), math.inf) if len(kinks) else DerivativeNorms(0.0, 0.0, 0.0)
     line = Polyline(x, y, slopes)
     grid = np.union1d(x, np.linspace(x[0], x[-1], EVEN_POINTS))
     noise = 2 * EPS * float(np.abs(y).max())
     no_jumps = singular[~sure], np.empty((3, 0))
-    return Curve(line, grid, line.values(grid), singular, *no_jumps, KnownSizes(slope, bend), noise, 4 * noise)
+    return Curve(line, grid, line.values(grid), singular, *no_jumps, KnownRegularity(slope, bend), noise, 4 * noise)

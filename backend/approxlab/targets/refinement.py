@@ -15,19 +15,33 @@ from approxlab.rigorous.enclosures.series import Series
 from approxlab.rigorous.singularities.isolation import SingularIntervals
 from approxlab.rigorous.singularities.repaired import Repaired
 
-# These are all empirical.
-FEWEST_CELLS, MOST_WORK = 2_000, 960_000  # A long formula may add fewer cells: this many cells × operations.
+# The constants below are empirical.
+# Refinement may always add this many cells. Beyond that, it stops at this many cells × operations of the formula.
+FEWEST_CELLS, MOST_WORK = 2_000, 960_000
+# Refinement ends after this many rounds, or once there is room for fewer than this many cells.
 MOST_ROUNDS, SMALLEST_ROUND = 40, 200
+# A cell is cut into this factor more parts than its excess suggests, up to this many. Its excess, which is its doubt
+# over what is acceptable, counts up to the last number.
 SPLIT_MARGIN, MOST_PARTS, LARGEST_EXCESS = 1.2, 8, 1e6
-FINEST, FEW_FLOATS = 2e-14, 16 * EPS  # The shortest cell, as shares of the interval's length and of its own place.
-SOME_FLOATS, TALL = 1e-12, 1e-3  # Detail counts as between floats in a cell this short, if it is this tall.
-FOOT = 1_000  # So many of the shortest cells beside a singular point belong to it.
-# A cubic may miss this share of the range, or this share of the bend that it shows, which counts up to a share of the
-# cell's height.
+# No cell is cut once it is below this share of the interval's length, or this share of its own |x|.
+FINEST, FEW_FLOATS = 2e-14, 16 * EPS
+# Detail that is too fine for floats is reported if its cell is below this share of its own |x|, and it is taller than
+# this share of the range.
+SOME_FLOATS, TALL = 1e-12, 1e-3
+# Detail within this many of the shortest cells of a singular point belongs to that point, and is not reported.
+FOOT = 1_000
+# A cell is fine enough if a cubic misses g by less than the first share of the range, or the second share of the
+# cubic's own bend. That bend counts only up to the third share of g's height on the cell.
 NEGLIGIBLE, ACCEPTABLE, MOST_BEND = 1e-10, 0.01, 1 / 64
-MOST_GRADED, GRADING, TEST_RUNGS = 16, np.geomspace(1e-15, 1 / 32, 180), [60, 120]  # Distances from a cusp.
-DEEP, DEEP_POINTS_A_DECADE = 1e-3, 4  # The grading goes on towards a place at least this much nearer to 0.
-SAME_ROOT_DIGITS, AT_AN_EDGE = 5, 1e-7  # Within a cell: when two roots are one, and when one is on its edge.
+# With up to this many singular points, each cusp gets points at these distances, as shares of the interval. The two
+# distances with these indices tell a cusp from a plain kink.
+MOST_GRADED, GRADING, TEST_DISTANCES = 16, np.geomspace(1e-15, 1 / 32, 180), [60, 120]
+# Those points go on towards 0, this many to a decade, if an end or a singular interval's edge is nearer to 0 than this
+# share of the least distance above.
+DEEP, DEEP_POINTS_A_DECADE = 1e-3, 4
+# Two roots in a cell are one if their places in it agree to this many digits. A root within this share of the cell from
+# its edge is dropped.
+SAME_ROOT_DIGITS, AT_AN_EDGE = 5, 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +65,10 @@ def _graded_towards(function: Repaired, singular: SingularIntervals, lo: float, 
         return np.empty(0)
     offsets = (hi - lo) * GRADING
     ladders = singular.centre[:, None, None] + np.array([[-1.0], [1.0]]) * offsets
-    # A side is a cusp if g‴ is much larger at the nearer of two rungs.
-    bends = np.abs(function.derivatives(ladders[:, :, TEST_RUNGS].ravel(), 3)[3]).reshape(-1, 2, 2)
+    # A side is a cusp if g‴ is much larger at the nearer of two distances.
+    bends = np.abs(function.derivatives(ladders[:, :, TEST_DISTANCES].ravel(), 3)[3]).reshape(-1, 2, 2)
     # Beside a root of x² − x − 1, say, interval arithmetic shows a cell to be smooth only if it is graded too.
-    edges, far = np.column_stack([singular.left, singular.right]), ladders[:, :, TEST_RUNGS[1]]
+    edges, far = np.column_stack([singular.left, singular.right]), ladders[:, :, TEST_DISTANCES[1]]
     smooth = function.enclose(np.minimum(edges, far).ravel(), np.maximum(edges, far).ravel(), 0).smooth
     points: Array = ladders[(bends[:, :, 0] > 2 * bends[:, :, 1]) | ~smooth.reshape(-1, 2)].ravel()
     return points[(points > lo) & (points < hi)]

@@ -6,24 +6,25 @@ from typing import Protocol
 
 
 @dataclass(frozen=True)
-class Sizes:
-    """Upper bounds on three sizes of one derivative h. Each is infinite if it is known to be, and NaN if unknown."""
+class DerivativeNorms:
+    """Upper bounds on three norms of one derivative h. Each is infinite if it is known to be, and NaN if unknown."""
 
     peak: float  # max |h|
     total: float  # ∫|h|, with a point mass wherever the function below it jumps
     energy: float  # ∫h²
 
 
-ENDLESS = Sizes(math.inf, math.inf, math.inf)
+# These are the norms of a derivative that is known to be unbounded in every sense.
+UNBOUNDED = DerivativeNorms(math.inf, math.inf, math.inf)
 
 
 class Regularity(Protocol):
     @property
-    def slope(self) -> Sizes:
+    def slope(self) -> DerivativeNorms:
         """The Lipschitz constant ρ, the total variation Z, and ∫g′²."""
 
     @property
-    def bend(self) -> Sizes:
+    def bend(self) -> DerivativeNorms:
         """The curvature, the variation Z₂ of the slope, and ∫g″²."""
 
     @property
@@ -32,9 +33,9 @@ class Regularity(Protocol):
 
 
 @dataclass(frozen=True)
-class KnownSizes:
-    slope: Sizes
-    bend: Sizes
+class KnownRegularity:
+    slope: DerivativeNorms
+    bend: DerivativeNorms
 
     @property
     def curvature(self) -> float:

@@ -12,10 +12,14 @@ from approxlab.targets.bounds import DerivativeBounds
 from approxlab.targets.curve import Curve
 from approxlab.targets.refinement import grid_for, turning_points
 
-# These are all empirical.
-MODEST_CELLS, MOST_CELLS = 2_400, 24_000  # Ordinary targets take a few hundred, and a few more for each cusp.
-ROUNDINGS = 16  # A doubt within this many rounding errors is none.
-WORTH_A_WARNING = 1e-7  # Of the range.
+# The constants below are empirical.
+# A grid first gets the smaller number of cells, and the larger if that leaves doubt. Ordinary targets take a few
+# hundred, and a few more for each cusp.
+MODEST_CELLS, MOST_CELLS = 2_400, 24_000
+# Unresolved detail is ignored if it is within this many rounding errors.
+ROUNDINGS = 16
+# Unresolved detail gets a warning if it is taller than this share of the range.
+WORTH_A_WARNING = 1e-7
 
 
 def resolve(formula: Formula, lo: float, hi: float) -> Curve:

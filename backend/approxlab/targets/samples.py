@@ -11,7 +11,7 @@ from approxlab.targets.data import Data, data_of
 from approxlab.targets.rows import Rows, rows_of
 from approxlab.targets.target import FunctionTarget
 
-# It keeps these draws apart from those of a random method with the same seed. Any number would do.
+# This joins the seed, to keep these draws apart from those of a random method. Any number would do.
 STREAM = 1
 
 

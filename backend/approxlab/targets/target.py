@@ -71,6 +71,10 @@ class Target(ABC):
         """The points of the domain that correspond to the points u of the unit box."""
         return np.clip(self.domain[:, 0] + u * self.lengths, self.domain[:, 0], self.domain[:, 1])
 
+    def in_unit_box(self, x: Array) -> Array:
+        """The inverse of `place`."""
+        return (x - self.domain[:, 0]) / self.lengths
+
 
 class FunctionTarget(Target):
     """A target with a value at every point of its domain: a curve or a field, but not data."""

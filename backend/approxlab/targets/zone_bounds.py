@@ -9,7 +9,8 @@ import numpy as np
 from approxlab.arrays import EPS
 from approxlab.rigorous.singularities.singularity import Singularity
 
-EQUAL_SLOPE_ULPS = 8  # Empirical: two slopes this close make no kink that a fit in float64 could feel.
+# Empirical: two slopes within this many units in the last place make no kink that a fit in float64 could feel.
+EQUAL_SLOPE_ULPS = 8
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from approxlab import approximate, error_curve
 from approxlab.contract.requests import MeasureRequest
 from approxlab.measure import on_curve
 from approxlab.measure.assessment import Floor, Guarantee, Score
-from approxlab.measure.consistency import Asked, Claims, vetted
+from approxlab.measure.consistency import Claims, Tolerance, vetted
 from approxlab.measure.errors import Errors
 from approxlab.operations import error_curve as curves
 from approxlab.operations import experiment
@@ -115,11 +115,11 @@ def promise(norm, value, kind="worst-case"):
     [
         (floor(1 + 5e-10), None),
         (Claims(None, {"sup": 1 - 5e-10}), None),
-        (promise("sup", 1 - 5e-10), Asked(1 - 5e-10, "sup")),
+        (promise("sup", 1 - 5e-10), Tolerance(1 - 5e-10, "sup")),
         (promise("l2", 0.5), None),
-        (promise("l1", 0.25), Asked(0.25, "sup")),
+        (promise("l1", 0.25), Tolerance(0.25, "sup")),
         (promise("l2", 0.1, "expected"), None),
-        (Claims(None, {}), Asked(0.5, "l2")),
+        (Claims(None, {}), Tolerance(0.5, "l2")),
     ],
 )
 def test_rounding_the_promises_own_norm_and_averages_are_allowed_for(claims, asked):
@@ -138,9 +138,9 @@ def test_rounding_the_promises_own_norm_and_averages_are_allowed_for(claims, ask
         (promise("sup", math.nan), None),
         (promise("l2", 0.49), None),
         (promise("l1", 0.24), None),
-        (promise("l1", 0.3), Asked(0.24, "l1")),
-        (Claims(None, {}), Asked(0.9, "sup")),
-        (Claims(Floor("sup", 2.0, ""), {"sup": 0.5}, Guarantee("sup", 0.5, "worst-case", "")), Asked(0.5, "sup")),
+        (promise("l1", 0.3), Tolerance(0.24, "l1")),
+        (Claims(None, {}), Tolerance(0.9, "sup")),
+        (Claims(Floor("sup", 2.0, ""), {"sup": 0.5}, Guarantee("sup", 0.5, "worst-case", "")), Tolerance(0.5, "sup")),
     ],
 )
 def test_anything_more_is_withheld_with_one_warning(claims, asked):

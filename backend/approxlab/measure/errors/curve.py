@@ -13,14 +13,21 @@ from approxlab.model.knots import knots_of
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 
-# All of these are empirical. The proof, which is independent, finds any peak that they miss.
-GRID_POINTS = 20_000  # Shared out among the pieces of a piecewise-linear network,
-PARTS_OF_A_PIECE = (6, 12)  # with at least and at most this many for each piece.
-MOST_WORK = 30_000_000  # Points × nodes, for an activation that has no straight tails to skip.
-PEAKS = 48  # The most local maxima of the error that are refined,
-PEAK_SHARE = 0.8  # among those that reach this share of the tallest.
-ZOOMS = 2  # Rounds of refinement for each peak,
-ZOOM_CELLS = 16  # each of which cuts its bracket into this many cells.
+# The constants below are empirical. The proof, which is independent, finds any peak that they miss.
+# About this many points are shared out among the pieces of a piecewise-linear network.
+GRID_POINTS = 20_000
+# Each of those pieces is cut into at least and at most this many parts.
+PARTS_OF_A_PIECE = (6, 12)
+# If every node must be evaluated at every point, the grid is coarsened towards this many points × nodes.
+MOST_WORK = 30_000_000
+# At most this many local maxima of the error are located more exactly.
+PEAKS = 48
+# A local maximum is passed over if it is below this share of the tallest.
+PEAK_SHARE = 0.8
+# Each of those maxima is zoomed in on this many times.
+ZOOMS = 2
+# Each zoom cuts the interval around the maximum into this many cells.
+ZOOM_CELLS = 16
 
 
 @dataclass(frozen=True, eq=False)

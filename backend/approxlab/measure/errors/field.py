@@ -15,13 +15,18 @@ from approxlab.model.network import Network
 from approxlab.targets.field import TESTING, Field, sobol
 from approxlab.targets.narrow_features import feature_points
 
-# All of these are empirical.
-MANY_POINTS, FEW_POINTS = 16_384, 4_096  # The test points; few for a network past either of the next two limits.
+# The constants below are empirical.
+# The errors are measured at the larger number of test points, or at the smaller if the network is costly.
+MANY_POINTS, FEW_POINTS = 16_384, 4_096
+# A network counts as costly if it has more nodes, or more inputs, than these.
 CHEAP_WIDTH, CHEAP_DIMENSION = 128, 10
-GRID_LINE_POINTS = 256  # The test points that are also moved onto a deep network's grid lines.
-# The search for the worst point has its full effort up to this cost of one point, in weights and operations.
+# This many test points are also moved onto a deep network's grid lines.
+GRID_LINE_POINTS = 256
+# If one point costs more weights and operations than the first number, the search for the worst point is cut in
+# proportion, but not below the second as a share.
 FULL_EFFORT_COST, LEAST_EFFORT = 2_000, 0.03
-UNSURE_EFFORT = 0.05  # The share of that for the second search, where a point may need Arb.
+# The second search is cut to this share of its effort if the target's values may need Arb.
+UNSURE_EFFORT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +47,7 @@ def estimate(field: Field, network: Network) -> Estimate:
     with np.errstate(all="ignore"):  # A network that overflows has errors that are not finite.
         means = Errors.of(values - target)
         narrow = np.vstack(
-            [_on_grid_lines(field, network, u[:GRID_LINE_POINTS]), _in_unit_box(field, feature_points(field))]
+            [_on_grid_lines(field, network, u[:GRID_LINE_POINTS]), field.in_unit_box(feature_points(field))]
         )
         sizes = partial(_sizes_in_unit_box, field, network)
         starts = np.vstack([u, narrow]), np.append(np.abs(values - target), sizes(narrow))
@@ -58,7 +63,7 @@ def _effort(field: Field, network: Network) -> float:
 
 def searched_widely(found: Estimate, field: Field, network: Network) -> Estimate:
     """The estimate after a second and longer search, for when no proof vouches for the first."""
-    starts = _in_unit_box(field, found.x), np.abs(found.network - found.target)
+    starts = field.in_unit_box(found.x), np.abs(found.network - found.target)
     effort = _effort(field, network) * (UNSURE_EFFORT if field.unsure else 1)
     with np.errstate(all="ignore"):
         place, _ = worst_point(partial(_sizes_in_unit_box, field, network), *starts, effort, WIDE_SEARCH)
@@ -72,14 +77,10 @@ def with_suspects(found: Estimate, field: Field, network: Network, suspects: Arr
         if not sizes.max(initial=0.0) > found.errors.sup:
             return found
         place, worst = suspects[sizes.argmax()], float(sizes.max())
-        top, height = top_near(partial(_sizes_in_unit_box, field, network), _in_unit_box(field, place), worst)
+        top, height = top_near(partial(_sizes_in_unit_box, field, network), field.in_unit_box(place), worst)
     if height > worst:
         place, worst = field.place(top), height
     return replace(found, errors=replace(found.errors, sup=worst), worst_at=place)
-
-
-def _in_unit_box(field: Field, x: Array) -> Array:
-    return (x - field.domain[:, 0]) / field.lengths
 
 
 def _sizes_in_unit_box(field: Field, network: Network, u: Array) -> Array:

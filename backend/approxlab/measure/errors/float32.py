@@ -10,8 +10,10 @@ from approxlab.model.network import Network
 from approxlab.number_text import about
 from approxlab.refusal import Notice
 
-TOLERATED = 0.005  # Of the target's range. Empirical: a smaller shift does not show on a plot.
-MOST_WORK = 4_000_000  # Points × nodes. Empirical.
+# Empirical: if float32 moves the values by less than this share of the target's range, a plot does not show it.
+TOLERATED = 0.005
+# Empirical: the network is run in float32 for at most about this many points × nodes.
+MOST_WORK = 4_000_000
 
 
 def precision_of(

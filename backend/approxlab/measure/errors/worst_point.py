@@ -16,27 +16,36 @@ Sizes = Callable[[Array], Array]  # From rows of points to |f − g| at each.
 
 
 @dataclass(frozen=True)
-class Plan:
-    stages: tuple[tuple[int, int], ...]  # The climbers and the rounds of each, at full effort.
-    moves: int  # That each climber tries in a round.
-    shrinkage: float  # Of a climber's radius, after a round with no gain.
+class SearchPlan:
+    stages: tuple[tuple[int, int], ...]  # For each stage, its numbers of climbers and of rounds, at full effort.
+    moves: int  # Each climber tries this many moves in a round.
+    shrinkage: float  # A climber's steps shrink by this factor after a round with no gain.
     seed: int
 
 
-# All of these are empirical.
-FIRST_SEARCH = Plan(((256, 6), (64, 10), (16, 16), (4, 24)), moves=12, shrinkage=0.6, seed=0)
-# A minimax fit has thousands of peaks of about one height. The tallest is often narrow, and takes many climbers.
-WIDE_SEARCH = Plan(((1_024, 14), (320, 22), (80, 40), (12, 70)), moves=7, shrinkage=0.75, seed=1)
-STRETCHES = (1.15, 1.6, 4.0)  # Of the box about its centre. Points that then fall outside are moved onto its faces.
-BOUNDARY_POINTS = 2_048  # For each stretch, and the most corners.
+# The constants below are empirical.
+# Every network gets this search.
+FIRST_SEARCH = SearchPlan(((256, 6), (64, 10), (16, 16), (4, 24)), moves=12, shrinkage=0.6, seed=0)
+# This longer search is for when no proof is tight. A minimax fit has thousands of peaks of about one height, and the
+# tallest is often narrow.
+WIDE_SEARCH = SearchPlan(((1_024, 14), (320, 22), (80, 40), (12, 70)), moves=7, shrinkage=0.75, seed=1)
+# To get points on the faces, samples are stretched from the centre by these factors, and clipped to the box.
+STRETCHES = (1.15, 1.6, 4.0)
+# This many samples are stretched by each factor, and at most this many corners are tried.
+BOUNDARY_POINTS = 2_048
+# In many variables a climber's steps start at the first length. They never grow past the second.
 FIRST_RADIUS, LARGEST_RADIUS = 0.15, 0.5
-GROWTH = 1.3  # Of a climber's radius, after a round with a gain.
-FEW_VARIABLES = 3  # Up to here the samples are dense, and this share of the climbers is enough:
+# A climber's steps grow by this factor after a round in which it rose.
+GROWTH = 1.3
+# In up to this many variables the samples are dense, so climbers are fewer and start with shorter steps.
+FEW_VARIABLES = 3
+# In so few variables, this share of the climbers is enough.
 FEW_VARIABLES_SHARE = 0.25
-NEAR_RADII, NEAR_ROUNDS = np.geomspace(1e-2, 1e-8, 5), 24  # Of the climbers that start from one given point.
+# From one given point, climbers start with steps of these lengths, and go on for this many rounds.
+NEAR_RADII, NEAR_ROUNDS = np.geomspace(1e-2, 1e-8, 5), 24
 
 
-def worst_point(sizes_at: Sizes, u: Array, sizes: Array, effort: float, plan: Plan) -> tuple[Array, float]:
+def worst_point(sizes_at: Sizes, u: Array, sizes: Array, effort: float, plan: SearchPlan) -> tuple[Array, float]:
     """The worst point found and its error, from the samples u and their `sizes`. `effort` is at most 1."""
     random, dimension = np.random.default_rng(plan.seed), u.shape[1]
     boundary = _on_boundary(u[: max(int(effort * BOUNDARY_POINTS), 1)], random)
@@ -72,7 +81,7 @@ def _on_boundary(u: Array, random: np.random.Generator) -> Array:
 
 
 def _climbed(
-    sizes_at: Sizes, u: Array, sizes: Array, radii: Array, random: np.random.Generator, plan: Plan
+    sizes_at: Sizes, u: Array, sizes: Array, radii: Array, random: np.random.Generator, plan: SearchPlan
 ) -> tuple[Array, Array, Array]:
     """One round. Half the moves are small steps in many coordinates, and the rest change just one or two."""
     count, dimension = u.shape

@@ -14,16 +14,25 @@ from approxlab.solvers.linear.minimax import least_tolerance
 from approxlab.solvers.linear.minimum_link import LinkPath, minimum_link_path
 from approxlab.targets.curve import Curve
 
-# All of these are empirical. They decide how high the floor comes out, never whether it is valid.
-LEAST_POINTS, POINTS_PER_CORNER = 300, 6  # The curve is replaced by an outline of at least this many points.
-FINER = 8  # The outline is this much finer than the expected error,
-SPARE_POINTS = 1_500  # unless that takes more than this many further points.
-LEAST_TOLERANCE = 1e-14  # Of the range: the search for the cells goes no lower.
-FEW_CORNERS, TIGHT, LOOSE = 32, 0.001, 0.005  # That search's relative precision, with few corners and with more.
-ROUNDS = 4  # The most times that the cells are moved to even out their errors.
-UNEVENNESS = 1e-4  # They are even enough once they differ by less than this share for each corner.
-CELL_POINTS = 33  # Even points in each cell, at which the best line's error is found.
-BISECTIONS = 14  # For that line's slope.
+# The constants below are empirical. They decide how high the floor comes out, never whether it is valid.
+# The curve is replaced by a polyline with at least this many points in all, and this many for each corner.
+LEAST_POINTS, POINTS_PER_CORNER = 300, 6
+# That polyline's own error should be this many times smaller than the expected floor.
+FINER = 8
+# At most this many further points are spent on making it so.
+SPARE_POINTS = 1_500
+# The search for the cells tries no error below this share of the target's range.
+LEAST_TOLERANCE = 1e-14
+# With up to this many corners that search ends at the tight relative precision, and with more at the loose one.
+FEW_CORNERS, TIGHT, LOOSE = 32, 0.001, 0.005
+# The cells are moved at most this many times, to even out their errors.
+ROUNDS = 4
+# The cells' errors are even enough once they differ by less than this share for each corner.
+UNEVENNESS = 1e-4
+# The best line's error in a cell is found at this many evenly spaced points.
+CELL_POINTS = 33
+# The best line's slope is found by this many bisections.
+BISECTIONS = 14
 
 
 def line_floor(curve: Curve, corners: int) -> float:

@@ -9,10 +9,13 @@ from approxlab.solvers.constant.minimax_steps import best_cuts
 from approxlab.solvers.polynomial.remez import Minimax, best_polynomial
 from approxlab.targets.curve import SHARP, Curve
 
-# All of these are empirical.
-ZOOMS, ZOOM_CELLS = 6, 16  # A step is placed by cutting its cell this many times, each time into this many parts.
-CHEBYSHEV_POINTS, OUTLINE_POINTS = 3_000, 2_000  # The two sets of points on which the best polynomial is found.
-TIP_CLEARANCE = 64  # Floats. Empirical: that far from a tip, even x^0.1 moves under 0.2% in one float.
+# The constants below are empirical.
+# A step is placed by cutting its cell this many times, each time into this many parts.
+ZOOMS, ZOOM_CELLS = 6, 16
+# The best polynomial is found on this many Chebyshev points, and this many more that follow the curve.
+CHEBYSHEV_POINTS, OUTLINE_POINTS = 3_000, 2_000
+# A step keeps this many floats from the tip of a cusp. That far off, even x^0.1 moves under 0.2% in one float.
+TIP_CLEARANCE = 64
 
 
 @lru_cache(maxsize=64)

@@ -22,7 +22,9 @@ from approxlab.targets.kinds import as_curve
 from approxlab.targets.outlines import graded_grid, outline_for
 from approxlab.targets.target import Target
 
-PRECISION = 0.001  # Empirical: of the search for the cells. It decides how high a floor is, never whether it is valid.
+# Empirical: the search for the cells ends at this relative precision. It decides how high a floor is, never whether it
+# is valid.
+PRECISION = 0.001
 
 
 def relative_floor(target: Target, activation: Activation, width: int | None = None) -> Floor | None:

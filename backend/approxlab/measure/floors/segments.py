@@ -17,13 +17,19 @@ from approxlab.targets.field import Field
 from approxlab.targets.narrow_features import feature_points
 from approxlab.targets.segments import Segment, segment_of
 
-# All of these are empirical.
-CHORDS, POINTS = 192, 97  # The random segments that are compared, and the points on each.
-MOST_CORNERS = 16  # Segments between so many corners are compared too.
-LATTICE = 16  # The segments end on a lattice of so many steps a side.
-MOST_OPERATIONS = 600  # A longer formula takes too long to resolve.
-TRIES = 3  # A segment may be refused, if it runs along a hole.
-JUMP_SHARE = 0.01  # Of the range: a smaller second difference is not worth a search for jumps.
+# The constants below are empirical.
+# This many random segments are compared, by the target's values at this many points on each.
+CHORDS, POINTS = 192, 97
+# The segments between up to this many corners of the box are compared too.
+MOST_CORNERS = 16
+# The random segments end on a lattice with this many steps along each side of the box.
+LATTICE = 16
+# A formula with more operations than this gets no floor, as a segment would take too long to resolve.
+MOST_OPERATIONS = 600
+# Up to this many segments are tried in turn, because one that runs along a hole is refused.
+TRIES = 3
+# A jump is looked for only if a second difference exceeds this share of the target's range.
+JUMP_SHARE = 0.01
 
 
 @lru_cache(maxsize=16)

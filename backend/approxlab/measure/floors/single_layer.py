@@ -13,6 +13,7 @@ from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
 from approxlab.targets.kinds import ByKind
 
+# This sentence follows every floor above 0 in several variables.
 FROM_A_SEGMENT = "That comes from one line through the box, so it may be far from attained."
 
 

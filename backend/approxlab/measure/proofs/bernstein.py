@@ -14,8 +14,10 @@ from flint import fmpq, fmpq_mat
 from approxlab.arrays import EPS, Array
 from approxlab.targets.boxes import corner_signs
 
-MOST_HALVINGS = 7  # Along each axis. Empirical: that divides the gap by 16,000.
-MOST_COEFFICIENTS = 4_000_000  # Held at once. It bounds memory.
+# Empirical: a box is halved at most this many times along each axis, which divides the bound's excess by 16,000.
+MOST_HALVINGS = 7
+# To bound memory, at most this many coefficients are held at once.
+MOST_COEFFICIENTS = 4_000_000
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@ first, so the bound holds whenever the budget ends. `docs/proofs.md` lists what 
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask
 from approxlab.measure.proofs.box_bounds import BoxBounds
+from approxlab.measure.proofs.branch_and_bound import Proof
 from approxlab.measure.proofs.models import Models
 from approxlab.measure.proofs.obstacles import Limit, obstacle_in
 from approxlab.measure.proofs.one_direction import prove_along_one_direction
@@ -19,47 +19,55 @@ from approxlab.model.network import Network
 from approxlab.targets.boxes import bisected
 from approxlab.targets.field import Field
 
-# These are all empirical.
-AIM, PROMISE = 1.015, 1.019  # The bound over the error: where a box is done, and where a proof counts as tight.
-LOOSEST = 3.0  # A bound says nothing useful if it is above so many times the error, and above the target's range too.
-# In more variables, or with more nodes in over two, a tight bound is seldom within reach, so little is spent on it.
+# The constants below are empirical.
+# A box is done once its bound is within the first factor of the largest error found, and a proof is called tight within
+# the second.
+AIM, TIGHT = 1.015, 1.019
+# A bound is not reported if it is above this many times the error, and above the target's range too.
+LOOSEST = 3.0
+# A tight bound is seldom within reach in more variables than this, or with more nodes than this in three or more.
 TIGHT_AXES, TIGHT_WIDTH = 4, 256
-BUDGET, SMALL_BUDGET, ROUND_WORK = 2.5e9, 1e8, 1e6  # In the unit of `Models.work`.
-LEAST_ROUND, MOST_CUTS = 2e6, 4  # While a round would cost less, each box is halved up to so many times at once.
-LARGEST_ROUND = 0.04  # Of the budget.
-# After this share of the budget, and so many boxes, a bound that the rest could not make tight ends the proof.
+# A proof may do this much work, or the smaller amount if it is unlikely to be tight. Each round is charged the third
+# amount besides its boxes. The unit is that of `Models.work`.
+BUDGET, SMALL_BUDGET, ROUND_WORK = 2.5e9, 1e8, 1e6
+# A round that would cost less than this work halves each box several times at once, up to this many.
+LEAST_ROUND, MOST_CUTS = 2e6, 4
+# One round may spend about this share of the budget at most.
+LARGEST_ROUND = 0.04
+# A proof that cannot become tight gives up early, but not before it has spent this share of the budget. A deep network
+# of straight nodes also gets the first number of boxes, and any curved one the second.
 PATIENCE, PATIENT_BOXES, PATIENT_CURVED_BOXES = 0.06, 30_000, 8_000
-SHORTEST = 2.0**-60  # Of a variable's interval: the shortest side, which matters only near 0.
-STALLED = 0.9  # If a cut leaves more than this share of a box's need, the next is across its longest side.
-OWN_ROUNDINGS, MOST_OVER_MEDIAN = 2, 100  # As in one variable: a badly rounded box is split and not excused.
-FORGIVABLE_LEVELS, FORGIVABLE_SHARE = 10, 1e-12  # Of the rounding level and the range: more than both is `loose`.
-WITNESSES = 4  # The points of each round at which the error is measured.
+# No side is cut once it is below this share of its variable's interval. That matters only near 0.
+SHORTEST = 2.0**-60
+# If a cut leaves more than this share of a box's excess, the next cut is across its longest side.
+STALLED = 0.9
+# A box's bound may exceed the aim by this many of its own rounding errors. Those count only up to this multiple of the
+# median box's, so that a badly rounded box is split and not excused.
+OWN_ROUNDINGS, MOST_OVER_MEDIAN = 2, 100
+# A bound still counts as tight if its excess is within this many rounding levels, or this share of the range.
+FORGIVABLE_LEVELS, FORGIVABLE_SHARE = 10, 1e-12
+# In each round, the error is measured at this many of the most promising points.
+WITNESSES = 4
 
 
-@dataclass(frozen=True)
-class FieldProof:
-    bound: float | None
-    witness: Array | None = None  # A point with a larger error than the one that was measured.
-    obstacle: str | None = None  # Why there is no bound, or only a loose one.
-
-
-def prove_on_field(field: Field, network: Network, measured: float, rounding_level: float = 0.0) -> FieldProof:
+def prove_on_field(field: Field, network: Network, measured: float, rounding_level: float = 0.0) -> Proof[Array]:
     """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
     span, network = float(np.ptp(field.y)), with_settled_steps(network.exact, field.domain)
     forgivable = max(FORGIVABLE_LEVELS * rounding_level, FORGIVABLE_SHARE * span)
-    if (bound := bound_by_squares(field, network)) is not None and bound <= PROMISE * measured + forgivable:
-        return FieldProof(bound)
+    if (bound := bound_by_squares(field, network)) is not None and bound <= TIGHT * measured + forgivable:
+        return Proof(bound)
     with np.errstate(all="ignore"):  # A bound that is not finite just keeps its box open.
-        if reduced := prove_along_one_direction(field, network, measured, (PROMISE - AIM) * measured + forgivable):
+        if reduced := prove_along_one_direction(field, network, measured, (TIGHT - AIM) * measured + forgivable):
             witness = np.empty((0, field.dimension)) if reduced.witness is None else reduced.witness[None]
-            if reduced.bound <= PROMISE * sizes_at(field, network, witness).max(initial=measured) + 2 * forgivable:
-                return FieldProof(reduced.bound, reduced.witness)
+            reached = sizes_at(field, network, witness).max(initial=measured)
+            if reduced.bound is not None and reduced.bound <= TIGHT * reached + 2 * forgivable:
+                return reduced
         search = _Search(Models(field, network), measured)
         search.run()
-    if (bound := search.bound) <= PROMISE * search.reached + forgivable:
-        return FieldProof(bound, search.witness)
+    if (bound := search.bound) <= TIGHT * search.reached + forgivable:
+        return Proof(bound, search.witness)
     is_useful = bound <= max(LOOSEST * search.reached, span)
-    return FieldProof(bound if is_useful else None, search.witness, obstacle_in(field, network, *search.loosest))
+    return Proof(bound if is_useful else None, search.witness, obstacle_in(field, network, *search.loosest))
 
 
 class _Search:

@@ -6,6 +6,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -18,32 +19,49 @@ from approxlab.model.knots import knots_of
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 
-# These are all empirical.
-# The bound over the error: where a box is done, where a proof counts as tight, and where it says nothing useful.
-AIM, PROMISE, LOOSEST = 1.004, 1.018, 3.0
-UNPROVEN_MARGIN = 1.02  # Where the proof fails, the measured error counts as this much larger.
-STEP_ORDER, LINEAR_ORDER, SMOOTH_ORDER = 2, 3, 7  # Of the Taylor remainder, by the kind of network.
-BUDGET = 6_000_000  # Taylor coefficients: about a second's work.
-MOST_ROUNDS = 100  # Each is charged this share of the budget, besides its boxes.
-BOXES_A_ROUND = 400  # While few boxes are open, each is cut into more parts, up to about this many in all.
+# The constants below are empirical.
+# These are ratios of a bound to the largest error found. Within the first a box is done, and within the second a proof
+# is called tight. A bound that is not tight is reported only within the third.
+AIM, TIGHT, LOOSEST = 1.004, 1.018, 3.0
+# Where the proof fails, the measured error times this factor must meet an ε.
+UNPROVEN_MARGIN = 1.02
+# The Taylor remainder has these orders, for a network of steps, of straight pieces and of smooth nodes.
+STEP_ORDER, LINEAR_ORDER, SMOOTH_ORDER = 2, 3, 7
+# A proof may compute this many Taylor coefficients, which is about a second's work.
+BUDGET = 6_000_000
+# A proof has at most this many rounds, as each is charged an equal part of the budget besides its boxes.
+MOST_ROUNDS = 100
+# While few boxes are open, each is cut into more parts, up to about this many in all.
+BOXES_A_ROUND = 400
+# A box is cut into at least the first number of parts. The most is the second for a network of straight pieces, and the
+# third for a smooth one.
 FEWEST_PARTS, MOST_LINEAR_PARTS, MOST_SMOOTH_PARTS = 3, 12, 4
-SHORTEST = 1e-200  # Of the interval's length: the shortest box, which matters only near 0.
-# A box is done within so many of its own rounding errors and of the target's. The former count only up to a multiple
-# of the median box's, so that a badly rounded box is split and not excused.
+# No box is cut once it is below this share of the interval's length. That matters only near 0.
+SHORTEST = 1e-200
+# A box's bound may exceed the aim by this many of its own rounding errors, and this many of the target's. Its own count
+# only up to this multiple of the median box's, so that a badly rounded box is split and not excused.
 OWN_ROUNDINGS, TARGET_ROUNDINGS, MOST_OVER_MEDIAN = 3, 8, 100
-FORGIVABLE_LEVELS = 10  # A bound that is further above the error, in the largest rounding levels, is called loose.
-# The first boxes: even ones, ones that follow the target, and ones that close in on its first few singular points.
+# A bound is called loose if rounding adds more to it than this many times `largest_rounding`.
+FORGIVABLE_LEVELS = 10
+# The first boxes are this many equal ones, cut further at points that follow the target: about the second number for a
+# network of straight pieces, and the third for a smooth one.
 EVEN_BOXES, LINEAR_OUTLINE, SMOOTH_OUTLINE = 16, 96, 48
+# Up to this many of the target's singular points get box edges at these distances, as shares of the interval.
 MOST_GRADED, GRADING = 8, np.geomspace(1e-14, 1e-2, 25)
-CORNER_MARGIN, LEAST_MARGIN = 16 * EPS, 1e-30  # Shares of a corner's place, and of the interval's length.
-DEEP_MARGIN = 1e-4  # In a deep network, also this share of the shorter piece beside the corner.
-OPERATIONS_A_COEFFICIENT = 4  # So many of a formula's operations cost about as much as one node's coefficient.
+# The box around a corner of the network reaches this share of the corner's |x|, plus this share of the interval.
+CORNER_MARGIN, LEAST_MARGIN = 16 * EPS, 1e-30
+# In a deep network that box reaches at least this share of the shorter piece beside the corner.
+DEEP_MARGIN = 1e-4
+# This many of a formula's operations cost about as much as one Taylor coefficient of one node.
+OPERATIONS_A_COEFFICIENT = 4
+
+Point = TypeVar("Point", float, Array)
 
 
 @dataclass(frozen=True)
-class Proof:
+class Proof(Generic[Point]):
     bound: float | None
-    witness: float | None = None  # A point with a larger error than the one that was measured.
+    witness: Point | None = None  # A point with a larger error than the one that was measured.
     obstacle: str | None = None  # Why there is no bound, or only a loose one.
 
 
@@ -56,7 +74,7 @@ class ErrorMetric:
     largest_rounding: float
 
 
-def prove(curve: Curve, network: Network, measured: float, metric: ErrorMetric | None = None) -> Proof:
+def prove(curve: Curve, network: Network, measured: float, metric: ErrorMetric | None = None) -> Proof[float]:
     """`measured` only says when a box is tight enough. The bound itself rests on nothing but the boxes."""
     metric = metric or ErrorMetric(box_bounds, curve.noise, largest_rounding(curve.y))
     piecewise = all(layer.activation.straight for layer in network.layers[:-1])
@@ -92,7 +110,7 @@ def prove(curve: Curve, network: Network, measured: float, metric: ErrorMetric |
             if budget < 0 or highest.bound == math.inf:
                 break
             lo, hi = left, right
-    if highest.bound <= PROMISE * lower:
+    if highest.bound <= TIGHT * lower:
         return Proof(bound, witness)
     return Proof(bound if bound <= LOOSEST * lower else None, witness, obstacle_at(curve, network, highest))
 

@@ -14,7 +14,8 @@ from approxlab.rigorous.on_boxes import AxisSeries, half_sides
 from approxlab.targets.boxes import corners_of
 from approxlab.targets.field import Field
 
-MOST_AXES = 6  # Empirical: with more, the corners are too many, and the centre stands in for them.
+# Empirical: in more variables than this a box has too many corners, and its centre stands in for them.
+MOST_AXES = 6
 
 
 def plane_bounds(field: Field, plane: Plane, series: AxisSeries, lo: Array, hi: Array) -> BoxBounds:

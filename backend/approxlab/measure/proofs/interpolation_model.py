@@ -19,11 +19,17 @@ from approxlab.rigorous.enclosures.interval import TINY
 from approxlab.rigorous.on_boxes import AxisSeries, half_sides
 from approxlab.targets.field import Field
 
-MARGIN = 1 + 1e-9  # Derived: it covers the rounding of the roots, and of every sum of bounds here.
-MOST_MISPLACEMENT = 1e-3  # Of a half-side. Derived: a root that is rounded by less stays inside its box.
-WORTH_A_GRID = 0.4  # Of the error so far. Empirical: a box with a larger remainder would stay open anyway.
-VISIBLE_ROUNDING = 1e-3  # Of the error. Empirical: past this, the network is evaluated in long double,
-MOST_LONG_AXES, LONG_COST = 3, 10  # in up to so many variables, as it costs so many times more.
+# Derived: this factor covers the rounding of the Chebyshev points, and of every sum of bounds here.
+MARGIN = 1 + 1e-9
+# Derived: a Chebyshev point stays inside its box if it is rounded by less than this share of a half-side.
+MOST_MISPLACEMENT = 1e-3
+# Empirical: a box is not interpolated if its remainder is above this share of the largest error found, as it would stay
+# open anyway.
+WORTH_A_GRID = 0.4
+# Empirical: if rounding exceeds this share of the error, the network is evaluated in long double.
+VISIBLE_ROUNDING = 1e-3
+# Empirical: long double is used in up to this many variables, and costs this many times as much as float64.
+MOST_LONG_AXES, LONG_COST = 3, 10
 
 
 def interpolation_bounds(

@@ -18,21 +18,29 @@ from approxlab.model.network import Network
 from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.field import Field
 
-# All of these are empirical.
+# The constants below are empirical.
+# The error of a network with curved nodes is interpolated in up to this many variables.
 MOST_INTERPOLATED_AXES = 4
+# A proof starts with up to this many boxes, or the smaller number if it interpolates.
 FIRST_BOXES, FIRST_INTERPOLATED_BOXES = 256, 16
-SMOOTH_NODES, ROUGH_NODES = 8, 4  # Interpolation points a side, usually and along a kink of g.
-# A deep network is interpolated where its plane is off by this share of the error, and its last nodes' inputs
-# move by less than this.
+# Interpolation takes this many points along each side of a box, or the smaller number along a kink of g.
+SMOOTH_NODES, ROUGH_NODES = 8, 4
+# A deep network is interpolated only on a box where its linear bound is off by more than this share of the error, and
+# where the inputs of its last hidden nodes move by less than this on average.
 WORTH_DEPTH, DEEP_REACH = 0.3, 1.0
-BLOCK, CURVED_BLOCK = 130_000, 16_000  # Pairs of a box and a node, at a time.
-# Work is counted in about nanoseconds. A box costs so much for each node: of a single layer of ReLUs or steps, for
-# a straight and a curved node's line, and for each Taylor coefficient.
+# At most this many pairs of a box and a node are handled at a time, or the smaller number for curved nodes.
+BLOCK, CURVED_BLOCK = 130_000, 16_000
+# Work is counted in about nanoseconds. For one box, a node costs these amounts: in a single layer of ReLUs or steps,
+# for the line that bounds a straight node, for that of a curved node, and for each Taylor coefficient.
 LAYER_WORK, STRAIGHT_WORK, CURVED_WORK, COEFFICIENT_WORK = 10, 60, 400, 60
-VALUE_WORK, BERNSTEIN_WORK = 6, 5  # Of a node or an operation at one point, and of one Bernstein coefficient.
-CORNER_WORK, SERIES_WORK = 150, 50  # Of a corner, and of one operation along one axis.
-ENCLOSED_VALUE = 5  # An enclosure at a point costs as much as so many values.
-CALL_WORK = 20_000  # What an operation along one axis costs, however few the boxes.
+# A node or an operation at one point costs the first amount, and a Bernstein coefficient the second.
+VALUE_WORK, BERNSTEIN_WORK = 6, 5
+# A corner of a box costs the first amount, and an operation's series along one axis the second.
+CORNER_WORK, SERIES_WORK = 150, 50
+# An enclosure at a point costs as much as this many plain values.
+ENCLOSED_VALUE = 5
+# An operation's series along one axis also costs this much, however few the boxes.
+CALL_WORK = 20_000
 
 
 class Models:

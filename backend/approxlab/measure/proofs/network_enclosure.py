@@ -14,8 +14,9 @@ from approxlab.model.nodes import Nodes
 from approxlab.rigorous.enclosures.balls import Balls
 from approxlab.rigorous.enclosures.interval import TINY, Interval
 
-BLOCK = 20_000  # Pairs of a box and a node, at a time.
-# Derived: the roundings in a node's own line, and those that a sum of lines still meets on its way into a box's value.
+# At most this many pairs of a box and a node are handled at a time.
+BLOCK = 20_000
+# Derived: a node's own line is rounded this many times, and a sum of lines this many more on its way to a bound.
 TERM_ROUNDINGS, LATER_ROUNDINGS = 4, 6
 
 

@@ -16,9 +16,12 @@ from approxlab.targets.field import Field
 
 Limit = Literal["rounding", "floats", "budget"]  # What kept a box from getting tighter.
 
-VISIBLE_SHARE = 1e-3  # Of a bound. Empirical: less rounding than this cannot be what makes it loose.
-SMALL_BOX = 0.02  # Of the domain's sides. Empirical: what goes wrong in a larger box may be due to its size alone.
-NEARLY_ZERO = 1e-12  # Of the domain's sides: a coordinate that is shown as 0.
+# Empirical: rounding that is below this share of a bound cannot be what makes it loose.
+VISIBLE_SHARE = 1e-3
+# Empirical: if a box is longer than this share of the domain's sides, its size alone may be what makes it loose.
+SMALL_BOX = 0.02
+# A coordinate is shown as 0 if it is below this share of its side of the domain.
+NEARLY_ZERO = 1e-12
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,11 @@ longer than that side, and the slopes of f and of g along those moves are bounde
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
 from approxlab.arrays import EPS, Array
-from approxlab.measure.proofs.branch_and_bound import prove
+from approxlab.measure.proofs.branch_and_bound import Proof, prove
 from approxlab.measure.proofs.layered_series import coefficients_of
 from approxlab.model.activations import STEP
 from approxlab.model.network import Network
@@ -22,18 +21,15 @@ from approxlab.targets.boxes import even_edges, grid_of
 from approxlab.targets.field import Field
 from approxlab.targets.segments import Segment, restricted, segment_of
 
-PARALLEL = 1e-7  # Empirical: nodes that are further from one direction, as a share of their weights, are not tried.
-BOXES = 64  # Empirical: those on which the slope of g is bounded.
-MARGIN = 1 + 1e-9  # Derived: it covers the rounding of the sums of bounds here.
+# Empirical: this proof is not tried if a node's weights stray from the common direction by more than this share.
+PARALLEL = 1e-7
+# Empirical: the slope of g across that direction is bounded on this many boxes.
+BOXES = 64
+# Derived: this factor covers the rounding of the sums of bounds here.
+MARGIN = 1 + 1e-9
 
 
-@dataclass(frozen=True)
-class Reduced:
-    bound: float
-    witness: Array | None
-
-
-def prove_along_one_direction(field: Field, network: Network, measured: float, allowed: float) -> Reduced | None:
+def prove_along_one_direction(field: Field, network: Network, measured: float, allowed: float) -> Proof[Array] | None:
     """None unless the step from the box to its diagonal adds no more than `allowed` to the bound."""
     if not network.is_shallow or not (w := network.layers[0].weights).any():
         return None
@@ -58,7 +54,7 @@ def prove_along_one_direction(field: Field, network: Network, measured: float, a
         added = of_target + _effect_of(shifts * w.any(axis=1), line, diagonal)
         if added <= allowed and (proof := prove(diagonal.curve, line, measured)).bound is not None:
             witness = None if proof.witness is None else diagonal.points(np.array([proof.witness]))[0]
-            return Reduced((proof.bound + added) * MARGIN, witness)
+            return Proof((proof.bound + added) * MARGIN, witness)
     return None
 
 

@@ -43,5 +43,5 @@ def relative_bounds(curve: Curve, network: Network, lo: Array, hi: Array, order:
     return np.fmin(bound, np.inf), at_centre / size, noise / size
 
 
-def prove_relative(curve: Curve, network: Network, measured: float) -> Proof:
+def prove_relative(curve: Curve, network: Network, measured: float) -> Proof[float]:
     return prove(curve, network, measured, ErrorMetric(relative_bounds, EPS, SHARE_OF_RANGE))

@@ -8,7 +8,8 @@ from approxlab.arrays import EPS, Array
 from approxlab.model.activations import IDENTITY, STEP, Activation
 from approxlab.rigorous.enclosures.interval import TINY, Interval
 
-ROUNDING = 4 * EPS  # Derived: it covers the few products and sums that make up a line.
+# Derived: this relative error covers the few products and sums that make up a line.
+ROUNDING = 4 * EPS
 
 
 @dataclass(frozen=True)

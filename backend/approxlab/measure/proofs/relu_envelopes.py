@@ -20,7 +20,8 @@ from approxlab.rigorous.on_boxes import AxisSeries
 from approxlab.targets.boxes import corner_signs, corners_of
 from approxlab.targets.field import Field
 
-MOST_TUNED = 5  # Empirical: the nodes of a box whose s is tuned.
+# Empirical: in each box, the slope s of the lower line is tuned for at most this many nodes.
+MOST_TUNED = 5
 
 
 def relu_bounds(field: Field, network: Network, series: AxisSeries, lo: Array, hi: Array, goal: float) -> BoxBounds:

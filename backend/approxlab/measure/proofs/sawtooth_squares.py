@@ -21,8 +21,10 @@ from approxlab.rigorous.quadratics import MOST_VARIABLES, as_quadratic
 from approxlab.targets.field import Field
 
 Rationals = NDArray[Any]  # Of Fractions. A linear function on the unit box is three: its constant, and two slopes.
+# One tooth of the sawtooth is Δ(t) = TOOTH · σ(t + BIASES).
 TOOTH, BIASES = np.array([2.0, -4.0, 2.0]), np.array([0.0, -0.5, -1.0])
-OTHER_ROUNDINGS = 4  # Empirical: besides one for each layer.
+# Empirical: a pass through the network in float64 rounds once in each layer, and this many times besides.
+OTHER_ROUNDINGS = 4
 _exact = np.vectorize(Fraction, otypes=[object])
 
 

@@ -15,8 +15,9 @@ from approxlab.model.network import BLOCK, Network
 from approxlab.rigorous.enclosures.balls import Balls
 from approxlab.rigorous.enclosures.interval import TINY, Interval
 
-# A rounding in long double, over one in float64. It is 1 on a machine that has no longer type.
+# A rounding error in long double is this share of one in float64. It is 1 on a machine that has no longer type.
 LONG_ROUNDING = float(np.finfo(np.longdouble).eps) / EPS
+# An activation is evaluated in long double only if it uses no other operations than these.
 LONG_OPERATIONS = {"+", "*", "/", "neg", "^", "abs", "max", "min", "exp", "sin", "cos", "tanh", "sigmoid", "softplus"}
 
 

@@ -17,8 +17,10 @@ from approxlab.model.network import Network
 from approxlab.rigorous.enclosures.balls import Balls
 from approxlab.targets.curve import Curve
 
-PARTS = 8  # Of a box, for the Bernstein form. Empirical: that is much cheaper than smaller boxes.
-ROUNDING = 16 * EPS  # Derived: it covers a product and a sum of eight terms.
+# Empirical: the Bernstein form is taken on this many parts of a box, which is much cheaper than smaller boxes.
+PARTS = 8
+# Derived: this relative error covers a product and a sum of eight terms.
+ROUNDING = 16 * EPS
 
 
 def box_bounds(curve: Curve, network: Network, lo: Array, hi: Array, order: int) -> tuple[Array, Array, Array]:

@@ -15,9 +15,11 @@ from approxlab.model.knots import grid_lines
 from approxlab.model.network import Layer, Network
 from approxlab.rigorous.enclosures.interval import TINY
 
-# All of these are empirical.
+# The constants below are empirical.
+# A grid of up to this many cells is cut into tiles, each of at most this many cells.
 MOST_CELLS, CELLS_A_TILE = 250_000, 700
-NEGLIGIBLE = 4  # A node that never exceeds so many of its own rounding errors is left out, and allowed for.
+# A node that never exceeds this many of its own rounding errors on a tile is left out, and allowed for.
+NEGLIGIBLE = 4
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,8 @@ from approxlab.targets.kinds import ByKind, as_curve
 from approxlab.targets.outlines import graded_grid
 from approxlab.targets.target import Target
 
-LEAST_ROUNDING = 256 * EPS  # Empirical: what rounding leaves of the relative error of an exact fit.
+# Empirical: rounding leaves about this relative error in an exact fit.
+LEAST_ROUNDING = 256 * EPS
 
 
 @lru_cache(maxsize=2)

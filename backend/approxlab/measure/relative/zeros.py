@@ -12,11 +12,17 @@ from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
 from approxlab.targets.kinds import ByKind
 
-LEAST_SIZE = 1e-150  # Derived: the square of a smaller value, which weighs a point in least squares, would underflow.
-# These are empirical.
-ROUNDS, PARTS, MOST_CELLS = 200, 8, 20_000
-SHOWN_PRECISION = 1e-7  # Of a zero's place, as a share of its own size and of the interval's length.
+# Derived: a smaller value counts as 0, as its square, which weighs a point in least squares, would underflow.
+LEAST_SIZE = 1e-150
 
+# The constants below are empirical.
+# Empirical: the search for a zero has this many rounds, cuts each doubtful cell into this many parts, and gives up past
+# this many cells.
+ROUNDS, PARTS, MOST_CELLS = 200, 8, 20_000
+# Empirical: a zero's place is shown to this share of its own size or of the interval's length, whichever is less.
+SHOWN_PRECISION = 1e-7
+
+# This advice ends each refusal of a function that has a zero.
 WAY_OUT = "Choose an interval without it, or another norm."
 
 

@@ -19,19 +19,31 @@ from approxlab.targets.field import TESTING, Field, sobol
 from approxlab.targets.kinds import ByKind
 from approxlab.targets.target import FunctionTarget
 
-# All of these are empirical.
-LARGEST_CLOSED_FORM = 1e120  # Larger numbers come too near to overflow once errors are squared.
-PERIOD = 1.5  # Of the fitted series, in lengths of the box. It exceeds 1 because the target need not be periodic.
-PENALTY = 3e-6  # The price of the Barron norm, against half the squared error.
+# The constants below are empirical.
+# A closed form with numbers above this is not used, as they come too near to overflow once errors are squared.
+LARGEST_CLOSED_FORM = 1e120
+# The fitted series has a period of this many lengths of the box. It exceeds 1, as the target need not be periodic.
+PERIOD = 1.5
+# The fit minimises half the squared error, plus this many times the Barron norm.
+PENALTY = 3e-6
+# That minimum is found by this many rounds of reweighted least squares.
 REWEIGHTINGS = 6
-LEAST_AMPLITUDE = 1e-9  # Reweighting divides by each amplitude, so it takes none as smaller than this.
-HARMONICS_ON_A_LINE = (48, 256)  # The second is tried only if the first is not close enough.
-CLOSE_ENOUGH = 1e-3  # Of the target's range.
+# Reweighting divides by each amplitude, so it takes none as smaller than this.
+LEAST_AMPLITUDE = 1e-9
+# In one variable the series has the first number of harmonics, or the second if that is not close enough.
+HARMONICS_ON_A_LINE = (48, 256)
+# A series is close enough if it misses by less than this share of the target's range.
+CLOSE_ENOUGH = 1e-3
+# In one variable the series is fitted on about this many cells, and checked on about this many.
 FITTED_CELLS, CHECKED_CELLS = 300, 1_200
-HARMONICS_ON_A_PLANE = 10  # In each variable.
+# In two variables the series has this many harmonics in each.
+HARMONICS_ON_A_PLANE = 10
+# In two variables the series is fitted at this many points, and checked at this many.
 FITTED_POINTS, CHECKED_POINTS = 2_048, 4_096
-MOST_POINTS_ON_A_LINE = 4_096  # More are pooled in so many even bins, which are far shorter than any wave.
-BLOCK = 1_000_000  # Pairs of a point and a wave that are checked at a time, to bound memory.
+# More points than this are pooled in as many equal bins, which are far shorter than any wave.
+MOST_POINTS_ON_A_LINE = 4_096
+# To bound memory, at most this many pairs of a point and a wave are checked at a time.
+BLOCK = 1_000_000
 
 
 @lru_cache(maxsize=16)

@@ -19,11 +19,16 @@ from approxlab.targets.field import TESTING, sobol
 from approxlab.targets.presets import PRESETS
 from approxlab.targets.target import FunctionTarget
 
-# All of these are empirical.
-EPSILON = 0.1  # The error at which the two theorems' widths are compared.
-SPECTRUM_DRAWS = 20_000  # A continuous spectrum is shown as a histogram of this many draws.
+# The constants below are empirical.
+# The widths that the two theorems ask for are compared at this error.
+EPSILON = 0.1
+# A continuous spectrum is shown as a histogram of this many draws.
+SPECTRUM_DRAWS = 20_000
+# A spectrum's histogram has at most about this many bins.
 BINS = 61
-LEAST_SHOWN = 1e-4  # Of the largest share. The axis ends a quarter beyond the last wave that has this much.
+# The axis ends a quarter beyond the last wave that has this share of the largest wave's weight.
+LEAST_SHOWN = 1e-4
+# The picture of the rates averages this many draws, each measured at this many points.
 TRIALS, TEST_POINTS = 12, 256
 
 

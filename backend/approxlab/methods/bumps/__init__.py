@@ -14,11 +14,15 @@ from approxlab.methods.method import LONG_SLIDER_ENDS, Fit, Method, NoOptions, T
 from approxlab.methods.words import only_activations, only_functions
 from approxlab.targets.target import Kind
 
-# All of these are empirical.
-ROUNDING_MARGIN = 1 - 1e-9  # The skirts spend a hair less than ε/2, so that the bound cannot round to above ε.
-LEAST_SKIRTS_ERROR = 1e-3  # Of the mean height. Without it, a constant target would get vertical skirts.
-NARROWEST_SKIRT = 1e-7  # Of a cell's side, on a box at the origin. The ReLUs of a steeper one cancel badly.
-WIDEST_ON_A_CURVE = 2499  # Wider grids keep an error curve waiting.
+# The constants below are empirical.
+# The skirts of the bumps spend only this share of ε/2, so that the bound cannot round to above ε.
+ROUNDING_MARGIN = 1 - 1e-9
+# The skirts may always err by this share of the mean height, or a constant target would get vertical ones.
+LEAST_SKIRTS_ERROR = 1e-3
+# On a box at the origin a skirt is at least this share of a cell's side, as steeper ReLUs cancel badly.
+NARROWEST_SKIRT = 1e-7
+# An error curve offers no more nodes than this, as wider grids keep it waiting.
+WIDEST_ON_A_CURVE = 2499
 
 
 def build(task: Task[NoOptions]) -> Fit[BumpsDetails, Bumps]:

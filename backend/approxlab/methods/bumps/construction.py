@@ -20,7 +20,8 @@ from approxlab.model.network import Layer, Network
 # In one variable the second layer only passes each t on. Empirical: past this many cells, its k × 4k weights are
 # too many to be worth keeping.
 MOST_CELLS_IN_DEPTH = 128
-WIDEST_SKIRT = 0.25  # Of a cell's side. Empirical: a bump with wider skirts no longer looks like its cell.
+# Empirical: a bump whose skirts are wider than this share of a cell's side no longer looks like its cell.
+WIDEST_SKIRT = 0.25
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,17 +13,23 @@ from approxlab.targets.field import FITTING, Field, sobol
 from approxlab.targets.kinds import ByKind
 from approxlab.targets.target import FunctionTarget
 
-# Empirical limits on the work of interval arithmetic.
+# The constants below are empirical, but for the last.
+# Interval arithmetic cuts the cells into parts only while that makes at most this many boxes.
 MOST_BOXES = 20_000
-MOST_OPERATIONS = 600_000  # Boxes times the size of the formula.
-MOST_PARTS = 4  # The parts that each side of a cell is cut into.
+# It also keeps to this many boxes × operations of the formula.
+MOST_OPERATIONS = 600_000
+# Each side of a cell is cut into at most this many parts.
+MOST_PARTS = 4
 
-# Empirical settings of the estimate in `cells_needed`.
+# In several variables, the cells needed are estimated from the gradient at this many points.
 GRADIENT_POINTS = 64
+# In one variable, they are extrapolated from the modulus ω on grids of these two numbers of cells.
 COARSE_GRID, FINE_GRID = 500, 2_000
-SLOWEST_RATE = 0.1  # ω is taken to fall at least as fast as k^−0.1.
+# With k cells, ω is taken to fall at least as fast as k to minus this power.
+SLOWEST_RATE = 0.1
 
-LARGEST_RATIO = 1e29  # Derived: raised to 1/SLOWEST_RATE, it still fits in float64.
+# Derived: the factor by which ω must fall is capped here, so that its power 1/SLOWEST_RATE fits in float64.
+LARGEST_RATIO = 1e29
 
 
 def cell_centres(k: int, d: int) -> Array:

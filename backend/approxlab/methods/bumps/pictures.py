@@ -14,10 +14,14 @@ from approxlab.number_text import about
 
 # The pictures of one bump use a coarse grid and wide skirts, or there would be nothing to see.
 MODEL = Bumps(3, 0.12, np.eye(9)[4])
+# Those pictures are drawn on this box.
 SQUARE = np.array([[0.0, 1.0], [0.0, 1.0]])
-MOST_CELLS_SHOWN = 60  # Empirical: the spikes of more would run together.
-TALLEST_SHOWN = 2  # Empirical: a ReLU is cut off at this height, so that the plateau stays large.
-COMPLETE_AT = 0.6  # A slider opens here, and the picture should open on the finished bump.
+# Empirical: at most this many cells are shown along a side, as the spikes of more would run together.
+MOST_CELLS_SHOWN = 60
+# Empirical: a ReLU is cut off at this height, so that the plateau stays large.
+TALLEST_SHOWN = 2
+# The bump is finished at this position of the slider, because a slider opens here.
+COMPLETE_AT = 0.6
 
 
 def _layer_one(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps], sweep: float) -> Chart:
@@ -59,7 +63,7 @@ def _layer_two(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps], sweep: floa
 
 def _edges(task: Task[NoOptions], fit: Fit[BumpsDetails, Bumps], sweep: float) -> Chart:
     target, (k, gamma) = task.function, (fit.workings.k, fit.workings.gamma)
-    place, shown = (fit.worst_at - target.domain[:, 0]) / np.ptp(target.domain, axis=1), min(k, MOST_CELLS_SHOWN)
+    place, shown = target.in_unit_box(np.array(fit.worst_at)), min(k, MOST_CELLS_SHOWN)
     edges = (np.clip(round(place[0] * k) - shown // 2, 0, k - shown) + np.arange(shown + 1)) / k
     along = np.concatenate([edges, edges - gamma, edges + gamma, place[:1], np.linspace(edges[0], edges[-1], POINTS)])
     along = np.unique(np.clip(along, edges[0], edges[-1]))

@@ -8,7 +8,8 @@ from approxlab.methods.bumps.construction import has_second_layer, node_count
 from approxlab.number_text import at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 
-LONGEST_IN_FULL = 1e12  # Empirical: a larger count reads better as a power of ten.
+# Empirical: a count above this reads better as a power of ten.
+LONGEST_IN_FULL = 1e12
 
 NO_GUARANTEE = Notice("no_guarantee", "The target's change within a cell could not be bounded.")
 

@@ -20,6 +20,7 @@ from approxlab.targets.polyline import curve_through
 from approxlab.targets.presets import PRESETS, folded
 from approxlab.targets.target import Kind
 
+# A layer has three nodes for each variable's tooth, and one for the running sum.
 MOST_NODES_IN_A_LAYER = 3 * MOST_VARIABLES + 1
 
 

@@ -15,7 +15,7 @@ from approxlab.methods.deep.squares import SumOfSquares
 from approxlab.model.activations import IDENTITY, RELU
 from approxlab.model.network import Layer, Network
 
-# Δ(t) = TOOTH · σ(t + BIASES)
+# One tooth of the sawtooth is Δ(t) = TOOTH · σ(t + BIASES).
 TOOTH, BIASES = np.array([2.0, -4.0, 2.0]), np.array([0.0, -0.5, -1.0])
 
 

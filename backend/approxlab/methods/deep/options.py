@@ -6,7 +6,8 @@ from pydantic import Field
 
 from approxlab.runtime.validation import Input
 
-MOST_LAYERS = 14  # Empirical: the sawtooth then has 16,384 pieces, and each is measured.
+# Empirical: with this many layers the sawtooth has 16,384 pieces, and each must be measured.
+MOST_LAYERS = 14
 
 
 class Options(Input):

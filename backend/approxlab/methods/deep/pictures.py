@@ -13,7 +13,9 @@ from approxlab.methods.deep.workings import Workings
 from approxlab.methods.method import Fit, Illustration, Task, known_curve
 from approxlab.number_text import about, counted
 
-MOST_LAYERS_SHOWN = 8  # Empirical: finer teeth would run together.
+# Empirical: at most this many layers are shown, as finer teeth would run together.
+MOST_LAYERS_SHOWN = 8
+# This is the caption for a linear target.
 NO_TEETH = "This target has no square in it, so it needs no teeth."
 
 

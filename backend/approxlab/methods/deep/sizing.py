@@ -8,9 +8,11 @@ from approxlab.methods.deep.construction import error_bound, quadratic
 from approxlab.methods.deep.options import MOST_LAYERS
 from approxlab.methods.deep.squares import SumOfSquares
 
-# Derived, and generous: the roundings in the weights and in a pass through them, each of at most the terms' size.
-# A rounding in the j-th tooth is doubled by each later layer, but that layer counts a quarter as much.
+# Derived, and generous: the weights and a pass through them make this many roundings, each relative to the terms' size,
+# besides those of each layer.
 ROUNDINGS = 16
+# Each layer adds this many. A rounding in a tooth is doubled by each later layer, but that layer counts a quarter as
+# much.
 ROUNDINGS_PER_LAYER = 4
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.rigorous.quadratics import Quadratic
 
-DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))  # A quadratic part that is 0 along all of these is 0.
+# A quadratic part that is 0 along all of these directions is 0 everywhere.
+DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 Pair = tuple[Fraction, Fraction]
 

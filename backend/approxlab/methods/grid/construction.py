@@ -17,7 +17,7 @@ from approxlab.model.activations import NAMED, RELU, STEP, Activation
 from approxlab.model.network import Network
 from approxlab.targets.curve import Curve
 
-# A sigmoid's weight times the cell's length. Empirical: it is then within 0.25% of a step at the cell's ends.
+# Empirical: a sigmoid's weight is this over the cell's length, so it is within 0.25% of a step at the cell's ends.
 STEEPNESS = 12
 
 

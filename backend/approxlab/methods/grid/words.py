@@ -10,7 +10,8 @@ from approxlab.number_text import about, at_most, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 from approxlab.targets.curve import Curve
 
-WEIGHT_ULPS = 8  # Empirical: the rounding of a node's place and weight, and of their sum.
+# Empirical: rounding a node's place and weight, and their sum, costs up to this many units in the last place.
+WEIGHT_ULPS = 8
 
 
 def guarantee(bound: ErrorBound, m: int, curve: Curve) -> Guarantee:

@@ -14,13 +14,18 @@ from approxlab.targets.kinds import ByKind
 from approxlab.targets.rows import Rows
 from approxlab.targets.target import Target
 
-# All of these are empirical.
-# The greatest steepness of a smooth node, by its activation's character. n is the count of nodes so far, per axis.
+# The constants below are empirical.
+# This gives a smooth node's greatest steepness, by its activation's character, from the nodes so far per axis.
 STEEPEST = {"local": lambda n: 2 + 0.6 * n, "wave": lambda n: 3 + 3 * n, "growth": lambda n: 2 + np.sqrt(n)}
-LEAST_SHARE, RANDOM_SHARE = 0.3, 0.7  # Each node takes from 30% to 100% of that.
+# Each node takes the first share of that steepness, plus a random part of the second.
+LEAST_SHARE, RANDOM_SHARE = 0.3, 0.7
+# The outer weights for a curve are fitted on about this many cells, besides those at the nodes.
 CURVE_CELLS = 300
+# Data with one input are pooled into at most this many points.
 MOST_DATA_POINTS = 4_000
-MOST_ROW_VALUES = 10_000_000  # Rows × nodes. It bounds memory.
+# To bound memory, data with several inputs are cut down to this many rows × nodes.
+MOST_ROW_VALUES = 10_000_000
+# A field is fitted at this many points, plus this many for each node.
 FIELD_POINTS, FIELD_POINTS_PER_NODE = 1_024, 6
 
 

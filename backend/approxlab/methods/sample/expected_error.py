@@ -9,8 +9,9 @@ from approxlab.arrays import Array
 from approxlab.methods.sample.options import Scheme
 from approxlab.methods.sample.variation import Variation
 
-# Empirical: the points of the midpoint rule for stratified draws, over all slices and at least in each.
+# Empirical: for stratified draws, the midpoint rule has about this many points over all the slices.
 QUADRATURE_POINTS = 65_536
+# Empirical: it has at least this many in each slice.
 LEAST_IN_A_SLICE = 32
 
 

@@ -17,12 +17,17 @@ from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.number_text import about, at_most, counted
 
-# All of these are empirical.
-INTEGRAL_NODES = 600  # So many nodes look like infinitely many.
-MOST_DOTS = 600  # More would hide the density.
+# The constants below are empirical.
+# The integral is drawn with this many nodes, which look like infinitely many.
+INTEGRAL_NODES = 600
+# At most this many draws are shown as dots, as more would hide the density.
+MOST_DOTS = 600
+# The picture of averaging takes up to this many nodes, and shows up to this many of them alone.
 MOST_AVERAGED, MOST_SHOWN_ALONE = 4_000, 12
+# The picture of the spread takes this many draws of the network, each at this many points.
 DRAWS, BAND_POINTS = 200, 240
-ROUNDING = 1e-9  # Of the target's size.
+# A draw counts as exact if it misses by less than this share of the target's largest value.
+ROUNDING = 1e-9
 
 
 def _are_exact(values: Array, g: Array) -> bool:

@@ -14,18 +14,27 @@ from approxlab.arrays import Array, equidistribute
 from approxlab.methods.sample.details import Density
 from approxlab.targets.curve import Curve
 
-# All of these are empirical.
-EVEN_POINTS = 2_048  # Evenly spaced cell edges, besides the curve's own points.
-EQUAL_MASS_POINTS = {"step": 8_192, "relu": 4_096}  # Further edges, placed so that the cells have equal masses.
+# The constants below are empirical.
+# The density's cells have this many evenly spaced edges, besides the curve's own points.
+EVEN_POINTS = 2_048
+# They have this many further edges, placed so that the cells have equal masses.
+EQUAL_MASS_POINTS = {"step": 8_192, "relu": 4_096}
+# The density is drawn as a histogram with this many bins.
 HISTOGRAM_BINS = 240
-LAST_QUANTILE = 1 - 1e-12  # A quantile of 1 would fall beyond the last cell.
-SLOPE_ROUNDING = 1e-14  # Of the largest slope. If g′ varies by less than this in all, g is a straight line.
-LEAST_KINK = 1e-4  # Of the total mass. A smaller change of slope at one place is not counted as an atom.
-# These three are shares of the interval's length.
-KINK_WIDTH = 1e-9  # A singular place narrower than this is taken as one point.
-BESIDE_A_KINK = 1e-14  # How far to each side of a kink its two slopes are taken.
-ACROSS_A_KINK = 1e-13  # How far to each side its mass is gathered from.
-FLOATS_BESIDE_A_KINK = 16  # Far from 0 floats are sparse, so the slopes are taken at least this many floats away.
+# No quantile is taken above this, as a quantile of 1 would fall beyond the last cell.
+LAST_QUANTILE = 1 - 1e-12
+# If g′ varies in all by less than this share of the largest slope, g is a straight line.
+SLOPE_ROUNDING = 1e-14
+# A change of slope at one place counts as a point mass only above this share of the total mass.
+LEAST_KINK = 1e-4
+# A singular interval narrower than this share of the domain is taken as one point.
+KINK_WIDTH = 1e-9
+# A kink's two slopes are taken this share of the domain to each side of it.
+BESIDE_A_KINK = 1e-14
+# A kink's mass is gathered from this share of the domain to each side of it.
+ACROSS_A_KINK = 1e-13
+# Far from 0 floats are sparse, so the slopes are taken at least this many floats away.
+FLOATS_BESIDE_A_KINK = 16
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,9 +14,12 @@ from approxlab.model.activations import STEP, Activation
 
 __all__ = ["METHOD", "Moment", "divergence", "moments"]
 
-# Empirical: where a typed activation's slope is tried. They are lopsided so that none falls on a jump at 0.
+# Empirical: a typed activation's slope is tried at these inputs. They are lopsided, so that none is on a jump at 0.
 PROBES = np.linspace(-3.1, 3.3, 50)
-MOST_DEEP_WIDTH = 256  # Empirical: two such layers have 17,000 weights, and each snapshot sends them all.
+# Empirical: a deep network has at most this many nodes. In two layers they have 17,000 weights, and each snapshot sends
+# them all.
+MOST_DEEP_WIDTH = 256
+# An error curve trains networks of these widths.
 CURVE_WIDTHS = (2, 4, 8, 16, 32, 64)
 
 

@@ -15,7 +15,8 @@ from approxlab.methods.train.options import Options
 from approxlab.model.activations import Activation
 from approxlab.solvers.gradient import Trainee, optimizer
 
-BATCH = 512  # Empirical: the most points that one step sees.
+# Empirical: one step of training sees at most this many points.
+BATCH = 512
 
 
 def gradient_descent(

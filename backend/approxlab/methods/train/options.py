@@ -7,6 +7,7 @@ from pydantic import Field
 from approxlab.limits import LIMITS
 from approxlab.runtime.validation import Input
 
+# Training takes at most this many hidden layers.
 MOST_LAYERS = 4
 
 

@@ -20,16 +20,25 @@ from approxlab.refusal import Notice
 from approxlab.solvers.gradient import Trainee, layer_widths
 from approxlab.targets.kinds import as_curve
 
-# All of these are empirical.
+# The constants below are empirical.
+# A run is shown at up to this many steps after its start, which crowd towards the beginning.
 SNAPSHOTS = 60
-HALF_WIDTH = 3.0  # Training sees each input scaled to ±3, and the target scaled to a range of 2.
+# Training sees each input scaled to within this of 0, and the target scaled to a range of 2.
+HALF_WIDTH = 3.0
+# Training is refused if the loss is above this before the first step.
 LARGEST_FIRST_LOSS = 1e60
-BLOWN_UP = 1e6  # Times the first loss. Past this, or past the largest weight, training has diverged.
+# Training has diverged once the loss is this many times the first loss, counting a first loss below 1 as 1.
+BLOWN_UP = 1e6
+# Training has also diverged once a weight is this large.
 LARGEST_WEIGHT = 1e12
+# A run ends with a warning if at least one ReLU in this many is dead.
 WARN_IF_ONE_DEAD_IN = 5
-STEP_OVERHEAD = 8  # What a step costs besides its nodes, counted in nodes.
-NAMED_SPEEDUP = 4  # How much faster a built-in activation runs than a typed formula of the same size.
-INPUTS_PER_ACTIVATION = 25  # This many inputs cost a node as much as its activation does.
+# Besides its nodes, each layer costs a step as much as this many nodes.
+STEP_OVERHEAD = 8
+# A built-in activation runs this many times faster than a typed formula of the same size.
+NAMED_SPEEDUP = 4
+# This many inputs cost a node as much as its activation does.
+INPUTS_PER_ACTIVATION = 25
 
 
 @dataclass(frozen=True)

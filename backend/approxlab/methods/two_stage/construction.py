@@ -16,7 +16,8 @@ from approxlab.model.activations import Activation
 from approxlab.model.network import Network
 from approxlab.targets.target import FunctionTarget
 
-# Empirical. Each exponential lies between 0 and 1, so a tolerance of ½ or more would be met by a constant.
+# Empirical: stage two's tolerance is at most this. Each exponential lies between 0 and 1, so a tolerance of ½ or more
+# would be met by a constant.
 LOOSEST_DELTA = 0.4
 
 

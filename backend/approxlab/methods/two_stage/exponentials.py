@@ -24,25 +24,42 @@ from approxlab.targets.kinds import as_curve, as_field
 from approxlab.targets.narrow_features import feature_points
 from approxlab.targets.target import FunctionTarget
 
-# All of these are empirical. The first three are shares of the tolerance.
-AIMED_AT = 0.88  # The program's own tolerance, as the sum overshoots a little between its points.
-NEAR_MISS = 0.93  # A point with a larger error may join the program.
+# The constants below are empirical.
+# The linear program aims at this share of the tolerance, as the sum overshoots a little between its points.
+AIMED_AT = 0.88
+# A point may join the program if its error is above this share of the tolerance.
+NEAR_MISS = 0.93
+# A sum is accepted if its measured error is within this share of the tolerance.
 ACCEPTED = 0.98
+# The program is solved at most this many times.
 ROUNDS = 5
-ADDED_POINTS = 40  # At most, in each round, besides the worst.
-DOUBLE_PRICE_RANGE = 300  # A weight costs double if its exponent has so long a range.
-DOUBLE_PRICE_RANGE_FOR_WAVES = 5  # Waves need many more nodes to follow exp over a long range.
+# Each round adds at most this many points, besides the worst.
+ADDED_POINTS = 40
+# A weight costs double if its exponent varies by this much over the box.
+DOUBLE_PRICE_RANGE = 300
+# For wave activations that range is only this, as they need many more nodes to follow exp over a long one.
+DOUBLE_PRICE_RANGE_FOR_WAVES = 5
+# The program allows no weight above this.
 LARGEST_WEIGHT = 1e9
+# The program gives up after this many iterations of the simplex method.
 SIMPLEX_ITERATIONS = 3_000
+# Least squares, which is the last resort, uses at most this many points.
 LEAST_SQUARES_POINTS = 2_500
-LEAST_SQUARES_CUTOFF = 1e-13  # Of the largest singular value.
+# It ignores singular values below this share of the largest.
+LEAST_SQUARES_CUTOFF = 1e-13
 
-# The dictionary and the points, in the unit box. These are empirical too.
+# In one variable the exponentials are exp(±r·u), for these rates r and for u from 0 to 1.
 RATES_ON_A_LINE = np.concatenate([[0.5, 1], np.linspace(1.4, 14, 28) ** 2, np.geomspace(280, 1e5, 10)])
+# In two variables each exponential has one of these rates along each side of the unit box.
 RATES_ON_A_PLANE = np.array([-11, -6, -3.5, -2, -1, 0, 1, 2, 3.5, 6, 11])
-NEAR_AN_END = np.geomspace(2e-6, 2e-3, 12)  # The steepest exponentials are all but 0 farther in.
+# Points are added at these distances from each end, as the steepest exponentials are all but 0 farther in.
+NEAR_AN_END = np.geomspace(2e-6, 2e-3, 12)
+# In one variable this many Chebyshev points are added too.
 CHEBYSHEV_POINTS = 40
+# A curve is fitted on about this many cells and checked on about this many. The program starts with at most the last
+# number of points.
 FITTED_CELLS, CHECKED_CELLS, MOST_FITTED_POINTS = 60, 3_000, 400
+# A field is fitted on a grid with this many points along each side, and checked on one with this many.
 FITTED_A_SIDE, CHECKED_A_SIDE = 11, 201
 
 
@@ -83,7 +100,7 @@ def _search(target: FunctionTarget, tolerance: float, double_price_range: float)
     scaling, curve = Scaling.of(target), as_curve(target)
     v, u, checks = _on_a_line(curve, scaling) if curve else _on_a_plane()
     if field := as_field(target):
-        checks = np.vstack([checks, (feature_points(field) - field.domain[:, 0]) / field.lengths])
+        checks = np.vstack([checks, field.in_unit_box(feature_points(field))])
     b, ranges = -np.maximum(v, 0).sum(axis=1), np.abs(v).sum(axis=1)
     wanted, prices = scaling.scaled(target.values_in_unit_box(checks)), 1 + ranges / double_price_range
 
@@ -102,9 +119,7 @@ def _search(target: FunctionTarget, tolerance: float, double_price_range: float)
         found, proof = proven(field, result.network)
         is_proven = proof.bound is not None and (proof.bound <= tolerance or not proof.obstacle)
         error = proof.bound if proof.bound is not None and is_proven else found.errors.sup
-        return replace(result, error=error, is_certain=is_proven), (
-            found.worst_at[None] - field.domain[:, 0]
-        ) / field.lengths
+        return replace(result, error=error, is_certain=is_proven), field.in_unit_box(found.worst_at[None])
 
     constant = settled(measured(np.zeros(len(v)), 0.0)[0], tolerance)[0]
     if constant.error <= tolerance:

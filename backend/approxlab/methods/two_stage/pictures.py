@@ -15,15 +15,23 @@ from approxlab.model.network import Network
 from approxlab.number_text import about, at_most, counted
 from approxlab.targets.target import FunctionTarget
 
-# All of these are empirical.
-LONGEST_RANGE_SHOWN = 8  # Farther left, exp cannot be told from 0.
-MOST_NODES_SHOWN = 80  # With more, their dots and the error's teeth would run together.
-TALLEST_ERROR = 0.3  # The magnified error stays below this height.
-SMALLEST_ERROR = 1e-12  # A smaller one is rounding, which is not worth magnifying.
-BEND = 6  # A node has done all its bending when its input is this far from 0.
+# The constants below are empirical.
+# The picture of exp starts no farther left than minus this, where exp cannot be told from 0.
+LONGEST_RANGE_SHOWN = 8
+# With more nodes than this, their dots and the error's teeth would run together, and are left out.
+MOST_NODES_SHOWN = 80
+# The magnified error stays below this height.
+TALLEST_ERROR = 0.3
+# An error below this is rounding, which is not worth magnifying.
+SMALLEST_ERROR = 1e-12
+# A node has done all its bending when its input is this far from 0.
+BEND = 6
+# The view beyond the fitted range ends between these two values of the input.
 NEAREST_ZOOM, FARTHEST_ZOOM = 4, 40
+# Stage two's error is measured at this many random points.
 TEST_POINTS = 2_000
-LEAST_RISE = 0.25  # Of the target's range along an edge. A diagonal with less shows too little of it.
+# A field is shown along an edge, and not its diagonal, if it varies on the diagonal by less than this share as much.
+LEAST_RISE = 0.25
 
 
 def _cut(target: FunctionTarget) -> tuple[Array, str]:
@@ -39,7 +47,7 @@ def _exponentials(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], swee
     target, h = task.function, fit.workings.h
     u, where = _cut(target)
     x, g, half = (
-        target.domain[:, 0] + u * np.ptp(target.domain, axis=1),
+        target.place(u),
         target.values_in_unit_box(u),
         (task.epsilon or 0) / 2,
     )
@@ -132,7 +140,7 @@ def _budget(task: Task[NoOptions], fit: Fit[TwoStageDetails, Stages], sweep: flo
     names, half = ["Stage one: |h − g|", "Stage two: |f − h|"], (task.epsilon or 0) / 2
     target = task.function
     u = np.random.default_rng(0).random((TEST_POINTS, target.dimension))
-    x = target.domain[:, 0] + u * np.ptp(target.domain, axis=1)
+    x = target.place(u)
     second = float(np.abs(fit.network(x) - h.network(x)).max())
     return Chart(
         "Each stage may spend ε/2. Stage two allows for every exponential erring the same way at once, "

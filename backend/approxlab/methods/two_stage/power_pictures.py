@@ -13,14 +13,23 @@ from approxlab.methods.charts import Chart, Trace, trace
 from approxlab.model.activations import Activation
 from approxlab.number_text import about
 
+# These powers are drawn, with these labels.
 POWERS = {1: "r", 2: "r²", 3: "r³"}
-# All of these are empirical.
+
+# The constants below are empirical.
+# The slider takes the step δ of the difference quotients from the first value to the second.
 LARGEST_DELTA, SMALLEST_DELTA = 2.0, 0.02
-FINE_DELTA = 1e-3  # A third difference at this step still has about six digits.
-BIASES = np.linspace(-3, 3, 61) + 0.013  # The offset keeps them off the round numbers, where corners usually lie.
-AGREEMENT = 0.05  # Between a derivative and the quotients at the smallest step, which shows that no corner is near.
-LEAST_DERIVATIVE = 1e-3  # Of the size of σ. A smaller one may be rounding.
+# Derivatives are taken with this step, at which a third difference still has about six digits.
+FINE_DELTA = 1e-3
+# These biases are tried. The offset keeps them off the round numbers, where corners usually lie.
+BIASES = np.linspace(-3, 3, 61) + 0.013
+# No corner is near a bias if the quotients at the smallest step are within this share of the derivative.
+AGREEMENT = 0.05
+# A derivative below this share of σ's own size may be rounding, and is not used.
+LEAST_DERIVATIVE = 1e-3
+# The curves are cut off at this height.
 TALLEST_SHOWN = 1.5
+# The slider takes the number of the activation's copies from the first value to the second.
 FEWEST_COPIES, MOST_COPIES = 2, 24
 
 
