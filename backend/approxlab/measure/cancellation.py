@@ -96,9 +96,9 @@ def _measured_again(target: Target, network: Network, found: Assessment) -> Asse
     place, sup = x[worst], float(abs(residuals[worst]))
     if isinstance(target, FunctionTarget) and count >= CLIMBING_POINTS and not network.has_steps:
         place, sup = _climbed(target, network, place, sup)
-    errors = Errors(sup, means.l2, means.l1)
+    errors = replace(means, sup=sup)
     if isinstance(score.errors, RelativeErrors):
-        errors = RelativeErrors(sup, means.l2, means.l1, float(np.abs(residuals / y).max()))
+        errors = RelativeErrors(**vars(errors), relative=float(np.abs(residuals / y).max()))
     shift = max(float(_shifts(network, x, values).max()), score.errors.sup - sup)
     notice = Notice(
         "float64",

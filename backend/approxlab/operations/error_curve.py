@@ -45,8 +45,10 @@ def trace(request: ErrorCurveRequest) -> ErrorCurve:
             "widths",
             kind="too_large",
         )
-    notices = {notice.code: notice for notice in task.target.notices}
-    by_width = {width: _point(method, each, trials, notices) for width, each in tasks.items()}
+    by_width, notices = {}, {notice.code: notice for notice in task.target.notices}
+    for width, each in tasks.items():
+        by_width[width], own = _point(method, each, trials)
+        notices |= {notice.code: notice for notice in own}
     promised = next((point.guarantee.norm for point in by_width.values() if point.guarantee), None)
     norm = promised or _own_norm(method, request)
     for point in by_width.values():
@@ -58,8 +60,8 @@ def trace(request: ErrorCurveRequest) -> ErrorCurve:
     return ErrorCurve(points=points, rate=rate, norm=norm, kind=kind, warnings=warnings)
 
 
-def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str, Notice]) -> CurvePoint:
-    """Trial t is the network that `approximate` returns for the seed plus t."""
+def _point(method: Method[Any], task: Task[Any], trials: int) -> tuple[CurvePoint, tuple[Notice, ...]]:
+    """One width's point, and its warnings. Trial t is the network that `approximate` returns for the seed plus t."""
     scores, truly = [], []
     for trial in range(trials):
         fit = build(method, replace(task, seed=task.seed + trial))
@@ -67,11 +69,10 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
         truly += [errors] if (errors := true_errors(task.target, fit.network)) else []
     least = min(scores, key=lambda each: each.errors.sup)
     claims = vetted(Claims(floor_for(task.target, fit.network, task.width, task.norm), {}, fit.guarantee), least)
-    notices.update({notice.code: notice for notice in (*fit.notices, *claims.notices)})
     errors, spread = _over_trials([each.errors for each in scores])
     held_out = [each.held_out for each in scores if each.held_out]
     size = size_of(task.target, fit.network, task.width, claims.floor, least.errors.sup)
-    return CurvePoint(
+    point = CurvePoint(
         width=task.width,
         errors=errors,
         worst_at=list(max(scores, key=lambda each: each.errors.sup).worst_at),
@@ -88,6 +89,7 @@ def _point(method: Method[Any], task: Task[Any], trials: int, notices: dict[str,
         rounding_level=max(each.rounding_in(task.norm) for each in scores),
         plateau=False,
     )
+    return point, (*fit.notices, *claims.notices)
 
 
 def _own_norm(method: Method[Any], request: ErrorCurveRequest) -> PlainNorm | NormName:

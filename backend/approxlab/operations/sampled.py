@@ -103,4 +103,4 @@ def _with_fair_means(sampled: Sampled, network: Network, found: Score) -> Score:
     x, y = sampled.fresh
     means, samples = Errors.of(network(x) - y), sampled.samples
     held_out = measuring.score(samples, network).held_out if np.any(samples.held_out) else None
-    return replace(found, errors=replace(found.errors, l2=means.l2, l1=means.l1), held_out=held_out)
+    return replace(found, errors=replace(found.errors, **vars(replace(means, sup=found.errors.sup))), held_out=held_out)

@@ -1,7 +1,7 @@
 """Measuring f − g in one variable, on a grid that follows the target's features and the network's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -64,7 +64,7 @@ def survey(curve: Curve, network: Network, suspects: tuple[float, ...] = ()) -> 
         target = np.append(target[counts], curve(peaks))[index]
         values = np.append(values[counts], network(peaks))[index]
         worst = max(float(np.abs(values - target).max()), _across_jumps(curve, network), _up_to_steps(curve, network))
-        return Survey(x, target, values, Errors(worst, means.l2, means.l1))
+        return Survey(x, target, values, replace(means, sup=worst))
 
 
 def _across_jumps(curve: Curve, network: Network) -> float:

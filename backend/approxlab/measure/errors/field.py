@@ -53,7 +53,7 @@ def estimate(field: Field, network: Network) -> Estimate:
         starts = np.vstack([u, narrow]), np.append(np.abs(values - target), sizes(narrow))
         place, worst = worst_point(sizes, *starts, _effort(field, network), FIRST_SEARCH)
     level = rounding_in(network, x[:PROBES], target) + max(8 * EPS * float(np.abs(target).max()), field.value_error)
-    return Estimate(x, target, values, Errors(worst, means.l2, means.l1), level, field.place(place))
+    return Estimate(x, target, values, replace(means, sup=worst), level, field.place(place))
 
 
 def _effort(field: Field, network: Network) -> float:

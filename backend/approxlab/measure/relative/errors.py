@@ -65,7 +65,7 @@ def _on_data(data: Data, network: Network, score: Score) -> Score:
 def _joined(errors: Errors, relative: Array) -> RelativeErrors:
     if not np.isfinite(relative).all():
         raise overflow()
-    return RelativeErrors(errors.sup, errors.l2, errors.l1, float(np.abs(relative).max()))
+    return RelativeErrors(**vars(errors), relative=float(np.abs(relative).max()))
 
 
 with_relative: ByKind[[Network, Score], Score] = ByKind(curve=_on_curve, data=_on_data)
