@@ -7,13 +7,11 @@ that is not there, and with 1e20 it hides one that is.
 import math
 from contextlib import suppress
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
 from approxlab.arrays import Array, Indices, Mask
 from approxlab.measure.assessment import Assessment, Score
-from approxlab.measure.details import MeasuredDetails
 from approxlab.measure.errors.sizes import Errors, RelativeErrors
 from approxlab.measure.errors.worst_point import top_near
 from approxlab.measure.proofs.affine_forms import plane_of
@@ -106,11 +104,9 @@ def _measured_again(target: Target, network: Network, found: Assessment) -> Asse
         f"plot, its values move by up to {about(shift, 2)}. The errors are those of "
         f"exact arithmetic, at {len(x):,} points.",
     )
-    details = found.details | ({"worst_at": float(place[0])} if "worst_at" in found.details else {})
     return replace(
         found,
         score=replace(score, errors=errors, worst_at=tuple(place.tolist())),
-        details=cast(MeasuredDetails, details),
         notices=(*found.notices, notice),
     )
 

@@ -27,7 +27,6 @@ class CurveDetails(SharedDetails):
     curvature: float | None
     infinite: list[str]
     largest_jump: float
-    worst_at: float
 
 
 class FieldDetails(SharedDetails):

@@ -63,7 +63,6 @@ def _details(curve: Curve, found: Survey, precision: PrecisionDetails, level: fl
         "infinite": [name for name, value in constants.items() if math.isinf(value)],
         "largest_jump": curve.largest_jump,
         "range": curve.span,
-        "worst_at": found.worst,
         **precision,
         "rounding_level": level,
     }

@@ -117,7 +117,6 @@ export interface components {
             curvature: number | null;
             infinite: string[];
             largest_jump: number;
-            worst_at: number;
         };
         CurvePoint: {
             width: number;

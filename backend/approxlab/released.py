@@ -1,1 +1,0 @@
-"""This module is empty, and only the list of layers in `pyproject.toml` names it."""
