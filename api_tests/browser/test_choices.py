@@ -156,3 +156,10 @@ def test_a_held_key_spares_the_history_and_a_refusal_by_the_browser_loses_nothin
     page.wait_for_url(re.compile("width=6"))
     page.go_back()
     expect(page.locator("#count")).to_have_value("3")
+
+
+def test_the_node_box_refuses_a_node_that_is_not_there(page):
+    visit(page, "#v=2&formula=x*y&domain=[[0,1],[0,1]]&width=3&method=random&seed=0")
+    for text in ("2", "29"):
+        page.fill("#node-alone", text)
+        expect(page.locator("#node-alone")).to_have_value("2")
