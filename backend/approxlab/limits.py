@@ -7,8 +7,9 @@ from dataclasses import dataclass
 class Limits:
     cpu_seconds: int = 900  # of one request to the server, which stops it there
     memory_mb: int = 2_000  # likewise
-    body_bytes: int = 8_000_000
-    export_bytes: int = 48_000_000  # in place of `body_bytes`. The largest network that is built takes 37 MB.
+    # A number takes up to 26 bytes of JSON. So a body holds the most points and inputs, beside a network to measure.
+    body_bytes: int = 65_000_000
+    export_bytes: int = 65_000_000  # The same for /export. The largest network that is built takes 37 MB.
     table_bytes: int = 24_000_000
     workbook_bytes: int = 100_000_000  # an xlsx file, unpacked
     table_rows: int = 100_000

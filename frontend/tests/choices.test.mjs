@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { widthLimits } from "../js/experiment/catalog.js";
 import { reconciled } from "../js/experiment/choices.js";
-import { notesOn } from "../js/experiment/set-aside.js";
+import { forgetting, notesOn } from "../js/experiment/set-aside.js";
 import { fromLink, linkFor } from "../js/state/links.js";
 import { Store } from "../js/state/store.js";
 import { stateWith } from "./made-up-catalog.mjs";
@@ -89,6 +89,14 @@ test("each choice that is set aside is named, with its reason", () => {
   const dice = after(stateWith({ activation: "step", width: 80 }), { method: "dice" });
   assert.deepEqual(said(dice), ["Width 80 is set aside: dice takes at most 50 nodes here."]);
   assert.equal(said(after(dice, { samples: 9, norm: "l2" }))[0], "dice is set aside: functions only.");
+});
+
+test("forgetting gives up what the notes name, and nothing else", () => {
+  const away = after(stateWith({ ...SETTINGS, options: { bend: "up", pace: "slow" } }), { method: "coin" });
+  const forgotten = { ...away, ...forgetting(away) };
+  assert.deepEqual([said(away).length, said(forgotten)], [3, []]);
+  const back = reconciled(forgotten, { method: "best" });
+  assert.deepEqual([back.options, back.epsilon, back.norm], [{ pace: "slow" }, null, "sup"]);
 });
 
 test("weights set by hand outlast the norm, the activation and the target, but not a choice of method", () => {

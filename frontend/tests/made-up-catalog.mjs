@@ -35,7 +35,7 @@ setCatalog({
   methods: [
     method(DEFAULTS.method, {
       norm: null,
-      options: { bend: { default: "any", group: "Shape", activations: ["relu"], most_variables: 1 } },
+      options: { pace: {}, bend: { default: "any", group: "Shape", activations: ["relu"], most_variables: 1 } },
       quick_activations: { curve: ["step"], data: [], field: ["relu"] },
     }),
     method("dice", {

@@ -18,12 +18,13 @@ from approxlab.lessons.format import Lesson, Step
 from approxlab.lessons.requests import in_full
 from approxlab.lessons.settings import spelled_out
 from approxlab.lessons.wording import quoted
-from approxlab.limits import LIMITS
 from approxlab.refusal import Refusal
 from approxlab.runtime.text import text_of
 
 # A hand-in file names its format and its version.
 FORMAT, VERSION = "approxlab-homework", 1
+# A hand-in holds a few small requests, so a larger file is refused unread.
+MOST_BYTES = 8_000_000
 # A student's name and the notes on a file are cut to this many characters, so that the table stays readable.
 LONGEST_NAME, LONGEST_NOTE = 200, 2_000
 # Many students hand in the same experiment, so this many replies are kept. The number is empirical.
@@ -62,7 +63,7 @@ def rows_for(folder: Path, lessons: Sequence[Lesson], leaving_out: Path | None =
 
 
 def _hand_in(folder: Folder, path: str) -> dict[str, Any]:
-    text = text_of(folder.within(path, LIMITS.body_bytes).read_bytes())
+    text = text_of(folder.within(path, MOST_BYTES).read_bytes())
     try:
         content = from_json(text)
     except ValueError:

@@ -7,7 +7,6 @@ import pytest
 
 from approxlab.lessons.commands import mark
 from approxlab.lessons.marking import as_text
-from approxlab.limits import LIMITS
 from lesson_files import EXAMPLE, ROOT
 
 VERSION_1 = (ROOT / "api_tests/fixtures/hand-in-v1.json").read_text()
@@ -81,7 +80,7 @@ def test_a_bad_file_gets_a_row_that_says_so(marks):
         "deep": ("[" * 100_000, "not a hand-in"),
         "picture": (bytes(range(256)), "not a hand-in"),
         "experiment": ('{"format": "approxlab-experiment"}', "not a hand-in"),
-        "large": (VERSION_1 + " " * LIMITS.body_bytes, "larger than 8 MB"),
+        "large": (VERSION_1 + " " * 8_000_000, "larger than 8 MB"),
         "later": (VERSION_1.replace('"version": 1', '"version": 2'), "version “2”"),
     }
     rows = marks(

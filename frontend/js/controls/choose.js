@@ -3,7 +3,7 @@
 /** @import {State} from "../state/settings.js" */
 /** @import {ChangeKind} from "../state/store.js" */
 import { reconciled } from "../experiment/choices.js";
-import { notesOn } from "../experiment/set-aside.js";
+import { forgetting, notesOn } from "../experiment/set-aside.js";
 import { button, byId, make, rebuild } from "../page/dom.js";
 import { toast } from "../page/messages.js";
 import { store } from "../state/store.js";
@@ -29,30 +29,25 @@ export const viewForNewTarget = () => (store.state.view === "draw" ? "" : store.
 
 /** A list cannot be set to the value that it shows already, so this is the way to settle for that value. */
 function forgetSetAside() {
-  const { state } = store;
-  const noted = notesOn(state).map(([name]) => String(name));
-  store.update({ kept: Object.fromEntries(Object.entries(state.kept).filter(([name]) => !noted.includes(name))) });
+  store.update(forgetting(store.state));
   byId("method").focus();
 }
+
+/** @param {string} text @param {string} label @param {() => void} action */
+const line = (text, label, action) => make("p", {}, `${text} `, button(label, action, "small"));
 
 function render() {
   const { state } = store;
   const all = notesOn(state);
-  const canForget = all.some(([name]) => name in state.kept);
   // The tab Build has its own way back to the method's network.
   const isByHand = Boolean(state.hand) && state.view !== "build";
-  const link = (/** @type {string} */ label, /** @type {() => void} */ action) => button(label, action, "small");
+  const useMethod = () => choose({ hand: null, challenge: false });
+  const [subject, object] = all.length > 1 ? ["Each", "them"] : ["It", "it"];
   notes.hidden = !all.length && !isByHand;
-  rebuild(notes, [all, canForget, isByHand], () => [
-    ...all.map(([, note]) => `${note} `),
-    ...(all.length ? [`${all.length > 1 ? "Each" : "It"} comes back when it can. `] : []),
-    ...(canForget ? [link(all.length > 1 ? "Forget them" : "Forget it", forgetSetAside)] : []),
-    ...(isByHand
-      ? [
-          " This is the network that you built. ",
-          link("Use the method's", () => choose({ hand: null, challenge: false })),
-        ]
-      : []),
+  rebuild(notes, [all, isByHand], () => [
+    ...all.map(([, note]) => make("p", {}, note)),
+    ...(all.length ? [line(`${subject} comes back when it can.`, `Forget ${object}`, forgetSetAside)] : []),
+    ...(isByHand ? [line("This is the network that you built.", "Use the method's", useMethod)] : []),
   ]);
 }
 

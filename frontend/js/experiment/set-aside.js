@@ -91,3 +91,20 @@ export function notesOn(state) {
   };
   return Object.entries(notes).flatMap(([name, note]) => (note ? [[/** @type {keyof Kept} */ (name), note]] : []));
 }
+
+/** The changes that give up every choice that has a note. @param {State} state @returns {Partial<State>} */
+export function forgetting(state) {
+  const noted = notesOn(state).map(([name]) => String(name));
+  const withoutShapes = Object.entries(state.kept.methodOptions ?? {}).flatMap(([method, options]) => {
+    const others = Object.entries(options).filter(([name]) => !methodOf({ method }).options[name]?.group);
+    return others.length ? [[method, Object.fromEntries(others)]] : [];
+  });
+  return {
+    kept: {
+      ...Object.fromEntries(Object.entries(state.kept).filter(([name]) => !noted.includes(name))),
+      ...(withoutShapes.length > 0 && { methodOptions: Object.fromEntries(withoutShapes) }),
+    },
+    // A method that has its own norm leaves the chosen one in place.
+    ...(noted.includes("norm") && state.norm === "relative" && { norm: DEFAULTS.norm }),
+  };
+}

@@ -2,6 +2,7 @@
 
 /** @import {Reply} from "../api/types.js" */
 import { onShow } from "../experiment/on-show.js";
+import { errorIn, isRelative } from "../numbers/errors.js";
 import { about, counted } from "../numbers/format.js";
 import { button, byId, make, rebuild } from "../page/dom.js";
 import { toast } from "../page/messages.js";
@@ -15,7 +16,8 @@ const MOST_COORDINATES = 6;
 function worstSentence({ errors, worst_at, target }) {
   const place = worst_at.map((value, axis) => `${target.variables[axis]} = ${about(value, 5)}`);
   const more = place.length > MOST_COORDINATES ? ", …" : "";
-  return `The worst error found is ${about(errors.sup)}, at ${place.slice(0, MOST_COORDINATES).join(", ")}${more}.`;
+  const name = isRelative({ errors }) ? "worst absolute error" : "worst error";
+  return `The ${name} found is ${about(errors.sup)}, at ${place.slice(0, MOST_COORDINATES).join(", ")}${more}.`;
 }
 
 /** @param {Reply} reply */
@@ -34,11 +36,13 @@ function render() {
   const { width } = rivalOf(asked, network);
   const showRival = () => {
     store.update(rivalOf(store.state, network));
-    toast(`Your network's worst error was ${about(reply.errors.sup)}. The browser's Back button returns to it.`);
+    const norm = isRelative(reply) ? "relative" : "sup";
+    const error = `${norm === "sup" ? "worst" : norm} error was ${about(errorIn(reply.errors, norm))}`;
+    toast(`Your network's ${error}. The browser's Back button returns to it.`);
   };
   const label = `Show our best with ${counted(width, "node")}${width < (reply.network.width ?? 0) ? ", our most" : ""}`;
   const sentences = [worstSentence(reply), arithmeticSentence(reply)].join(" ");
-  rebuild(card, [name, label, sentences], () => [
+  rebuild(card, [name, label, sentences, isRelative(reply)], () => [
     button(label, showRival, "primary"),
     make("p", {}, make("strong", {}, name), ` has ${counted(network.layers.length - 1, "hidden layer")}. ${sentences}`),
   ]);
