@@ -1,15 +1,17 @@
 """An activation as a C function. It is traced as for ONNX, and each node of the graph becomes one statement."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from approxlab.export.graph import activated
-from approxlab.export.patches import patches_of
-from approxlab.export.tracing import Graph, Traced
+from approxlab.export.graph import ONNX, activated
+from approxlab.export.primitives import Notation
+from approxlab.export.recording import Graph, Traced
 from approxlab.model.activations import Activation
+from approxlab.rigorous.operations import FUNCTIONS
 
+C = Notation("c", "C", ONNX.built)
 # Any other operator is the function of math.h with the same name.
 EXPRESSIONS = {
     "Add": "{} + {}",
@@ -26,9 +28,6 @@ EXPRESSIONS = {
     "Cast": "{}",
     "Expand": "{}",
     "Shape": "{}",
-    "Abs": "fabs({})",
-    "Max": "fmax({}, {})",
-    "Min": "fmin({}, {})",
     "Sign": "({0} > 0.0) - ({0} < 0.0)",
     "Relu": "{0} > 0.0 ? {0} : 0.0",
     "Sigmoid": "1.0 / (1.0 + exp(-{}))",
@@ -36,17 +35,12 @@ EXPRESSIONS = {
 }
 
 
-def _native(name: str) -> Callable[..., Traced]:
-    return lambda graph, *inputs: graph.emit(name, *inputs)
-
-
 class _WithMathH(Graph):
-    """C99 has these functions, which ONNX Runtime lacks."""
+    """It calls math.h for each function that is there. The others are computed as in ONNX."""
 
-    cos, tan, cosh, sinh = _native("cos"), _native("tan"), _native("cosh"), _native("sinh")
-    asin, acos, atan, atan2 = _native("asin"), _native("acos"), _native("atan"), _native("atan2")
-    asinh, acosh, atanh, lgamma = _native("asinh"), _native("acosh"), _native("atanh"), _native("lgamma")
-    expm1, log1p, erf, erfc = _native("expm1"), _native("log1p"), _native("erf"), _native("erfc")
+    def __init__(self) -> None:
+        super().__init__()
+        vars(self).update({name: partial(self.emit, C.name_of(name)) for name in FUNCTIONS if C.name_of(name)})
 
 
 def literal(value: float) -> str:
@@ -55,7 +49,7 @@ def literal(value: float) -> str:
 
 def c_function(name: str, activation: Activation) -> str:
     graph = _WithMathH()
-    result = activated(graph, activation, Traced(graph, "z"), patches_of(activation)).name
+    result = activated(graph, activation, Traced(graph, "z"), C).name
     numbers = {key: literal(float(np.asarray(value))) for key, value in graph.constants.items()}
     numbers = {key: f"({text})" if text.startswith("-") else text for key, text in numbers.items()}
     # From the result backwards, as a variable that nothing uses would draw a warning.

@@ -10,7 +10,12 @@ from approxlab import checker
 from approxlab.arrays import Array
 from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.targets import target_of
-from approxlab.export.checkable import beyond_checker, require_checkable_network, require_checkable_target
+from approxlab.export.checkable import (
+    beyond_checker,
+    require_checkable_functions,
+    require_checkable_network,
+    require_checkable_target,
+)
 from approxlab.export.context import Context
 from approxlab.formula.render import as_text
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
@@ -46,6 +51,7 @@ def as_json(network: Network, context: Context) -> str:
     if not np.array_equal(context.domain, domain):  # type: ignore[arg-type]
         raise Refusal("A certificate is for the target's own domain. Give the target this one.", "domain")
     require_checkable_network(network)
+    require_checkable_functions(target.formula)
     require_checkable_target(target)
 
     found = assess(target, spec.fixed.narrowed(network))

@@ -7,21 +7,24 @@ import numpy as np
 
 from approxlab import checker
 from approxlab.arrays import Array
-from approxlab.formula.tree import Apply, Node
+from approxlab.formula.tree import Apply, Node, operations_in
 from approxlab.measure.floors.segments import hardest_segments
 from approxlab.model.activations import RELU, STEP
 from approxlab.model.network import Network
 from approxlab.number_text import about
 from approxlab.refusal import Refusal
 from approxlab.rigorous import evaluate
-from approxlab.rigorous.exact.lowering import lowered
 from approxlab.rigorous.exact.precision import precision
 from approxlab.rigorous.exact.values import POINT_BITS
 from approxlab.rigorous.formula import Formula
+from approxlab.rigorous.operations import FUNCTIONS
 from approxlab.rigorous.singularities.singularity import Singularities
 from approxlab.targets.curve import Curve
 from approxlab.targets.field import Field
 from approxlab.targets.kinds import ByKind
+
+# The checker shares no code with the prover, so it has a list of functions of its own.
+CHECKED_FUNCTIONS = {*checker.FUNCTIONS, *checker.DEFINITIONS, "relu", "floor", "besselj", "besseli"}
 
 
 def beyond_checker(reason: str, field: str) -> Refusal:
@@ -47,6 +50,12 @@ def require_checkable_network(network: Network) -> None:
         raise beyond_checker(
             f"takes at most {checker.MOST_WEIGHTS:,} weights, and this network has {weights:,}", "network"
         )
+
+
+def require_checkable_functions(formula: Formula) -> None:
+    for name in operations_in(formula.reading):
+        if name in FUNCTIONS and name not in CHECKED_FUNCTIONS:
+            raise beyond_checker(f"has no function {name}", "target")
 
 
 def _require_checkable_curve(curve: Curve, is_whole: bool = True) -> None:
@@ -78,7 +87,9 @@ def _hole_in(formula: Formula, lo: float, hi: float) -> float | None:
     for point in filter(None, map(singular.at, range(len(singular.intervals)))):
         for edge in point.edges:
             with precision(POINT_BITS[0]):
-                case = lowered(_case_at(formula.reading, {formula.variables[0]: np.array([edge])}), formula.variables)
+                case = evaluate.lowered(
+                    _case_at(formula.reading, {formula.variables[0]: np.array([edge])}), formula.variables
+                )
             if math.isnan(replace(point, formula=case).own_value):
                 return point.centre
     return None

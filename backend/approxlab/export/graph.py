@@ -12,15 +12,16 @@ import numpy as np
 
 from approxlab.export import recipes
 from approxlab.export.context import NO_CONTEXT, Context
-from approxlab.export.patches import Patches, patch_arguments, patches_of
-from approxlab.export.primitives import Z, primitive_tree
-from approxlab.export.tracing import BOOL, DOUBLE, Graph, Traced
+from approxlab.export.patches import patch_arguments, patches_of
+from approxlab.export.primitives import Notation, Z, primitive_tree
+from approxlab.export.recording import BOOL, DOUBLE, Graph, Traced
 from approxlab.formula.tree import Node, Number, Variable
 from approxlab.model.activations import LEAK, Activation
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 
-OPERATORS = {"neg": "Neg", "*": "Mul", "/": "Div", "^": "Pow", "max": "Max", "min": "Min"}
+OPERATORS = {"neg": "Neg", "*": "Mul", "/": "Div", "^": "Pow"}
+ONNX = Notation("onnx", "ONNX", {*vars(Graph), *recipes.FUNCTIONS})
 # Empirical: a graph of this size takes a few seconds to write. One Bessel function is up to 4,000 nodes.
 MOST_NODES = 200_000
 OPSET, IR_VERSION = 17, 8  # Those of ONNX 1.12, so that older runtimes load the model too.
@@ -69,14 +70,15 @@ def _output(graph: Graph, network: Network) -> Traced:
     for layer in network.layers:
         weights, biases = graph.constant(layer.weights), graph.constant(layer.biases)
         z = graph.emit("Gemm", h, weights, biases, alpha=1.0, beta=1.0, transB=1)  # OMLT knows no defaults.
-        h = activated(graph, layer.activation, z, patches_of(layer.activation))
+        h = activated(graph, layer.activation, z, ONNX)
     return h
 
 
-def activated(graph: Graph, activation: Activation, z: Traced, patches: Patches) -> Traced:
+def activated(graph: Graph, activation: Activation, z: Traced, notation: Notation) -> Traced:
     if activation.name in STANDARD:
         return STANDARD[activation.name](graph, z)
-    tree = primitive_tree(activation)
+    notation.require_functions_of(activation)
+    tree, patches = primitive_tree(activation, notation), patches_of(activation, notation)
     formula = partial(_traced, graph, tree)
     if patches.each:
         z = _traced(graph, patches.argument(Z), z)

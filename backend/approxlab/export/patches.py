@@ -13,10 +13,9 @@ import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
 from approxlab.arrays import EPS, Array, Mask
-from approxlab.export.primitives import Rewrites, primitive_tree
-from approxlab.formula.tree import Node, Variable, apply
+from approxlab.export.primitives import NUMPY, Notation, primitive_tree
+from approxlab.formula.tree import Node, Variable, apply, minus
 from approxlab.model.activations import Activation
-from approxlab.reading.derived import minus
 from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.periods import period_of
 from approxlab.rigorous.singularities.isolation import isolate_singularities
@@ -94,12 +93,17 @@ class Patches:
         return met
 
 
-def find_patches(activation: Activation, lacking: Rewrites | None = None, degree: int = DEGREE) -> Patches:
-    """The patches for the activation in a format that lacks some operations."""
-    formula = activation.formula
+def patches_of(activation: Activation, notation: Notation = NUMPY, degree: int = DEGREE) -> Patches:
+    """The patches that the activation needs, as a format writes it."""
     if activation.name or activation.polynomial is not None:
         return Patches()
-    plain = replace(formula, tree=primitive_tree(activation, Variable(formula.variables[0]), lacking)).raw
+    return _patches(activation, primitive_tree(activation, notation, Variable(activation.formula.variables[0])), degree)
+
+
+@lru_cache(maxsize=128)  # A network is often exported in several formats, and most of them write the same tree.
+def _patches(activation: Activation, written: Node, degree: int) -> Patches:
+    formula = activation.formula
+    plain = replace(formula, tree=written).raw
     with np.errstate(all="ignore"):  # Values that are not finite are what is being looked for.
         if period := period_of(formula):
             centres, reach = _centres(formula, plain, (PERIOD_MARGIN * period,))
@@ -135,12 +139,6 @@ def _around(
             points.append(Patch(centre, centre, centre, (float(value[0]),)))
         sides += found
     return (*points, *filter(None, sides))
-
-
-@lru_cache(maxsize=128)
-def patches_of(activation: Activation) -> Patches:
-    """For a format that lacks nothing. They are kept, as a network is often exported in several formats."""
-    return find_patches(activation)
 
 
 def patch_arguments(activation: Activation, patches: Patches) -> tuple[float, list[tuple[object, ...]]]:

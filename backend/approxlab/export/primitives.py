@@ -1,91 +1,78 @@
-"""An activation's formula in the few operations that every format has.
+"""An activation's formula in the operations that one format has.
 
 Exports are written from this tree, never from the text that a user typed.
 """
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 
-from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply, operations_in, walk
 from approxlab.limits import LIMITS
 from approxlab.model.activations import Activation
-from approxlab.reading.derived import minus
 from approxlab.refusal import Refusal
-from approxlab.rigorous.operations import UNDER_HALF
+from approxlab.rigorous.operations import OPERATIONS
 
 Z = Variable("z")
-
-Rewrites = dict[str, Callable[..., Node]]
-# Empirical: the most operations, and the deepest nesting, of an activation once it is written out.
+# Every writer spells these operations itself.
+BASIC = ("+", "neg", "*", "/", "^", ">", "≥", "where")
+# Written out, an activation may have at most this many operations, nested this deep. Both limits are empirical.
 MOST_SIZE, MOST_DEPTH = 4 * LIMITS.formula_size, 60
 
-
-def _over(operation: str) -> Callable[[Node], Node]:
-    return lambda u: apply("/", 1, apply(operation, u))
+Rewrites = Mapping[str, Callable[..., Node]]
 
 
-def _with_sign_of(u: Node, size: Node) -> Node:
-    return apply("*", apply("sign", u), size)
+@dataclass(frozen=True)
+class Notation:
+    """The functions that a format has: those whose records give a name for it, and those that its writer builds."""
+
+    key: str  # As in `Operation.names`.
+    title: str
+    built: Collection[str] = ()
+
+    def name_of(self, operation: str) -> str:
+        return OPERATIONS[operation].names.get(self.key, "")
+
+    def has(self, operation: str) -> bool:
+        return operation in BASIC or operation in self.built or bool(self.name_of(operation))
+
+    def require_functions_of(self, activation: Activation) -> None:
+        for operation in operations_in(primitive_tree(activation, self)):
+            if not self.has(operation):
+                others = "numpy, latex" if NUMPY.has(operation) else "latex"
+                raise Refusal(f"{self.title} has no {operation}, which the activation needs. Use {others} or json.")
 
 
-def _truth(u: Node) -> Node:
-    return apply("abs", apply("sign", u))
+NUMPY = Notation("numpy", "NumPy")
 
 
-def _bessel(name: str, sign: int) -> Callable[[Number, Node], Node]:
-    """With an order that is not negative: the order −n is sign^n times the order n."""
-
-    def rewritten(n: Number, u: Node) -> Node:
-        value = apply(name, abs(n.value), u)
-        return apply("neg", value) if n.value < 0 and sign**n.value < 0 else value
-
-    return rewritten
-
-
-_REWRITES: Rewrites = {
-    "sec": _over("cos"),
-    "csc": _over("sin"),
-    "cot": _over("tan"),
-    "sech": _over("cosh"),
-    "csch": _over("sinh"),
-    "coth": _over("tanh"),
-    "log2": lambda u: apply("/", apply("ln", u), math.log(2)),
-    "log10": lambda u: apply("/", apply("ln", u), math.log(10)),
-    "cbrt": lambda u: _with_sign_of(u, apply("^", apply("abs", u), 1 / 3)),
-    "round": lambda u: _with_sign_of(u, apply("floor", apply("+", apply("abs", u), UNDER_HALF))),
-    "mod": lambda a, b: minus(a, apply("*", b, apply("floor", apply("/", a, b)))),
-    "step": lambda u: apply("≥", u, 0),
-    "<": lambda a, b: apply(">", b, a),
-    "≤": lambda a, b: apply("≥", b, a),
-    "and": lambda a, b: apply("*", _truth(a), _truth(b)),
-    "or": lambda a, b: apply("max", _truth(a), _truth(b)),
-    "provided": lambda value, _: value,
-    "besselj": _bessel("besselj", -1),
-    "besseli": _bessel("besseli", 1),
-    "relu": lambda u: apply("max", u, 0),
-    "sigmoid": lambda u: apply("*", 0.5, apply("+", 1, apply("tanh", apply("*", 0.5, u)))),
-    "softplus": lambda u: apply(
-        "+", apply("max", u, 0), apply("ln", apply("+", 1, apply("exp", apply("neg", apply("abs", u)))))
-    ),
-    "gelu": lambda u: apply("*", apply("*", 0.5, u), apply("+", 1, apply("erf", apply("*", math.sqrt(0.5), u)))),
-    **{name: lambda *terms, name=name: reduce(lambda a, b: apply(name, a, b), terms) for name in ("max", "min")},
-}
-
-
-def primitive_tree(activation: Activation, argument: Node = Z, lacking: Rewrites | None = None) -> Node:
-    """`lacking` says how to write the further operations that one format lacks."""
-    rewrites = _REWRITES | (lacking or {})
-
-    def lowered(node: Node) -> Node:
-        if not isinstance(node, Apply):
-            return argument if isinstance(node, Variable) else node
-        arguments = tuple(map(lowered, node.arguments))
-        return rewrites[node.operation](*arguments) if node.operation in rewrites else Apply(node.operation, arguments)
-
-    tree = lowered(activation.formula.tree)
+def primitive_tree(activation: Activation, notation: Notation, argument: Node = Z, own: Rewrites | None = None) -> Node:
+    """What the format lacks is written in simpler operations, if it can be. `own` has the writer's own spellings."""
+    tree = _written(activation.formula.tree, dict.fromkeys(activation.formula.variables, argument), notation, own or {})
     depths = [depth for _, depth in islice(walk(tree), MOST_SIZE + 1)]
     if len(depths) > MOST_SIZE or max(depths) > MOST_DEPTH:
         raise Refusal("Written out in this format, the activation is too large. Use json, or a simpler activation.")
     return tree
+
+
+def _written(node: Node, variables: Mapping[str, Node], notation: Notation, own: Rewrites) -> Node:
+    if not isinstance(node, Apply):
+        return variables[node.name] if isinstance(node, Variable) else node
+    name, arguments = node.operation, [_written(each, variables, notation, own) for each in node.arguments]
+    if name in own:
+        return own[name](*arguments)
+    if not notation.has(name) and (simpler := OPERATIONS[name].simpler):
+        # It is given stand-ins, so that an argument which it repeats is not written again each time.
+        stand_ins = {str(index): each for index, each in enumerate(arguments)}
+        return _written(simpler(*map(Variable, stand_ins)), stand_ins, notation, own)
+    match name, arguments:
+        case "max" | "min", _:
+            return reduce(lambda a, b: apply(name, a, b), arguments)
+        case "besselj" | "besseli", [
+            Number(order),
+            u,
+        ]:  # The order −n gives the same as n, but for the sign of an odd J.
+            value = apply(name, abs(order), u)
+            return apply("neg", value) if name == "besselj" and order < 0 and order % 2 else value
+    return Apply(name, tuple(arguments))

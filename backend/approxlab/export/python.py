@@ -8,18 +8,18 @@ from approxlab.arrays import Array
 from approxlab.export import recipes
 from approxlab.export.context import Context
 from approxlab.export.patches import patch_arguments, patches_of
-from approxlab.export.primitives import Z, primitive_tree
+from approxlab.export.primitives import NUMPY, Notation, Z, primitive_tree
 from approxlab.formula.tree import Node, Number, Variable
 from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.network import Network
 
 INFIX = {"+": " + ", "*": " * ", "/": " / ", "^": " ** "}
-RENAMED = {"ln": "log", "max": "maximum", "min": "minimum"}
-SCIPY = {"gamma": "gamma", "lgamma": "gammaln", "besselj": "jv", "besseli": "iv"}
-# Each comes after those that call it.
+# Each recipe comes after those that call it.
 RECIPES = (recipes.patched, recipes.gamma, recipes.besselj, recipes.besseli, recipes.bessel_ratios)
+# These are the notations, by the name under which a module imports its library.
+NOTATIONS = {"np": NUMPY, "torch": Notation("torch", "PyTorch", recipes.FUNCTIONS)}
 
-NUMPY = '''"""A network with {width} hidden nodes, from approxlab. It needs only {needs}."""
+NUMPY_MODULE = '''"""A network with {width} hidden nodes, from approxlab. It needs only {needs}."""
 
 {imports}import numpy as np{scipy}
 {activations}
@@ -38,7 +38,7 @@ def f(x):
     return h[:, 0]
 '''
 
-TORCH = '''"""A network with {width} hidden nodes, from approxlab, for PyTorch. It runs in float64."""
+TORCH_MODULE = '''"""A network with {width} hidden nodes, from approxlab, for PyTorch. It runs in float64."""
 
 {imports}import torch
 {activations}
@@ -76,11 +76,11 @@ def f(x):
 
 
 def as_numpy(network: Network, context: Context) -> str:
-    return _module(NUMPY, network, context, "np")
+    return _module(NUMPY_MODULE, network, context, "np")
 
 
 def as_torch(network: Network, context: Context) -> str:
-    return _module(TORCH, network, context, "torch")
+    return _module(TORCH_MODULE, network, context, "torch")
 
 
 def _module(template: str, network: Network, context: Context, library: str) -> str:
@@ -123,11 +123,12 @@ def _listed(numbers: Array, indent: int) -> str:
 
 
 def _body(activation: Activation, library: str) -> str:
-    tree = primitive_tree(activation)
+    NOTATIONS[library].require_functions_of(activation)
+    tree = primitive_tree(activation, NOTATIONS[library])
     if isinstance(tree, Number):
         return f"0 * z + {tree.value!r}"
     code = "z" if activation is IDENTITY else _code(tree, library)
-    if not (patches := patches_of(activation)).each:
+    if not (patches := patches_of(activation, NOTATIONS[library])).each:
         return code
     ordinary, table = patch_arguments(activation, patches)
     rows = "".join(f"        {row!r},\n" for row in table)
@@ -144,24 +145,19 @@ def _code(node: Node, library: str, as_array: bool = False) -> str:
     parts = [_code(each, library, operation not in INFIX) for each in node.arguments]
     if operation in INFIX:
         return f"({INFIX[operation].join(parts)})"
-    match operation, library:
-        case "neg", _:
+    name = NOTATIONS[library].name_of(operation)
+    match operation:
+        case "neg":
             return f"(-{parts[0]})"
-        case ">" | "≥", _:
+        case ">" | "≥":
             cast = "astype" if library == "np" else "to"
             return f"({parts[0]} {operation.replace('≥', '>=')} {parts[1]}).{cast}(z.dtype)"
-        case "where", _:
+        case "where":
             return f"{library}.where({parts[0]} != 0, {parts[1]}, {parts[2]})"
-        case "erf" | "erfc", "np":
-            return f"np.vectorize(math.{operation}, otypes=[float])({parts[0]})"
-        case name, "np" if name in SCIPY:
-            return f"special.{SCIPY[name]}({', '.join(parts)})"
-        case "gamma", _:
-            return f"gamma(torch, {parts[0]})"
-        case "besselj" | "besseli", _ if isinstance(order := node.arguments[0], Number):
-            return f"{operation}(torch, {int(order.value)}, {parts[1]})"
-        case "atan2", _:  # Adding 0 turns −0 into 0, which would otherwise give −π.
-            return f"{library}.arctan2({parts[0]} + 0.0, {parts[1]} + 0.0)"
-        case name, _ if name[0] == "a" and name != "abs":
-            return f"{library}.arc{name[1:]}({parts[0]})"
-    return f"{library}.{RENAMED.get(operation, operation)}({', '.join(parts)})"
+        case "atan2":  # Adding 0 turns −0 into 0, which would otherwise give −π.
+            parts = [f"{part} + 0.0" for part in parts]
+        case "besselj" | "besseli" if not name and isinstance(order := node.arguments[0], Number):
+            parts[0] = str(int(order.value))
+    if name.startswith("math."):  # It spares the module a need for SciPy.
+        name = f"np.vectorize({name}, otypes=[float])"
+    return f"{name}({', '.join(parts)})" if name else f"{operation}({library}, {', '.join(parts)})"

@@ -12,6 +12,9 @@ from typing import Any
 Tensor = Any
 Library = Any
 
+# These functions of a formula have a recipe of the same name.
+FUNCTIONS = ("gamma", "besselj", "besseli")
+
 
 def gamma(xp: Library, x: Tensor) -> Tensor:
     """Γ is negative on (−1, 0), (−3, −2) and so on."""

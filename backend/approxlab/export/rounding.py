@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from approxlab.arrays import EPS, Array
+from approxlab.export.c_activations import C
 from approxlab.export.graph import STANDARD
 from approxlab.export.patches import patches_of
 from approxlab.export.primitives import Z, primitive_tree
@@ -125,10 +126,10 @@ def _activated(activation: Activation, z: Interval, error: Array) -> tuple[Inter
 def _on_cells(activation: Activation, lo: Array, hi: Array, error: Array) -> tuple[Array, Array, Array]:
     """The input's error enters as a slope of unknown sign, and the chain rule carries it through the code's tree."""
     z = replace(Series.variable(lo, hi, 1), tail=_either_way(error))
-    tree = activation.formula.tree if activation.name in STANDARD else primitive_tree(activation)
+    tree = activation.formula.tree if activation.name in STANDARD else primitive_tree(activation, C)
     result = evaluate.series(tree, {Z.name: z}, _as_computed)
     # A patch was only compared with the activation, so no bound is known for it.
-    unknown = patches_of(activation).meet(lo, hi) | ~np.isfinite(error)
+    unknown = patches_of(activation, C).meet(lo, hi) | ~np.isfinite(error)
     values = result.range.unless(unknown)
     return values.lo, values.hi, np.where(unknown, np.inf, _error_of(result))
 

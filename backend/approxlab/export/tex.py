@@ -2,19 +2,19 @@
 
 import math
 import re
-from typing import NoReturn
+from functools import partial
 
 import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.export.context import NO_CONTEXT, Context
-from approxlab.export.patches import Patch, Patches, find_patches
-from approxlab.export.primitives import Rewrites, Z, primitive_tree
-from approxlab.formula.tree import Apply, Node, Number, Variable, apply
+from approxlab.export.patches import Patch, Patches, patches_of
+from approxlab.export.primitives import Notation, Rewrites, Z, primitive_tree
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply, minus
 from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.network import Network
-from approxlab.reading.derived import minus
 from approxlab.refusal import Refusal
+from approxlab.rigorous.operations import FUNCTIONS
 
 MOST_TERMS = 20_000  # Empirical: nobody reads more.
 OPERATIONS_PER_TERM = 8  # Empirical: an activation with this many operations doubles the length of a term.
@@ -46,28 +46,14 @@ def _desmos_lgamma(u: Node) -> Node:
     return apply("where", apply(">", u, STIRLING_FROM), stirling, apply("ln", apply("abs", _factorial_gamma(u))))
 
 
-def _no_bessel(name: str) -> NoReturn:
-    raise Refusal(f"Desmos has no Bessel functions, and the activation uses {name}. Use numpy, latex or json.")
-
-
-IN_BOTH: Rewrites = {
-    "expm1": lambda u: minus(apply("exp", u), 1),
-    "log1p": lambda u: apply("ln", apply("+", 1, u)),
-}
-IN_LATEX: Rewrites = IN_BOTH | {
-    "lgamma": lambda u: apply("ln", apply("abs", apply("gamma", u))),
-    "round": lambda u: apply("round", u),
+# On paper any function can be written by its name, so only one that has a simpler form is ever lacking.
+LATEX = Notation("latex", "LaTeX")
+DESMOS = Notation("desmos", "Desmos", ("gamma", "lgamma"))
+IN_LATEX: Rewrites = {
     "step": lambda u: apply("cases", apply("≥", u, 0), 1, 0),
     "where": lambda test, then, otherwise: apply("cases", test, then, otherwise),
 }
-IN_DESMOS: Rewrites = IN_BOTH | {
-    "erfc": lambda u: minus(1, apply("erf", u)),
-    "atan2": lambda y, x: apply("atan", y, x),
-    "gamma": _factorial_gamma,
-    "lgamma": _desmos_lgamma,
-    "besselj": lambda *_: _no_bessel("besselj"),
-    "besseli": lambda *_: _no_bessel("besseli"),
-}
+IN_DESMOS: Rewrites = {"gamma": _factorial_gamma, "lgamma": _desmos_lgamma}
 
 
 def as_latex(network: Network, context: Context = NO_CONTEXT) -> str:
@@ -129,7 +115,9 @@ def as_desmos(network: Network, context: Context) -> str:
             f"Desmos draws functions of one or two variables, and this has {network.dimension}. Use numpy or latex."
         )
     activations = dict.fromkeys(layer.activation for layer in network.layers)
-    patches = {each: _desmos_patches(each) for each in activations}
+    for each in activations:
+        DESMOS.require_functions_of(each)
+    patches = {each: patches_of(each, DESMOS, DESMOS_DEGREE) for each in activations}
     _check_size(network, patches)
     values, lines = ["x", "y"][: network.dimension], []
     arguments = _bracketed(",".join(values))
@@ -167,8 +155,8 @@ def _bracketed(text: str) -> str:
 
 def _definition(activation: Activation) -> str:
     """A formula on paper loses no digits, so only its holes need a case of their own."""
-    formula = _tex(_with_indicators(primitive_tree(activation, Z, IN_LATEX)))
-    patches = find_patches(activation, degree=0)
+    formula = _tex(_with_indicators(_spelled(activation, LATEX, Z, IN_LATEX)))
+    patches = patches_of(activation, degree=0)
     if patches.period or patches.reach < math.inf:
         return rf"{formula} \quad \text{{(or its limit, at a hole)}}"
     holes = [
@@ -180,6 +168,12 @@ def _definition(activation: Activation) -> str:
     return rf"\begin{{cases}} {cases}{formula} & \text{{otherwise}} \end{{cases}}" if holes else formula
 
 
+def _spelled(activation: Activation, notation: Notation, z: Node, own: Rewrites) -> Node:
+    """Its tree, with each function under the format's own name."""
+    renamed = {each: partial(apply, name) for each in FUNCTIONS if (name := notation.name_of(each)) not in ("", each)}
+    return primitive_tree(activation, notation, z, {**renamed, **own})
+
+
 def _with_indicators(node: Node) -> Node:
     """On paper, a comparison that is used as a number is an indicator. Desmos has its own braces for that."""
     if not isinstance(node, Apply):
@@ -188,19 +182,13 @@ def _with_indicators(node: Node) -> Node:
     return apply("indicator", inner) if node.operation in RELATIONS else inner
 
 
-def _desmos_patches(activation: Activation) -> Patches:
-    primitive_tree(activation, Z, IN_DESMOS)  # It refuses what Desmos lacks.
-    # The patches are found by running the formula, and only Desmos can run its own spellings.
-    return find_patches(activation, IN_BOTH | {"erfc": IN_DESMOS["erfc"]}, DESMOS_DEGREE)
-
-
 def _applied(activation: Activation, patches: Patches, argument: str) -> str:
     if activation is IDENTITY:
         return argument
     z = Variable(_bracketed(argument))
     if (moved := patches.argument(z)) != z:
         z = Variable(_bracketed(_tex(moved)))
-    formula = _tex(primitive_tree(activation, z, IN_DESMOS))
+    formula = _tex(_spelled(activation, DESMOS, z, IN_DESMOS))
     cases = "".join(f"{_condition(patch, z.name)}:{_tex(patch.tree(z))}," for patch in patches.each)
     return rf"\left\{{{cases}{formula}\right\}}" if patches.each else formula
 
@@ -279,5 +267,5 @@ def _tex(node: Node, tight: bool = False) -> str:
             return rf"\left|{parts[0]}\right|"
         case "where":
             return rf"\left\{{{parts[0]}=0:{parts[2]},{parts[1]}\right\}}"
-    name = f"arc{node.operation[1:]}" if node.operation[0] == "a" and node.operation != "atan2" else node.operation
+    name = node.operation
     return (f"\\{name}" if name in COMMANDS else rf"\operatorname{{{name}}}") + _bracketed(",".join(parts))

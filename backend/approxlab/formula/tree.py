@@ -1,7 +1,7 @@
 """The one tree that a formula is read into. Operators and functions are both an `Apply`."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -46,6 +46,22 @@ Node = Number | Variable | Apply
 
 def apply(operation: str, *arguments: Node | float) -> Apply:
     return Apply(operation, tuple(a if isinstance(a, Node) else Number(float(a)) for a in arguments))
+
+
+def minus(a: Node | float, b: Node | float) -> Node:
+    return apply("+", a, apply("neg", b))
+
+
+def substituted(node: Node, replacements: Mapping[Node, Node]) -> Node:
+    if node in replacements:
+        return replacements[node]
+    if not isinstance(node, Apply):
+        return node
+    return Apply(node.operation, tuple(substituted(argument, replacements) for argument in node.arguments))
+
+
+def operations_in(root: Node) -> list[str]:
+    return [node.operation for node, _ in walk(root) if isinstance(node, Apply)]
 
 
 def walk(root: Node) -> Iterator[tuple[Node, int]]:

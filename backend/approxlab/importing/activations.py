@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from approxlab.formula.render import as_text
-from approxlab.formula.tree import Apply, Node, Number, Variable, apply, walk
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply, minus, substituted, walk
 from approxlab.model.activations import LEAK, NAMED, Activation, typed_activation
-from approxlab.reading.derived import DERIVED, PI, minus
+from approxlab.reading.derived import DERIVED, PI
 from approxlab.refusal import Refusal
 
 Z = Variable("z")
@@ -92,7 +92,7 @@ def split(curve: Node) -> tuple[list[Line], Activation, list[Line]]:
     while step := _affine_step(curve):
         curve, outer = step[0], [step[1], *outer]
     while len(readers := _readers(curve)) == 1 and (step := _affine_step(reader := readers.pop())):
-        curve, inner = _replaced(curve, reader), [*inner, step[1]]
+        curve, inner = substituted(curve, {reader: Z}), [*inner, step[1]]
     return inner, _named().get(curve) or typed_activation(as_text(curve)), outer
 
 
@@ -129,11 +129,3 @@ def _affine_step(node: Node) -> tuple[Node, Line] | None:
 def _readers(curve: Node) -> set[Node]:
     """The distinct nodes that take z itself."""
     return {node for node, _ in walk(curve) if isinstance(node, Apply) and Z in node.arguments}
-
-
-def _replaced(node: Node, part: Node) -> Node:
-    if node == part:
-        return Z
-    if isinstance(node, Apply):
-        return Apply(node.operation, tuple(_replaced(each, part) for each in node.arguments))
-    return node

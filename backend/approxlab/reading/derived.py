@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import TypeGuard
 
-from approxlab.formula.tree import Apply, Node, Number, apply
+from approxlab.formula.tree import Apply, Node, Number, apply, minus, substituted
 
 PI = Number(math.pi, "π")
 # A `lambda` inside a formula is this operation, of its variable and its body, until `piecewise` applies it.
@@ -23,10 +23,6 @@ def equal(a: Node, b: Node) -> Node:
 
 def unequal(a: Node, b: Node) -> Node:
     return apply("or", apply("<", a, b), apply(">", a, b))
-
-
-def minus(a: Node | float, b: Node | float) -> Node:
-    return apply("+", a, apply("neg", b))
 
 
 def negation(condition: Node) -> Node:
@@ -127,17 +123,11 @@ def _select(conditions: Node, values: Node, default: Node | None = None) -> Node
     return cases(list(zip(_items(conditions), _items(values), strict=True)), default or Number(0))
 
 
-def substituted(node: Node, variable: Node, value: Node) -> Node:
-    if isinstance(node, Apply):
-        return Apply(node.operation, tuple(substituted(each, variable, value) for each in node.arguments))
-    return value if node == variable else node
-
-
 def _masked(u: Node, conditions: Node, pieces: Node) -> Node:
     """NumPy's piecewise: the last condition that holds wins, and a piece may be a function of u."""
     tests = _items(conditions)
     values = [
-        substituted(piece.arguments[1], piece.arguments[0], u) if _is(piece, LAMBDA) else piece
+        substituted(piece.arguments[1], {piece.arguments[0]: u}) if _is(piece, LAMBDA) else piece
         for piece in _items(pieces)
     ]
     otherwise = values.pop() if len(values) == len(tests) + 1 else Number(0)

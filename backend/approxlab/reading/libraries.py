@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from approxlab.formula.tree import Node, Number, apply
+from approxlab.formula.tree import Node, Number, apply, minus
 from approxlab.reading import spreadsheet
 from approxlab.reading.derived import (
     DERIVED,
@@ -12,7 +12,6 @@ from approxlab.reading.derived import (
     BadArgument,
     factorial,
     logarithm,
-    minus,
     nearest_even,
     root,
     to_digits,

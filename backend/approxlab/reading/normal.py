@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from approxlab.formula.tree import Apply, Node, Number, apply
-from approxlab.reading.derived import PI, BadArgument, minus
+from approxlab.formula.tree import Apply, Node, Number, apply, minus
+from approxlab.reading.derived import PI, BadArgument
 
 ZERO, ONE = Number(0.0), Number(1.0)
 # A distribution is a node only until `pdf` or `cdf` takes it apart.

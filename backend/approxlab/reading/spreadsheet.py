@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from functools import lru_cache, partial, reduce
 
-from approxlab.formula.tree import Node, Number, apply
-from approxlab.reading.derived import PI, factorial, logarithm, minus, rounded, to_digits, truncated, whole_part
+from approxlab.formula.tree import Node, Number, apply, minus
+from approxlab.reading.derived import PI, factorial, logarithm, rounded, to_digits, truncated, whole_part
 from approxlab.reading.normal import ONE, ZERO, cumulative, density
 
 CELL = re.compile(r"(?:(?:\b\w+|'[^']+')!\$?)?\b(?:[A-Za-z]{1,2}|[A-Z]{3})\$?[0-9]{1,7}\b(?!\s*\()")

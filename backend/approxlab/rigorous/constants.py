@@ -5,7 +5,7 @@ import math
 from approxlab.formula.render import as_text
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
 from approxlab.refusal import Refusal
-from approxlab.rigorous.exact.lowering import lowered
+from approxlab.rigorous.evaluate import lowered
 from approxlab.rigorous.exact.precision import Undecided, Undefined
 from approxlab.rigorous.exact.values import ball_at, side_of
 

@@ -1,4 +1,4 @@
-"""Running a tree in float64: on numbers, on `Series` for derivatives and enclosures, or to bound its own rounding."""
+"""Running a tree on floats, on `Series` for enclosures and for a bound on rounding, or into a program for Arb."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -11,14 +11,11 @@ from approxlab.rigorous.enclosures.balls import Balls
 from approxlab.rigorous.enclosures.elementary import COMPOUND_ULPS
 from approxlab.rigorous.enclosures.interval import HUGE, TINY, Interval
 from approxlab.rigorous.enclosures.series import Series
+from approxlab.rigorous.exact.program import Program, Step, Term
 from approxlab.rigorous.operations import OPERATIONS
 
-Afterwards = Callable[[Node, Series, Sequence[Series]], Series]  # From a node, its series and its arguments'.
-
-MAY_LEAVE_RANGE = {"sinh", "cosh", "*", "/", "^", "exp", "sigmoid", "softplus", "gelu", "sech", "csch"}
-ARITHMETIC = {"*", "/", "neg", "abs", "max", "min", "relu", "where", "provided"}  # Rounded once at most.
-# The errors of these are not a fixed number of ulps, so only an enclosure at the very point bounds them.
-UNEVEN = {"gamma", "lgamma", "erfc", "gelu", "besselj", "besseli"}
+# A hook that may change a node's series. It is given the node, that series, and the series of its arguments.
+Afterwards = Callable[[Node, Series, Sequence[Series]], Series]
 
 
 def values(tree: Node, variables: Mapping[str, Array]) -> Array:
@@ -34,6 +31,23 @@ def _values(node: Node, variables: Mapping[str, Array]) -> Array:
     if isinstance(node, Variable):
         return variables[node.name]
     return OPERATIONS[node.operation].value(*[_values(each, variables) for each in node.arguments])
+
+
+def lowered(tree: Node, variables: Sequence[str]) -> Term:
+    """The tree in the primitives of `exact/program.py`. A number means its decimal: 0.1 is 1/10."""
+    return _lowered(tree, Program(), {name: index for index, name in enumerate(variables)})
+
+
+def _lowered(node: Node, program: Program, places: dict[str, int]) -> Term:
+    if isinstance(node, Variable):
+        return program.term(Step("variable", which=places[node.name]))
+    if isinstance(node, Number):
+        if node.symbol in ("π", "τ"):
+            return program.term(Step("pi")) * (2 if node.symbol == "τ" else 1)
+        if node.symbol == "e":
+            return program.number(1).apply("exp")
+        return program.number(*node.decimal.as_integer_ratio())
+    return OPERATIONS[node.operation].exact(*[_lowered(each, program, places) for each in node.arguments])
 
 
 def series(tree: Node, variables: Mapping[str, Series], afterwards: Afterwards | None = None) -> Series:
@@ -56,7 +70,7 @@ def rounding_error(tree: Node, boxes: Mapping[str, Interval]) -> Array:
 def own_rounding(node: Node, result: Series, arguments: Sequence[Series]) -> Array:
     """A bound on the error that one operation adds to those of its arguments."""
     size = result.range.magnitude
-    if not isinstance(node, Apply) or node.operation in ARITHMETIC:
+    if not isinstance(node, Apply) or OPERATIONS[node.operation].rounding == "once":
         error = EPS * size
     elif node.operation in ("+", "mod"):
         partial_sums = sum(each.range.magnitude for each in arguments) * (len(node.arguments) - 2)
@@ -66,7 +80,7 @@ def own_rounding(node: Node, result: Series, arguments: Sequence[Series]) -> Arr
     elif node.operation == "gelu":  # Its factor ndtr is at most 1, and as accurate as erf.
         error = 2 * COMPOUND_ULPS * EPS * arguments[0].range.magnitude
     else:
-        error = (np.inf if node.operation in UNEVEN else COMPOUND_ULPS * EPS) * size
+        error = (np.inf if OPERATIONS[node.operation].rounding == "uneven" else COMPOUND_ULPS * EPS) * size
     return np.asarray(error + np.minimum(size, TINY))
 
 
@@ -97,7 +111,7 @@ def _series(node: Node, variables: Mapping[str, Series], afterwards: Afterwards 
         case _:
             arguments = [_series(each, variables, afterwards) for each in node.arguments]
             result = OPERATIONS[node.operation].series(*arguments)
-    if node.operation in MAY_LEAVE_RANGE and len(size := result.range.magnitude):
+    if OPERATIONS[node.operation].may_leave_range and len(size := result.range.magnitude):
         if size.min() < TINY:
             result = _with_underflow(node.operation, result, size, arguments)
         if size.max() > HUGE:

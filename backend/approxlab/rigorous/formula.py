@@ -8,15 +8,15 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask
 from approxlab.formula import render
-from approxlab.formula.tree import Apply, Node, walk
+from approxlab.formula.tree import Apply, Node, operations_in, walk
 from approxlab.refusal import Refusal
 from approxlab.rigorous import evaluate
 from approxlab.rigorous.enclosures.interval import TINY, Interval
 from approxlab.rigorous.enclosures.series import Series
-from approxlab.rigorous.exact.lowering import lowered
 from approxlab.rigorous.exact.precision import Undecided, Undefined, precision
 from approxlab.rigorous.exact.program import Term
 from approxlab.rigorous.exact.values import POINT_BITS, SMALLEST_FLOAT, limit_at, value_at
+from approxlab.rigorous.operations import OPERATIONS
 
 MOST_FILLED = 256  # Empirical: more values than this that float64 cannot give are a region, not holes.
 MOST_FAILED_LIMITS = 8  # Empirical: after so many, the points are in a region where the formula is undefined.
@@ -50,12 +50,12 @@ class Formula:
     def exact(self) -> Term:
         """The same formula for Arb, with its constants unrounded."""
         with precision(POINT_BITS[0]):
-            return lowered(self.reading, self.variables)
+            return evaluate.lowered(self.reading, self.variables)
 
     @cached_property
     def special_functions(self) -> int:
         """How many gamma, Bessel and like functions it uses."""
-        return sum(isinstance(node, Apply) and node.operation in evaluate.UNEVEN for node, _ in walk(self.tree))
+        return sum(OPERATIONS[name].rounding == "uneven" for name in operations_in(self.tree))
 
     def raw(self, *coordinates: Array) -> Array:
         """Unchecked float64 values at points, one array for each variable. NaN where there is none."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from approxlab.formula.tree import Apply, Node, Number, Variable, apply
+from approxlab.formula.tree import Apply, Node, Number, Variable, apply, substituted
 from approxlab.refusal import Refusal
 from approxlab.rigorous.constants import fold_constants
 from approxlab.rigorous.enclosures.interval import Interval
@@ -30,14 +30,6 @@ class Hole:
     outer: Repaired
     lo: float
     hi: float
-
-
-def substituted(node: Node, replacements: Mapping[Node, Node]) -> Node:
-    if node in replacements:
-        return replacements[node]
-    if not isinstance(node, Apply):
-        return node
-    return Apply(node.operation, tuple(substituted(argument, replacements) for argument in node.arguments))
 
 
 def in_one_variable(reading: Node, replacements: Mapping[Node, Node]) -> Formula:

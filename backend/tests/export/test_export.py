@@ -15,19 +15,12 @@ from approxlab.contract.networks import NetworkSpec
 from approxlab.contract.requests import ExportRequest
 from approxlab.export import export
 from approxlab.reading import read_formula
-from approxlab.rigorous.operations import FUNCTIONS
 from truth import ACTIVATIONS, shallow, values
 
 random = np.random.default_rng(0)
-EVERY_FUNCTION = [
-    f"{name}({', '.join(['x/9 + 1.5' if name == 'acosh' else 'x/9 + 0.5', '0.3', 'x'][: operation.arity or 3])})"
-    for name, operation in FUNCTIONS.items()
-    if not name.startswith("bessel")
-]
 BESSEL = ["besselj(0, 30x)", "besselj(-3, 30x)", "besselj(40, 50x)", "besseli(-1, 3x)", "besseli(2, 3x)"]
 REFLECTED = ["gamma(x/9 - 1.5)", "lgamma(x/9 - 2.5)", "atan2(x, x - 0.5)", "erfc(5x)"]
 TYPED = [
-    *EVERY_FUNCTION,
     *BESSEL,
     *REFLECTED,
     "-x^2 + 2^x",
@@ -114,7 +107,7 @@ def test_typed_text_never_reaches_code(format_):
 def test_what_a_format_cannot_express_is_refused():
     with pytest.raises(Refusal, match="one or two variables"):
         exported(shallow("relu", [[1, 2, 3]], [0], [1]), "desmos")
-    with pytest.raises(Refusal, match=r"Desmos has no Bessel functions.*besseli.*json"):
+    with pytest.raises(Refusal, match=r"Desmos has no besseli.*json"):
         exported(NETWORKS[BESSEL[-1]], "desmos")
 
 

@@ -13,8 +13,8 @@ from approxlab.contract.networks import NetworkSpec
 from approxlab.formula.tree import Apply, Number, Variable
 from approxlab.reading import read_formula
 from approxlab.rigorous.enclosures.interval import Interval
+from approxlab.rigorous.evaluate import lowered
 from approxlab.rigorous.exact.germs import Germs
-from approxlab.rigorous.exact.lowering import lowered
 from approxlab.rigorous.exact.precision import Undefined, precision
 from approxlab.rigorous.exact.taylor import Taylor
 from approxlab.rigorous.exact.values import SINGULAR_BITS, ends_of, value_at

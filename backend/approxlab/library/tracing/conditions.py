@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.formula.tree import Apply, Node, Number, apply, walk
-from approxlab.reading.derived import minus
+from approxlab.formula.tree import Apply, Node, Number, apply, minus, walk
 from approxlab.rigorous import evaluate
 
 # Each condition is followed to at most this many of the places where it changes.

@@ -5,9 +5,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from approxlab.formula.tree import Apply, Node, Number, apply
-from approxlab.reading.derived import DERIVED, PI, equal, minus, negation, unequal
-from approxlab.rigorous.operations import ALIASES
+import numpy as np
+
+from approxlab.formula.tree import Apply, Node, Number, apply, minus
+from approxlab.reading.derived import PI, equal, nearest_even, negation, unequal
+from approxlab.reading.vocabulary import BUILT
+from approxlab.rigorous.operations import OPERATIONS
 
 # Empirical: people write such multiples of π, and an unrelated float is never this close to one by chance.
 PI_NUMERATOR, PI_DENOMINATOR = 1_000, 12
@@ -31,17 +34,8 @@ def _sum(a: Node, b: Node) -> Node:
     return apply("+", *a.arguments, b) if isinstance(a, Apply) and a.operation == "+" else apply("+", a, b)
 
 
-def _nearest_even(u: Node) -> Node:
-    """NumPy takes halves to the even neighbour, where a formula's `round` takes them away from 0."""
-    return apply("+", apply("ceil", apply("/", minus(u, 0.5), 2)), apply("floor", apply("/", apply("+", u, 0.5), 2)))
-
-
 def _log_add_exp(a: Node, b: Node) -> Node:
     return apply("+", b, apply("softplus", minus(a, b)))
-
-
-def _normal_cdf(u: Node) -> Node:
-    return apply("/", apply("erfc", apply("/", apply("neg", u), apply("sqrt", 2))), 2)
 
 
 def _times_log(logarithm: str, a: Node, b: Node) -> Node:
@@ -52,37 +46,34 @@ def _log_beta(a: Node, b: Node) -> Node:
     return minus(apply("+", apply("lgamma", a), apply("lgamma", b)), apply("lgamma", apply("+", a, b)))
 
 
-_SAME_NAME = """sin cos tan arcsin arccos arctan sinh cosh tanh arcsinh arccosh arctanh exp expm1 log log2 log10 log1p
-    sqrt cbrt floor ceil sign erf erfc gamma"""
-_AS_READ = """multiply divide power remainder fmod maximum fmax minimum fmin logical_and logical_or logical_not negative
-    absolute fabs square reciprocal hypot arctan2 exp2 exp10 trunc heaviside radians deg2rad degrees rad2deg expit
-    gammaln loggamma jv iv ive i0e i1e erfcx"""
+# These ufuncs mean what the reader takes their names to mean.
+_AS_READ = """remainder fmod maximum fmax minimum fmin logical_and logical_or logical_not fabs square reciprocal hypot
+    arctan2 exp2 exp10 trunc heaviside radians deg2rad degrees rad2deg gammaln loggamma jv iv ive i0e i1e erfcx ndtr
+    log_ndtr"""
 _COMPARISONS = {"greater": ">", "greater_equal": "≥", "less": "<", "less_equal": "≤"}
 
-# By the name of the ufunc.
+# The keys are the names of the ufuncs. One that is the value of a formula's operation needs no entry of its own.
 ELEMENTWISE: dict[str, Callable[..., Node]] = {
-    **{name: partial(apply, ALIASES.get(name, name)) for name in _SAME_NAME.split()},
-    **{name: DERIVED[name] for name in _AS_READ.split()},
+    **{each.value.__name__: partial(apply, name) for name, each in OPERATIONS.items() if type(each.value) is np.ufunc},
+    **{name: BUILT[name] for name in _AS_READ.split()},
     **{name: partial(apply, symbol) for name, symbol in _COMPARISONS.items()},
-    **{f"{kind}{order}": DERIVED[f"bessel{kind}{order}"] for kind in "ji" for order in (0, 1)},
+    **{f"{kind}{order}": BUILT[f"bessel{kind}{order}"] for kind in "ji" for order in (0, 1)},
     "add": _sum,
     "subtract": lambda a, b: _sum(a, apply("neg", b)),
     "positive": lambda u: u,
     "conjugate": lambda u: u,
-    "float_power": DERIVED["power"],
+    "float_power": BUILT["power"],
     "floor_divide": lambda a, b: apply("floor", apply("/", a, b)),
-    "rint": _nearest_even,
+    "rint": nearest_even,
     "copysign": lambda a, b: apply("where", apply("<", b, 0), apply("neg", apply("abs", a)), apply("abs", a)),
     "equal": equal,
     "not_equal": unequal,
-    "bitwise_and": DERIVED["logical_and"],
-    "bitwise_or": DERIVED["logical_or"],
+    "bitwise_and": BUILT["logical_and"],
+    "bitwise_or": BUILT["logical_or"],
     "invert": negation,
     "logical_xor": lambda a, b: unequal(negation(a), negation(b)),
     "bitwise_xor": unequal,
     "logaddexp": _log_add_exp,
-    "ndtr": _normal_cdf,
-    "log_ndtr": lambda u: apply("ln", _normal_cdf(u)),
     "logit": lambda u: apply("ln", apply("/", u, minus(1, u))),
     "log_expit": lambda u: apply("neg", apply("softplus", apply("neg", u))),
     "exprel": lambda u: apply("/", apply("expm1", u), u),
@@ -93,9 +84,9 @@ ELEMENTWISE: dict[str, Callable[..., Node]] = {
     "xlogy": partial(_times_log, "ln"),
     "xlog1py": partial(_times_log, "log1p"),
     "entr": lambda u: apply("neg", _times_log("ln", u, u)),
-    "sindg": DERIVED["sind"],
-    "cosdg": DERIVED["cosd"],
-    "tandg": DERIVED["tand"],
+    "sindg": BUILT["sind"],
+    "cosdg": BUILT["cosd"],
+    "tandg": BUILT["tand"],
 }
 
 # On integers these work on bits, or round, so the entries above do not describe them.

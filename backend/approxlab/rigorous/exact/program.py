@@ -1,5 +1,6 @@
 """A straight-line program in a few primitives, its derivative, and running it in any algebra."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
@@ -154,7 +155,7 @@ class Program:
                 return u.branch(*slopes)
             case "power":
                 return others[0] * u ** (others[0] - 1) * du
-        return du * _outer_slope(step, u, result)
+        return du * SLOPES[step.primitive](u, result)
 
 
 def _own_extremity(step: Step, algebra: Algebra[T], values: list[T], result: T) -> int:
@@ -163,28 +164,6 @@ def _own_extremity(step: Step, algebra: Algebra[T], values: list[T], result: T) 
         with suppress(Undecided, Undefined):
             return max(extremity, int(1.5 * min(LARGEST_EXTREMITY, float(algebra.typical(values[0]).mid() ** 2))))
     return extremity
-
-
-def _outer_slope(step: Step, u: "Term", result: "Term") -> "Term":
-    match step.primitive:
-        case "exp":
-            return result
-        case "ln":
-            return 1 / u
-        case "sin":
-            return u.apply("cos")
-        case "cos":
-            return -u.apply("sin")
-        case "atan":
-            return 1 / (1 + u**2)
-        case "erfc":
-            return -2 * (-(u**2)).apply("exp") / u.pi.sqrt()
-        case "gamma":
-            return result * u.apply("lgamma", 1)
-        case "lgamma":
-            return u.apply("lgamma", step.which + 1)
-    lower, upper = u.apply(step.primitive, step.which - 1), u.apply(step.primitive, step.which + 1)
-    return (lower - upper if step.primitive == "besselj" else lower + upper) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -284,3 +263,19 @@ class Term:
                 numerator, denominator = exponent.step.ratio
                 return self.arguments[0] ** self.program.number(-numerator, denominator) if numerator > 0 else self**-1
         return self**-1
+
+
+# The derivative of each primitive of one argument. It is given that argument u, and the primitive's own term.
+# Each but ln and the Bessel functions has the name of its method in python-flint's `arb` and `arb_series`.
+SLOPES: dict[str, Callable[[Term, Term], Term]] = {
+    "exp": lambda _, own: own,
+    "ln": lambda u, _: 1 / u,
+    "sin": lambda u, _: u.apply("cos"),
+    "cos": lambda u, _: -u.apply("sin"),
+    "atan": lambda u, _: 1 / (1 + u**2),
+    "erfc": lambda u, _: -2 * (-(u**2)).apply("exp") / u.pi.sqrt(),
+    "gamma": lambda u, own: own * u.apply("lgamma", 1),
+    "lgamma": lambda u, own: u.apply("lgamma", own.step.which + 1),
+    "besselj": lambda u, own: (u.apply("besselj", own.step.which - 1) - u.apply("besselj", own.step.which + 1)) / 2,
+    "besseli": lambda u, own: (u.apply("besseli", own.step.which - 1) + u.apply("besseli", own.step.which + 1)) / 2,
+}

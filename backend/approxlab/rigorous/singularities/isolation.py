@@ -7,6 +7,7 @@ import numpy as np
 from approxlab.arrays import EPS, Array, Indices, Mask, merged, split_cells
 from approxlab.formula.tree import Apply, Node, Number
 from approxlab.rigorous.formula import Formula
+from approxlab.rigorous.operations import OPERATIONS
 
 FIRST_CELLS = 257  # A prime, so that no round frequency hides between the points.
 # Empirical: the cells in one round of the search, and a lower cap for a long formula, in cells × operations.
@@ -15,8 +16,6 @@ MOST_PARTS = 64  # Empirical: into which one round cuts a suspect cell.
 FINEST = 1e-15  # Of the interval's length. Derived: a few floats, unless the point is near 0.
 NARROW, NARROW_FLOATS = 1e-12, 256  # Empirical: a share of that length, or a count of floats.
 LONG = 160  # Empirical: past this many operations, a formula's terms are searched faster one by one than together.
-# These are analytic wherever their arguments are.
-ENTIRE = {"+", "neg", "*", "sin", "cos", "exp", "tanh", "atan", "sigmoid", "erf"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def _terms(node: Node) -> list[Node]:
             return _terms(inner)
         case Apply("^", (inner, Number(power))) if power > 0 and power % 1 == 0:
             return _terms(inner)
-        case Apply(operation, arguments) if operation in ENTIRE:
+        case Apply(operation, arguments) if OPERATIONS[operation].is_analytic:
             return [term for argument in arguments for term in _terms(argument)]
     return [node] if isinstance(node, Apply) else []
 

@@ -61,6 +61,8 @@ def _polynomial(coefficients: Iterable[float], x: Traced) -> Traced:
 
 
 class Graph:
+    """A method with the name of a formula's function is how ONNX computes that function."""
+
     def __init__(self) -> None:
         self.nodes: list[tuple[str, list[str], str, dict[str, Any]]] = []  # Operator, inputs, output, attributes.
         self.constants: dict[str, ArrayLike] = {}
@@ -76,6 +78,12 @@ class Graph:
 
     abs, sign, floor, ceil = _unary("Abs"), _unary("Sign"), _unary("Floor"), _unary("Ceil")
     sqrt, exp, ln, sin, tanh = _unary("Sqrt"), _unary("Exp"), _unary("Log"), _unary("Sin"), _unary("Tanh")
+
+    def max(self, a: Traced, b: Traced) -> Traced:
+        return self.emit("Max", a, b)
+
+    def min(self, a: Traced, b: Traced) -> Traced:
+        return self.emit("Min", a, b)
 
     def where(self, condition: Traced, then: Traced | float, otherwise: Traced | float) -> Traced:
         return self.emit("Where", condition, then, otherwise)
