@@ -18,8 +18,9 @@ from approxlab.export.context import Context
 from approxlab.model.activations import IDENTITY, STEP
 from approxlab.model.network import Network
 from approxlab.model.nodes import Nodes
-from approxlab.model.pieces import ZERO, Piece, exactly, is_rectifier, nearest_float, pieces_along
+from approxlab.model.pieces import ZERO, Piece, is_rectifier, pieces_along
 from approxlab.refusal import Refusal
+from approxlab.rigorous.rationals import exactly, nearest_float
 
 LARGEST, SMALLEST_NORMAL = sys.float_info.max, sys.float_info.min
 # Empirical: moving a corner to a float may tilt a piece by this share of its height. Past that, it takes two rows.

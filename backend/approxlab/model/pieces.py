@@ -13,6 +13,7 @@ from flint import fmpq
 from approxlab.model.activations import IDENTITY, Activation
 from approxlab.model.network import Layer, Network
 from approxlab.refusal import Refusal
+from approxlab.rigorous.rationals import exactly
 
 # Empirical: this many sums of fractions take a few seconds.
 MOST_WORK = 4_000_000
@@ -20,15 +21,6 @@ MOST_WORK = 4_000_000
 RECTIFYING_WORK = 9
 
 ZERO, ONE = fmpq(0), fmpq(1)
-
-
-def exactly(number: float) -> fmpq:
-    return fmpq(*float(number).as_integer_ratio())
-
-
-def nearest_float(number: fmpq) -> float:
-    """It raises `OverflowError` past the largest float."""
-    return int(number.p) / int(number.q)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from approxlab.arrays import EPS, Array
 from approxlab.formula.tree import Apply, Node, Number, Variable, apply
 from approxlab.rigorous.constants import fold_constants
 from approxlab.rigorous.formula import Formula
-from approxlab.rigorous.structure import as_quadratic
+from approxlab.rigorous.polynomials import as_unmixed_quadratic
 
 ROUNDINGS = 8  # Empirical: a coefficient within this many roundings of a whole number is that number.
 MEETINGS = ("max", "min", "<", "≤", ">", "≥")
@@ -49,8 +49,7 @@ def _total(terms: Array) -> float:
 
 
 def _as_affine(node: Node, variables: tuple[str, ...]) -> Array | None:
-    with np.errstate(all="ignore"):  # A coefficient may overflow, and such a form is left out.
-        quadratic = as_quadratic(node, variables)
+    quadratic = as_unmixed_quadratic(node, variables)
     return None if quadratic is None or quadratic[2].any() else np.append(quadratic[0], quadratic[1])
 
 

@@ -1,48 +1,17 @@
 """Recognising sums of waves and Gaussians in any number of variables, however they are written."""
 
-from functools import reduce
-
 import numpy as np
 from numpy.typing import NDArray
 
 from approxlab.arrays import Array
 from approxlab.formula.tree import Apply, Node, Number, Variable
+from approxlab.rigorous.polynomials import UnmixedQuadratic, as_unmixed_quadratic
 
+# A sum of more waves than this is not multiplied out.
 MOST_TERMS = 512
 
-Quadratic = tuple[float, Array, Array]  # A constant, and for each variable its factor and its square's.
-Exponentials = tuple[NDArray[np.complex128], Array]  # Σ amplitude · exp(i w·x), with one row of w for each.
-
-
-def as_quadratic(node: Node, variables: tuple[str, ...]) -> Quadratic | None:
-    """A polynomial of degree at most 2 with no mixed terms."""
-    zeros = np.zeros(len(variables))
-    match node:
-        case Number(value):
-            return value, zeros, zeros
-        case Variable(name):
-            return 0.0, np.eye(len(variables))[variables.index(name)], zeros
-    parts = [part for each in node.arguments if (part := as_quadratic(each, variables))]
-    match node if len(parts) == len(node.arguments) else None:
-        case Apply("+"):
-            return reduce(lambda p, q: (p[0] + q[0], p[1] + q[1], p[2] + q[2]), parts)
-        case Apply("neg"):
-            return _times(parts[0], (-1.0, zeros, zeros))
-        case Apply("*"):
-            return _times(*parts)
-        case Apply("/", (_, Number(divisor))) if divisor:
-            return _times(parts[0], (1 / divisor, zeros, zeros))
-        case Apply("^", (_, Number(2))):
-            return _times(parts[0], parts[0])
-    return None
-
-
-def _times(p: Quadratic, q: Quadratic) -> Quadratic | None:
-    too_high = any(a[2].any() and (b[1].any() or b[2].any()) for a, b in ((p, q), (q, p)))
-    mixed = p[1].any() and q[1].any() and np.count_nonzero(np.abs(p[1]) + np.abs(q[1])) > 1
-    if too_high or mixed:
-        return None
-    return p[0] * q[0], p[0] * q[1] + q[0] * p[1], p[0] * q[2] + q[0] * p[2] + p[1] * q[1]
+# This is Σ amplitude · exp(i w·x): the amplitudes, and one row of w for each.
+Exponentials = tuple[NDArray[np.complex128], Array]
 
 
 def as_exponentials(node: Node, variables: tuple[str, ...]) -> Exponentials | None:
@@ -53,7 +22,7 @@ def as_exponentials(node: Node, variables: tuple[str, ...]) -> Exponentials | No
         case Variable():
             return None
         case Apply("sin" | "cos" as name, (argument,)):
-            if not (line := as_quadratic(argument, variables)) or line[2].any():
+            if not (line := as_unmixed_quadratic(argument, variables)) or line[2].any():
                 return None
             half = np.exp(1j * line[0]) * (0.5 if name == "cos" else -0.5j)
             return np.array([half, half.conjugate()]), np.array([line[1], -line[1]])
@@ -88,11 +57,11 @@ def _merged(amplitudes: NDArray[np.complex128], w: Array) -> Exponentials | None
     return (total, distinct) if len(total) <= MOST_TERMS else None
 
 
-def as_gaussian(node: Node, variables: tuple[str, ...]) -> tuple[float, float, Quadratic] | None:
+def as_gaussian(node: Node, variables: tuple[str, ...]) -> tuple[float, float, UnmixedQuadratic] | None:
     """level + height · exp(quadratic), with every square's factor negative or its variable absent."""
     match node:
         case Apply("exp", (argument,)):
-            q = as_quadratic(argument, variables)
+            q = as_unmixed_quadratic(argument, variables)
             return (0.0, 1.0, q) if q and ((q[2] < 0) | ((q[2] == 0) & (q[1] == 0))).all() else None
         case Apply("neg", (inner,)):
             scale, level = -1.0, 0.0
