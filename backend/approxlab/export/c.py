@@ -14,6 +14,7 @@ from approxlab.model.activations import IDENTITY
 from approxlab.model.network import Layer, Network
 from approxlab.number_text import counted
 
+# The file's comments are wrapped at this width, and its arrays have this many numbers on a line.
 COMMENT_WIDTH, NUMBERS_IN_A_LINE = 110, 4
 DECLARATION = "double f(const double *x);\n"
 

@@ -12,7 +12,7 @@ from approxlab.model.activations import Activation
 from approxlab.rigorous.operations import FUNCTIONS
 
 C = Notation("c", "C", ONNX.built)
-# Any other operator is the function of math.h with the same name.
+# This is each operator of the graph in C. Any other is the function of math.h with the same name.
 EXPRESSIONS = {
     "Add": "{} + {}",
     "Sub": "{} - {}",

@@ -22,9 +22,10 @@ from approxlab.refusal import Refusal
 
 OPERATORS = {"neg": "Neg", "*": "Mul", "/": "Div", "^": "Pow"}
 ONNX = Notation("onnx", "ONNX", {*vars(Graph), *recipes.FUNCTIONS})
-# Empirical: a graph of this size takes a few seconds to write. One Bessel function is up to 4,000 nodes.
+# A graph may have this many nodes, which take a few seconds to write. One Bessel function has up to 4,000.
 MOST_NODES = 200_000
-OPSET, IR_VERSION = 17, 8  # Those of ONNX 1.12, so that older runtimes load the model too.
+# These are the versions of ONNX 1.12, so that older runtimes load the model too.
+OPSET, IR_VERSION = 17, 8
 ACTIVATIONS_KEY, INPUTS_KEY = "approxlab.activations", "approxlab.inputs"
 
 STANDARD: dict[str | None, Callable[[Graph, Traced], Traced]] = {

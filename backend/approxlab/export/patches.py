@@ -20,35 +20,41 @@ from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.periods import period_of
 from approxlab.rigorous.singularities.isolation import isolate_singularities
 
-# Empirical. A formula that is this close to the activation, relative to its size nearby, is left alone.
+# A formula needs no patch where it is within this share of the activation's size nearby. The share is empirical.
 TOLERANCE = 1e-13
-# Empirical: enough to reach the tolerance as far out as (x − sin x)/x³ needs.
+# A patch has at most this degree, which reaches the tolerance as far out as (x − sin x)/x³ needs.
 DEGREE = 12
 # Empirical: holes are looked for within each of these distances from 0. The short search is the finer one.
 SEARCHES = (64.0, 1e6)
-# Derived: past this, floats are too far apart for a hole to have neighbours. It is searched only if need be.
+# If there may be holes beyond those, they are looked for up to here. Further out, floats are too far apart to matter.
 FARTHEST_SEARCH = 1e15
-# A periodic formula has holes without end. Empirical: only this many, the nearest to 0, are looked at.
+# A periodic formula has singular points without end, so only this many, the nearest to 0, are looked at.
 MOST_SINGULAR_POINTS = 129
-# Empirical: where a formula is tried beside a singular point, as shares of the room there. They crowd towards it.
+# A formula is tried at these shares of the room beside a singular point. They crowd towards the point.
 SHARES = np.unique(np.r_[np.linspace(0.02, 1, 24), 2 ** -np.arange(0, 60, 0.75), np.geomspace(1e-300, 1e-20, 15)])
-# Empirical: how far rounding can move a singular point, relative to its place.
+# Rounding can move a singular point by about this share of its distance from 0.
 BLUR = 64 * EPS
-# Empirical: the inputs at which a formula is tried for overflow.
+# A formula is tried for overflow at these inputs, and at their negatives.
 FAR = np.geomspace(16, SEARCHES[-1], 33)
-# Empirical: no float is π/2, so tan is finite there. It is a pole if so much taller than at this share of the room.
+# A point is a pole if the formula is this many times larger there than at this share of the room beside it. Finite
+# values must be tested so, because no float is π/2, and tan is finite at the nearest one.
 POLE_HEIGHT, POLE_PROBE = 1e6, 0.01
-# Empirical: a hole just past the search's end spoils values just inside it, so only this share of it is relied on.
+# Only this share of a search is relied on, since a hole just past its end spoils the values just inside.
 SURE_SHARE = 0.98
-# Empirical: for the same reason, a periodic formula is searched this many periods to each side, and not just half.
+# For the same reason, a periodic formula is searched this many periods to each side, and not just half of one.
 PERIOD_MARGIN = 0.6
 
 Values = Callable[[Array], Array]
-PERIODIC_FROM = 16  # Empirical: so many singular points are periodic, and a wider search would only blur them.
-SEARCH_BLUR = 8 * BLUR  # Empirical: how far a search may misplace a point, relative to the search's reach.
-NEARBY_FLOATS = 64  # Empirical: so many half-steps between floats are tried on each side of such a point.
-DEGREES_TRIED = 4  # Empirical: a patch's degree rises to its greatest in this many steps.
-ORDINARY_SIZES = np.geomspace(0.7, 700, 16)  # Empirical: a formula has a value at one of these, or at its negative.
+# Once this many singular points are found they are taken to repeat, and a wider search would only blur them.
+PERIODIC_FROM = 16
+# A search may misplace a point by this share of the distance that it covers.
+SEARCH_BLUR = 8 * BLUR
+# To find the float at which the formula fails, this many half-steps between floats are tried on each side.
+NEARBY_FLOATS = 64
+# A patch's degree rises to its greatest in this many steps.
+DEGREES_TRIED = 4
+# These numbers and their negatives are tried, to find an input at which the formula has a value.
+ORDINARY_SIZES = np.geomspace(0.7, 700, 16)
 
 
 @dataclass(frozen=True)

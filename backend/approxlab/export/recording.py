@@ -15,14 +15,18 @@ from scipy.special import bernoulli, erfcx
 
 from approxlab.rigorous.enclosures.special import ERFC_VANISHES
 
-# ONNX's numbers for its element types.
+# These are ONNX's numbers for its element types.
 FLOAT, BOOL, DOUBLE = 1, 9, 11
-# Derived: from here on, seven terms of Stirling's series give ln Γ to every digit.
+# From this argument on, this many terms of Stirling's series give ln Γ to every digit.
 STIRLING_FROM, STIRLING_TERMS = 10, 7
-ERF_TERMS = 19  # Derived: for |x| < 1, the next term of erf's Taylor series is below float64's precision.
-ERFC_DEGREE, ERFC_SHIFT = 24, 3  # Empirical: see `Graph.erfc`.
-EQUAL_SINE_AND_COSINE = 0.7  # Derived: about sin(π/4). Each formula for the cosine is accurate on its side of this.
-LARGEST_TANGENT = 1e30  # Derived: float32 holds it, and its arctangent is π/2 to every digit of float64.
+# For |x| < 1, this many terms of erf's Taylor series give every digit of float64.
+ERF_TERMS = 19
+# These are the degree and the shift of the polynomial in `Graph.erfc`. Both are empirical.
+ERFC_DEGREE, ERFC_SHIFT = 24, 3
+# This is about sin(π/4). Each of the two formulas for the cosine is accurate on its own side of it.
+EQUAL_SINE_AND_COSINE = 0.7
+# The arctangent's argument is clipped to this. Float32 holds it, and its arctangent is π/2 to every digit of float64.
+LARGEST_TANGENT = 1e30
 
 
 def _binary(operator: str, swapped: bool = False) -> Callable[["Traced", "Traced | float"], "Traced"]:

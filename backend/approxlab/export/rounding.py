@@ -24,12 +24,12 @@ from approxlab.rigorous.enclosures.balls import Balls
 from approxlab.rigorous.enclosures.interval import TINY, Interval
 from approxlab.rigorous.enclosures.series import Series
 
-# Derived. A row's value is at most |f| and is rounded once. Its other term is at most 2|f|, and is rounded three times.
-# With the sum's rounding, that is eight roundings of EPS/2, and one more covers their products.
+# A table errs by at most this share of |f|. A row's value is at most |f| and is rounded once. Its other term is at most
+# 2|f|, and is rounded three times. With the sum, that is eight roundings of EPS/2, and one more covers their products.
 TABLE_SHARE = 4.5 * EPS
-# Derived, and generous: it covers the rounding of a bound's own arithmetic, in sums of up to 50,000 terms.
+# This factor amply covers the rounding of a bound's own arithmetic, in sums of up to 50,000 terms.
 OWN_SLACK = 1 + 1e-10
-# Operations that have a value everywhere, and may jump. Across a jump, only their range bounds their error.
+# These operations have a value everywhere, and may jump. Across a jump, only their range bounds their error.
 JUMPING = {">", "≥", "where", "sign", "floor", "ceil"}
 # Empirical: an activation's corner is known to within this share of its place, plus this much.
 CORNER_BLUR = 1e-12

@@ -16,19 +16,25 @@ from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 from approxlab.rigorous.operations import FUNCTIONS
 
-MOST_TERMS = 20_000  # Empirical: nobody reads more.
-OPERATIONS_PER_TERM = 8  # Empirical: an activation with this many operations doubles the length of a term.
-LINE_LENGTH = 60  # Empirical: so many digits fit between the margins of LaTeX's article class.
-MOST_ROWS = 500  # Empirical: TeX holds a whole align in its memory, which some thousands of rows would fill.
-UNBROKEN_ROWS = 24  # Empirical: so few fit one page, and stay plain maths that any renderer reads.
+# A network with more terms than this is refused, as nobody would read it.
+MOST_TERMS = 20_000
+# An activation with this many operations about doubles the length of a term.
+OPERATIONS_PER_TERM = 8
+# About this many digits fit between the margins of LaTeX's article class.
+LINE_LENGTH = 60
+# One align has at most this many rows. TeX holds it whole in its memory, which some thousands of rows would fill.
+MOST_ROWS = 500
+# Up to this many rows fit one page, so they stay plain maths that any renderer reads.
+UNBROKEN_ROWS = 24
+# This character marks a place where a long line may be broken.
 MAY_BREAK = "\t"
 RELATIONS = {">": ">", "≥": r"\ge "}
 COMMANDS = {"sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "ln", "max", "min"}
-# Empirical: every node repeats the patches, and this keeps them short but far finer than a graph can show.
+# Desmos gets patches of this degree. Every node repeats them, so they are short, but finer than a graph can show.
 DESMOS_DEGREE = 2
-# Derived: a factorial overflows past 170, and from here on two terms of Stirling's series give every digit.
+# From this argument on, two terms of Stirling's series give every digit of ln Γ. A factorial overflows past 170.
 STIRLING_FROM = 150
-# The characters that TeX would obey in a user's text, or print as others.
+# This escapes the characters of a user's text that TeX would obey, or would print as others.
 AS_TEXT = str.maketrans(
     {each: f"\\{each}" for each in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}

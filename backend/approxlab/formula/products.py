@@ -2,7 +2,7 @@
 
 from approxlab.formula.tree import Apply, Node, apply
 
-# Empirical: more factors than anyone types by hand, so a typed product keeps the shape that it was given.
+# A product with more factors than this is halved. Nobody types so many, so a typed product keeps its shape.
 LONG_PRODUCT = 16
 
 

@@ -59,7 +59,7 @@ def hard_sigmoid(z: Node, alpha: float = 0.2, beta: float = 0.5) -> Node:
     return clip(apply("+", apply("*", number(alpha), z), number(beta)), 0, 1)
 
 
-# By ONNX's names, with its attributes as keywords.
+# These are the activations by ONNX's names. Each takes ONNX's attributes as keywords.
 UNARY: dict[str, Callable[..., Node]] = {
     **{name: partial(apply, name.lower()) for name in "Sigmoid Tanh Softplus Exp Sin Cos Abs Neg Erf Sqrt".split()},  # noqa: SIM905
     "Log": partial(apply, "ln"),

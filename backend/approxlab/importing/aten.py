@@ -107,7 +107,7 @@ def _copied(target: Any, source: Any, _non_blocking: bool = False) -> Any:
 
 
 COMPARISONS = {"gt": "Greater", "lt": "Less", "ge": "GreaterOrEqual", "le": "LessOrEqual"}
-# The operators that ONNX has too, with the same arguments.
+# ONNX has these operators too, with the same arguments.
 SAME = {
     **{name.lower(): name for name in "Relu Sigmoid Tanh Exp Log Sin Cos Abs Neg Erf Sqrt Reciprocal Mish".split()},  # noqa: SIM905
     **{name.lower(): name for name in "Mul Div Pow Where HardSwish".split()},  # noqa: SIM905

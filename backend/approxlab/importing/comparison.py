@@ -17,7 +17,7 @@ from approxlab.model.network import Layer, Network
 from approxlab.number_text import about
 from approxlab.refusal import Refusal
 
-# How many points are tried at an ordinary size, and as many again from tiny to huge.
+# This many points are tried at an ordinary size, and as many again from tiny to huge.
 POINTS = 64
 # The points range over these powers of ten, so that a clamp far from the usual inputs shows too.
 SMALLEST, LARGEST = -6, 12

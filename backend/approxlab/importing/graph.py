@@ -18,14 +18,14 @@ from approxlab.refusal import Refusal
 
 # The deepest network that we take needs about half this many operators.
 MOST_OPERATORS = 2_000
-# The numbers that are read or computed in all. It allows for each weight to be cast and transposed.
+# At most this many numbers are read or computed in all. That allows for each weight to be cast and transposed.
 MOST_NUMBERS = 4 * LIMITS.imported_weights
 # The reference evaluator keeps every tensor, so this limits the cells of them all.
 MOST_CELLS_KEPT = 6 * MOST_CELLS
 # A refusal lists at most this many unknown operators.
 MOST_NAMED = 5
 WHAT_IS_READ = "Only fully connected networks can be read."
-# What NumPy and ONNX raise when a file's parts do not fit together.
+# NumPy and ONNX raise these when a file's parts do not fit together.
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 # ONNX computes these with float32 steps or constants, even in a float64 file.
 IN_FLOAT32 = {"Erf", "Gelu", "HardSigmoid", "HardSwish", "Selu", "Scaler"}

@@ -26,7 +26,7 @@ from approxlab.importing.flows import (
 from approxlab.limits import LIMITS
 from approxlab.model.activations import LEAK
 
-# ONNX's codes for its element types.
+# These are ONNX's numbers for its element types.
 FLOAT, INT32, INT64, DOUBLE = 1, 6, 7, 11
 TYPES = {FLOAT: np.float32, INT32: np.int32, INT64: np.int64, DOUBLE: np.float64}
 # ONNX holds every attribute in float32, the default ones too.

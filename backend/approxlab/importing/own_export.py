@@ -21,7 +21,7 @@ from approxlab.importing.reference import evaluator_of
 from approxlab.limits import LIMITS
 from approxlab.model.network import Network
 
-# Two processors' series give values that are at least this close.
+# A fitted series may differ by this much when the same export is written on another processor.
 SERIES_ROUNDING = 1e-11
 # A constant that is not a coefficient may differ by this share, as the last digits of a library's function do.
 CONSTANT_ROUNDING = 1e-15
@@ -29,7 +29,7 @@ CONSTANT_ROUNDING = 1e-15
 POINTS_BETWEEN = 8
 # The reference evaluator keeps every tensor, so a long activation is run on about this many cells in all at a time.
 CELLS_AT_A_TIME = 20_000_000
-# Attributes that mean the same when they are left out.
+# These attributes mean the same when they are left out.
 DEFAULTS = {("alpha", 1.0), ("beta", 1.0)}
 
 

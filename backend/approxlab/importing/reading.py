@@ -17,7 +17,8 @@ from approxlab.number_text import counted
 from approxlab.refusal import Notice, Refusal
 from approxlab.runtime.validation import validated
 
-PICKLE, ZIP = b"\x80", b"PK\x03\x04"  # How such files begin. torch.save writes a zip of pickles.
+# A pickle and a zip file begin with these bytes. torch.save writes a zip of pickles.
+PICKLE, ZIP = b"\x80", b"PK\x03\x04"
 FLOAT32 = Notice(
     "exact_arithmetic",
     "The file computes in float32, but a proof is for these weights in exact arithmetic. Measuring the network "

@@ -13,7 +13,7 @@ from approxlab.importing.comparison import POINTS, Original, Reading
 from approxlab.importing.signals import Signal
 from approxlab.refusal import Refusal
 
-# ONNX's names for scikit-learn's activations.
+# These are ONNX's names for scikit-learn's activations.
 ACTIVATIONS = {"relu": "Relu", "tanh": "Tanh", "logistic": "Sigmoid", "exp": "Exp"}
 
 

@@ -24,24 +24,33 @@ from approxlab.rigorous.singularities.repaired import Repaired
 from approxlab.rigorous.singularities.singularity import Singularities
 from approxlab.rigorous.singularities.soundness import refuse_poles
 
-LEAK = 0.01  # The leaky ReLU's slope left of 0, by the usual convention.
+# This is the leaky ReLU's slope left of 0, by the usual convention.
+LEAK = 0.01
 # An activation is examined for |z| up to these three distances. Empirical: every node sees inputs as large as the
 # first, many see the second, and few ever see more than the third.
 NEAR, MIDDLE, FAR = 4.0, 16.0, 64.0
-MOST_CORNERS = 16  # Empirical: a typed staircase has many more, and a grid need not follow them all.
-GROWTH = 1e9  # Empirical: an activation that is this much larger at FAR than at NEAR counts as growing.
-WAVE_INFLECTIONS = 6  # Empirical: one with more inflections than this, away from 0, counts as a wave.
-DIFFERENCE_STEP = 1e-6  # Derived: a central difference is most accurate near the cube root of float64's epsilon.
-LONG_FORMULA = 40  # Empirical: from this many operations, a table is quicker than the formula.
-# Derived from the intervals in `NAMED`: the most that an activation differs from its lines outside them.
+# At most this many corners are listed. A typed staircase has many more, and a grid need not follow them all.
+MOST_CORNERS = 16
+# An activation that is this many times larger at FAR than at NEAR counts as growing. The factor is empirical.
+GROWTH = 1e9
+# An activation with more inflections than this, away from 0, counts as a wave. The count is empirical.
+WAVE_INFLECTIONS = 6
+# A central difference takes this step. It is most accurate near the cube root of float64's epsilon.
+DIFFERENCE_STEP = 1e-6
+# From this many operations, a table was measured to be quicker than the formula.
+LONG_FORMULA = 40
+# Outside the interval of its `Tails`, each activation in `NAMED` is within this distance of its lines.
 TAIL_ERROR = 1e-17
 # Empirical. Far out, rounding z itself moves a value by about EPS·|z| of its size. A value from float64 is kept if its
 # enclosure is within this many such roundings, and within this share of its size.
 ROUNDINGS, MOST_SHARE = 1_000, 1e-8
-# A repair is accurate to a share of the largest value in its reach, which may be at most this many times a usual one.
+# A repair is accurate to a share of the largest value that it covers, so that may be at most this many times a usual
+# one.
 MOST_REPAIRED_GROWTH = 1e3
-NEARBY = np.linspace(-NEAR, NEAR, 32)  # The usual size of an activation is taken at these inputs.
-LARGEST_INPUT = 1e300  # Derived: about the largest float.
+# The usual size of an activation is taken at these inputs.
+NEARBY = np.linspace(-NEAR, NEAR, 32)
+# Holes and jumps are ruled out up to this input, which is about the largest float.
+LARGEST_INPUT = 1e300
 
 
 @dataclass(frozen=True)
@@ -213,6 +222,7 @@ def _density(z: Array) -> Array:
     return np.exp(-z * z / 2) / math.sqrt(math.tau)
 
 
+# These are the lines 0, 1 and z, each as its slope and its intercept.
 FLAT, ONE, RISING = (0.0, 0.0), (0.0, 1.0), (1.0, 0.0)
 
 NAMED = {

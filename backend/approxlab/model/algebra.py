@@ -11,7 +11,8 @@ from approxlab.model.activations import Activation
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 
-MOST_WEIGHTS = 1_000_000  # Empirical: nodes × inputs in a result, which keeps its JSON to some tens of megabytes.
+# A result may have this many nodes × inputs, which keeps its JSON to some tens of megabytes.
+MOST_WEIGHTS = 1_000_000
 
 
 def _require_alike(left: Network, right: Network) -> None:

@@ -13,7 +13,7 @@ from approxlab.rigorous.exact.points import Points
 from approxlab.rigorous.exact.precision import Undecided, Undefined, precision
 from approxlab.rigorous.exact.values import ACCURATE_BITS, SMALLEST_FLOAT
 
-# Tried in turn. The last holds the exact sum of any two floats, with room to spare.
+# These precisions are tried in turn. The last holds the exact sum of any two floats, with room to spare.
 BITS = (256, 4_096)
 
 

@@ -7,13 +7,14 @@ from approxlab.model.network import BLOCK, Layer, Network
 from approxlab.model.nodes import Nodes
 from approxlab.refusal import Refusal
 
-# Empirical: the arguments z at which a smooth activation's bend is marked, closest where it curves most.
+# A smooth activation's bend is marked at these arguments z, which lie closest where it curves most.
 BEND = np.array([-8, -5, -3, -2, -1.25, -0.6, 0, 0.6, 1.25, 2, 3, 5, 8])
-# Empirical: the marks spread over the whole interval, for each node and besides.
+# This many marks for each node, and this many more, are spread over the whole interval. Both counts are empirical.
 MARKS_PER_NODE, SPARE_MARKS = 6, 64
-# Empirical, for an activation without straight tails: the most marks that the width may call for, and that speed may.
+# Without straight tails, the number of nodes calls for at most the first of these counts of marks, and the steepest
+# node for at most the second.
 MOST_FOR_WIDTH, MOST_MARKS = 1_000, 40_000
-# Empirical: each layer can double the pieces, and measuring this many takes a few hundred megabytes.
+# A network with more pieces than this is refused. Measuring so many takes a few hundred megabytes.
 MOST_PIECES = 150_000
 
 

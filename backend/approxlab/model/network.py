@@ -13,10 +13,12 @@ from approxlab.model.activations import IDENTITY, STEP, Activation
 from approxlab.model.nodes import Nodes
 from approxlab.refusal import Refusal
 
-BLOCK = 60_000  # Empirical: the numbers in one intermediate array. It bounds memory and suits the processor's cache.
+# An intermediate array holds about this many numbers, which bounds memory and suits the processor's cache.
+BLOCK = 60_000
 # Empirical: a sparse matrix is quicker for more than this many weights, if fewer than one in SPARSITY is not 0.
 SPARSE_FROM, SPARSITY = 4_000, 10
-RUNNING_SUMS_FROM = 30_000  # Empirical: past this many points × nodes, `Nodes` is quicker than a matrix product.
+# Past this many points × nodes, `Nodes` was measured to be quicker than a matrix product.
+RUNNING_SUMS_FROM = 30_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,13 +12,18 @@ import numpy as np
 from approxlab.arrays import EPS, Array, Indices, ragged_range
 from approxlab.model.activations import TAIL_ERROR, Activation
 
-MOST_PAIRS = 1_000_000  # Empirical: pairs of a point and a live node that are held in memory at once.
-DENSE_RATIO = 4  # Empirical: if over one pair in this many is live, a plain matrix product is quicker.
+# At most this many pairs of a point and a node that is live there are held in memory at once.
+MOST_PAIRS = 1_000_000
+# If more than one pair in this many is live, a plain matrix product was measured to be quicker.
+DENSE_RATIO = 4
 # Empirical: running sums may round by this share of the largest value. Past it, a value would depend on its batch.
 MOST_ROUNDING = 1e-11
-MOST_TAIL_SHARE = 1e-14  # Empirical: likewise for the tails that a wide layer drops.
-MOST_FOLLOWED = 256  # Empirical: in a wider layer, following every tail until it underflows takes too long.
-LONGEST_TAIL = 32  # Derived: every named activation underflows within this many times the start of its flat tail.
+# The flat tails that a wide layer drops may add up to this share of the largest value.
+MOST_TAIL_SHARE = 1e-14
+# A layer with more nodes than this drops their flat tails, as following each until it underflows takes too long.
+MOST_FOLLOWED = 256
+# Every named activation underflows within this many times the argument at which its flat tail starts.
+LONGEST_TAIL = 32
 
 
 @cache

@@ -10,10 +10,12 @@ from numpy.polynomial import chebyshev
 
 from approxlab.arrays import Array, Indices, Mask
 
-# All of these are empirical.
-TERMS, CELLS_PER_UNIT = 14, 32  # They follow sin(100z) to rounding.
-REACH = 4_096  # The table ends at this |z|.
-BLOCK = 128  # Cells are filled so many at a time, when one of them is first needed.
+# Each cell's polynomial has this many terms, and a unit of z has this many cells. They follow sin(100z) to rounding.
+TERMS, CELLS_PER_UNIT = 14, 32
+# The table ends at this |z|.
+REACH = 4_096
+# Cells are filled this many at a time, when one of them is first needed.
+BLOCK = 128
 # A cell is trusted if its last two coefficients are below this share of the values around it. At a kink they are not.
 TOLERANCE = 1e-10
 

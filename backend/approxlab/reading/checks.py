@@ -19,6 +19,7 @@ from approxlab.rigorous.constants import fold_constants
 from approxlab.rigorous.operations import CONSTANTS, FUNCTIONS
 
 STANDARD_VARIABLE = re.compile(r"[xy]|x[1-9][0-9]*")
+# A Bessel function's order may be at most this in size.
 MOST_BESSEL_ORDER = 100
 
 

@@ -1,11 +1,13 @@
 """Functions from other languages that are written with ours. The reading shows what each became."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial, reduce
-from typing import TypeGuard
+from typing import TypeGuard, TypeVar
 
 from approxlab.formula.tree import Apply, Node, Number, apply, minus, substituted
+
+T = TypeVar("T")
 
 PI = Number(math.pi, "π")
 # A `lambda` inside a formula is this operation, of its variable and its body, until `piecewise` applies it.
@@ -15,6 +17,11 @@ CONDITIONS = ("<", ">", "≤", "≥", "and", "or")
 
 class BadArgument(Exception):
     """What a function needs of its arguments, in words that follow its name, and perhaps some advice."""
+
+
+def by_name(*tables: Mapping[str, T]) -> dict[str, T]:
+    """For tables in which a key may hold several names. A later table overrides an earlier one."""
+    return {name: meaning for table in tables for names, meaning in table.items() for name in names.split()}
 
 
 def equal(a: Node, b: Node) -> Node:
@@ -160,15 +167,19 @@ def _elu(u: Node, alpha: Node | None = None) -> Node:
 
 
 def _connective(operation: str) -> Callable[..., Node]:
-    return lambda first, *rest: reduce(_of(operation), rest or [first], first)
+    return lambda first, *rest: reduce(of_two(operation), rest or [first], first)
 
 
-def _of(operation: str) -> Callable[..., Node]:
+def of_one(operation: str) -> Callable[..., Node]:
+    return lambda u: apply(operation, u)
+
+
+def of_two(operation: str) -> Callable[..., Node]:
     return lambda a, b: apply(operation, a, b)
 
 
 def _all_of(operation: str) -> Callable[..., Node]:
-    return lambda first, *rest: reduce(_of(operation), rest, first)
+    return lambda first, *rest: reduce(of_two(operation), rest, first)
 
 
 def _of_reciprocal(operation: str) -> Callable[..., Node]:
@@ -176,39 +187,39 @@ def _of_reciprocal(operation: str) -> Callable[..., Node]:
 
 
 _SPELLED: dict[str, Callable[..., Node]] = {
-    "pow power": _of("^"),
-    "add plus": _of("+"),
+    "pow power": of_two("^"),
+    "add plus": of_two("+"),
     "sub subtract": minus,
-    "mul multiply times": _of("*"),
-    "div divide true_divide": _of("/"),
-    "remainder": _of("mod"),
+    "mul multiply times": of_two("*"),
+    "div divide true_divide": of_two("/"),
+    "remainder": of_two("mod"),
     "fmod rem": lambda a, b: minus(a, apply("*", b, truncated(apply("/", a, b)))),
     "maximum fmax pmax clamp_min": _all_of("max"),
     "minimum fmin pmin clamp_max": _all_of("min"),
     "logical_and and": _connective("and"),
     "logical_or or": _connective("or"),
     "logical_not": negation,
-    "neg negative": lambda u: apply("neg", u),
-    "absolute fabs": lambda u: apply("abs", u),
+    "neg negative": of_one("neg"),
+    "absolute fabs": of_one("abs"),
     "square": lambda u: apply("^", u, 2),
     "reciprocal": lambda u: apply("/", 1, u),
     "rsqrt": lambda u: apply("/", 1, apply("sqrt", u)),
     "root nthroot surd": root,
     "hypot": lambda a, b: apply("sqrt", apply("+", apply("^", a, 2), apply("^", b, 2))),
-    "lg": lambda u: apply("log10", u),
+    "lg": of_one("log10"),
     "abs2": lambda u: apply("^", u, 2),
     "exp10": lambda u: apply("^", 10, u),
     "sinpi": lambda u: apply("sin", apply("*", PI, u)),
     "cospi": lambda u: apply("cos", apply("*", PI, u)),
     "arctan2": lambda y, x: apply("atan2", y, x),
-    "tgamma": lambda u: apply("gamma", u),
-    "gammaln lngamma loggamma log_gamma": lambda u: apply("lgamma", u),
+    "tgamma": of_one("gamma"),
+    "gammaln lngamma loggamma log_gamma": of_one("lgamma"),
     "factorial fact": factorial,
     "lfactorial logfactorial": lambda u: apply("lgamma", apply("+", u, 1)),
-    "jv jn bessel_j cyl_bessel_j": _of("besselj"),
-    "iv bessel_i cyl_bessel_i": _of("besseli"),
-    **{f"besselj{n} bessel_j{n}": partial(_of("besselj"), Number(float(n))) for n in (0, 1)},
-    **{f"besseli{n} bessel_i{n} modified_bessel_i{n}": partial(_of("besseli"), Number(float(n))) for n in (0, 1)},
+    "jv jn bessel_j cyl_bessel_j": of_two("besselj"),
+    "iv bessel_i cyl_bessel_i": of_two("besseli"),
+    **{f"besselj{n} bessel_j{n}": partial(of_two("besselj"), Number(float(n))) for n in (0, 1)},
+    **{f"besseli{n} bessel_i{n} modified_bessel_i{n}": partial(of_two("besseli"), Number(float(n))) for n in (0, 1)},
     "ive": _scaled_bessel,
     "i0e": partial(_scaled_bessel, Number(0.0)),
     "i1e": partial(_scaled_bessel, Number(1.0)),
@@ -219,7 +230,7 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "sinc": _sinc,
     "normalised_sinc": lambda u: _sinc(apply("*", PI, u)),
     "trunc fix int": truncated,
-    "ceiling": lambda u: apply("ceil", u),
+    "ceiling": of_one("ceil"),
     "frac": lambda u: apply("mod", u, 1),
     "heaviside unitstep": _heaviside,
     "clip clamp": _clipped,
@@ -227,7 +238,7 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "ifs": lambda *both: cases(list(zip(both[::2], both[1::2], strict=True)), None),
     "select": _select,
     "piecewise": _piecewise,
-    "expit logistic": lambda u: apply("sigmoid", u),
+    "expit logistic": of_one("sigmoid"),
     "silu swish": lambda u: apply("*", u, apply("sigmoid", u)),
     "elu": _elu,
     "leaky_relu": lambda u, leak=0.01: apply("+", apply("max", u, 0), apply("*", leak, apply("min", u, 0))),
@@ -237,7 +248,7 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     **{f"{name}d": _of_degrees(name) for name in ("sin", "cos", "tan", "sec", "csc", "cot")},
     **{f"{name}d": _in_degrees(name) for name in ("asin", "acos", "atan")},
     "atan2d": lambda y, x: _degrees(apply("atan2", y, x)),
-    "cosec": lambda u: apply("csc", u),
+    "cosec": of_one("csc"),
     "ones_like": lambda _: Number(1),
     "zeros_like": lambda _: Number(0),
     "float double tensor array asarray boole": lambda u: u,
@@ -253,4 +264,4 @@ _SPELLED: dict[str, Callable[..., Node]] = {
         )
     },
 }
-DERIVED = {name: build for names, build in _SPELLED.items() for name in names.split()}
+DERIVED = by_name(_SPELLED)

@@ -14,8 +14,9 @@ from approxlab.reading.wrapping import Unwrapped
 
 Style = Literal["digits", "subscript", "round", "square"]
 
-# Over the `shape` of the tokens that follow a variable. A column or row of a matrix is one variable too.
+# This matches the index that takes a whole column or row of a matrix, as in X[:, 0] and x[..., 0].
 ALL = r"(?::|\.{1,3})"
+# These are the ways to write an index. They match the `shape` of the tokens after a variable, in which n is a number.
 STYLES: dict[Style, re.Pattern[str]] = {
     "digits": re.compile("n"),
     "subscript": re.compile(r"_(?:n|\(n\)|\{n\})"),

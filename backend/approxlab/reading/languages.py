@@ -36,14 +36,14 @@ def _between(level: int, *symbols: str) -> dict[str, float]:
     }
 
 
-# The functions of math.h. With an f after its name, each is the one for floats.
+# This matches the functions of math.h. With an f after its name, each is the one for floats.
 C_FUNCTIONS = (
     "a?(?:sin|cos|tan)h?|atan2|exp(?:2|10|m1)?|log(?:2|10|1p)?|pow|sqrt|cbrt|hypot|fabs|fmod|fmax|fmin|fdim|fma|"
     "floor|ceil|round|trunc|rint|nearbyint|remainder|copysign|erfc?|[lt]gamma"
 )
 # In 2.0f*x the f is a suffix, unless the formula has no other variable, or has an f of its own.
 FLOAT_SUFFIX = r"\A(?=.*\b[a-dg-z][0-9]*\b)(?!.*(?<![\w.])f\b(?!\s*\()).*?\b[0-9]*(?:\.[0-9]*|[eE][-+]?[0-9]+)[fF]\b"
-# A constant of math.h, unless the formula defines it: M_E may be a mass.
+# This matches a constant of math.h, unless the formula defines it: M_E may be a mass.
 C_CONSTANT = r"\A(?!.*\bM_\w+\s*=[^=]).*?\bM_(?:(?:[12]_)?(?:SQRT)?PI(?:_[24])?|E|LN2|LN10|LOG\w+E|SQRT\w+)\b"
 C_BINDING = _between(AND, "bar", "xor", "&", "== ≠")
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from approxlab.reading.tokens import Token
 
 GREEK_FUNCTIONS = ("γ", "φ")
-# After J or I, with each token cut to one character: an order, perhaps a power, and a bracket.
+# This matches what follows the J or I of a Bessel function: an order, perhaps a power, and a bracket. Each token is cut
+# to one character first.
 BESSEL_CALL = re.compile(r"(?:n|_(?:[nv]|[({]-?[nv](?:[-+/][nv])?[)}]))(?:\^(?:n|[({]n[)}]))?[(\[]")
-# The most tokens that this pattern, or an index, can span.
+# That pattern, or an index, spans at most this many tokens.
 LOOKAHEAD = 14
 
 

@@ -47,7 +47,7 @@ CODE_NUMBER = re.compile(
     r"(?P<digits>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)(?P<suffix>[fFlLuU](?!\w))?"
 )
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:E[-+]?[0-9]+)?"
-# A spreadsheet's exponential trendline, whose exponent is lowered when it is copied.
+# This matches a spreadsheet's exponential trendline, whose exponent drops to the baseline when it is copied.
 TRENDLINE = re.compile(
     rf"(?:(?P<factor>{DECIMAL})(?P<gap> ?))?e(?P<minus>[-−]?)(?P<rate>{DECIMAL})?(?P<variable>[a-df-z])(?![\w^(]|\*\*)"
 )

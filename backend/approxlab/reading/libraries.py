@@ -1,7 +1,7 @@
 """What each library means by a function's name, wherever that differs from what the name means by hand."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from approxlab.formula.tree import Node, Number, apply, minus
@@ -10,9 +10,12 @@ from approxlab.reading.derived import (
     DERIVED,
     PI,
     BadArgument,
+    by_name,
     factorial,
     logarithm,
     nearest_even,
+    of_one,
+    of_two,
     root,
     to_digits,
     truncated,
@@ -35,19 +38,6 @@ class Either:
 
 
 Library = dict[str, Builder | Either]
-
-
-def _library(*layers: Mapping[str, Builder | Either]) -> Library:
-    """A later layer overrides an earlier one. A key may hold several names."""
-    return {name: meaning for layer in layers for names, meaning in layer.items() for name in names.split()}
-
-
-def _of_one(operation: str) -> Builder:
-    return lambda u: apply(operation, u)
-
-
-def _of_two(operation: str) -> Builder:
-    return lambda a, b: apply(operation, a, b)
 
 
 def _refused(reason: str) -> Builder:
@@ -108,14 +98,14 @@ _SINC, _NORMALISED_SINC = DERIVED["sinc"], DERIVED["normalised_sinc"]
 _EITHER_SINC = Either(Doubt.SINC, _NORMALISED_SINC, _SINC)
 
 # In code, a second argument of these is never a base or a coordinate, unless a library below says so.
-_CODE = _library(
+_CODE: Library = by_name(
     {
-        **{name: _of_one(name) for name in ("ln", "log10", "atan")},
+        **{name: of_one(name) for name in ("ln", "log10", "atan")},
         **{f"{kind}{order}": DERIVED[f"bessel{kind}{order}"] for kind in "ji" for order in (0, 1)},
         "rint nearbyint": nearest_even,
     }
 )
-_PYTHON = _library(
+_PYTHON: Library = by_name(
     _CODE,
     {
         "round": _round_to_even,
@@ -131,33 +121,33 @@ _PYTHON = _library(
     },
 )
 # A third argument of NumPy's functions is where to put the result.
-_ARRAYS = _library(
+_ARRAYS: Library = by_name(
     _PYTHON,
     {
-        "ln": _of_one("ln"),
+        "ln": of_one("ln"),
         "around": _round_to_even,
-        "maximum fmax": _of_two("max"),
-        "minimum fmin": _of_two("min"),
-        "logical_and": _of_two("and"),
-        "logical_or": _of_two("or"),
+        "maximum fmax": of_two("max"),
+        "minimum fmin": of_two("min"),
+        "logical_and": of_two("and"),
+        "logical_or": of_two("or"),
         "hypot": DERIVED["hypot"],
         "sinc": _NORMALISED_SINC,
         "remainder": DERIVED["remainder"],
     },
 )
-_NUMPY = _library(
+_NUMPY: Library = by_name(
     _ARRAYS, {"max min": _refused("works along an axis of one array. To compare two values, use maximum or minimum.")}
 )
-_TORCH = _library(
+_TORCH: Library = by_name(
     _ARRAYS,
     {
         "frac": _signed_fraction,
-        "max": _of_two("max"),
-        "min": _of_two("min"),
+        "max": of_two("max"),
+        "min": of_two("min"),
         "select": _refused("takes a slice of a tensor. To choose between two values, use where."),
     },
 )
-_SYMPY = _library(
+_SYMPY: Library = by_name(
     _PYTHON,
     {
         "sinc": _SINC,
@@ -165,30 +155,30 @@ _SYMPY = _library(
         "rem div trunc": _refused("works on polynomials in SymPy. Use Mod or floor."),
     },
 )
-_C = _library(
+_C: Library = by_name(
     _CODE,
     {
         "remainder": _nearest_remainder,
-        "abs": Either(Doubt.WHOLE_ABS, _of_one("abs"), lambda u: apply("abs", truncated(u))),
+        "abs": Either(Doubt.WHOLE_ABS, of_one("abs"), lambda u: apply("abs", truncated(u))),
         "gamma": _refused("is the logarithm of Γ in some C libraries. Write tgamma or lgamma."),
         "fdim": lambda a, b: apply("max", minus(a, b), 0),
         "fma": lambda a, b, c: apply("+", apply("*", a, b), c),
         "copysign": lambda a, b: apply("*", apply("where", apply("<", b, 0), apply("neg", 1), 1), apply("abs", a)),
     },
 )
-_MATLAB = _library(
+_MATLAB: Library = by_name(
     _CODE,
     {
         "sinc": _NORMALISED_SINC,
         "heaviside": _half_at_zero,
         "frac": _signed_fraction,
-        "max": _of_two("max"),
-        "min": _of_two("min"),
+        "max": of_two("max"),
+        "min": of_two("min"),
         "square": _square_wave,
         "int": _refused("integrates in MATLAB. To drop a fraction, use fix."),
     },
 )
-_JULIA = _library(
+_JULIA: Library = by_name(
     {
         "round": _round_to_even,
         "ln": lambda first, u=None: apply("ln", first) if u is None else logarithm(u, first),
@@ -199,40 +189,39 @@ _JULIA = _library(
 
 LIBRARIES: dict[str, Library] = {
     "hand": {},
-    "spreadsheet": _library(_CODE, spreadsheet.FUNCTIONS),
+    "spreadsheet": by_name(_CODE, spreadsheet.FUNCTIONS),
     "python": _PYTHON,
-    "math": _library(_PYTHON, {"remainder": _nearest_remainder}),
+    "math": by_name(_PYTHON, {"remainder": _nearest_remainder}),
     "numpy": _NUMPY,
-    "scipy": _library(
+    "scipy": by_name(
         _NUMPY, {"round": nearest_even, "factorial": lambda u: apply("where", apply("<", u, 0), 0, factorial(u))}
     ),
-    "stats": _library({"gamma logistic": _refused("is a distribution. The only one here is norm, the normal.")}),
+    "stats": by_name({"gamma logistic": _refused("is a distribution. The only one here is norm, the normal.")}),
     "signal": {"square": lambda u, duty=0.5: _square_wave(u, apply("*", 100, duty))},
     "torch": _TORCH,
     # In x.where(c, y), x is the value and not the condition.
-    "methods": _library(_TORCH, {"where": lambda u, test, other: apply("where", test, u, other), "ln": _PYTHON["ln"]}),
-    "tensorflow": _library(_ARRAYS, {"leaky_relu": lambda u, alpha=0.2: DERIVED["leaky_relu"](u, alpha)}),
-    "jax": _library(_NUMPY, {"gelu": lambda u, approximate=ONE: _gelu(u, approximate)}),
-    "lax": _library(_ARRAYS, {"round": _of_one("round")}),
+    "methods": by_name(_TORCH, {"where": lambda u, test, other: apply("where", test, u, other), "ln": _PYTHON["ln"]}),
+    "tensorflow": by_name(_ARRAYS, {"leaky_relu": lambda u, alpha=0.2: DERIVED["leaky_relu"](u, alpha)}),
+    "jax": by_name(_NUMPY, {"gelu": lambda u, approximate=ONE: _gelu(u, approximate)}),
+    "lax": by_name(_ARRAYS, {"round": of_one("round")}),
     "sympy": _SYMPY,
-    "sympy or scipy": _library(_PYTHON, {"heaviside": _half_at_zero}),
-    "mpmath": _library(
-        _PYTHON, {"sinc": _SINC, "fmod": _of_two("mod"), "root nthroot": lambda u, n: root(u, whole_part(n))}
+    "sympy or scipy": by_name(_PYTHON, {"heaviside": _half_at_zero}),
+    "mpmath": by_name(
+        _PYTHON, {"sinc": _SINC, "fmod": of_two("mod"), "root nthroot": lambda u, n: root(u, whole_part(n))}
     ),
-    "javascript": _library(_CODE, {"round": lambda u: apply("floor", apply("+", u, 0.5)), "hypot": _length}),
+    "javascript": by_name(_CODE, {"round": lambda u: apply("floor", apply("+", u, 0.5)), "hypot": _length}),
     "c": _C,
-    "c++": _library(_C, {"abs": _of_one("abs"), "hypot": _length}),
-    "c#": _library(_CODE, {"round": _round_to_even, "ln": _PYTHON["ln"]}),
+    "c++": by_name(_C, {"abs": of_one("abs"), "hypot": _length}),
+    "c#": by_name(_CODE, {"round": _round_to_even, "ln": _PYTHON["ln"]}),
     "matlab": _MATLAB,
-    "r": _library(_CODE, {"round": _round_to_even, "ln": _PYTHON["ln"]}),
+    "r": by_name(_CODE, {"round": _round_to_even, "ln": _PYTHON["ln"]}),
     "julia": _JULIA,
     "mathematica": {"round": _to_even_multiple},
 }
 
-# The modules that may come before a name. The first of them that has a library decides, as in torch.special.sinc.
-MODULES = {
-    name: library
-    for names, library in {
+# These modules may come before a name. The first of them that has a library decides, as in torch.special.sinc.
+MODULES = by_name(
+    {
         "numpy np": "numpy",
         "math": "math",
         "special sc sps": "scipy",
@@ -249,12 +238,11 @@ MODULES = {
         "base": "r",
         "specialfunctions": "julia",
         "scipy nn statistics distributions numbers _xlfn": "",
-    }.items()
-    for name in names.split()
-}
+    }
+)
 
 _E = Number(math.e, "e")
-# The constants of math.h and of JavaScript's Math.
+# These are the constants of math.h and of JavaScript's Math.
 CONSTANTS: dict[str, Node] = {
     "m_pi": PI,
     "m_e": _E,

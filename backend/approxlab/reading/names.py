@@ -19,7 +19,7 @@ IDENTIFIER = rf"(?:_xlfn|{LETTER}(?:_*(?:{LETTER}|[0-9]))*)"
 DOTTED = re.compile(rf"{IDENTIFIER}(?:(?:\.|::){IDENTIFIER})*")
 CALLED = re.compile(r"\.?\s*(?:\\left\s*)?[(\[]")
 INDEXED = re.compile(r"\[[\s:,.\[]*[0-9]")
-# A variable, perhaps with its number, as in x, theta_1 and p0.
+# This matches a variable, perhaps with its number, as in x, theta_1 and p0.
 VARIABLE = re.compile(rf"(?P<letter>{'|'.join(GREEK)}|(?![eπτ]){LETTER})(?:_?(?P<number>[0-9]+))?")
 CAST = re.compile(r"""astype\(\s*['"]?(?:\w+\.)?(float|double|int|bool)(?:32|64|_)?['"]?\s*\)""")
 IMPORT = re.compile(r"\bimport\s+(?P<module>[\w.]+)\s+as\s+(?P<alias>\w+)|\bfrom\s+(?P<home>[\w.]+)\s+import\b(.*)")

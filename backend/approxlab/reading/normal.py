@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from approxlab.formula.tree import Apply, Node, Number, apply, minus
-from approxlab.reading.derived import PI, BadArgument
+from approxlab.reading.derived import PI, BadArgument, by_name
 
 ZERO, ONE = Number(0.0), Number(1.0)
 # A distribution is a node only until `pdf` or `cdf` takes it apart.
@@ -64,5 +64,5 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "ndtr": lambda x: cumulative(x),
     "log_ndtr": lambda x: cumulative(x, log=ONE),
 }
-FUNCTIONS = {name: build for names, build in _SPELLED.items() for name in names.split()}
+FUNCTIONS = by_name(_SPELLED)
 DISTRIBUTION_NAMES = {name for name, build in FUNCTIONS.items() if build is FUNCTIONS["norm"]}

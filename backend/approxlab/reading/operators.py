@@ -14,7 +14,7 @@ from approxlab.reading.tokens import Token
 from approxlab.refusal import Refusal
 
 COMPARISONS = ("<", ">", "≤", "≥", "==", "≠")
-# Python code that can only run on one number at a time, and code that is written for arrays.
+# The first pattern shows Python code that runs on one number at a time, and the second shows code for arrays.
 ON_NUMBERS = re.compile(r"\b(?:if|and|or|not)\b|(?<![\w.])(?:math\.\w+|float|int|max|min)\(")
 ON_ARRAYS = re.compile(r"\b(?:np|numpy|torch|F|jnp|jax|tf|special)\.[\w.]+\(|[\w)\]]\.[a-z]\w*\(")
 

@@ -19,9 +19,9 @@ from approxlab.reading.wrapping import unwrap, without_trailing_comment
 from approxlab.refusal import Notice, Refusal
 from approxlab.rigorous.constants import fold_constants
 
-# If the usual reading of a comma is refused, the other one is the only one.
+# These doubts are about a comma. If its usual reading is refused, the other reading is taken.
 COMMAS = frozenset([Doubt.SEPARATOR, Doubt.DECIMAL])
-# Empirical: a warning quotes this many characters of a reading, which is about three lines.
+# A warning quotes this many characters of a reading, which is about three lines.
 QUOTED = 200
 
 

@@ -42,7 +42,7 @@ SIGNS = {
     r"\rceil": "⌉",
 }
 
-# Words that act as signs.
+# These words act as signs.
 KEYWORDS = {
     **{word: word for word in ("and", "or", "not", "if", "else")},
     **dict.fromkeys(["for", "when"], "if"),
@@ -50,7 +50,7 @@ KEYWORDS = {
     "deg": "°",
 }
 
-# Names that may label an argument, as in dnorm(x, sd=2), and the parameter that each stands for.
+# These names may label an argument, as in dnorm(x, sd=2). Each maps to the parameter that it stands for.
 LABELS = {
     **dict.fromkeys(["loc", "mean", "mu"], "mean"),
     **dict.fromkeys(["scale", "sd", "sigma"], "sd"),
@@ -68,7 +68,7 @@ TRUTH = {
     **dict.fromkeys(["false", "falsch", "faux", "falso"], "0"),
 }
 
-# Well-known functions that are missing here. Each is close in spelling to a different one, which must not be offered.
+# These well-known functions are missing here. Each is spelled much like a different one, which must not be offered.
 MISSING = {"bessely", "besselk", "besselh", "digamma", "polygamma", "gammainc", "erfi", "erfinv", "erfcinv", "expi"}
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣʸᵗⁿ"

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import lru_cache, partial, reduce
 
 from approxlab.formula.tree import Node, Number, apply, minus
-from approxlab.reading.derived import PI, factorial, logarithm, rounded, to_digits, truncated, whole_part
+from approxlab.reading.derived import PI, by_name, factorial, logarithm, rounded, to_digits, truncated, whole_part
 from approxlab.reading.normal import ONE, ZERO, cumulative, density
 
 CELL = re.compile(r"(?:(?:\b\w+|'[^']+')!\$?)?\b(?:[A-Za-z]{1,2}|[A-Z]{3})\$?[0-9]{1,7}\b(?!\s*\()")
-# Excel gives these no default for their second argument.
+# This matches the functions whose second argument has no default in Excel.
 TWO_ARGUMENTS = re.compile(r"(?:ROUND\w*|CEILING|FLOOR|DIST)\(", re.IGNORECASE)
 
 
@@ -121,9 +121,9 @@ _SPELLED: dict[str, Callable[..., Node]] = {
     "average": lambda first, *rest: apply("/", _sum(first, *rest), 1 + len(rest)),
     "product": lambda first, *rest: reduce(partial(apply, "*"), rest, first),
 }
-FUNCTIONS = {name: build for names, build in _SPELLED.items() for name in names.split()}
+FUNCTIONS = by_name(_SPELLED)
 
-# German, French, Spanish, Portuguese and Italian names, which come with decimal commas.
+# These are the German, French, Spanish, Portuguese and Italian names, which come with decimal commas.
 _TRANSLATED = {
     "where": "wenn si se",
     "sqrt": "wurzel racine raiz radq",

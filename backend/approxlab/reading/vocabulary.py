@@ -8,9 +8,9 @@ from approxlab.reading.derived import DERIVED
 from approxlab.reading.spellings import GREEK
 from approxlab.rigorous.operations import ALIASES, CONSTANTS, FUNCTIONS
 
-# Functions that are built from ours. They are known only as whole words.
+# These functions are built from ours. They are known only as whole words.
 BUILT = DERIVED | normal.FUNCTIONS
-# These are also found inside a run of letters, such as `xsin`, so the longest comes first.
+# These names are also found inside a run of letters, such as `xsin`, so the longest comes first.
 NAMES = sorted([*FUNCTIONS, *ALIASES, *CONSTANTS], key=len, reverse=True)
 
 

@@ -44,7 +44,8 @@ HEADS = [
     )
 ]
 TAIL = re.compile(r"(?<![\s$;,])(?:[\s$;,]|(?<![0-9])\.|(?<=\n)end\b)*+\Z")
-# Empirical: `const f = function (x) { return` has three, and each definition before it may leave a separator.
+# At most this many heads are stripped from a formula. `const f = function (x) { return` has three, and each definition
+# before it may leave a separator.
 MOST_HEADS = 8
 
 

@@ -10,7 +10,9 @@ from approxlab.rigorous.constants import fold_constants
 from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.polynomials import as_unmixed_quadratic
 
-ROUNDINGS = 8  # Empirical: a coefficient within this many roundings of a whole number is that number.
+# A coefficient within this many roundings of a whole number is taken to be that number. The count is empirical.
+ROUNDINGS = 8
+# These operations change from one case to the other where their two arguments are equal.
 MEETINGS = ("max", "min", "<", "≤", ">", "≥")
 
 

@@ -18,14 +18,22 @@ from approxlab.rigorous.exact.program import Term
 from approxlab.rigorous.exact.values import POINT_BITS, SMALLEST_FLOAT, limit_at, value_at
 from approxlab.rigorous.operations import OPERATIONS
 
-MOST_FILLED = 256  # Empirical: more values than this that float64 cannot give are a region, not holes.
-MOST_FAILED_LIMITS = 8  # Empirical: after so many, the points are in a region where the formula is undefined.
-MOST_LIMIT_WORK = 60_000  # Holes × operations in one call: a few seconds.
-MOST_EXACT_WORK = 3_000_000  # Points × operations in one call: several seconds of Arb.
-VALUE_TOLERANCE = 1e-12  # Of the range. Empirical: far below any fit's error, and above ordinary rounding.
-SPECIAL_LENIENCY = 4  # Empirical: SciPy's special functions have wider error bars than NumPy's elementary ones.
-LEAST_TOLERANCE = 1e8 * TINY  # Empirical: what underflow leaves, after a few more factors.
-TRUSTED_WIDTH = 1e-9  # Of its own size: a value with a narrower enclosure may set the scale for the others.
+# If float64 fails at more points than this, they are taken for a region and not for holes. The count is empirical.
+MOST_FILLED = 256
+# Once this many points have had no limit, the rest are taken to lie in a region where the formula is undefined.
+MOST_FAILED_LIMITS = 8
+# One call takes limits until holes × operations reaches this, which takes a few seconds.
+MOST_LIMIT_WORK = 60_000
+# One call is refused once points × operations in Arb reaches this, which takes several seconds.
+MOST_EXACT_WORK = 3_000_000
+# A value may be off by this share of the range. That is far below any fit's error, and above ordinary rounding.
+VALUE_TOLERANCE = 1e-12
+# That share is this many times larger with SciPy's special functions, whose error bars are wider than NumPy's.
+SPECIAL_LENIENCY = 4
+# No tolerance is below this, which is about the error that underflow leaves after a few more factors.
+LEAST_TOLERANCE = 1e8 * TINY
+# A value helps to set the tolerance only if its enclosure is narrower than this share of its size.
+TRUSTED_WIDTH = 1e-9
 
 
 @dataclass(frozen=True)

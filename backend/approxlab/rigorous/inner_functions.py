@@ -18,7 +18,8 @@ from approxlab.rigorous.singularities.isolation import FIRST_CELLS
 from approxlab.rigorous.singularities.repair import Repair
 from approxlab.rigorous.singularities.repaired import Repaired
 
-MOST_REPAIRS = 8  # Empirical: each try takes up to a few tenths of a second.
+# At most this many parts of a formula are tried for holes, as each try takes up to a few tenths of a second.
+MOST_REPAIRS = 8
 
 
 @dataclass(frozen=True)

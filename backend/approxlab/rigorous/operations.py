@@ -296,7 +296,7 @@ FUNCTIONS: dict[str, Operation] = {
 
 OPERATIONS = OPERATORS | FUNCTIONS
 
-# Other names for the same functions.
+# These are other names for the same functions.
 ALIASES = {
     "log": "ln",
     "sgn": "sign",

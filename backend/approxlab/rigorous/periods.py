@@ -9,8 +9,10 @@ from approxlab.formula.tree import Apply, Node, Variable
 from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.polynomials import as_polynomial
 
+# These functions have the period 2π.
 WAVES = ("sin", "cos", "tan", "sec", "csc", "cot")
-# Empirical: two frequencies are in a whole ratio if they are within this many roundings of one with small numbers.
+# Two frequencies share a period if their ratio is within this many roundings of a fraction with at most this
+# denominator. Both numbers are empirical.
 ROUNDINGS, LARGEST_DENOMINATOR = 4, 64
 
 

@@ -11,6 +11,7 @@ from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.polynomials import DegreeTooHigh, Expansion
 from approxlab.rigorous.rationals import exactly
 
+# A quadratic is written in these variables, which run from 0 to 1 across the box.
 RING = fmpq_mpoly_ctx.get(("u", "v"))
 MOST_VARIABLES = RING.nvars()
 

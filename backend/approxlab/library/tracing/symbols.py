@@ -30,9 +30,9 @@ from approxlab.library.tracing.terms import (
 )
 from approxlab.library.tracing.vocabulary import ELEMENTWISE
 
-# What to run in place of each NumPy function that is no ufunc. array_functions.py fills it.
+# This holds what to run in place of each NumPy function that is no ufunc. array_functions.py fills it.
 FUNCTIONS: dict[Callable[..., Any], Callable[..., Any]] = {}
-# Options of a ufunc that change no value: the function has already run on numbers, so its casting was allowed.
+# These options of a ufunc change no value. The function has already run on numbers, so its casting was allowed.
 IDLE_OPTIONS = ("casting", "order", "subok")
 MASKED = "it uses what a mask selects, other than to assign it under the same mask"
 

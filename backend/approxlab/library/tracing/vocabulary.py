@@ -12,7 +12,8 @@ from approxlab.reading.derived import PI, equal, nearest_even, negation, unequal
 from approxlab.reading.vocabulary import BUILT
 from approxlab.rigorous.operations import OPERATIONS
 
-# Empirical: people write such multiples of π, and an unrelated float is never this close to one by chance.
+# A float is read as a fraction of π with at most this numerator and denominator. People write such multiples, and an
+# unrelated float is hardly ever so close to one.
 PI_NUMERATOR, PI_DENOMINATOR = 1_000, 12
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from approxlab.arrays import EPS, Array, Mask
 from approxlab.rigorous.enclosures.interval import Interval
 
-# Covers a product and a sum of up to 24 terms, each rounded by EPS/2.
+# This share of a result covers the rounding of a product and of a sum of up to 24 terms, each rounded by EPS/2.
 ROUNDING = 16 * EPS
 
 

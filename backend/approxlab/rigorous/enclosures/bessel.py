@@ -14,16 +14,21 @@ from approxlab.rigorous.enclosures.interval import Interval
 from approxlab.rigorous.enclosures.series import Series
 from approxlab.rigorous.enclosures.special import FLUSHED, SMALLEST, hull, within
 
-# Derived: below this, the first term of the power series is J or I to every digit. SciPy loses digits there.
+# Below this |x|, the first term of the power series gives J or I to every digit, and SciPy loses digits.
 FIRST_TERM_BELOW = 1e-8
-# Empirical allowances for SciPy, together at least three times the worst error seen against Arb.
+# SciPy's Bessel functions are allowed an error of this many ulps, plus the three allowances below. They are empirical,
+# and together at least three times the worst error seen against Arb.
 BESSEL_ULPS = 32
+# This many more ulps are allowed for each unit of the order.
 ULPS_PER_ORDER = 16
-ULPS_PER_LOG = 4  # Times |ln value|: very small and very large values come from an exponential.
-ULPS_PER_ARGUMENT = 16  # Times |x|: for I, and for J up to n², where SciPy runs a recurrence about |x| long.
-# Empirical: SciPy's J has lost its phase by 1e16, and only its size can be believed.
+# This many more are allowed for each unit of |ln value|, as tiny and huge values come from an exponential.
+ULPS_PER_LOG = 4
+# This many more are allowed for each unit of |x|, for I, and for J up to n², where SciPy runs a recurrence of about |x|
+# steps.
+ULPS_PER_ARGUMENT = 16
+# Beyond this |x| only the size of SciPy's J is believed. By 1e16 it was seen to have lost its phase.
 PHASE_LOST = 1e14
-# Landau's bound, rounded up: |Jₙ(x)| ≤ 0.7858·|x|^(−1/3) for every order.
+# This is Landau's constant, rounded up: |Jₙ(x)| ≤ 0.7858·|x|^(−1/3) for every order.
 LANDAU = 0.79
 # J₀ falls from 0 until 3.83. Every other Jₙ rises from 0 until past n.
 J0_FALLS_UNTIL = 3.8

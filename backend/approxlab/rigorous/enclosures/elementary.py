@@ -13,7 +13,7 @@ from approxlab.rigorous.enclosures.balls import Balls
 from approxlab.rigorous.enclosures.interval import LIBRARY_ULPS, Interval
 from approxlab.rigorous.enclosures.series import Series, either
 
-# Functions made of several library calls get a wider allowance.
+# A function that is made of several library calls is allowed an error of this many ulps.
 COMPOUND_ULPS = 4 * LIBRARY_ULPS
 
 

@@ -13,11 +13,16 @@ from approxlab.rigorous.enclosures.interval import Interval
 from approxlab.rigorous.enclosures.series import Series
 from approxlab.rigorous.enclosures.special import FLUSHED, SMALLEST, hull, within
 
-# Empirical allowances for SciPy, each at least three times the worst error seen against Arb.
+# SciPy's Γ is allowed an error of this many ulps. This allowance and the next three are empirical, and each is at least
+# three times the worst error seen against Arb.
 GAMMA_ULPS = 16
-LGAMMA_ULPS = 16  # Of max(1, |value|), because the error is absolute near a zero.
-DIGAMMA_ULPS = 16  # Likewise.
-ZETA_ULPS = 16  # Plus twice the order, since rounding x + j is magnified by the power.
+# Its ln Γ is allowed this many ulps of max(1, |value|), because the error is absolute near a zero.
+LGAMMA_ULPS = 16
+# Its digamma function is allowed this many ulps of max(1, |value|), for the same reason.
+DIGAMMA_ULPS = 16
+# Its Hurwitz zeta function is allowed this many ulps plus twice the order, as the power magnifies the rounding of x +
+# j.
+ZETA_ULPS = 16
 
 # On the positive axis, ln Γ is least at 1.46163214496836234…, where it is −0.12148629053584960…
 LOWEST_AT = (1.461632144968362, 1.461632144968363)

@@ -12,10 +12,14 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask
 
+# Each elementary function of NumPy and of math.h is assumed to be within this many ulps of the truth.
 LIBRARY_ULPS = 4
-TINY = 1e-300  # A result below this may have lost digits to underflow.
-HUGE = 1e300  # All that is known of a result that overflowed is that it exceeds this.
-LARGEST_LOGARITHM = 745  # Of any positive float, in size.
+# A result below this may have lost digits to underflow.
+TINY = 1e-300
+# All that is known of a result that overflowed is that it exceeds this.
+HUGE = 1e300
+# No positive float has a logarithm that is larger than this in size.
+LARGEST_LOGARITHM = 745
 
 
 @dataclass(slots=True)  # Never changed once made, but a frozen one is much slower to make.

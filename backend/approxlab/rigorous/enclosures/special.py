@@ -11,13 +11,14 @@ from approxlab.rigorous.enclosures.balls import Balls
 from approxlab.rigorous.enclosures.interval import LIBRARY_ULPS, Interval
 from approxlab.rigorous.enclosures.series import Series
 
-# Empirical: SciPy returns 0 for some results as large as 1e-290, well before float64 underflows.
+# A 0 from SciPy may stand for a number as large as this. It was seen to return 0 for results of 1e-290.
 FLUSHED = 1e-280
-# Empirical: and it returns ∞ for some as small as 1e304.
+# An ∞ from SciPy may stand for a number as small as this. It was seen to return ∞ for results of 1e304.
 OVERFLOWED = 1e300
-# Empirical: the worst seen is 5. In the tail, rounding u² inside exp(−u²) adds u²/2 more; twice u² is allowed.
+# SciPy's erfc is allowed an error of this many ulps, where the worst seen is 5. In the tail, rounding u² inside
+# exp(−u²) adds u²/2 ulps, so 2u² more are allowed there.
 ERFC_ULPS = 16
-# Derived: erfc is below the smallest float from here on.
+# From this argument on, erfc is below the smallest float.
 ERFC_VANISHES = 28.0
 
 SMALLEST = float(np.finfo(float).smallest_normal)

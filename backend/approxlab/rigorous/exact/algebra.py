@@ -10,20 +10,23 @@ from approxlab.rigorous.exact.precision import Undecided, Undefined, is_narrow_a
 
 T = TypeVar("T")
 
-GAMMA_RISES_FROM = 2  # Beyond this, ln Γ and each of its derivatives is monotone.
-MOST_GAMMA_SHIFTS = 64  # Empirical: each costs a division, and few people look further left than this.
-# Empirical: before a ball is taken to be 0, the precision must be this many times the extremity of the numbers behind
-# it. The sum of a huge and a tiny number needs twice, and a cancellation of higher order needs more.
-BITS_PER_EXTREMITY = 4
-LARGEST_EXTREMITY = 1e9  # No precision comes near this, so a larger extremity need not be told from it.
+# Beyond this argument, ln Γ and each of its derivatives is monotone.
+GAMMA_RISES_FROM = 2
+# A smaller argument is moved up by Γ(u + 1) = u·Γ(u) at most this many times, as each step costs a division.
+MOST_GAMMA_SHIFTS = 64
+# Before a ball is taken to be 0, the precision must be this many times the dynamic range, in bits, of the numbers
+# behind it. The sum of a huge and a tiny number needs 2, and a deeper cancellation more. It is empirical.
+BITS_PER_DYNAMIC_RANGE = 4
+# A dynamic range is counted only up to this many bits, since no precision comes near it.
+LARGEST_DYNAMIC_RANGE = 1e9
 
 
 class Algebra(ABC, Generic[T]):
     """Each method raises `Undefined` or `Undecided` where it has no answer."""
 
     takes_zeros = False  # Whether it may take a narrow ball around 0 to be 0.
-    bits_per_extremity = BITS_PER_EXTREMITY
-    extremity = 0  # The greatest among all the numbers that the present step comes from. `Program.run` sets it.
+    bits_per_dynamic_range = BITS_PER_DYNAMIC_RANGE
+    dynamic_range = 0  # The greatest among all the numbers that the present step comes from. `Program.run` sets it.
     lacked_bits = False  # Whether only a want of precision has kept some ball from being taken to be 0.
 
     @abstractmethod
@@ -60,7 +63,7 @@ class Algebra(ABC, Generic[T]):
         """A value that u takes or tends to."""
 
     @abstractmethod
-    def extremity_of(self, u: T) -> int:
+    def dynamic_range_of(self, u: T) -> int:
         """As in `precision.py`, for u's value or its leading coefficient."""
 
     def is_zero(self, ball: arb) -> bool:
@@ -71,7 +74,7 @@ class Algebra(ABC, Generic[T]):
         """
         if ball.is_zero() or not (self.takes_zeros and is_narrow_around_zero(ball)):
             return ball.is_zero()
-        is_enough = self.bits_per_extremity * self.extremity <= ctx.prec
+        is_enough = self.bits_per_dynamic_range * self.dynamic_range <= ctx.prec
         self.lacked_bits |= not is_enough
         return is_enough
 

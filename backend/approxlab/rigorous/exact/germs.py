@@ -14,10 +14,12 @@ from flint import arb
 from approxlab.rigorous.exact.algebra import Algebra
 from approxlab.rigorous.exact.coefficients import coefficients
 from approxlab.rigorous.exact.monomials import ONE, Monomial, T, fraction_of
-from approxlab.rigorous.exact.precision import Undecided, Undefined, extremity_of, finite, sign_of, whole_number
+from approxlab.rigorous.exact.precision import Undecided, Undefined, dynamic_range_of, finite, sign_of, whole_number
 
 Part = tuple[Monomial, arb]
+# A whole power up to this one is found by multiplying, which needs no knowledge of the base's sign.
 HIGHEST_REPEATED_PRODUCT = 64
+# This ball is the interval [0, 1].
 UP_TO_ONE = arb(0.5, 0.5)
 
 
@@ -146,8 +148,8 @@ class Germs(Algebra[Germ]):
     def typical(self, u: Germ) -> arb:
         return u.relative_to(ONE, self.reach)
 
-    def extremity_of(self, u: Germ) -> int:
-        return extremity_of(u.terms[0][1]) if u.terms else 0
+    def dynamic_range_of(self, u: Germ) -> int:
+        return dynamic_range_of(u.terms[0][1]) if u.terms else 0
 
     def floor(self, u: Germ) -> Germ:
         # The stairs of a function that grows come ever faster, but never fall more than 1 below it.

@@ -15,9 +15,12 @@ from approxlab.rigorous.exact.precision import Undecided, finite, is_narrow_arou
 Level = tuple[Fraction, Fraction]  # p and q. They sort from the slowest level to the fastest.
 
 ZERO, UNIT = Fraction(0), Fraction(1)
-LOG: Level = (ZERO, UNIT)  # L itself: a weight a on it is t^a.
-LOG_LOG: Level = (ZERO, ZERO)  # This stands for ln L: a weight b on it is L^−b.
-SIMPLE_DENOMINATOR = 10**17  # Enough for any typed decimal.
+# This level is L itself, so a weight a on it gives t^a.
+LOG: Level = (ZERO, UNIT)
+# This level stands for ln L, so a weight b on it gives L^−b.
+LOG_LOG: Level = (ZERO, ZERO)
+# A weight with a denominator up to this is taken to be exact. That is enough for an exponent typed as a decimal.
+SIMPLE_DENOMINATOR = 10**17
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from approxlab.rigorous.exact.algebra import Algebra
 from approxlab.rigorous.exact.precision import (
     Undecided,
     Undefined,
-    extremity_of,
+    dynamic_range_of,
     finite,
     is_narrow_around_zero,
     sign_of,
@@ -90,8 +90,8 @@ class Points(Algebra[arb]):
     def hull(self, values: list[arb]) -> arb:
         return reduce(arb.union, values)
 
-    def extremity_of(self, u: arb) -> int:
-        return extremity_of(u)
+    def dynamic_range_of(self, u: arb) -> int:
+        return dynamic_range_of(u)
 
     def typical(self, u: arb) -> arb:
         return finite(u)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from flint import arb, ctx
 
+# FLINT cuts every power series off at this many terms.
 LONGEST_SERIES = 256
 
 _lock = threading.RLock()  # Arb has one precision for the whole process.
@@ -35,7 +36,7 @@ def is_narrow_around_zero(ball: arb) -> bool:
     return ball.contains(0) and ball.rad() < arb((1, -ctx.prec // 2))
 
 
-def extremity_of(ball: arb) -> int:
+def dynamic_range_of(ball: arb) -> int:
     """About |log₂| of its size: the bits that it takes to hold both this number and 1. It is 0 if the ball holds 0."""
     if ball.contains(0) or not ball.is_finite():
         return 0

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from flint import arb, ctx, fmpq
 
-from approxlab.rigorous.exact.algebra import LARGEST_EXTREMITY, Algebra
+from approxlab.rigorous.exact.algebra import LARGEST_DYNAMIC_RANGE, Algebra
 from approxlab.rigorous.exact.points import Points
 from approxlab.rigorous.exact.precision import Undecided, Undefined, precision, whole_number_in
 
@@ -15,8 +15,8 @@ T = TypeVar("T")
 
 # A constant that the working precision leaves in doubt is computed again with each of these, until it is settled.
 DECIDING_BITS = (4_096, 32_768)
-# Bits are cheap for a constant, so it is held to a higher multiple of its extremity than a function is.
-CONSTANT_BITS_PER_EXTREMITY = 16
+# This takes the place of `BITS_PER_DYNAMIC_RANGE` for a constant. It is stricter, because precision is cheap there.
+CONSTANT_BITS_PER_DYNAMIC_RANGE = 16
 
 
 class Step(NamedTuple):
@@ -53,7 +53,7 @@ class Program:
         return self._constant(place)[0]
 
     def _constant(self, place: int) -> tuple[arb, int]:
-        """With the extremity of the numbers behind it."""
+        """With the dynamic range of the numbers behind it."""
         key = place, ctx.prec
         if key not in self._constants:
             self._constants[key] = self._settled(place)
@@ -61,26 +61,31 @@ class Program:
 
     def _settled(self, place: int) -> tuple[arb, int]:
         """The precision rises while a branch is undecided, or the ball is wide or may be a whole number."""
-        algebra, extremities = Points((), final=ctx.prec >= DECIDING_BITS[0]), dict[int, int]()
-        algebra.bits_per_extremity = CONSTANT_BITS_PER_EXTREMITY
+        algebra, dynamic_ranges = Points((), final=ctx.prec >= DECIDING_BITS[0]), dict[int, int]()
+        algebra.bits_per_dynamic_range = CONSTANT_BITS_PER_DYNAMIC_RANGE
         more_bits = next((bits for bits in DECIDING_BITS if bits > ctx.prec), None)
         with suppress(Undecided):
-            ball = self.run(place, algebra, {}, extremities, folding=True)
+            ball = self.run(place, algebra, {}, dynamic_ranges, folding=True)
             if (whole := whole_number_in(ball)) is not None and algebra.is_zero(ball - whole):
                 return arb(whole), 0
             if not more_bits or (whole is None and ball.rel_accuracy_bits() >= ctx.prec // 2):
-                return ball, extremities[place]
+                return ball, dynamic_ranges[place]
         if not more_bits:
             raise Undecided
         with precision(more_bits):
             return self._constant(place)
 
     def run(
-        self, place: int, algebra: Algebra[T], known: dict[int, T], extremities: dict[int, int], folding: bool = False
+        self,
+        place: int,
+        algebra: Algebra[T],
+        known: dict[int, T],
+        dynamic_ranges: dict[int, int],
+        folding: bool = False,
     ) -> T:
         """The value of a step. Only the branches that are taken are computed, and each is left in `known`.
 
-        If the algebra takes zeros, `extremities` gets for each step the greatest among the numbers that it comes from.
+        If the algebra takes zeros, `dynamic_ranges` gets for each step the greatest among the numbers behind it.
         """
         pending, tracks = [place], folding or algebra.takes_zeros
         while pending:
@@ -90,23 +95,23 @@ class Program:
                 pending.pop()
                 continue
             if not (folding or self.varies[at]):
-                value, algebra.extremity = self._constant(at)
-                known[at], extremities[at] = algebra.constant(value), algebra.extremity
+                value, algebra.dynamic_range = self._constant(at)
+                known[at], dynamic_ranges[at] = algebra.constant(value), algebra.dynamic_range
                 continue
             needed = step.arguments[:1] if step.primitive == "branch" else step.arguments
             if step.primitive == "branch" and needed[0] in known:
-                algebra.extremity = extremities[needed[0]] if tracks else 0
+                algebra.dynamic_range = dynamic_ranges[needed[0]] if tracks else 0
                 needed = tuple(step.arguments[2 + sign] for sign in algebra.signs(known[needed[0]]))
             if missing := [each for each in needed if each not in known]:
                 pending += missing
                 continue
             values = [known[each] for each in needed]
             if tracks:
-                algebra.extremity = max((extremities[each] for each in needed), default=0)
+                algebra.dynamic_range = max((dynamic_ranges[each] for each in needed), default=0)
             known[at] = self._applied(step, algebra, values)
             if tracks:
-                extremities[at] = max(algebra.extremity, _own_extremity(step, algebra, values, known[at]))
-        algebra.extremity = extremities.get(place, 0)
+                dynamic_ranges[at] = max(algebra.dynamic_range, _own_dynamic_range(step, algebra, values, known[at]))
+        algebra.dynamic_range = dynamic_ranges.get(place, 0)
         return known[place]
 
     def _applied(self, step: Step, algebra: Algebra[T], values: list[T]) -> T:
@@ -158,12 +163,14 @@ class Program:
         return du * SLOPES[step.primitive](u, result)
 
 
-def _own_extremity(step: Step, algebra: Algebra[T], values: list[T], result: T) -> int:
-    extremity = algebra.extremity_of(result)
+def _own_dynamic_range(step: Step, algebra: Algebra[T], values: list[T], result: T) -> int:
+    dynamic_range = algebra.dynamic_range_of(result)
     if step.primitive == "erfc":  # Far to the left it is 2 less about exp(−u²), which its own size does not show.
         with suppress(Undecided, Undefined):
-            return max(extremity, int(1.5 * min(LARGEST_EXTREMITY, float(algebra.typical(values[0]).mid() ** 2))))
-    return extremity
+            return max(
+                dynamic_range, int(1.5 * min(LARGEST_DYNAMIC_RANGE, float(algebra.typical(values[0]).mid() ** 2)))
+            )
+    return dynamic_range
 
 
 @dataclass(frozen=True, eq=False)
@@ -265,8 +272,8 @@ class Term:
         return self**-1
 
 
-# The derivative of each primitive of one argument. It is given that argument u, and the primitive's own term.
-# Each but ln and the Bessel functions has the name of its method in python-flint's `arb` and `arb_series`.
+# This gives the derivative of each primitive of one argument, from that argument u and the primitive's own term. Each
+# but ln and the Bessel functions has the name of its method in python-flint's `arb` and `arb_series`.
 SLOPES: dict[str, Callable[[Term, Term], Term]] = {
     "exp": lambda _, own: own,
     "ln": lambda u, _: 1 / u,

@@ -10,22 +10,27 @@ from dataclasses import dataclass, replace
 
 from flint import arb, arb_poly, arb_series
 
-from approxlab.rigorous.exact.algebra import LARGEST_EXTREMITY, Algebra
+from approxlab.rigorous.exact.algebra import LARGEST_DYNAMIC_RANGE, Algebra
 from approxlab.rigorous.exact.coefficients import coefficients
 from approxlab.rigorous.exact.precision import (
     Undecided,
     Undefined,
-    extremity_of,
+    dynamic_range_of,
     finite,
     sign_of,
     whole_number,
     whole_number_in,
 )
 
-LARGE_EXPONENT = 4  # Empirical: a smaller one is multiplied out at once.
-HIGH_POWER = 16  # Empirical: a lower one is multiplied out at once.
+# From this size of u, exp(u) is kept apart as a factor and not expanded. The size is empirical.
+LARGE_EXPONENT = 4
+# From this exponent, a power is kept apart as an exponential too. The exponent is empirical.
+HIGH_POWER = 16
+# Beyond this argument, erfc(u) is split into exp(−u²) and a factor that varies slowly.
 LARGE_ERFC_ARGUMENT = 2
+# At least this many terms of a series must be left once its leading zeros are divided out.
 FEWEST_TERMS = 3
+# A series with at most this many terms is a straight line.
 LINE_TERMS = 2
 
 
@@ -165,9 +170,9 @@ class Taylor(Algebra[Factored]):
     def typical(self, u: Factored) -> arb:
         return finite(self.multiplied_out(u).origin[0])
 
-    def extremity_of(self, u: Factored) -> int:
+    def dynamic_range_of(self, u: Factored) -> int:
         kept_apart = abs(u.exponent.origin[0]).upper() if u.exponent else arb(0)
-        return extremity_of(u.rest.origin[0]) + int(1.5 * min(LARGEST_EXTREMITY, float(kept_apart)))
+        return dynamic_range_of(u.rest.origin[0]) + int(1.5 * min(LARGEST_DYNAMIC_RANGE, float(kept_apart)))
 
     def _settled(self, pair: Pair) -> Pair:
         """Leading zeros are taken where they arise, before a huge or a tiny factor can cast doubt on them."""
@@ -226,7 +231,7 @@ class Taylor(Algebra[Factored]):
 
 
 def _logarithm_of_size(u: Factored) -> float:
-    """About, and near the origin."""
+    """A rough logarithm of |u| near the origin, to tell which of two terms is the larger."""
     size = (abs(u.rest.origin[0]) + abs(u.rest.origin[1])).abs_upper()
     return float((size if size > 0 else arb(1)).log() + (u.exponent.origin[0] if u.exponent else 0))
 

@@ -7,19 +7,24 @@ from decimal import Decimal
 
 from flint import arb
 
-from approxlab.rigorous.exact.algebra import BITS_PER_EXTREMITY
+from approxlab.rigorous.exact.algebra import BITS_PER_DYNAMIC_RANGE
 from approxlab.rigorous.exact.germs import Germ, Germs
 from approxlab.rigorous.exact.points import Points
 from approxlab.rigorous.exact.precision import Undecided, Undefined, precision
 from approxlab.rigorous.exact.program import Term
 
-POINT_BITS = (128, 512, 4_096)  # Tried in turn. The last survives the loss of 1,200 digits.
-# The precision at a singular point: usually, and where the formula has huge or tiny numbers in it there.
+# A value at a point is tried with each of these precisions in turn. The last survives the loss of 1,200 digits.
+POINT_BITS = (128, 512, 4_096)
+# A singular point is examined at the first precision, or at the second if the formula holds huge or tiny numbers there.
 SINGULAR_BITS, EXTREME_BITS = 512, 4_096
-GERM_LENGTHS = (2, 6, 14)  # Tried in turn. The last resolves a zero of order 13 over another.
+# A germ is tried with each of these numbers of terms in turn. The last resolves a zero of order 13 over another.
+GERM_LENGTHS = (2, 6, 14)
+# A ball with this many correct bits is good enough for a float, which has 53.
 ACCURATE_BITS = 56
+# This is the smallest positive float64.
 SMALLEST_FLOAT = 5e-324
-LIMIT_REACH = 1e-30  # A germ on so short a reach is decided even where other singular points are near.
+# A limit is taken from a germ on an interval of this length, which is short enough to miss other singular points.
+LIMIT_REACH = 1e-30
 
 
 def _as_typed(x: float) -> arb:
@@ -61,14 +66,18 @@ def side_of(constant: Term, number: float) -> int | None:
 
 def singular_bits(term: Term, point: Sequence[float]) -> int:
     """The precision at which to examine a singular point that is at or near this one."""
-    algebra, known, extremities = Points([arb(each) for each in point], True), dict[int, arb](), dict[int, int]()
+    algebra, known, dynamic_ranges = Points([arb(each) for each in point], True), dict[int, arb](), dict[int, int]()
     with precision(SINGULAR_BITS):
         for place in range(term.place + 1):
             step = term.program.steps[place]
             if step.primitive == "branch" or all(each in known for each in step.arguments):
                 with suppress(Undecided, Undefined):  # That is to be expected at a singular point.
-                    term.program.run(place, algebra, known, extremities)
-    return SINGULAR_BITS if BITS_PER_EXTREMITY * max(extremities.values(), default=0) <= SINGULAR_BITS else EXTREME_BITS
+                    term.program.run(place, algebra, known, dynamic_ranges)
+    return (
+        SINGULAR_BITS
+        if BITS_PER_DYNAMIC_RANGE * max(dynamic_ranges.values(), default=0) <= SINGULAR_BITS
+        else EXTREME_BITS
+    )
 
 
 def range_over(term: Term, lo: float, hi: float) -> tuple[float, float]:

@@ -5,11 +5,15 @@ import numpy as np
 from approxlab.arrays import EPS, Array, Mask, merged
 from approxlab.rigorous.enclosures.series import Series
 
-# These are all empirical.
-DERIVATIVE_TOLERANCE = 1e-8  # Of a derivative's size: with more rounding error than this, float64 is losing digits.
-ARGUMENT_ULPS = 64  # Error that a shift of x by so many floats would explain is no fault of the formula.
-OVERESTIMATE = 30  # An enclosure this much wider than the truth only hides the function.
-SHORTEST_RUN = 200  # Fewer overestimated cells in a row cost less than their patches would.
+# Float64 is losing digits where a derivative's rounding error is over this share of its size. This number and the next
+# three are empirical.
+DERIVATIVE_TOLERANCE = 1e-8
+# An error that a shift of x by this many floats would explain is no fault of the formula.
+ARGUMENT_ULPS = 64
+# An enclosure that is this many times wider than the truth says nothing useful about the function.
+OVERESTIMATE = 30
+# Such cells are patched only where this many lie in a row. Fewer cost less than their patches would.
+SHORTEST_RUN = 200
 
 
 def losing_digits(x: Array, at_points: Series, tolerance: float, span: float) -> tuple[Mask, float]:

@@ -9,12 +9,18 @@ import numpy as np
 from approxlab.arrays import Array, Mask
 from approxlab.rigorous.singularities.isolation import SingularIntervals
 
-BANDS = 12  # Of distance from the point, each the same factor nearer than the last.
+# The samples lie in this many bands of distance from the point, each the same factor nearer than the last.
+BANDS = 12
+# Each band holds this many samples.
 POINTS_A_BAND = 16
+# At most this many sides of singular points are sampled.
 MOST_SIDES = 128
-FARTHEST = 1 / 64  # Of the interval's length.
-CLEARANCE = 100  # The nearest sample is this many of the singular interval's widths away.
-# A running total diverges if its last third of the bands adds this much of what the third before added, and of itself.
+# The farthest sample is at most this share of the interval's length from the point.
+FARTHEST = 1 / 64
+# The nearest sample is this many of the singular interval's widths away.
+CLEARANCE = 100
+# A running total diverges if the last third of the bands adds over the first share of what the third before it added,
+# and over the second share of the total itself.
 STEADY_GROWTH, VISIBLE_GROWTH = 0.6, 0.02
 
 

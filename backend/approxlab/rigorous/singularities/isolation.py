@@ -9,13 +9,19 @@ from approxlab.formula.tree import Apply, Node, Number
 from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.operations import OPERATIONS
 
-FIRST_CELLS = 257  # A prime, so that no round frequency hides between the points.
-# Empirical: the cells in one round of the search, and a lower cap for a long formula, in cells × operations.
+# The search starts with this many cells. It is a prime, so that no round frequency hides between their edges.
+FIRST_CELLS = 257
+# One round of the search has at most this many cells, and for a long formula at most this many cells × operations.
 MOST_CELLS, MOST_WORK = 8_192, 327_680
-MOST_PARTS = 64  # Empirical: into which one round cuts a suspect cell.
-FINEST = 1e-15  # Of the interval's length. Derived: a few floats, unless the point is near 0.
-NARROW, NARROW_FLOATS = 1e-12, 256  # Empirical: a share of that length, or a count of floats.
-LONG = 160  # Empirical: past this many operations, a formula's terms are searched faster one by one than together.
+# One round cuts a suspect cell into at most this many parts.
+MOST_PARTS = 64
+# A cell is not cut once it is this share of the interval's length. That is a few floats, unless it lies near 0.
+FINEST = 1e-15
+# A singular interval counts as a point if it is within this share of the length, or this many floats. Both are
+# empirical.
+NARROW, NARROW_FLOATS = 1e-12, 256
+# Past this many operations, a formula's terms were measured to be searched faster one by one than together.
+LONG = 160
 
 
 @dataclass(frozen=True)

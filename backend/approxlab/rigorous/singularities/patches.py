@@ -9,12 +9,16 @@ import numpy as np
 from approxlab.arrays import EPS, Array, Indices
 from approxlab.rigorous.enclosures.balls import Balls
 
-DEGREE = 20  # Empirical: a patch then reaches a sixth of the way to the nearest pole.
-HIGHEST_ORDER = 8  # Of the derivatives that a patch bounds. Proofs need 7.
-BLOCK = 4_096  # Boxes at a time, to bound memory.
+# A patch has this degree, with which it reaches about a sixth of the way to the nearest pole.
+DEGREE = 20
+# A patch bounds the derivatives up to this order. The proofs need 7.
+HIGHEST_ORDER = 8
+# This many boxes are enclosed at a time, to bound memory.
+BLOCK = 4_096
 
 POWERS = np.arange(DEGREE + 1)
-# Derived: term j is rounded j times as a power, about twice in s for each of those, and a few times in the sum.
+# Each term may be off by this share: term j is rounded j times as a power, about twice in s for each of those, and a
+# few times in the sum.
 TERM_ROUNDING = (4 + 2 * POWERS) * EPS
 
 

@@ -20,13 +20,19 @@ from approxlab.rigorous.singularities.singularity import Singularities, Singular
 from approxlab.rigorous.singularities.soundness import refuse_poles, require_defined
 from approxlab.rigorous.singularities.tiling import Tiler
 
-# These are all empirical.
-LADDER = np.geomspace(1e-14, 1e-3, 12)  # Distances from a singular interval at which to look for lost digits.
-MOST_LADDERS = 64
-JUST_OUTSIDE = 0.01  # Of the interval's length: how far beyond an end to look for a hole.
-FLAT_SPAN = 1e-6  # Of the target's size: the least range that tolerances assume.
-FRONT_LENIENCY = 100  # Times the tolerance.
-JUMP_ULPS = 16  # Limits that differ by less are equal, as far as any fit in float64 can tell.
+# Lost digits are looked for at these distances from a singular interval, as shares of the interval's length. This and
+# the constants below are empirical.
+PROBE_DISTANCES = np.geomspace(1e-14, 1e-3, 12)
+# They are looked for beside at most this many singular intervals.
+MOST_PROBED = 64
+# A hole is looked for up to this share of the interval's length beyond each end.
+JUST_OUTSIDE = 0.01
+# Tolerances take the target's range to be at least this share of its size.
+FLAT_SPAN = 1e-6
+# Without singular points, float64 is trusted up to this many times the tolerance, as a steep front needs.
+FRONT_LENIENCY = 100
+# Two limits that differ by fewer ulps than this are equal, as far as any fit in float64 can tell.
+JUMP_ULPS = 16
 
 
 class Repair:
@@ -54,10 +60,10 @@ class Repair:
         if not len(singular := self.singularities.intervals):
             self._mend(self._losing_digits(x, on_grid))
             return
-        centres = singular.centre[np.argsort(singular.bounded, kind="stable")[:MOST_LADDERS]]
-        ladders = (centres[:, None, None] + np.outer([-1, 1], self.length * LADDER)).ravel()
+        centres = singular.centre[np.argsort(singular.bounded, kind="stable")[:MOST_PROBED]]
+        beside = (centres[:, None, None] + np.outer([-1, 1], self.length * PROBE_DISTANCES)).ravel()
         wide = singular[~(self.singularities.narrow | self.singularities.crowded)]
-        probes = np.union1d(x, ladders[(ladders > self.lo) & (ladders < self.hi)])
+        probes = np.union1d(x, beside[(beside > self.lo) & (beside < self.hi)])
         losing = self._losing_digits(probes, formula.enclose(probes, probes, 3))
         self._mend(np.hstack([losing, [wide.left, wide.right]]))
 

@@ -19,9 +19,12 @@ from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.singularities.patches import Patches
 from approxlab.rigorous.singularities.singularity import Singularity
 
-MOST_EXACT_WORK = 20_000  # Boxes × operations, for sharpening ranges in Arb. Empirical: about 30 ms.
-LEVEL_ENOUGH = 1_000  # Empirical: a side that rises less than this many negligible jumps needs no tighter range.
-SHORT_BOX_FLOATS = 4_096  # On a longer box, the formula's own change outweighs float64's rounding.
+# One call sharpens ranges in Arb until boxes × operations reaches this, which takes about 30 ms.
+MOST_EXACT_WORK = 20_000
+# The range on one side of a singular point is not tightened once it is within this many times a negligible jump.
+LEVEL_ENOUGH = 1_000
+# Only a box of at most this many floats is sharpened. On a longer one, the formula's own change outweighs rounding.
+SHORT_BOX_FLOATS = 4_096
 
 
 class Zones:

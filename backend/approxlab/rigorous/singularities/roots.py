@@ -10,12 +10,18 @@ from approxlab.rigorous.exact.precision import Undecided, Undefined, whole_numbe
 from approxlab.rigorous.exact.program import Term
 from approxlab.rigorous.exact.taylor import Taylor
 
-MOST_CANDIDATES = 6  # Empirical: terms to try in one interval.
-MOST_STEPS = 16  # Convergence is quadratic, so nine would do from a good start.
+# At most this many critical terms are tried in one interval. The count is empirical.
+MOST_CANDIDATES = 6
+# Each iteration takes at most this many steps. Convergence is quadratic, so nine would do from a good start.
+MOST_STEPS = 16
+# No root is taken to have a higher multiplicity than this.
 HIGHEST_MULTIPLICITY = 12
-SPARE_BITS = 64  # The root's ball is this much wider than the precision, to cover the iteration's own rounding.
-TRUSTED_BITS = 20  # Empirical: a value with fewer correct bits says nothing of the multiplicity.
-OFF_CENTRE = 0.382  # A start in the middle might sit exactly on a root, where its multiplicity cannot be seen.
+# The root's ball is this many bits wider than the precision, to cover the iteration's own rounding.
+SPARE_BITS = 64
+# A value with fewer correct bits than this says nothing of the multiplicity. The count is empirical.
+TRUSTED_BITS = 20
+# The iteration starts at this share of the interval. The middle might be the root itself, which hides its multiplicity.
+OFF_CENTRE = 0.382
 
 
 def singular_point(formula: Term, left: float, guess: float, right: float) -> arb | None:

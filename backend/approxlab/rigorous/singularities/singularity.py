@@ -18,12 +18,18 @@ from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.singularities.isolation import FINEST, isolate_singularities
 from approxlab.rigorous.singularities.roots import singular_point
 
-MOST_WORK = 16_000  # Singular points × operations. Empirical: a second or two.
-FEWEST_POINTS = 64  # Even a very long formula has this many examined.
-POINT_COST = 8  # The overhead for each point, in operations.
-SLOWEST_ROOT = T ** Fraction(2, 5)  # A slower one still has over a millionth of its height left at 1e-15.
-DEEPEST = 1e-45  # Empirical: the share of a zone that is kept then. Slopes and curvatures stay far from overflow.
-CROWD = 256  # Empirical: among more singular intervals than this, a wide one is likely a run of many singular points.
+# Singular points are examined until points × operations reaches this, which takes a second or two.
+MOST_WORK = 16_000
+# Even a very long formula has this many singular points examined.
+FEWEST_POINTS = 64
+# The overhead for each point counts as this many operations.
+POINT_COST = 8
+# A root that vanishes more slowly than this one still has over a millionth of its height left at 1e-15.
+SLOWEST_ROOT = T ** Fraction(2, 5)
+# Beside such a root at 0, the zone shrinks to this share. Slopes and curvatures then still stay far from overflow.
+DEEPEST = 1e-45
+# Among more singular intervals than this, a wide one is taken for a run of many points. The count is empirical.
+CROWD = 256
 
 
 @dataclass(frozen=True)

@@ -16,21 +16,31 @@ from approxlab.rigorous.exact.values import value_at
 from approxlab.rigorous.formula import Formula
 from approxlab.rigorous.singularities.patches import DEGREE, HIGHEST_ORDER, POWERS, Patch
 
-# These are all empirical. Terms beyond the patch's degree only shrink the remainder, which cancellation inflates.
+# A series is tried with each of these numbers of terms. Those beyond a patch's degree only shrink the remainder, which
+# cancellation inflates. This and the constants below are empirical.
 TERMS = (30, 72)
+# A series is tried at the first of these precisions, and at the second if that runs out.
 BITS = (256, 2_048)
-BUDGET = 60_000  # Operations on series, for one target: about a second.
-ATTEMPT_COST = 30  # An attempt's own overhead, in operations.
-SPECIAL_COST = 40  # A gamma or Bessel function, in operations.
-FEWEST_ATTEMPTS = 100  # Even a very long formula gets this many.
-# A singular point left without patches costs far more later. So each of the first few sides earns attempts back.
+# One target may use this many operations on series, which take about a second.
+BUDGET = 60_000
+# The overhead of an attempt counts as this many operations.
+ATTEMPT_COST = 30
+# A gamma or Bessel function counts as this many operations.
+SPECIAL_COST = 40
+# Even a very long formula gets this many attempts.
+FEWEST_ATTEMPTS = 100
+# Each of the first so many sides of singular points that are patched adds this many attempts to the budget, because a
+# point that is left without patches costs far more later.
 REFUNDED_SIDES, REFUNDED_ATTEMPTS = 256, 3
-# What a patch may add to g, g′ and g″, as shares of their sizes.
+# A patch may add these errors to g, g′ and g″, as shares of their sizes.
 TOLERANCES = np.array([EPS, 1e-11, 1e-9])
-MOST_CANCELLATION = 8  # The sum of a patch's terms, over the target's size.
-# A cell is given up when, so many halvings in a row, only this share of it would do: it oscillates throughout.
-HOPELESS_SHARE, MOST_STRIKES = 1 / 32, 3
-SHORTEST_FROM_A_POINT = 1e-9  # Of the interval's length. From there, plain cells do as well.
+# The sizes of a patch's terms may add up to at most this many times the target's size.
+MOST_CANCELLATION = 8
+# A cell is given up if a patch could cover only this share of it, so many halvings in a row. The formula then
+# oscillates throughout it.
+HOPELESS_SHARE, MOST_FAILURES = 1 / 32, 3
+# A patch from a singular point is at least this share of the interval's length. Below that, plain cells do as well.
+SHORTEST_FROM_A_POINT = 1e-9
 
 
 @dataclass(frozen=True)
@@ -71,7 +81,7 @@ class Tiler:
         """By bisection, the longest cells first. What cannot be covered within the budget is left out."""
         patches, waiting = [], deque(zip(starts.tolist(), ends.tolist(), repeat(0)))
         while waiting and self.budget > 0:
-            left, right, strikes = waiting.popleft()
+            left, right, failures = waiting.popleft()
             middle = (left + right) / 2
             if right - left < 4 * math.ulp(middle):
                 continue
@@ -86,9 +96,9 @@ class Tiler:
                 patches.append(Patch(left, right, middle, 0.0, radius, patch.coefficients, patch.errors))
                 continue
             if attempt and not attempt.converged:
-                strikes = strikes + 1 if attempt.shrink < HOPELESS_SHARE else 0
-            if strikes < MOST_STRIKES:
-                waiting += [(left, middle, strikes), (middle, right, strikes)]
+                failures = failures + 1 if attempt.shrink < HOPELESS_SHARE else 0
+            if failures < MOST_FAILURES:
+                waiting += [(left, middle, failures), (middle, right, failures)]
         return patches
 
     def _attempt(self, origin: arb, scale: float, terms: int, bits: int, one_sided: bool = False) -> Attempt | None:
@@ -134,12 +144,12 @@ class Tiler:
             by_terms = float(np.fmin((allowed / truncation) ** (1 / tail[:, None]), np.inf).min(initial=np.inf))
             by_growth = float(((2 * size / sizes[1:]) ** (1 / POWERS[1:])).min())
             by_remainder = float((allowed / (binomials[:, -1] * remainder)).min() ** (1 / count))
-            tame = sizes.sum() <= MOST_CANCELLATION * size
+            cancels_little = sizes.sum() <= MOST_CANCELLATION * size
             rounding = binomials[:, :-1] @ np.maximum(rad - EPS * np.abs(mid), 0)
-        if tame and (patch.errors[:3] <= 2 * allowed).all():
+        if cancels_little and (patch.errors[:3] <= 2 * allowed).all():
             return Attempt(patch)
-        converged = tame and by_terms >= 1
-        shrink = min(by_terms, by_remainder if converged else 0.5, 1.0 if tame else by_growth)
+        converged = cancels_little and by_terms >= 1
+        shrink = min(by_terms, by_remainder if converged else 0.5, 1.0 if cancels_little else by_growth)
         return Attempt(None, 0.9 * shrink, converged, bool((rounding > allowed).any()))
 
     def _agrees_at_far_end(self, patch: Patch) -> bool:
