@@ -108,6 +108,7 @@ def test_a_fix_belongs_to_its_variables_name(page):
     type_formula(page, "x+y", 2)
     expect(page.locator("#end-1-0")).to_have_value("3")
     expect(page.locator("#fix-1")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("#verdict")).to_contain_text("y is fixed at 3.")
 
 
 def test_a_pin_that_cannot_be_drawn_says_why(page):

@@ -80,9 +80,10 @@ class Verdict:
     details: Mapping[str, Any]
     warnings: Sequence[Notice]
     purpose: Purpose
+    fixed: Sequence[tuple[str, float]] = ()  # The name and the value of each variable that is fixed.
 
     def wording(self) -> Wording:
-        claim, *beside = (each for each in self._headline() if each)
+        claim, *beside = (each for each in (*self._headline(), self._fixed) if each)
         said = " ".join([claim, *beside])
         rest = [sentence for gist, sentence in self._facts() if gist not in said]
         return Wording(claim=claim, beside=" ".join(beside), rest=[*rest, *cautions(self.warnings)])
@@ -156,6 +157,13 @@ class Verdict:
     @property
     def _exact(self) -> str:
         return f"Exact with {counted(self.nodes, 'node')}, to within rounding."
+
+    @property
+    def _fixed(self) -> str:
+        """Nothing is claimed at other values of a fixed variable, so the verdict must name it."""
+        named = ", ".join(f"{name} is fixed at {about(value, 6)}" for name, value in self.fixed[:MOST_COORDINATES])
+        more = len(self.fixed) - MOST_COORDINATES
+        return named and f"Here {named}{f', and {more} more' * (more > 0)}."
 
     @property
     def _floor(self) -> str:

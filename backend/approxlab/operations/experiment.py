@@ -127,7 +127,11 @@ def _purpose(method: Method[Any], task: Task[Any], fit: Fit) -> Purpose:
 def _verdict(fields: dict[str, Any], claims: Claims, purpose: Purpose) -> dict[str, Any]:
     """The reply's words, for its other `fields`."""
     known = {name: fields[name] for name in ("errors", "worst_at", "details", "warnings")}
-    wording = Verdict(fields["target"].kind, fields["network"].width, claims=claims, purpose=purpose, **known).wording()
+    target, nodes = fields["target"], fields["network"].width
+    # An input of data that never varies is no fixed variable.
+    ends = zip(target.variables, target.domain, strict=False) if target.formula else ()
+    fixed = [(name, low) for name, (low, high) in ends if low == high]
+    wording = Verdict(target.kind, nodes, claims=claims, purpose=purpose, fixed=fixed, **known).wording()
     return {"verdict": " ".join(wording.sentences), "wording": wording}
 
 

@@ -85,3 +85,16 @@ def test_an_error_curve_in_several_variables_says_that_it_is_not_proven():
     curve = approxlab.error_curve("x*y", widths=[1])
     assert "at the points tried, with no proof" in curve.verdict
     assert [notice.code for notice in curve.warnings] == ["estimated"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "domain", "ending"),
+    [
+        ("x^2 * y", [(0, 1), (0.5, 0.5)], " Here y is fixed at 0.5."),
+        ("x^2", [(0, 1), (2, 2)], " Here y is fixed at 2."),
+        ("x1 + x2^2 + x3", [(3, 3), (0, 1), (0, 0)], " Here x1 is fixed at 3, x3 is fixed at 0."),
+        ("x1^2 + x9", [(0, 1), *[(1, 1)] * 8], "x7 is fixed at 1, and 2 more."),
+    ],
+)
+def test_it_names_the_fixed_variables(formula, domain, ending):
+    assert approxlab.approximate(formula, domain=domain, width=2).wording.beside.endswith(ending)
