@@ -7,7 +7,7 @@ expect.set_options(timeout=60_000)  # Generous, as two browsers and two servers 
 
 def settle(page):
     """Wait until the page has drawn every reply, but for the slow error curve of several variables."""
-    expect(page.locator("#verdict strong")).to_be_attached()
+    expect(page.locator("body:has(#open-lessons:enabled) #verdict strong")).to_be_attached()
     page.evaluate("""async () => {
         const main = document.querySelector("script[type=module]").src;
         const {fitting} = await import(new URL("experiment/fitting.js", main));

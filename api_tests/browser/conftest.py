@@ -12,6 +12,12 @@ STILL_PROGRESS = """addEventListener("DOMContentLoaded", () => {
 })"""
 
 
+# So that a test can reach any setting. The tests of the first screen close it again.
+MORE_SETTINGS = """addEventListener("DOMContentLoaded", () => {
+    document.getElementById("more")?.setAttribute("aria-expanded", "true");
+})"""
+
+
 @cache
 def tab_on(browser, address):
     """One for each server, as a new one takes seconds to compile Plotly. It comes with a list of its faults."""
@@ -25,6 +31,7 @@ def tab_on(browser, address):
     page = browser.new_page(base_url=f"{address}/", permissions=["clipboard-read", "clipboard-write"])
     page.set_default_timeout(90_000)
     page.add_init_script(STILL_PROGRESS)
+    page.add_init_script(MORE_SETTINGS)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", on_console)
     page.on("response", lambda reply: reply.status == 404 and faults.append(reply.url))

@@ -24,7 +24,7 @@ def tab(window):
 
 def visit(tab, link):
     """Within the one page, as a new one takes seconds to compile Plotly."""
-    tab.until("$('#verdict strong') !== null")
+    tab.until("$('body:not(.loading) #verdict strong') !== null")
     tab.evaluate(f"location.hash = {json.dumps(link)}")
     tab.until("location.hash.includes('seed=') && !document.body.matches('.out-of-date')")
 
@@ -100,7 +100,7 @@ def test_a_lesson_steps_by_keys_and_a_phone_needs_no_sideways_scrolling(tab):
     tab.click("#step-title")
     tab.type(ARROW_RIGHT)
     tab.until(f"$('#step-title').textContent !== {json.dumps(first)}")
-    tab.resize(390, 844)
+    tab.resize(390, 664)
     tab.until("document.documentElement.scrollWidth <= 390")
 
 

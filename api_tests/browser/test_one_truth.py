@@ -280,7 +280,7 @@ def test_the_sweep_stops_when_the_experiment_changes(page, interruption):
         page.go_back()
     else:
         page.click(f"#{interruption}")
-    assert page.get_attribute("#play", "aria-label") == "Play"
+    assert page.text_content("#play") == "Sweep"
 
 
 def test_beside_pins_the_floor_says_whose_it_is_and_no_pin_is_dropped(page):

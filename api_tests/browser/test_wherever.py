@@ -47,7 +47,7 @@ def test_a_lecturer_changes_the_function_the_activation_and_the_method_while_pre
     expect(page.locator("#subject span")).to_have_text(["g(x) = x^2", "tanh", "Best"], ignore_case=True)
 
 
-@pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390)])
+@pytest.mark.parametrize(("width", "height"), [(390, 664), (664, 390)])
 def test_on_a_phone_each_control_is_in_sight_with_the_picture_and_the_verdict(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
     visit(page)

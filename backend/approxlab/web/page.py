@@ -12,7 +12,10 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 
+from approxlab.lessons.folder import BUILT_IN, Folder
+from approxlab.lessons.markup import Typesetter
 from approxlab.web.cache import THOROUGH, Packed
+from approxlab.web.errors import log
 from approxlab.web.settings import Settings
 
 PACKAGE = Path(__file__).parents[1]
@@ -25,8 +28,13 @@ FROM_PACKAGES = {
     "swagger-ui.js": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui-bundle.js"),
     "swagger-ui.css": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui.css"),
 }
-FIRST_MODULE = "js/main.js"
+# The page starts from these two modules. What only the second needs gives way to the first, and to its requests.
+ENTRY_PRIORITIES = {"js/main.js": "high", "js/pictures.js": "low"}
+STYLE_LINKS = re.compile(r'(?:  <link rel="stylesheet" href="static/css/[^"]+">\n)+')
+ALL_STYLES = "css/all.css"
+GLOSSARY_PLACE = '<template id="glossary"></template>'
 STATIC_IMPORT = re.compile(r'^(?:import|export)\s(?:[^;"]*\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
+JSDOC_LINES = re.compile(rb"^ */\*\*(?:(?!\*/).)*\*/$", re.MULTILINE | re.DOTALL)
 POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
     "base-uri 'none'; object-src 'none'"
@@ -36,15 +44,16 @@ FOREVER = {"Cache-Control": "public, max-age=31536000, immutable", "X-Content-Ty
 
 def page_router(settings: Settings) -> APIRouter:
     files = {
-        path.relative_to(FRONTEND).as_posix(): path.read_bytes()
+        path.relative_to(FRONTEND).as_posix(): _served(path)
         for path in sorted(FRONTEND.rglob("*"))
         if path.suffix in MEDIA_TYPES
     }
     versions = [version(package) for package, _ in FROM_PACKAGES.values()]
+    html = (FRONTEND / "index.html").read_text("utf-8")
+    files[ALL_STYLES] = _joined_styles(html, files)
+    html = STYLE_LINKS.sub(f'  <link rel="stylesheet" href="static/{ALL_STYLES}">\n', html)
+    html = html.replace("</head>", f"{_preloads(files)}</head>").replace(GLOSSARY_PLACE, _glossary())
     release = hashlib.sha256(repr((files, versions)).encode()).hexdigest()[:12]
-    # Without these a browser would find the modules one level of imports at a time, with a round trip for each.
-    preloads = "".join(f'  <link rel="modulepreload" href="static/{name}">\n' for name in _modules(files))
-    html = (FRONTEND / "index.html").read_text("utf-8").replace("</head>", f"{preloads}</head>")
     html = html.replace('"static/', f'"static/{release}/')
     own = {name: _packed(name, content) for name, content in files.items()}
     router = APIRouter(include_in_schema=False)
@@ -88,9 +97,41 @@ def _packed(name: str, content: bytes) -> Packed:
     return Packed.of(content, MEDIA_TYPES[Path(name).suffix], FOREVER, level=THOROUGH)
 
 
-def _modules(files: dict[str, bytes]) -> list[str]:
-    """The modules that the page imports as it starts."""
-    found = [FIRST_MODULE]
+def _served(path: Path) -> bytes:
+    """A module goes without its JSDoc, which is a quarter of its compressed size. Its lines keep their numbers."""
+    content = path.read_bytes()
+    return JSDOC_LINES.sub(lambda found: b"\n" * found[0].count(b"\n"), content) if path.suffix == ".js" else content
+
+
+def _joined_styles(html: str, files: dict[str, bytes]) -> bytes:
+    """The page's style sheets as one, which saves a round trip for each."""
+    return b"\n".join(files[name] for name in re.findall(r'rel="stylesheet" href="static/([^"]+)"', html))
+
+
+def _preloads(files: dict[str, bytes]) -> str:
+    """Without these a browser would find the modules one level of imports at a time, with a round trip for each."""
+    priorities: dict[str, str] = {}
+    for entry, priority in ENTRY_PRIORITIES.items():
+        for name in modules_from(entry, files):
+            priorities.setdefault(name, priority)
+    return "".join(
+        f'  <link rel="modulepreload" fetchpriority="{priority}" href="static/{name}">\n'
+        for name, priority in priorities.items()
+    )
+
+
+@cache
+def _glossary() -> str:
+    """The lessons' definitions, typeset, for the terms on the screen."""
+    terms = Folder(BUILT_IN).glossary()
+    typesetter = Typesetter(terms, image_address=str, complain=log.warning)
+    entries = "".join(f'<div data-name="{name}">{typesetter.html(text)}</div>' for name, text in terms.items())
+    return f'<template id="glossary">{entries}</template>'
+
+
+def modules_from(entry: str, files: dict[str, bytes]) -> list[str]:
+    """A module, and all that it imports, directly or not."""
+    found = [entry]
     for name in found:
         for relative in STATIC_IMPORT.findall(files.get(name, b"").decode()):
             if (module := posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))) not in found:

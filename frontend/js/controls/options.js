@@ -6,10 +6,14 @@ import { applies } from "../experiment/option-groups.js";
 import { typedNumber } from "../numbers/parse.js";
 import { byId, make, rebuild } from "../page/dom.js";
 import { rejectTyping, showValue } from "../page/inputs.js";
+import { DEFAULTS } from "../state/settings.js";
 import { store } from "../state/store.js";
 
 /** Values whose label is more than their name with a capital. @type {Record<string, string>} */
 const LABELS = { sgd: "SGD" };
+
+/** Options whose own title names something else on the page. @type {Record<string, string>} */
+const TITLES = { weights: "Weight size" };
 
 /** @param {string} value */
 export const labelOf = (value) => LABELS[value] ?? value[0].toUpperCase() + value.slice(1);
@@ -27,7 +31,9 @@ function optionControl(name, schema) {
     if (Number.isNaN(value)) rejectTyping(/** @type {HTMLInputElement} */ (control), "Type a number, such as 0.01.");
     else store.update({ options: { ...store.state.options, [name]: value }, hand: null, ...resized });
   };
-  return make("label", { className: "row field", title: schema.description ?? "" }, schema.title, control);
+  const title = make("span", {}, TITLES[name] ?? schema.title);
+  if (schema.description) title.dataset.definition = schema.description;
+  return make("label", { className: "row field" }, title, control);
 }
 
 /** Its heading names what is chosen, so that nothing acts unseen. @param {[string, OptionSchema][]} options */
@@ -38,6 +44,7 @@ function showGroup(options) {
     return value === schema.default ? [] : [value === "exact" ? `exact ${name}` : value];
   });
   byId("option-group").hidden = !chosen.length && !options.some(([, schema]) => applies(schema, state));
+  byId("option-group").classList.toggle("in-use", chosen.length > 0);
   byId("option-group-name").textContent = [options[0]?.[1].group, chosen.join(", ")].filter(Boolean).join(": ");
 }
 
@@ -50,6 +57,14 @@ export function showOptions(method) {
   rebuild(byId("options"), method.name, controls(options.filter(([, { group }]) => !group)));
   rebuild(byId("grouped-options"), method.name, controls(grouped));
   showGroup(grouped);
-  for (const [name, schema] of options)
-    showValue(byId(`option-${name}`, HTMLInputElement), store.state.options[name] ?? schema.default);
+  // Whoever has chosen another method wants its options. Those of the first can wait behind More settings.
+  const areTucked = method.name === DEFAULTS.method;
+  const next = byId(areTucked ? "option-group" : "more");
+  if (areTucked !== byId("options").matches("#more ~ *")) next.before(byId("options"));
+  for (const [name, schema] of options) {
+    const [control, value] = [byId(`option-${name}`, HTMLInputElement), store.state.options[name] ?? schema.default];
+    showValue(control, value);
+    control.parentElement?.classList.toggle("tucked", areTucked && !schema.group);
+    control.parentElement?.classList.toggle("in-use", value !== schema.default);
+  }
 }

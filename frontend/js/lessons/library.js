@@ -8,15 +8,37 @@ import { releasedStepIn } from "../state/versions.js";
 
 /** @typedef {{lesson: Lesson, step: Step, number: number}} Place A step, and its number in its lesson, from 1. */
 
-/** It is filled once, before any other part of the page starts. @type {Lesson[]} */
+/** It is filled once, before any state names a lesson. @type {Lesson[]} */
 export const lessons = [];
 /** Why any of a lecturer's files is not among them. @type {LessonFault[]} */
 export const faults = [];
 
-export async function loadLessons() {
-  const reply = await call("lessons");
-  lessons.push(...reply.lessons);
-  faults.push(...reply.faults);
+/** @type {Promise<void> | undefined} */
+let loading;
+
+/** They are fetched once, however often this is called. */
+export function loadLessons() {
+  loading ??= call("lessons").then((reply) => {
+    lessons.push(...reply.lessons);
+    faults.push(...reply.faults);
+  });
+  return loading;
+}
+
+export const linkNamesLesson = () => new URLSearchParams(location.hash.slice(1)).has("lesson");
+
+/** A link to a lesson that is followed before the lessons have come is opened when they do. @param {() => void} openLink */
+export function holdLinksToLessons(openLink) {
+  addEventListener("popstate", (event) => {
+    if (lessons.length || !linkNamesLesson()) return;
+    event.stopImmediatePropagation();
+    const link = location.hash;
+    loadLessons().then(() => {
+      // The end of a drag may have rewritten the address meanwhile.
+      history.replaceState(event.state, "", link);
+      openLink();
+    });
+  });
 }
 
 /** @param {Lesson} lesson @returns {Place[]} */
@@ -60,6 +82,7 @@ export const solvedAt = (place) => ({
  */
 export function withLesson(state, bare) {
   if (!state.lesson) return state;
+  if (!lessons.length) throw new Error("the lessons are still loading");
   const place = placeOf(state);
   if (!place) throw new Error("there is no such step in the lessons");
   return bare ? stateAt(place) : { ...state, step: nameInLinks(place) };

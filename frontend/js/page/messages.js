@@ -23,6 +23,13 @@ export function report(source, message) {
   byId("banner").hidden = !text;
 }
 
+/** Do something that would withdraw the banner's problems though they still hold. @param {() => void} action */
+export function keepingBanner(action) {
+  const before = [...problems];
+  action();
+  for (const [source, message] of before) if (!problems.has(source)) report(source, message);
+}
+
 const hideToast = debounced(TOAST_MS, () => byId("toast").replaceChildren());
 
 /** A note that goes away by itself. @param {string} message */

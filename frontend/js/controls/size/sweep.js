@@ -1,4 +1,4 @@
-/** The Play button, which sweeps through the widths to the end of the slider. */
+/** The Sweep button, which sweeps through the widths to the end of the slider. */
 
 /** @import {State} from "../../state/settings.js" */
 import { takesWidth } from "../../experiment/catalog.js";
@@ -48,7 +48,7 @@ class WidthSweep {
 
   stop() {
     this.#current = null;
-    byId("play").ariaLabel = "Play";
+    byId("play").textContent = "Sweep";
   }
 
   async toggle() {
@@ -56,7 +56,7 @@ class WidthSweep {
     if (!this.#current) {
       const sweep = Symbol();
       this.#current = sweep;
-      byId("play").ariaLabel = "Pause";
+      byId("play").textContent = "Stop";
       await this.#play(sweep);
       if (sweep !== this.#current) return;
     }

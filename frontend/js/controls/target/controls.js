@@ -12,14 +12,17 @@ import { thumbnail } from "../thumbnail.js";
 import { FormulaBox } from "./formula-box.js";
 import { startSampleControls } from "./samples.js";
 
+/** Data with more inputs than this are described by their number. */
 const MOST_NAMED_INPUTS = 2;
+/** These presets differ most from each other, and are still clear in a small picture. */
+const PICTURED = ["sine", "runge", "jump", "ringing", "hills"];
 
 const [dimension, holdout] = ["dimension", "holdout"].map((id) => byId(id, HTMLInputElement));
 
 /** The hint beneath the presets. @param {State} state */
 function describe(state) {
   const preset = presetOf(state);
-  if (preset) return [make("strong", {}, `${preset.title}. `), preset.teaches];
+  if (preset) return [preset.teaches];
   if (!state.points)
     return ["Type a formula, or paste one from Python, MATLAB, LaTeX or a spreadsheet. Use x and y for a surface."];
   const [count, inputs] = [counted(state.points.x.length, "point"), state.names.slice(0, -1)];
@@ -44,8 +47,8 @@ function presetFormula() {
 function render(formulaBox) {
   const { state } = store;
   const preset = presetOf(state);
-  for (const [index, { name }] of catalog.presets.entries())
-    byId("presets").children[index].ariaPressed = String(name === preset?.name);
+  for (const button of byId("presets").querySelectorAll("button"))
+    button.ariaPressed = String(button.value === preset?.name);
   byId("preset-list", HTMLSelectElement).value = preset?.name ?? "";
   byId("own-target").textContent = !state.points ? "Typed" : state.as === "curve" ? "Your curve" : "Your data";
   byId("teaches").replaceChildren(...describe(state));
@@ -57,33 +60,34 @@ function render(formulaBox) {
   byId("holdout-share").textContent = `${Math.round(100 * state.holdout)}%`;
 }
 
-/** @param {FormulaBox} formulaBox */
-function presetButtons(formulaBox) {
-  return catalog.presets.map(({ name, title, thumbnail: rows, any_dimension }) => {
-    const onclick = () => {
-      formulaBox.discardTyping();
-      choose({ preset: name, formula: null, domain: null, points: null, view: viewForNewTarget() });
-    };
-    const hint = any_dimension ? `${title}, in 1 to ${catalog.limits.dimension} variables` : title;
-    return make("button", { type: "button", ariaLabel: title, title: hint, onclick }, thumbnail(rows));
-  });
+/** @param {string} name @param {FormulaBox} formulaBox */
+function choosePreset(name, formulaBox) {
+  formulaBox.discardTyping();
+  choose({ preset: name, formula: null, domain: null, points: null, view: viewForNewTarget() });
 }
 
-/** The presets by name, for presenting, where their buttons take too much room. @param {HTMLElement[]} buttons */
-function listPresets(buttons) {
+/** A few as pictures, and all by name. @param {FormulaBox} formulaBox */
+function offerPresets(formulaBox) {
+  for (const { name, title, thumbnail: rows } of catalog.presets.filter(({ name }) => PICTURED.includes(name))) {
+    const onclick = () => choosePreset(name, formulaBox);
+    byId("presets").append(make("button", { type: "button", value: name, onclick }, thumbnail(rows), title));
+  }
+  const group = (/** @type {string} */ label, /** @type {boolean} */ several) => {
+    const presets = catalog.presets.filter(({ dimension }) => dimension > 1 === several);
+    return make("optgroup", { label }, ...presets.map(({ name, title }) => make("option", { value: name }, title)));
+  };
   const list = byId("preset-list", HTMLSelectElement);
   list.append(
-    ...catalog.presets.map(({ name, title }) => make("option", { value: name }, title)),
+    group("Curves", false),
+    group("Surfaces", true),
     make("option", { id: "own-target", value: "", disabled: true, hidden: true }),
   );
-  list.onchange = () => buttons[list.selectedIndex].click();
+  list.onchange = () => choosePreset(list.value, formulaBox);
 }
 
 export function startTargetControls() {
   const formulaBox = new FormulaBox();
-  const buttons = presetButtons(formulaBox);
-  byId("presets").append(...buttons);
-  listPresets(buttons);
+  offerPresets(formulaBox);
   startSampleControls();
   dimension.max = String(catalog.limits.dimension);
   dimension.oninput = () =>
