@@ -100,7 +100,9 @@ def as_unmixed_quadratic(node: Node, variables: tuple[str, ...]) -> UnmixedQuadr
     """None unless it is a polynomial of degree at most 2 in which no two variables are multiplied."""
     with suppress(DegreeTooHigh):
         expanded = Expansion.in_variables(variables, 2).of(node)
-        if expanded is not None and all(max(powers) == sum(powers) for powers in expanded.monoms()):
+        if expanded is None or len(expanded) > 2 * len(variables) + 1:  # A squared sum has too many terms to list.
+            return None
+        if all(max(powers) == sum(powers) for powers in expanded.monoms()):
             by_power = np.zeros((3, len(variables)))
             for powers, coefficient in expanded.terms():
                 by_power[max(powers), powers.index(max(powers))] = _rounded(coefficient)
