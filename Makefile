@@ -45,7 +45,8 @@ lock: .venv/dev
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate pyproject.toml -o requirements.lock
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --group dev -c requirements.lock -o requirements-dev.lock
 
-# The tests drive real browsers and a real proxy, and compile the C export.
+# The tests drive real browsers and a real proxy, and compile the C export. They also compare our reading of formulas
+# with Octave and LibreOffice, which are large, so only STRICT=1 installs those two.
 system: export PATH := $(PATH):/usr/sbin
 system:
 	@missing=""; \
@@ -54,6 +55,8 @@ system:
 	command -v nginx >/dev/null || missing="$$missing nginx-light"; \
 	command -v gcc >/dev/null || missing="$$missing gcc libc6-dev"; \
 	command -v npm >/dev/null || missing="$$missing npm"; \
+	[ -z "$(STRICT)" ] || command -v octave-cli >/dev/null || missing="$$missing octave"; \
+	[ -z "$(STRICT)" ] || command -v soffice >/dev/null || missing="$$missing libreoffice-calc-nogui"; \
 	[ -z "$$missing" ] || { [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && $(SYSTEM) $$missing >/dev/null; } || { \
 		echo "Some programs are missing. On Debian, run: sudo apt-get install $$missing"; [ -z "$(STRICT)" ]; }
 

@@ -11,6 +11,8 @@ PROGRAMS = {
     "nginx": "run `apt-get install nginx-light` or `brew install nginx`",
     "gcc": "run `apt-get install gcc libc6-dev` or `xcode-select --install`",
     "node": "run `apt-get install npm` or `brew install node`",
+    "octave-cli": "run `apt-get install octave` or `brew install octave`",
+    "soffice": "run `apt-get install libreoffice-calc-nogui` or `brew install libreoffice`",
 }
 # The tests of PyTorch skip themselves without it, because it is an optional package.
 REMEDIES = PROGRAMS | {"torch": "run `make .venv/torch`"}

@@ -13,7 +13,7 @@ from operator import mul
 
 import numpy as np
 
-from approxlab.formula.tree import Apply, Node, Number, Variable, apply
+from approxlab.formula.tree import Node, Number, Variable, apply, substituted
 from approxlab.model.activations import IDENTITY
 from approxlab.model.network import Layer, Network
 from approxlab.number_text import counted
@@ -73,7 +73,7 @@ class FixedVariables:
         if not self.values:
             return formula
         numbers = {name: value for name, value in zip(formula.variables, self.values, strict=True) if value is not None}
-        reading = _substituted(formula.reading, numbers)
+        reading = substituted(formula.reading, {Variable(name): _as_read(value) for name, value in numbers.items()})
         return Formula(reading, fold_constants(reading), tuple(n for n in formula.variables if n not in numbers))
 
     def point(self, free: Sequence[float]) -> list[float]:
@@ -111,11 +111,6 @@ class FixedVariables:
         return Narrowed((layer, *rest), network, inputs, is_rounded=biases != sums)
 
 
-def _substituted(node: Node, numbers: dict[str, float]) -> Node:
-    if isinstance(node, Apply):
-        return Apply(node.operation, tuple(_substituted(each, numbers) for each in node.arguments))
-    if not (isinstance(node, Variable) and node.name in numbers):
-        return node
-    value = numbers[node.name]
-    # A tree that was read holds no negative numbers, only negations.
+def _as_read(value: float) -> Node:
+    """A tree that was read holds no negative numbers, only negations."""
     return apply("neg", -value) if value < 0 else Number(abs(value))

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 
 from approxlab.arrays import EPS, Array
+from approxlab.rigorous.rationals import exactly
 from approxlab.targets.boxes import corner_signs
 
 # Empirical: a box is halved at most this many times along each axis, which divides the bound's excess by 16,000.
@@ -88,7 +89,7 @@ def _along_first_axis(pieces: Array, matrix: Array) -> Array:
 @cache
 def _from_values(count: int) -> Array:
     """From values at the roots, as floats hold them, to Bernstein coefficients. It is inverted in exact fractions."""
-    points = [(fmpq(*float(root).as_integer_ratio()) + 1) / 2 for root in chebyshev_roots(count)]
+    points = [(exactly(root) + 1) / 2 for root in chebyshev_roots(count)]
     n = count - 1
     basis = fmpq_mat([[math.comb(n, k) * t**k * (1 - t) ** (n - k) for k in range(count)] for t in points])
     return np.array([[int(entry.p) / int(entry.q) for entry in row] for row in basis.inv().tolist()])
