@@ -52,6 +52,6 @@ function render() {
 }
 
 export function startSetAsideNotes() {
-  byId("typed-readings").after(notes);
+  byId("method-summary").after(notes);
   store.onChange(render);
 }
