@@ -3,29 +3,23 @@
 Every solver's weights become a `Network`, and the same search for the worst point measures them all.
 """
 
-import json
-import os
-import subprocess
-import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import torch
 from sklearn.neural_network import MLPRegressor
 
-import approxlab
 from approxlab.arrays import Array
 from approxlab.measure.measuring import score
-from approxlab.methods.best import best_network
-from approxlab.methods.best.options import Effort
-from approxlab.model.activations import NAMED
 from approxlab.model.network import Network
 from approxlab.targets.build import from_formula
 from approxlab.targets.target import Target
+from benchmarks.checkout import Approximate, Run, checkouts, shallow_network
 from benchmarks.common import median, print_table, unseen
 
 
@@ -42,6 +36,14 @@ TWO = {
     "Runge": "1/(1+25((x-0.5)^2+(y-0.5)^2))",
     "Cone": "sqrt((x-0.5)^2+(y-0.5)^2)",
 }
+FURTHER_TWO = {
+    "Twist": "sin(4x*y)",
+    "Logarithm": "ln(0.2+x+y^2)",
+    "Hill": "exp(-3(x-0.3)^2-8(y-0.6)^2)",
+    "Bowl": "sqrt(1+4x^2+9y^4)",
+    "Bend": "atan(3x-4y^2)",
+    "Rings": "cos(5sqrt(0.1+x^2+y^2))",
+}
 MANY = {
     "Damped sine, 4": "sin(x1+x2)*exp(-x3*x4)",
     "Gaussian, 4": f"exp(-2({_sum('(#-0.5)^2', 4)}))",
@@ -51,31 +53,19 @@ MANY = {
     "Logarithm, 8": f"log(1+{_sum('#^2', 8)})",
     "Ripple, 10": f"sin({_sum('#^2', 10)})",
 }
-SETS = ((TWO, 64), (MANY, 48))
-SAMPLES, GAIN = 1_024, 300
-OTHER_CHECKOUT = "The other checkout"
-ELSEWHERE = """
-import json, sys, approxlab
-layers = approxlab.approximate(sys.argv[1], activation=sys.argv[2], width=int(sys.argv[3])).network.layers
-print(json.dumps([layers[0].weights, layers[0].biases, layers[1].weights[0], layers[1].biases[0]], default=list))
-"""
+SETS = ((TWO, 64), (FURTHER_TWO, 64), (MANY, 48))
+# The peers are given this many Sobol points.
+SAMPLES = 1_024
+# L-BFGS stops early on small values, so scikit-learn's are multiplied by this.
+GAIN = 300
 
-Solver = Callable[[str, str, int], Network]
+Solver = Callable[[str, str, int], Run]
 
 
-def ours(formula: str, activation: str, width: int, effort: Effort) -> Network:
-    """In two variables the time includes the proof. In more, it is that of the fit and its measurement."""
-    if from_formula(formula).dimension > 2:
-        return best_network(from_formula(unseen(formula)), NAMED[activation], "sup", width, effort=effort)
-    reply = approxlab.approximate(unseen(formula), activation=activation, width=width, options={"effort": effort})
-    hidden, output = reply.network.layers
-    return _network(activation, hidden.weights, hidden.biases, output.weights[0], output.biases[0])
-
-
-def elsewhere(formula: str, activation: str, width: int, checkout: Path) -> Network:
-    command = [sys.executable, "-c", ELSEWHERE, formula, activation, str(width)]
-    environment = {**os.environ, "PYTHONPATH": str(checkout / "backend")}
-    return _network(activation, *json.loads(subprocess.check_output(command, env=environment, cwd=checkout)))
+def best(approximate: Approximate, formula: str, activation: str, width: int, effort: str = "normal") -> Run:
+    """The time includes the measurement and the proof."""
+    target = {"formula": unseen(formula)}
+    return approximate({"target": target, "activation": activation, "width": width, "options": {"effort": effort}})
 
 
 def scikit(formula: str, activation: str, width: int) -> Network:
@@ -92,7 +82,7 @@ def scikit(formula: str, activation: str, width: int) -> Network:
     with warnings.catch_warnings(action="ignore"):  # That it stopped at its limit.
         model.fit(x, GAIN * y)
     (w, a), (b, c) = model.coefs_, model.intercepts_
-    return _network(activation, 6 * w.T, b - 3 * w.sum(axis=0), a[:, 0] / GAIN, c[0] / GAIN)
+    return shallow_network(activation, 6 * w.T, b - 3 * w.sum(axis=0), a[:, 0] / GAIN, c[0] / GAIN)
 
 
 def adam(formula: str, activation: str, width: int) -> Network:
@@ -106,7 +96,7 @@ def adam(formula: str, activation: str, width: int) -> Network:
         torch.nn.functional.mse_loss(model(x)[:, 0], y).backward()
         optimizer.step()
     w, b, a, c = (each.detach().double().numpy() for each in model.parameters())
-    return _network(activation, 6 * w, b - 3 * w.sum(axis=1), a[0], c[0])
+    return shallow_network(activation, 6 * w, b - 3 * w.sum(axis=1), a[0], c[0])
 
 
 def _samples(target: Target) -> tuple[Array, Array]:
@@ -114,37 +104,43 @@ def _samples(target: Target) -> tuple[Array, Array]:
     return 6 * target.seen_points[:SAMPLES] - 3, target.seen_values[:SAMPLES]
 
 
-def _network(activation: str, *weights: object) -> Network:
-    w, b, a, c = (np.array(each, dtype=float) for each in weights)
-    return Network.shallow(NAMED[activation], w, b, a, float(c))
-
-
-def _cpu_timed(solver: Solver, formula: str, activation: str, width: int) -> tuple[float, Network]:
-    """Milliseconds of this process, which leaves out the other checkout's."""
+def _timed(peer: Callable[[str, str, int], Network], formula: str, activation: str, width: int) -> Run:
     start = time.process_time()
-    network = solver(formula, activation, width)
-    return 1e3 * (time.process_time() - start), network
+    return Run(peer(formula, activation, width), time.process_time() - start)
 
 
-def _rows(solvers: dict[str, Solver], targets: dict[str, str], activation: str, width: int) -> Iterator[list[object]]:
+def _rows(solvers: dict[str, Callable[[str], Run]], targets: dict[str, str]) -> Iterator[list[object]]:
     errors: list[list[float]] = []
     times: list[list[float]] = []
     for name, formula in targets.items():
-        runs = [_cpu_timed(solver, formula, activation, width) for solver in solvers.values()]
-        errors.append([score(from_formula(formula), network).errors.sup for _, network in runs])
-        times.append([milliseconds for milliseconds, _ in runs])
+        runs = [solver(formula) for solver in solvers.values()]
+        errors.append([score(from_formula(formula), run.network).errors.sup for run in runs])
+        times.append([run.seconds for run in runs])
         yield [name, *errors[-1]]
-    yield ["Median times that of normal", *map(median, (np.array(errors) / np.array(errors)[:, :1]).T)]
-    medians = zip(solvers, map(median, np.array(times).T), strict=True)
-    yield ["Median CPU ms", *("Not timed" if name == OTHER_CHECKOUT else each for name, each in medians)]
+    yield ["Median times the first column", *map(median, (np.array(errors) / np.array(errors)[:, :1]).T)]
+    yield ["Median CPU seconds", *map(median, np.array(times).T)]
+    yield ["Most CPU seconds", *np.max(times, axis=0)]
 
 
 def compare(checkout: Path | None, patient: bool) -> None:
-    solvers: dict[str, Solver] = {"Normal": partial(ours, effort="normal"), "Quick": partial(ours, effort="quick")}
-    solvers |= {"Patient": partial(ours, effort="patient")} if patient else {}
-    solvers |= {OTHER_CHECKOUT: partial(elsewhere, checkout=checkout.resolve())} if checkout else {}
-    solvers |= {"scikit-learn, tuned": scikit, "PyTorch Adam": adam}
-    ours("x*y", "relu", 2, "quick")
-    for targets, width in SETS:
-        for activation in ("relu", "tanh"):
-            print_table([f"{activation}, width {width}", *solvers], _rows(solvers, targets, activation, width))
+    with checkouts(checkout) as (this, other):
+        efforts = ["normal", "quick", "patient"][: 2 + patient]
+        owners = {"": this} | ({"The other checkout, ": other} if other else {})
+        solvers: dict[str, Solver] = {
+            owner + effort: partial(best, approximate, effort=effort)
+            for (owner, approximate), effort in product(owners.items(), efforts)
+        }
+        solvers |= {"scikit-learn, tuned": partial(_timed, scikit), "PyTorch Adam": partial(_timed, adam)}
+        for (targets, width), activation in product(SETS, ("relu", "tanh")):
+            columns = {name: partial(_at, solver, activation, width) for name, solver in solvers.items()}
+            print_table([f"{activation}, width {width}", *columns], _rows(dict(columns), targets))
+        wide = {
+            f"{owner}{width}": partial(_at, partial(best, approximate), "relu", width)
+            for (owner, approximate), width in product(owners.items(), (512, 128))
+        }
+        smooth = {name: formula for name, formula in (TWO | FURTHER_TWO).items() if name != "Cone"}
+        print_table(["relu, by width", *wide], _rows(dict(wide), smooth))
+
+
+def _at(solver: Solver, activation: str, width: int, formula: str) -> Run:
+    return solver(formula, activation, width)
