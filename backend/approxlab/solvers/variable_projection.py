@@ -8,36 +8,32 @@ for each node. That keeps the terms small, and with them the rounding errors.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
 from scipy.linalg import lapack
 
 from approxlab.arrays import Array
+from approxlab.solvers.damping import Schedule, descend
 from approxlab.solvers.guards import HUGE
 from approxlab.solvers.weighted_points import WeightedPoints
 
-# Empirical: LAPACK's block size, and a smaller one for matrices of up to so many columns.
+# Empirical: LAPACK factors fastest in blocks of the first size, or of the second if there are only so few columns.
 QR_BLOCK, SMALL_QR_BLOCK, FEW_COLUMNS = 16, 4, 100
-LEAST_PENALISED_HEIGHT = 1e-3  # Empirical: a lower node is penalised as if this high, which bounds its weight.
-
-# Levenberg–Marquardt's schedule, all empirical. The damping is relative to the loss.
-FIRST_DAMPING = 1e-2
-DAMPING_FALL = 3  # The divisor after a step that lowers the loss.
-DAMPING_RISE = 8  # The factor after a step that does not.
-HOPELESS_DAMPING = 1e5  # The search stops here.
-TRIES_PER_STEP = 5
-LEAST_PROMISED_GAIN = 1e-4  # A step is not tried unless the linear model says that it gains this share of the loss.
-SLOW_GAIN = 0.02  # A step that gains a smaller share of the loss is slow.
-MOST_SLOW_STEPS = 2  # The search stops after this many in a row.
-# Lawson's algorithm changes the loss at every step, so there the damping is held within a range.
+# Empirical: a node that is lower than this is penalised as if it were this high, which bounds its weight.
+LEAST_PENALISED_HEIGHT = 1e-3
+# Empirical: the damping of least squares follows this schedule, and is relative to the loss.
+SCHEDULE = Schedule(first=1e-2, fall=3, rise=8, tries=5, hopeless=1e5, slow_gain=0.02, most_slow_steps=2)
+# Empirical: a step is not tried unless the linear model says that it gains this share of the loss.
+LEAST_PROMISED_GAIN = 1e-4
+# Empirical: Lawson's algorithm changes the loss at every step, so its damping starts at the first of these, and is
+# held between the other two.
 LAWSON_FIRST_DAMPING, LAWSON_LEAST_DAMPING, LAWSON_MOST_DAMPING = 1e-1, 1e-3, 10
-
 # Empirical: with so few tangents, it is quicker to factor them with every trial than again after one that succeeds.
 MOST_EAGER_TANGENTS = 20
-
-LEAST_DIAGONAL = 1e-150  # Derived: its square is still above 0, so the damped system is never singular.
+# Derived: the square of this is still above 0, so adding it keeps the damped system from being singular.
+LEAST_DIAGONAL = 1e-150
 
 
 class Basis(Protocol):
@@ -134,20 +130,12 @@ def solve(basis: Hidden, points: WeightedPoints, ridge: float, values: Array | N
 
 
 def minimise_l2(
-    basis: Hidden, points: WeightedPoints, ridge: float, iterations: int, slow_gain: float = SLOW_GAIN
+    basis: Hidden, points: WeightedPoints, ridge: float, iterations: int, slow_gain: float = SCHEDULE.slow_gain
 ) -> Solution[Hidden]:
     """Move the nodes towards the nearest minimum of the loss, until steps gain less than `slow_gain` of it."""
-    damping, slow_steps = FIRST_DAMPING, 0
+    schedule = SCHEDULE if slow_gain == SCHEDULE.slow_gain else replace(SCHEDULE, slow_gain=slow_gain)
     with np.errstate(all="ignore"):  # Overflow makes the loss infinite.
-        current = Projection(basis, points, ridge, iterations > 0)
-        eager = len(current.tangents) <= MOST_EAGER_TANGENTS
-        for left in reversed(range(iterations)):
-            before = current.loss
-            current, damping = _levenberg_marquardt_step(current, damping, eager and left > 0)
-            slow_steps = slow_steps + 1 if not current.loss < (1 - slow_gain) * before else 0
-            if slow_steps >= MOST_SLOW_STEPS or damping > HOPELESS_DAMPING:
-                break
-    return current.solution
+        return _descended(Projection(basis, points, ridge, iterations > 0), schedule, iterations)[0].solution
 
 
 def minimise_sup(start: Solution[Hidden], points: WeightedPoints, ridge: float, iterations: int) -> Solution[Hidden]:
@@ -161,7 +149,7 @@ def minimise_sup(start: Solution[Hidden], points: WeightedPoints, ridge: float, 
                 break
             points = points.reweighted(residuals)
             damping = min(max(damping, LAWSON_LEAST_DAMPING), LAWSON_MOST_DAMPING)
-            current, damping = _levenberg_marquardt_step(Projection(basis, points, ridge, True, values), damping, False)
+            current, damping = _descended(Projection(basis, points, ridge, True, values), SCHEDULE, 1, damping)
             solution, basis, values = current.solution, current.basis, current.values
             residuals = solution.a @ values + solution.c - points.y
             if (worst := np.abs(residuals).max()) < least:
@@ -187,22 +175,19 @@ def step_from(damped: Array, right_side: Array) -> Array:
     return step
 
 
-def _levenberg_marquardt_step(
-    current: Projection[Hidden], damping: float, movable: bool
+def _descended(
+    start: Projection[Hidden], schedule: Schedule, steps: int, damping: float | None = None
 ) -> tuple[Projection[Hidden], float]:
-    """The projection after one step, and the next damping."""
-    current = current.made_movable()
-    if current.loss == math.inf or not len(current.values):
-        return current, math.inf
-    for _ in range(TRIES_PER_STEP):
+    """The projection after at most so many steps of Levenberg–Marquardt, and the next damping."""
+    eager = len(start.tangents) <= MOST_EAGER_TANGENTS
+
+    def trial(current: Projection[Hidden], damping: float, left: int) -> Projection[Hidden] | None:
         damped = current.damped(damping)[0]
         if not damped[-1, -1] ** 2 <= (1 - LEAST_PROMISED_GAIN) * current.loss:
-            break
-        trial = current.after(step_from(damped, damped[:, -1]), movable)
-        if trial.loss < current.loss:
-            return trial, damping / DAMPING_FALL
-        damping *= DAMPING_RISE
-    return current, damping
+            return None
+        return current.after(step_from(damped, damped[:, -1]), eager and left > 0)
+
+    return descend(start, trial, schedule, steps if len(start.values) else 0, damping, Projection.made_movable)
 
 
 def _factor(values: Array, more: Array, points: WeightedPoints, ridge: float) -> tuple[Array, Array, float]:

@@ -3,24 +3,27 @@
 Each knot affects only the two pieces beside it, so both systems of normal equations are banded.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import lapack
 
 from approxlab.arrays import Array, Indices, sums_by
+from approxlab.solvers.damping import Schedule, descend
 from approxlab.solvers.guards import HUGE
 from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.weighted_points import WeightedPoints
 
-# Empirical: added to the diagonal, as a share of it and outright, so that a piece without points is not singular.
+# Empirical: the diagonal is raised by this share and this amount, so that a piece without points is not singular.
 RELATIVE_RIDGE, ABSOLUTE_RIDGE = 1e-12, 1e-30
-# Gauss–Newton's schedule, all empirical.
-FIRST_DAMPING = 1e-3
-DAMPING_FALL, DAMPING_RISE = 10, 30  # After a step that lowers the loss, and after one that does not.
-MOST_SHIFT = 0.9  # The share of the way to its neighbour that a knot may move in one step.
-LEAST_TOTAL_GAIN = 2e-3  # It stops when all its steps, at the last one's rate, would gain this share of the loss.
-MOST_RESERVED = 0.5  # Empirical: the least gaps between knots take at most this share of the interval.
+# Empirical: the damping follows this schedule, and is relative to the square of each knot's bend.
+SCHEDULE = Schedule(first=1e-3, fall=10, rise=30)
+# Empirical: in one step, a knot may move this share of the way to its neighbour.
+MOST_SHIFT = 0.9
+# Empirical: the descent stops when all its steps, at the last one's rate, would gain this share of the loss.
+LEAST_TOTAL_GAIN = 2e-3
+# Empirical: the least gaps between knots take at most this share of the interval.
+MOST_RESERVED = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,18 +64,14 @@ def _at_ends(left: Array, right: Array) -> Array:
 
 def refine_knots(points: WeightedPoints, knots: Array, iterations: int) -> SplineFit:
     """Move the inner knots towards the nearest minimum of the loss. It is never above the loss at `knots`."""
-    best, damping = fit_at_knots(points, knots), FIRST_DAMPING
-    for _ in range(iterations if len(knots) > 2 else 0):
-        knots, gaps = best.line.u, np.diff(best.line.u)
-        shifts = np.clip(_shifts(points, best, damping), -MOST_SHIFT * gaps[:-1], MOST_SHIFT * gaps[1:])
-        trial = fit_at_knots(points, separated(points, knots + np.pad(shifts, 1), len(gaps)))
-        if trial.loss >= best.loss:
-            damping *= DAMPING_RISE
-            continue
-        best, gain, damping = trial, 1 - trial.loss / best.loss, damping / DAMPING_FALL
-        if gain < LEAST_TOTAL_GAIN / iterations:
-            break
-    return best
+
+    def trial(fitted: SplineFit, damping: float, _: int) -> SplineFit:
+        gaps = np.diff(fitted.line.u)
+        shifts = np.clip(_shifts(points, fitted, damping), -MOST_SHIFT * gaps[:-1], MOST_SHIFT * gaps[1:])
+        return fit_at_knots(points, separated(points, fitted.line.u + np.pad(shifts, 1), len(gaps)))
+
+    schedule = replace(SCHEDULE, slow_gain=LEAST_TOTAL_GAIN / max(iterations, 1))
+    return descend(fit_at_knots(points, knots), trial, schedule, iterations if len(knots) > 2 else 0)[0]
 
 
 def _shifts(points: WeightedPoints, fitted: SplineFit, damping: float) -> Array:

@@ -11,18 +11,27 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.optimize import nnls
 
 from approxlab.arrays import Array, sums_by
+from approxlab.solvers.damping import Schedule, descend
 from approxlab.solvers.guards import TINY
 from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.linear.free_knots import MOST_SHIFT, fit_at_knots, separated
 from approxlab.solvers.shaped.shape import Shape, levelled
 from approxlab.solvers.weighted_points import WeightedPoints
 
-# All of these are empirical.
-RIDGE, EMPTY_RIDGE = 1e-10, 1e-6  # Shares of a knot's own weight, and of the lightest point's.
-SLACK = 1e-10  # An equation is two inequalities, which rounding would make contradict each other without this.
-FIRST_DAMPING, DAMPING_FALL, DAMPING_RISE, HOPELESS_DAMPING = 1e-2, 5, 20, 1e3
-LEAST_GAIN = 1e-4  # Of the loss. A step that gains less ends the descent.
-NNLS_STEPS = 30  # For each constraint.
+# Empirical: each knot is tied to the nearest points by these shares of its own weight, and of the lightest point's.
+RIDGE, EMPTY_RIDGE = 1e-10, 1e-6
+# Empirical: an equation is two inequalities, which rounding would make contradict each other without this slack.
+SLACK = 1e-10
+# Empirical: the damping follows this schedule, and is relative to the square of each knot's bend.
+SCHEDULE = Schedule(first=1e-2, fall=5, rise=20, hopeless=1e3, slow_gain=1e-4)
+# Empirical: non-negative least squares may take this many steps for each constraint.
+NNLS_STEPS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class _LineWithLoss:
+    line: BrokenLine
+    loss: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +52,12 @@ class ShapedSquares:
 
     def descended(self, knots: Array, iterations: int) -> BrokenLine:
         """The line after its knots have moved towards the nearest minimum of the loss."""
-        best, damping = self.at(knots), FIRST_DAMPING
-        for _ in range(iterations if len(knots) > 2 else 0):
-            trial, before = self._stepped(best, damping), self.loss(best)
-            if (after := self.loss(trial)) < before:
-                best, damping = trial, damping / DAMPING_FALL
-            else:
-                damping *= DAMPING_RISE
-            if (1 - LEAST_GAIN) * before < after <= before or damping > HOPELESS_DAMPING:
-                break
-        return best
+
+        def trial(current: _LineWithLoss, damping: float, _: int) -> _LineWithLoss:
+            return _LineWithLoss(line := self._stepped(current.line, damping), self.loss(line))
+
+        start = _LineWithLoss(line := self.at(knots), self.loss(line))
+        return descend(start, trial, SCHEDULE, iterations if len(knots) > 2 else 0)[0].line
 
     def minimax(self, line: BrokenLine, sizes: Array, iterations: int) -> BrokenLine:
         """Lower the greatest error over `sizes`, by Lawson's reweighting between steps."""

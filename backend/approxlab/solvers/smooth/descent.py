@@ -5,46 +5,35 @@ correction follows the curve. It costs half as much again, and reaches the same 
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import lapack
 
 from approxlab.arrays import Array
+from approxlab.solvers.damping import descend
 from approxlab.solvers.guards import TINY
 from approxlab.solvers.hidden_nodes import HiddenNodes
-from approxlab.solvers.variable_projection import (
-    DAMPING_FALL,
-    DAMPING_RISE,
-    HOPELESS_DAMPING,
-    MOST_SLOW_STEPS,
-    SLOW_GAIN,
-    Projection,
-    Solution,
-    step_from,
-)
+from approxlab.solvers.variable_projection import SCHEDULE, Projection, Solution, step_from
 from approxlab.solvers.weighted_points import WeightedPoints
 
-# All of these are empirical.
-FIRST_DAMPING = 1.0  # Relative to the loss.
-PROBE_SHARE = 0.02  # Of a step: σ″ is a difference of slopes over this distance.
-MOST_CORRECTION = 0.75  # Of the step's length. Beyond it the second-order model means little.
+# Empirical: accelerated steps start with a stronger damping than plain ones, and each has one trial.
+ACCELERATED_SCHEDULE = replace(SCHEDULE, first=1.0, tries=1)
+# Empirical: σ″ is taken as a difference of slopes over this share of a step.
+PROBE_SHARE = 0.02
+# Empirical: the correction is at most this share of the step's length, as the second-order model means little beyond.
+MOST_CORRECTION = 0.75
 
 
 def accelerated_l2(nodes: HiddenNodes, points: WeightedPoints, ridge: float, steps: int) -> Solution[HiddenNodes]:
     """Move the nodes towards the nearest minimum of the loss. A step that fails counts among the `steps`."""
-    damping, slow_steps = FIRST_DAMPING, 0
+
+    def trial(current: Projection[HiddenNodes], damping: float, left: int) -> Projection[HiddenNodes]:
+        return current.after(_accelerated_step(current, damping), left > 0)
+
     with np.errstate(all="ignore"):  # Overflow makes the loss infinite.
-        current = Projection(nodes, points, ridge, steps > 0)
-        for left in reversed(range(steps if len(nodes) else 0)):
-            if slow_steps >= MOST_SLOW_STEPS or damping > HOPELESS_DAMPING or current.loss == math.inf:
-                break
-            trial = current.after(_accelerated_step(current, damping), left > 0)
-            if trial.loss < current.loss:
-                slow_steps = slow_steps + 1 if trial.loss > (1 - SLOW_GAIN) * current.loss else 0
-                current, damping = trial, damping / DAMPING_FALL
-            else:
-                damping *= DAMPING_RISE
-    return current.solution
+        start = Projection(nodes, points, ridge, steps > 0)
+        return descend(start, trial, ACCELERATED_SCHEDULE, steps if len(nodes) else 0)[0].solution
 
 
 def _accelerated_step(current: Projection[HiddenNodes], damping: float) -> Array:
