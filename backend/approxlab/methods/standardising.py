@@ -1,4 +1,4 @@
-"""Rows of data in the units that solvers/scattered works in, where each column has mean 0 and deviation 1."""
+"""Rows of data in the units that solvers/ridge/data works in, where each column has mean 0 and deviation 1."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,22 +8,23 @@ import numpy as np
 from approxlab.arrays import Array, Mask
 from approxlab.methods.scaling import Scaling
 from approxlab.model.network import Network
-from approxlab.solvers.scattered.model import Model, Sample
+from approxlab.solvers.ridge.ridge_sum import RidgeSum
+from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)
 class Standardised:
-    sample: Sample  # The rows that a fit may see, without the columns that are constant in them.
+    rows: (
+        WeightedPoints  # Those that a fit may see, in a random order and without the columns that are constant in them.
+    )
     varying: Mask
     scaling: Scaling  # Of the varying columns.
 
-    def network_of(self, model: Model) -> Network:
+    def network_of(self, fit: RidgeSum) -> Network:
         """The network in the data's own units."""
-        return with_idle_inputs(
-            self.scaling.network(model.activation, model.hidden[:, :-1], model.hidden[:, -1], model.a, model.c),
-            self.varying,
-        )
+        network = self.scaling.network(fit.activation, fit.inner[:, 1:], fit.inner[:, 0], fit.outer, fit.affine[0])
+        return with_idle_inputs(network, self.varying)
 
 
 def with_idle_inputs(network: Network, used: Mask) -> Network:
@@ -40,9 +41,7 @@ def standardised(rows: Rows) -> Standardised:
     x, y = rows.seen_points[order][:, rows.varying], rows.seen_values[order]
     (origin, lengths), (middle, span) = _mean_and_deviation(x), _mean_and_deviation(y)
     scaling = Scaling(origin, lengths, float(middle), float(span) or 1.0)
-    return Standardised(
-        Sample(np.column_stack([scaling.u(x), np.ones(len(y))]), scaling.scaled(y)), rows.varying, scaling
-    )
+    return Standardised(WeightedPoints.even(scaling.u(x), scaling.scaled(y)), rows.varying, scaling)
 
 
 def _mean_and_deviation(values: Array) -> tuple[Array, Array]:

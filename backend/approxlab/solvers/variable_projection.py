@@ -129,6 +129,14 @@ def solve(basis: Hidden, points: WeightedPoints, ridge: float, values: Array | N
         return Projection(basis, points, ridge, False, values).solution
 
 
+def outer_weights(values: Array, points: WeightedPoints, ridge: float) -> tuple[Array, float]:
+    """The same for any nodes, from one row of `values` for each: a and c. They are 0 if a node overflows."""
+    factors, _, tallest = _factor(values, values[:0], points, ridge)
+    weights = lapack.dtrtrs(factors[:, : len(values) + 1], factors[: len(values) + 1, -1])[0]
+    weights = weights if tallest < HUGE and np.isfinite(weights).all() else np.zeros(len(weights))
+    return weights[1:], float(weights[0])
+
+
 def minimise_l2(
     basis: Hidden, points: WeightedPoints, ridge: float, iterations: int, slow_gain: float = SCHEDULE.slow_gain
 ) -> Solution[Hidden]:

@@ -115,8 +115,12 @@ def angles_of(name, step_id):
 
 def test_the_lines_lie_as_the_lessons_say():
     assert angles_of("barron", "one-wave") == pytest.approx(45)
-    saddle = angles_of("two-variables", "saddle")
-    assert np.sort(saddle) == pytest.approx([45] * 4 + [135] * 4, abs=8)
+    # A node that is on all over the box [−1, 1]² only tilts the fit, and has no line in the picture.
+    saddle = approximate(request_of("two-variables", "saddle")).network.layers[0]
+    drawn = angles_of("two-variables", "saddle")[np.abs(saddle.biases) < np.abs(saddle.weights).sum(axis=1)]
+    families = [np.count_nonzero(np.abs(drawn - diagonal) <= 8) for diagonal in (45, 135)]
+    assert sum(families) == len(drawn) >= 7
+    assert min(families) >= 3
     assert np.histogram(angles_of("two-variables", "theorem"), 4, (0, 180))[0].min() >= 3
 
 

@@ -72,14 +72,15 @@ def test_rows_are_fitted_more_closely_than_their_noise(name, most):
     assert rms(network(elsewhere) - surface(elsewhere)) < most
 
 
-def test_rows_overfit_as_a_trend_and_stay_tame():
+def test_wider_fits_to_noisy_rows_overfit_only_with_free_weights():
     x, y, elsewhere = noisy_surface(60, 0.2)
     networks = [best_network(from_points(x, y), NAMED["tanh"], "l2", width) for width in (4, 8, 16, 32)]
     fitted = [rms(network(x) - y) for network in networks]
-    true = [rms(network(elsewhere) - surface(elsewhere)) for network in networks]
     assert fitted == sorted(fitted, reverse=True)
-    assert 1.3 * true[0] < true[-1] < 0.3
-    assert max(np.abs(network(elsewhere)).max() for network in networks) < 2
+    assert max(rms(network(elsewhere) - surface(elsewhere)) for network in networks) < 0.15
+    free = best_network(from_points(x, y), NAMED["tanh"], "l2", 32, free=True)
+    assert rms(free(x) - y) < fitted[-1] / 5
+    assert rms(free(elsewhere) - surface(elsewhere)) > 0.3
 
 
 @pytest.mark.parametrize("name", ["relu", "tanh", "step"])

@@ -7,8 +7,7 @@ import pytest
 
 from approxlab.model.activations import NAMED
 from approxlab.solvers.hidden_nodes import HiddenNodes
-from approxlab.solvers.ridge.nodes import RidgeNodes
-from approxlab.solvers.variable_projection import loss_reductions, minimise_l2, minimise_sup, solve
+from approxlab.solvers.variable_projection import loss_reductions, minimise_l2, minimise_sup, outer_weights, solve
 from approxlab.solvers.weighted_points import WeightedPoints
 
 U = np.linspace(0, 1, 60)
@@ -35,11 +34,14 @@ def test_outer_weights_are_those_of_ridge_regression(ridge):
     points = WeightedPoints(U, random.normal(size=60), random.dirichlet([3] * 60))
     solution, (weights, loss) = solve(nodes, points, ridge), least_squares(points, nodes.values(U), ridge)
     assert [solution.c, *solution.a, solution.loss] == pytest.approx([*weights, loss])
+    assert outer_weights(nodes.values(U), points, ridge)[0] == pytest.approx(weights[1:])
 
 
 def test_a_node_that_overflows_makes_the_loss_infinite():
-    nodes = RidgeNodes(NAMED["exp"], np.array([[900.0]]), np.zeros(1))
-    assert solve(nodes, WeightedPoints.even(U[:, None], U), NO_RIDGE).loss == np.inf
+    nodes, points = HiddenNodes(NAMED["exp"], np.array([900.0]), np.zeros(1), 1e3), WeightedPoints.even(U, U)
+    assert solve(nodes, points, NO_RIDGE).loss == np.inf
+    with np.errstate(all="ignore"):
+        assert not outer_weights(nodes.values(U), points, NO_RIDGE)[0].any()
 
 
 def test_loss_reductions_are_those_of_fitting_again():
@@ -49,14 +51,8 @@ def test_loss_reductions_are_those_of_fitting_again():
     assert loss_reductions(nodes, candidates, points, NO_RIDGE) == pytest.approx(least_squares(points, rows)[1] - after)
 
 
-@pytest.mark.parametrize(
-    ("nodes", "u"),
-    [
-        (tanh_nodes([3, -5], [0.2, 0.7]), U),
-        (RidgeNodes(NAMED["tanh"], np.array([[1.0, -2], [3, 1]]), np.array([0.3, -1])), U.reshape(2, -1).T),
-    ],
-)
-def test_tangents_are_the_derivatives_of_moving(nodes, u):
+def test_tangents_are_the_derivatives_of_moving():
+    nodes, u = tanh_nodes([3, -5], [0.2, 0.7]), U
     tangents = nodes.tangents(u, nodes.values(u))
     for parameter, tangent in enumerate(tangents):
         step = 1e-6 * np.outer(np.arange(len(tangents)) == parameter, [1, 1])

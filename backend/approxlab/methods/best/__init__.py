@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from approxlab.methods import grid
 from approxlab.methods.best import requirements, two_layer_words, two_layers, words
-from approxlab.methods.best.construction import best_network
+from approxlab.methods.best.construction import best_fit, best_network
 from approxlab.methods.best.details import BestDetails
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.pictures import ILLUSTRATIONS
 from approxlab.methods.best.relative import relative_fit
+from approxlab.methods.best.settings import Found, Settings
 from approxlab.methods.best.shaped import MOST_L2_WIDTH, shaped_fit
 from approxlab.methods.best.smallest import smallest_network
 from approxlab.methods.grid.construction import ErrorBound, error_bound
@@ -16,7 +17,6 @@ from approxlab.methods.grid.words import guarantee as grid_guarantee
 from approxlab.methods.method import Depth, Fit, Method, Task, Widths
 from approxlab.methods.widths import whole_width
 from approxlab.model.activations import Activation
-from approxlab.model.network import Network
 from approxlab.targets.target import Kind
 
 __all__ = ["METHOD", "best_network"]
@@ -28,22 +28,26 @@ def build(task: Task[Options]) -> Fit[BestDetails, None]:
         requirements.require_reachable(task, shape, task.epsilon)
         task = replace(task, width=min(task.width, MOST_L2_WIDTH)) if task.norm == "l2" else task
 
-    def at(width: int) -> Network:
+    settings = Settings(task.activation, task.norm, task.options.weights == "free", task.options.effort)
+
+    def at(width: int) -> Found:
         if not shape:
             return unshaped(width)
-        return shaped_fit(
-            task.target, task.activation, task.norm, width, shape, None if shape.ends else unshaped(width)
-        )
+        rival = None if shape.ends else unshaped(width).network
+        return Found(shaped_fit(task.target, task.activation, task.norm, width, shape, rival))
 
-    def unshaped(width: int) -> Network:
+    def unshaped(width: int) -> Found:
         if task.options.depth == 2:
-            return two_layers.two_layer_network(task.curve, task.norm, width, task.options.effort)
-        free = task.options.weights == "free"
+            return Found(two_layers.two_layer_network(task.curve, task.norm, width, task.options.effort))
         if task.norm == "relative":
-            return relative_fit(task.target, task.activation, width, free, task.options.effort)
-        return best_network(task.target, task.activation, task.norm, width, free, task.options.effort)
+            return Found(relative_fit(task.target, settings, width))
+        return best_fit(task.target, settings, width)
 
-    network = at(task.width) if task.epsilon is None else smallest_network(task, task.epsilon, at)
+    if task.epsilon is None:
+        found = at(task.width)
+    else:
+        found = Found(smallest_network(task, settings, task.epsilon, lambda width: at(width).network))
+    network = found.network
     width = task.width if task.epsilon is None else network.width
     bound, details, guarantee = _grid_bound(task), BestDetails(), None
     if task.epsilon is not None:
@@ -52,7 +56,7 @@ def build(task: Task[Options]) -> Fit[BestDetails, None]:
         guarantee = grid_guarantee(bound, width, task.curve)
     notices = words.notices_for(task, network)
     if network.is_shallow:
-        explanation = words.explanation(task, network, width, details.get("theorem_width"))
+        explanation = words.explanation(task, found, width, details.get("theorem_width"))
     else:
         explanation = two_layer_words.explanation(task, network, width)
     if network.is_shallow and task.options.depth == 2:

@@ -6,23 +6,26 @@ There is no proof to follow here. Each kind of node makes its own kind of functi
     ReLUs               a broken line       corners.py
     a polynomial σ      a polynomial        polynomial.py
     any other σ         a smooth curve      smooth.py
-    several variables   a sum of ridges     several.py, or one_direction.py if one ridge is all there is
+    several variables   a sum of ridges     field.py, or one_direction.py if one ridge is all there is
     rows of data        a sum of ridges     rows.py
 """
+
+from dataclasses import replace
 
 import numpy as np
 
 from approxlab.measure.errors import survey
 from approxlab.measure.errors.field import estimate
 from approxlab.methods.best.corners import corner_fit
+from approxlab.methods.best.field import field_fit
 from approxlab.methods.best.one_direction import profile_of
 from approxlab.methods.best.options import Effort
+from approxlab.methods.best.overshoot import without_overshoot
 from approxlab.methods.best.polynomial import polynomial_fit
 from approxlab.methods.best.rows import rows_fit
-from approxlab.methods.best.several import several_fit
+from approxlab.methods.best.settings import Found, Settings
 from approxlab.methods.best.smooth import smooth_fit
 from approxlab.methods.best.steps import step_fit
-from approxlab.methods.best.taming import tame_fit
 from approxlab.methods.grid.construction import network_on_grid
 from approxlab.methods.standardising import with_idle_inputs
 from approxlab.model.activations import RELU, STEP, Activation
@@ -42,50 +45,55 @@ def best_network(
     target: Target, activation: Activation, norm: str, width: int, free: bool = False, effort: Effort = "normal"
 ) -> Network:
     """At most `width` nodes, with a small error in `norm`: "sup" or "l2". `free` allows weights of any size."""
-    return ByKind(field=_on_field, data=_on_data, rows=_on_rows, otherwise=_in_one_variable)(
-        target, activation, norm, free, width, effort
-    )
+    return best_fit(target, Settings(activation, norm, free, effort), width).network
 
 
-def _on_field(field: Field, activation: Activation, norm: str, free: bool, width: int, effort: Effort) -> Network:
+def best_fit(target: Target, settings: Settings, width: int) -> Found:
+    """The same, with the reason why it may have fewer nodes."""
+    return ByKind(field=_on_field, data=_on_data, rows=_on_rows, otherwise=_in_one_variable)(target, settings, width)
+
+
+def _on_field(field: Field, settings: Settings, width: int) -> Found:
     if not (profile := profile_of(field)):
-        return several_fit(field, activation, norm, free, width, effort)
-    along = profile.lifted(_in_one_variable(profile.curve, activation, norm, free, width, effort))
-    if norm == "sup":
+        return field_fit(field, settings, width)
+    along = _in_one_variable(profile.curve, settings, width)
+    along = replace(along, network=profile.lifted(along.network))
+    if settings.norm == "sup":
         return along
     # A mean over the box gives little weight to the profile's ends, so the curve's best may not be the field's.
-    fits = along, several_fit(field, activation, norm, free, width, effort)
-    return min(fits, key=lambda network: estimate(field, network).errors.l2)
+    return min(along, field_fit(field, settings, width), key=lambda found: estimate(field, found.network).errors.l2)
 
 
-def _on_data(data: Data, activation: Activation, norm: str, free: bool, width: int, effort: Effort) -> Network:
-    def fit_at(width: int, norm: str) -> Network:
-        return _in_one_variable(data, activation, norm, free, width, effort)
+def _on_data(data: Data, settings: Settings, width: int) -> Found:
+    def fit_at(width: int, norm: str) -> Found:
+        return _in_one_variable(data, replace(settings, norm=norm), width)
 
     # A polynomial activation promises the best polynomial, however that swings.
-    is_polynomial = activation.polynomial is not None and activation.polynomial.degree() <= width
-    return fit_at(width, norm) if free or is_polynomial else tame_fit(data, norm, width, fit_at)
+    polynomial = settings.activation.polynomial
+    if settings.free or (polynomial is not None and polynomial.degree() <= width):
+        return fit_at(width, settings.norm)
+    return without_overshoot(data, settings.norm, width, fit_at)
 
 
-def _on_rows(rows: Rows, activation: Activation, norm: str, free: bool, width: int, effort: Effort) -> Network:
+def _on_rows(rows: Rows, settings: Settings, width: int) -> Found:
     if rows.varying.sum() > 1:
-        return rows_fit(rows, activation, norm, free, width, effort)
-    return with_idle_inputs(_on_data(rows.only_input, activation, norm, free, width, effort), rows.varying)
+        return rows_fit(rows, settings, width)
+    found = _on_data(rows.only_input, settings, width)
+    return replace(found, network=with_idle_inputs(found.network, rows.varying))
 
 
-def _in_one_variable(
-    target: Target, activation: Activation, norm: str, free: bool, width: int, effort: Effort
-) -> Network:
+def _in_one_variable(target: Target, settings: Settings, width: int) -> Found:
+    activation, norm = settings.activation, settings.norm
     if activation.polynomial is not None and activation.polynomial.degree() <= width:
-        found = polynomial_fit(target, activation, activation.polynomial.degree(), norm)
+        found = Found(polynomial_fit(target, activation, activation.polynomial.degree(), norm))
     elif not activation.straight:
-        found = smooth_fit(target, activation, norm, free, width, effort)
+        found = smooth_fit(target, settings, width)
     elif activation is STEP:
-        found = step_fit(target, norm, width)
+        found = Found(step_fit(target, norm, width))
     else:
-        found = corner_fit(target, activation, norm, width)
+        found = Found(corner_fit(target, activation, norm, width))
     if (curve := as_curve(target)) and norm == "sup":
-        return _no_worse_than_plain(curve, found, activation, width)
+        return replace(found, network=_no_worse_than_plain(curve, found.network, activation, width))
     return found
 
 

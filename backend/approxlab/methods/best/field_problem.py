@@ -1,4 +1,4 @@
-"""A field as a problem for solvers/ridge, and a fit to that problem as a network."""
+"""A field as a problem for solvers/ridge/function, and a fit to that problem as a network."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,21 +7,23 @@ import numpy as np
 
 from approxlab.arrays import EPS, Array, Mask
 from approxlab.measure.residuals import HOLE_CLEARANCE
+from approxlab.methods.best.settings import Settings
 from approxlab.methods.best.smooth import FREE_WEIGHTS_RIDGE, NOISE_MARGIN, SMALL_WEIGHTS_RIDGE
 from approxlab.methods.scaling import Scaling
-from approxlab.model.activations import Activation
 from approxlab.model.network import Network
 from approxlab.rigorous.affine import affine_forms
 from approxlab.solvers.guards import ROUNDING
-from approxlab.solvers.ridge.candidates import unit
-from approxlab.solvers.ridge.problem import Problem
-from approxlab.solvers.ridge.ridge_sum import RidgeSum
+from approxlab.solvers.ridge.function.box_problem import BoxProblem
+from approxlab.solvers.ridge.ridge_sum import RidgeSum, unit
 from approxlab.targets.field import FITTING, Field, sobol
 from approxlab.targets.narrow_features import feature_points
 
-ENOUGH_FOR_SMALL_WEIGHTS = 1e-9  # Empirical: smooth nodes stop at this share of the range, far below float32's reach.
-LEAST_SINGULAR_VALUE = 1e-12  # Empirical: over the greatest. It is what rounding leaves of parallel forms.
-MOST_FORMS = 256  # Empirical: the formula's affine parts that are tried as nodes.
+# Empirical: with small weights, smooth nodes stop at this share of the range, which is far below float32's reach.
+ENOUGH_FOR_SMALL_WEIGHTS = 1e-9
+# Empirical: a singular value below this share of the greatest is what rounding leaves of parallel forms.
+LEAST_SINGULAR_VALUE = 1e-12
+# Empirical: at most so many of the formula's affine parts are tried as nodes.
+MOST_FORMS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,22 +68,23 @@ class Frame:
         """An error, as a share of the range, that rounding in the field's values may explain."""
         return NOISE_MARGIN * max(EPS * abs(self.scaling.middle), self.field.value_error) / self.scaling.span
 
-    def problem(self, activation: Activation, norm: str, free: bool, stock: int) -> Problem:
+    def problem(self, settings: Settings, stock: int) -> BoxProblem:
         """`stock` is the number of even points from which the solver may choose."""
         axes, forms = self.axes, self.forms[:MOST_FORMS]
-        return Problem(
+        activation, free = settings.activation, settings.free
+        return BoxProblem(
             values=self.values,
             even=sobol(int(self.used.sum()), stock, FITTING),
             features=self.u(feature_points(self.field)),
             axes=axes,
             forms=np.column_stack([forms[:, 0], forms[:, 1:] @ axes.T]),
             activation=activation,
-            norm=norm,
+            norm=settings.norm,
             relative_ridge=FREE_WEIGHTS_RIDGE if free else SMALL_WEIGHTS_RIDGE,
             goal=max(ROUNDING if free or activation.straight else ENOUGH_FOR_SMALL_WEIGHTS, self.noise),
         )
 
-    def network(self, problem: Problem, fit: RidgeSum) -> Network:
+    def network(self, problem: BoxProblem, fit: RidgeSum) -> Network:
         fit = fit.without_plane(problem.reach)
         centred = fit.inner[:, 1:] @ problem.axes
         w = np.zeros((len(centred), len(self.used)))

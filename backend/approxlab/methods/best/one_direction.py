@@ -12,19 +12,21 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.methods.best.field_problem import Frame
+from approxlab.methods.best.settings import Settings
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.refusal import Refusal
 from approxlab.rigorous.affine import on_line
-from approxlab.solvers.ridge.problem import GRADIENT_POINTS, Problem
+from approxlab.solvers.ridge.function.box_problem import GRADIENT_POINTS, BoxProblem
 from approxlab.targets.curve import Curve
 from approxlab.targets.domain import check_interval
 from approxlab.targets.field import Field
 from approxlab.targets.resolve import resolve
 
-# Both are empirical.
+# Empirical: so many of the formula's affine parts are tried as the one direction.
 TRIED_FORMS = 8
-ALIKE = 1e-9  # Of the range: values that differ by less are the same. A measured direction is about this accurate.
+# Empirical: values that differ by less than this share of the range are the same. A measured direction is no better.
+ALIKE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +66,13 @@ def _only_form(frame: Frame) -> Array | None:
     if len(frame.axes) == 1:
         first: Array = frame.forms[0]
         return first
-    problem = frame.problem(RELU, "sup", False, GRADIENT_POINTS)
+    problem = frame.problem(Settings(RELU, "sup"), GRADIENT_POINTS)
     gradient = np.linalg.svd(problem.gradients, full_matrices=False)[2][0] @ problem.axes
     forms = [*frame.forms[:TRIED_FORMS], np.append(0.0, gradient)]
     return next((form for form in forms if _is_constant_across(problem, form[1:], ALIKE + frame.noise)), None)
 
 
-def _is_constant_across(problem: Problem, w: Array, tolerance: float) -> bool:
+def _is_constant_across(problem: BoxProblem, w: Array, tolerance: float) -> bool:
     """Whether each point has the value of the point on the diagonal with the same w·u."""
     u, y = np.vstack([problem.stock[0], problem.features]), np.append(problem.stock[1], problem.feature_values)
     on_diagonal = 0.5 + np.outer((u - 0.5) @ w / np.abs(w).sum(), np.sign(w))

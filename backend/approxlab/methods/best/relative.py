@@ -12,13 +12,13 @@ from approxlab.arrays import Array, equidistribute
 from approxlab.measure.floors.optima import best_steps
 from approxlab.measure.floors.relative import logarithm_of
 from approxlab.measure.measuring import score
-from approxlab.methods.best.construction import best_network
-from approxlab.methods.best.options import Effort
+from approxlab.methods.best.construction import best_fit
+from approxlab.methods.best.settings import Settings
 from approxlab.methods.best.shaped import shaped_fit
 from approxlab.methods.best.smooth import STEEPEST_NODE, STEEPEST_PER_GAP
 from approxlab.methods.discretisation import chebyshev_points
 from approxlab.methods.scaling import Scaling
-from approxlab.model.activations import STEP, Activation
+from approxlab.model.activations import STEP
 from approxlab.model.network import Network
 from approxlab.solvers.constant.minimax_steps import best_cuts_between
 from approxlab.solvers.hidden_nodes import HiddenNodes
@@ -41,17 +41,19 @@ LAWSON_STEPS = {"quick": 8, "normal": 30, "patient": 150}
 SLOW_GAIN = 0.005
 
 
-def relative_fit(target: Target, activation: Activation, width: int, free: bool, effort: Effort) -> Network:
+def relative_fit(target: Target, settings: Settings, width: int) -> Network:
+    activation = settings.activation
     if activation is STEP:
         return _staircase(*_steps(target, width), float(np.sign(target.seen_values[0])))
     if activation.straight:
         return shaped_fit(target, activation, "relative", width, Shape())
     width = min(width, MOST_SMOOTH_WIDTH)
-    absolute = best_network(target, activation, "sup", width, free, "quick")
+    absolute = best_fit(target, replace(settings, norm="sup", effort="quick"), width).network
     sizes, nothing = np.abs(target.seen_values), np.empty(0)
     level = np.sign(target.seen_values[0]) * 2 / (1 / sizes.min() + 1 / sizes.max())
     networks = [Network.shallow(activation, nothing, nothing, nothing, level), absolute]
-    networks += _smooth_fits(target, absolute, width, FREE_RIDGE if free else SMALL_RIDGE, LAWSON_STEPS[effort])
+    ridge = FREE_RIDGE if settings.free else SMALL_RIDGE
+    networks += _smooth_fits(target, absolute, width, ridge, LAWSON_STEPS[settings.effort])
     finite = [each for each in networks if each.is_finite and np.isfinite(each(target.seen_points)).all()]
     return min(finite, key=lambda each: vars(score(target, each, "relative").errors)["relative"])
 

@@ -11,7 +11,8 @@ from approxlab.measure.measuring import score
 from approxlab.measure.norms import NORMS
 from approxlab.methods.best import words
 from approxlab.methods.best.options import Options
-from approxlab.methods.best.smooth import scouts
+from approxlab.methods.best.settings import Settings
+from approxlab.methods.best.smooth import pilot_fits
 from approxlab.methods.method import Task
 from approxlab.model.network import Network
 
@@ -21,7 +22,7 @@ LEAST_GROWTH, MOST_GROWTH = 1.5, 4  # From one width to the next.
 OVERSHOOT = 1.05  # Of the predicted width, so that the next try is likely to succeed.
 PREDICTABLE_FROM = 256  # From this width, a prediction of over twice the limit ends the search.
 STALLED_FROM, STALLED = 128, 0.99  # From this width, so does an error above this share of the last.
-SCOUTED_FROM = 12  # Once this width has failed, smooth nodes are scouted for whether any width could succeed.
+PILOTED_FROM = 12  # Once this width has failed, pilot fits show whether any number of smooth nodes could succeed.
 PATIENT_GAIN = 10  # A patient search may divide the error by this more than a normal one.
 PLAIN_BISECTION_EVERY = 3  # Tries. It keeps a poor prediction from creeping along one width at a time.
 FALLING = 0.999  # An error above this share of the last gives no power law.
@@ -30,7 +31,7 @@ NEARLY_WHOLE = 0.05  # A rate within this share of a whole number is taken as th
 LARGEST_EXPONENT = 600  # Derived: exp of it, times any width, still fits in float64.
 
 
-def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Network]) -> Network:
+def smallest_network(task: Task[Options], settings: Settings, epsilon: float, at: Callable[[int], Network]) -> Network:
     """`at` builds the best network of a given width. If no width up to the task's meets epsilon, it is refused."""
     target, errors, networks = task.target, dict[int, float](), dict[int, Network]()
     norm = NORMS[task.norm]
@@ -50,8 +51,8 @@ def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Ne
         hopeless = task.activation.straight and width >= PREDICTABLE_FROM and 2 * task.width < needed < math.inf
         if width >= task.width or hopeless or (width >= STALLED_FROM and errors[width] > STALLED * errors[failed]):
             raise words.out_of_reach(task, epsilon, width, errors[width], needed)
-        if failed < SCOUTED_FROM <= width:
-            _refuse_if_far_out_of_reach(task, epsilon)
+        if failed < PILOTED_FROM <= width:
+            _refuse_if_far_out_of_reach(task, settings, epsilon)
         failed, width = width, int(min(max(OVERSHOOT * needed, LEAST_GROWTH * width), MOST_GROWTH * width, task.width))
     while width - failed > 1:
         guess = _extrapolated(errors, failed, width, epsilon) if task.activation.straight else math.inf
@@ -61,13 +62,13 @@ def smallest_network(task: Task[Options], epsilon: float, at: Callable[[int], Ne
     return networks[width]
 
 
-def _refuse_if_far_out_of_reach(task: Task[Options], epsilon: float) -> None:
+def _refuse_if_far_out_of_reach(task: Task[Options], settings: Settings, epsilon: float) -> None:
     """Smooth nodes in one variable follow no power law, and their search to the widest fit takes many seconds."""
     target, activation, tried = task.target, task.activation, []
     if target.dimension > 1 or activation.straight or activation.polynomial is not None or task.norm == "relative":
         return
     leeway = PATIENT_GAIN if task.options.effort == "patient" else 1
-    for network, gain in scouts(target, activation, task.norm, task.options.weights == "free", task.width):
+    for network, gain in pilot_fits(target, settings, task.width):
         if not network.is_finite:
             return
         tried.append((getattr(score(target, network).errors, task.norm), network.width))

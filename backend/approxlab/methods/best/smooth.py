@@ -4,19 +4,19 @@ All the numbers here are empirical, unless they say otherwise.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from approxlab.arrays import EPS, Array, Indices, subdivide, trapezoid_weights
-from approxlab.methods.best.options import Effort
+from approxlab.methods.best.settings import Found, Settings
 from approxlab.methods.discretisation import chebyshev_points, observed
 from approxlab.methods.scaling import Scaling
-from approxlab.model.activations import Activation
 from approxlab.model.network import Network
 from approxlab.solvers.guards import ROUNDING
 from approxlab.solvers.smooth.continuation import Continuation
-from approxlab.solvers.smooth.problem import Problem
+from approxlab.solvers.smooth.problem import CurveProblem
 from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.curve import Curve
 from approxlab.targets.data import Data
@@ -47,7 +47,7 @@ NEAREST_TO_SINGULAR = 1e-15
 MOST_ARGUMENT_ROUNDING = 0.01  # A node may be so steep that rounding x moves its argument by this.
 STEEPEST_WAVE, STEEPEST_NODE = 2_000, 1e14
 
-# What the full search may gain on each scout: about four times the most that was seen.
+# What the full search may gain on each pilot fit: about four times the most that was seen.
 MOST_GREEDY_GAIN, MOST_REFINING_GAIN = 50, 10
 
 SEARCHES = {
@@ -57,42 +57,38 @@ SEARCHES = {
 }
 
 
-def smooth_fit(
-    target: Target, activation: Activation, norm: str, free: bool, width: int, effort: Effort = "normal"
-) -> Network:
-    """At most `width` nodes, for a curve or for data. `free` allows weights too large for float32."""
-    scaling, continuation = _continuation(target, activation, norm, free)
-    return scaling.network_of(SEARCHES[effort](continuation, width).solution)
+def smooth_fit(target: Target, settings: Settings, width: int) -> Found:
+    """At most `width` nodes, for a curve or for data."""
+    scaling, continuation = _continuation(target, replace(settings, effort="normal"))
+    fit = SEARCHES[settings.effort](continuation, width)
+    return Found(scaling.network_of(fit.solution), "goal" if fit.error <= continuation.problem.goal else "no gain")
 
 
-def scouts(
-    target: Target, activation: Activation, norm: str, free: bool, widest: int
-) -> Iterator[tuple[Network, float]]:
+def pilot_fits(target: Target, settings: Settings, widest: int) -> Iterator[tuple[Network, float]]:
     """Cheap fits that show how far any width can get.
 
     Each comes with the most by which the full search may divide its error.
     """
-    scaling, continuation = _continuation(target, activation, norm, free)
-    narrow = continuation.narrow_scout()
+    scaling, continuation = _continuation(target, replace(settings, effort="normal"))
+    narrow = continuation.narrow_pilot()
     yield scaling.network_of(narrow.solution), MOST_GREEDY_GAIN
     if narrow.error > continuation.problem.goal / MOST_REFINING_GAIN:  # Otherwise wider fits gain next to nothing.
-        yield scaling.network_of(continuation.wide_scout(widest).solution), MOST_REFINING_GAIN
+        yield scaling.network_of(continuation.wide_pilot(widest).solution), MOST_REFINING_GAIN
 
 
 @lru_cache(maxsize=12)
-def _continuation(target: Target, activation: Activation, norm: str, free: bool) -> tuple[Scaling, Continuation]:
-    """It is kept, as a fit at one width does most of the work for the next."""
-    scaling, ridge = Scaling.of(target), FREE_WEIGHTS_RIDGE if free else SMALL_WEIGHTS_RIDGE
-    goal = ENOUGH if norm == "sup" and not free else ROUNDING
-    return scaling, Continuation(_problem(target, scaling, activation, norm, goal, ridge))
+def _continuation(target: Target, settings: Settings) -> tuple[Scaling, Continuation]:
+    """It is kept, as a fit at one width does most of the work for the next, and for another effort."""
+    scaling, ridge = Scaling.of(target), FREE_WEIGHTS_RIDGE if settings.free else SMALL_WEIGHTS_RIDGE
+    goal = ENOUGH if settings.norm == "sup" and not settings.free else ROUNDING
+    return scaling, Continuation(_problem(target, scaling, settings, goal, ridge))
 
 
-def _data_problem(
-    data: Data, scaling: Scaling, activation: Activation, norm: str, goal: float, ridge: float
-) -> Problem:
+def _data_problem(data: Data, scaling: Scaling, settings: Settings, goal: float, ridge: float) -> CurveProblem:
+    activation, norm = settings.activation, settings.norm
     points = observed(data, scaling).pooled(MOST_DATA_POINTS) if norm == "l2" else _extremes(data, scaling)
     thinned, gap = len(points.u) < len(data.envelope[0]), float(np.median(np.diff(np.unique(points.u))))
-    return Problem(
+    return CurveProblem(
         base=points,
         values=points.interpolate,
         outline=None,
@@ -105,9 +101,8 @@ def _data_problem(
     )
 
 
-def _curve_problem(
-    curve: Curve, scaling: Scaling, activation: Activation, norm: str, goal: float, ridge: float
-) -> Problem:
+def _curve_problem(curve: Curve, scaling: Scaling, settings: Settings, goal: float, ridge: float) -> CurveProblem:
+    activation, norm = settings.activation, settings.norm
     values = _softened(curve.loosened(VALUE_SLACK * goal * scaling.span), scaling, SOFTENING[norm])
     jumps = scaling.u(curve.jumps.centre)
     tolerance = max(OUTLINE_TOLERANCE * curve.span, curve.tolerance_for(MOST_OUTLINE_POINTS))
@@ -129,7 +124,7 @@ def _curve_problem(
     limits = WeightedPoints.even(np.tile(jumps, 3), scaling.scaled(curve.jump_values.ravel())) if len(jumps) else None
     resolution = EPS * np.abs(curve.domain).max() / curve.length
     steepest = STEEPEST_WAVE if activation.character == "wave" else STEEPEST_NODE
-    return Problem(
+    return CurveProblem(
         base=WeightedPoints(u, y, trapezoid_weights(u)),
         values=values,
         outline=outline,

@@ -7,7 +7,7 @@ from approxlab.methods.best import requirements
 from approxlab.methods.best.one_direction import Profile, profile_of
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.polynomial import least_error
-from approxlab.methods.best.smooth import ENOUGH
+from approxlab.methods.best.settings import Found, Restraint
 from approxlab.methods.method import Task
 from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import STEP
@@ -16,21 +16,31 @@ from approxlab.number_text import about, at_least, counted
 from approxlab.refusal import Notice, Refusal, unreachable
 from approxlab.targets.kinds import ByKind, as_curve
 
-LEAST_WITHIN = 0.002  # Empirical: the least error is found on fewer points than the network's.
-EXACT_WITHIN = 1e-12  # Of the range. Empirical: what rounding leaves of an exact fit.
+# Empirical: a polynomial within this share of the least error has it, as that is found on fewer points than its own.
+LEAST_WITHIN = 0.002
+# Empirical: rounding leaves an exact fit with an error of up to this share of the range.
+EXACT_WITHIN = 1e-12
 # Empirical: conditioning is suspected if an error is above NEGLIGIBLE, and either the weights are large or a width of
 # at least IDLE_FROM is half unused. Errors and weights are in units of the target's range.
 NEGLIGIBLE, LARGE_WEIGHTS, IDLE_FROM = 1e-6, 500, 16
-LARGEST_QUOTED_WIDTH = 1e15  # Empirical: a larger extrapolation means nothing.
+# Empirical: a predicted width above this means nothing, and is not quoted.
+LARGEST_QUOTED_WIDTH = 1e15
 
 NETWORK = r"$$f(x) = c + \sum_{j=1}^{%d} a_j\,\sigma(w_j x + b_j)$$"
+
+REASONS: dict[Restraint, str] = {
+    "no gain": "the solver found no closer fit with more.",
+    "goal": "the solver found no closer fit with more.",
+    "swings": "the solver found no closer fit that does not swing between the points.",
+    "decay": "the solver found no closer fit with more under its penalty on the weights, which free weights drop.",
+}
 
 _profile: ByKind[[], Profile | None] = ByKind(field=profile_of, otherwise=lambda _: None)
 
 
-def explanation(task: Task[Options], network: Network, width: int, theorem_width: float | None) -> str:
+def explanation(task: Task[Options], found: Found, width: int, theorem_width: float | None) -> str:
     """`width` is what the network was allowed, and `theorem_width` what the grid would need for the task's epsilon."""
-    shape = requirements.shape_of(task)
+    network, shape = found.network, requirements.shape_of(task)
     search = (
         requirements.search(task, shape, width) if shape or task.norm == "relative" else _search(task, network, width)
     )
@@ -40,21 +50,26 @@ def explanation(task: Task[Options], network: Network, width: int, theorem_width
             rf"For $\varepsilon = {about(task.epsilon)}$ this takes **{counted(width, 'node')}**; "
             f"the grid theorem asks for {counted(theorem_width, 'node')}."
         )
-    elif network.width < width and task.options.effort == "quick" and not task.activation.straight:
-        parts.append(f"It uses {network.width} of the {width} nodes allowed. More effort may put the rest to use.")
-    elif network.width < width and task.target.kind == "data" and task.options.weights == "small":
-        parts.append(
-            f"It uses {network.width} of the {width} nodes allowed: "
-            "the solver found no closer fit that does not swing between the points."
-        )
     elif network.width < width:
-        capped = not task.activation.straight and task.norm == "sup" and task.options.weights == "small"
-        stop = f" (With small weights the search stops at ${about(ENOUGH)}$ of the range.)"
-        stop *= capped and task.target.dimension == 1 and task.activation.polynomial is None
-        parts.append(
-            f"It uses {network.width} of the {width} nodes allowed: the solver gained nothing from more.{stop}"
-        )
+        parts.append(f"It uses {network.width} of the {width} nodes allowed: {_why_unused(task, found, width)}")
     return "\n\n".join(part for part in parts if part)
+
+
+def _why_unused(task: Task[Options], found: Found, width: int) -> str:
+    """What the network's own error shows comes first, and then what the solver reported."""
+    activation, scored = task.activation, score(task.target, found.network, task.norm)
+    error, size = getattr(scored.errors, task.norm), 1 if task.norm == "relative" else Scaling.of(task.target).span
+    if error <= max(scored.rounding_in(task.norm), EXACT_WITHIN * size):
+        return "it is already exact, up to rounding."
+    if activation.polynomial is not None and task.target.dimension == 1 and activation.polynomial.degree() <= width:
+        return "those make every polynomial of that degree, and more nodes could make nothing else."
+    # A search that ignores a jump can reach its goal while the error at the jump remains.
+    if found.restraint == "goal" and task.options.weights == "small" and error <= NEGLIGIBLE * size:
+        return "with small weights, the search stops once the error is below what float32 can show."
+    has_efforts = not activation.straight or task.target.dimension > 1
+    if task.options.effort == "quick" and has_efforts and found.restraint == "no gain":
+        return "the quick search found no use for more. More effort may."
+    return REASONS[found.restraint]
 
 
 def _theorem(task: Task[Options]) -> str:
@@ -81,8 +96,8 @@ def _search(task: Task[Options], network: Network, m: int) -> str:
     if target.kind == "field":
         return _search_in_several(task, goal)
     if target.dimension > 1:
-        decay = " A light penalty on the weights, in proportion to the noise, keeps it tame between the points."
-        decay *= task.options.weights == "small" and activation is not STEP
+        decay = " A penalty on the weights, whose strength is estimated from the data, keeps it from following noise."
+        decay *= task.options.weights == "small"
         return f"Nodes are added in rounds, and moved to lower the {goal} error.{decay} A better fit may exist."
     if activation.polynomial is not None and activation.polynomial.degree() <= m:
         least = least_error(target, activation.polynomial.degree(), task.norm)

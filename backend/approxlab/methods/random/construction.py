@@ -11,8 +11,7 @@ from approxlab.methods.random.features import fitting_points, random_nodes
 from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import Activation
 from approxlab.model.network import Network
-from approxlab.solvers.ridge.nodes import RidgeNodes
-from approxlab.solvers.variable_projection import solve
+from approxlab.solvers.variable_projection import outer_weights
 from approxlab.targets.target import Target
 
 RIDGE = 1e-9  # Empirical: a penalty on the outer weights, which keeps them moderate when nodes are nearly alike.
@@ -21,5 +20,7 @@ RIDGE = 1e-9  # Empirical: a penalty on the outer weights, which keeps them mode
 def random_features(target: Target, activation: Activation, m: int, random: np.random.Generator) -> Network:
     w, b = random_nodes(activation, target.dimension, m, random)
     scaling = Scaling.of(target)
-    outer = solve(RidgeNodes(activation, w, b), fitting_points(target, scaling, w, b), RIDGE)
-    return scaling.network(activation, w, b, outer.a, outer.c)
+    points = fitting_points(target, scaling, w, b)
+    with np.errstate(all="ignore"):  # If a node overflows, every outer weight is 0.
+        a, c = outer_weights(activation(w @ points.u.T + b[:, None]), points, RIDGE)
+    return scaling.network(activation, w, b, a, c)

@@ -1,41 +1,50 @@
 """Solving (J Jᵀ + D) s = g for several diagonals D, as Levenberg–Marquardt must."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 
 import numpy as np
 from scipy.linalg import lapack
 
 from approxlab.arrays import Array
 
-QR_BLOCK = 16  # Empirical: LAPACK's block size, for matrices with few columns.
-ROUNDINGS = 4  # Empirical: the diagonal is raised by this many roundings, so that the matrix stays definite.
-LEAST_DIAGONAL = 1e-200  # Derived: it keeps a row of zeros from making the matrix singular.
+# Empirical: LAPACK factors a matrix with few columns fastest in blocks of this size.
+QR_BLOCK = 16
+# Empirical: the diagonal is raised by this many roundings, so that the matrix stays definite.
+ROUNDINGS = 4
+# Derived: adding this to the diagonal keeps a row of zeros from making the matrix singular.
+LEAST_DIAGONAL = 1e-200
 
 
 class NormalEquations:
-    """`rows` is J, with one row for each unknown and at least as many columns.
+    """`parts` make up J from left to right. Each has one row for each unknown, and one column for each of its points.
 
     Cholesky's method on J Jᵀ loses half of the digits. With `precise`, the same triangle comes from a QR factorisation
     of J (the seminormal equations), which keeps them and takes three times as long.
     """
 
-    def __init__(self, rows: Array, precise: bool) -> None:
-        self.precise, self.block = precise, min(QR_BLOCK, len(rows))
+    def __init__(self, parts: Iterable[Array], precise: bool) -> None:
+        first, rest = next(parts := iter(parts)), parts
+        self.precise, self.block = precise, min(QR_BLOCK, len(first))
         if precise:
-            self.matrix = np.triu(lapack.dgeqrt(self.block, rows.T)[0][: len(rows)])
+            self.matrix = np.zeros((len(first), len(first)))
+            for rows in chain([first], rest):
+                self.matrix = lapack.dtpqrt(0, self.block, self.matrix, rows.T)[0]
         else:
-            self.matrix = (rows @ rows.T).astype(float, copy=False)
-            self.diagonal = self.matrix.diagonal() * (1 + ROUNDINGS * float(np.finfo(rows.dtype).eps))
+            self.matrix = sum((rows @ rows.T for rows in rest), (first @ first.T).astype(float, copy=False))
+            self.diagonal = self.matrix.diagonal() * (1 + ROUNDINGS * float(np.finfo(first.dtype).eps))
+
+    def triangle(self, diagonal: Array) -> Array | None:
+        """A matrix whose lower triangle L has L Lᵀ = J Jᵀ + D. None if rounding leaves that indefinite."""
+        diagonal = diagonal + LEAST_DIAGONAL
+        if self.precise:
+            upper = lapack.dtpqrt(len(diagonal), self.block, self.matrix, np.diag(np.sqrt(diagonal)))[0]
+            return np.asfortranarray(upper.T)
+        np.fill_diagonal(self.matrix, self.diagonal + diagonal)
+        lower, failed = lapack.dpotrf(self.matrix.T, lower=1, clean=0)
+        return None if failed else lower
 
     def solver(self, diagonal: Array) -> Callable[[Array], Array] | None:
         """A function from g to s. None if rounding leaves the matrix indefinite."""
-        diagonal = diagonal + LEAST_DIAGONAL
-        if self.precise:
-            lower = lapack.dtpqrt(len(diagonal), self.block, self.matrix, np.diag(np.sqrt(diagonal)))[0]
-            lower = np.asfortranarray(lower.T)
-        else:
-            np.fill_diagonal(self.matrix, self.diagonal + diagonal)
-            lower, failed = lapack.dpotrf(self.matrix.T, lower=1, clean=0)
-            if failed:
-                return None
-        return lambda gradient: lapack.dpotrs(lower, gradient, lower=1)[0]
+        lower = self.triangle(diagonal)
+        return None if lower is None else lambda gradient: lapack.dpotrs(lower, gradient, lower=1)[0]

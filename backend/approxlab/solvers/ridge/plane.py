@@ -4,10 +4,12 @@ import numpy as np
 
 from approxlab.arrays import Array
 
-# All of these are empirical.
-POINTS_PER_UNKNOWN = 4  # That join the programme in each exchange.
-MOST_EXCHANGES, EXCHANGE_WORK = 12, 2_500  # The work is exchanges × unknowns².
-SLACK = 1e-9  # A point is outside the band only by more than this.
+# Empirical: in each exchange, so many points for each unknown join the programme.
+POINTS_PER_UNKNOWN = 4
+# Empirical: there are at most so many exchanges, and fewer where exchanges × unknowns² would pass the second number.
+MOST_EXCHANGES, EXCHANGE_WORK = 12, 2_500
+# Empirical: a point counts as outside the band only if it is outside by more than this.
+SLACK = 1e-9
 
 
 def minimax_affine(columns: Array, y: Array) -> tuple[Array, float]:

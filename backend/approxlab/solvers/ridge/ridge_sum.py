@@ -1,4 +1,4 @@
-"""A network of one hidden layer, in the form that the solvers here move. Its inputs should be within about ±1."""
+"""A network of one hidden layer, in the form that the solvers here move. Its inputs should be of size about 1."""
 
 from dataclasses import dataclass, replace
 
@@ -7,6 +7,10 @@ import numpy as np
 from approxlab.arrays import Array, Indices
 from approxlab.model.activations import STEP, Activation
 from approxlab.solvers.guards import TINY
+from approxlab.solvers.ridge.hidden_layer import node_values
+
+# Empirical: so many nodes × points stay in the processor's cache, so they are computed at once.
+CACHED_VALUES = 2**15
 
 
 def homogeneous(v: Array) -> Array:
@@ -39,13 +43,16 @@ class RidgeSum:
         return len(self.outer) + self.has_plane
 
     def __call__(self, v: Array) -> Array:
-        x = homogeneous(v)
+        x, length = homogeneous(v), CACHED_VALUES // max(len(self.outer), 1)
+        outputs: Array = self.affine @ x[: len(self.affine)]
         with np.errstate(all="ignore"):  # Overflow makes an error infinite, and the fit is then passed over.
-            return self.combined(self.activation.for_solvers(self.inner @ x), x)
+            for run in (slice(start, start + length) for start in range(0, len(v), length)):
+                outputs[run] += self.outer @ node_values(self.activation, self.inner @ x[:, run])
+        return outputs
 
-    def combined(self, values: Array, x: Array) -> Array:
-        """The sum, from one row of `values` for each node at the homogeneous points x."""
-        return self.outer @ values + self.affine @ x[: len(self.affine)]
+    def joined(self, inner: Array) -> "RidgeSum":
+        """The same function with further nodes, whose outer weights are 0."""
+        return replace(self, inner=np.vstack([self.inner, inner]), outer=np.append(self.outer, np.zeros(len(inner))))
 
     def keeping(self, nodes: Indices) -> "RidgeSum":
         return replace(self, inner=self.inner[nodes], outer=self.outer[nodes])
@@ -65,3 +72,13 @@ class RidgeSum:
         lift = reach * float(np.linalg.norm(self.affine[1:]))
         inner = np.vstack([self.inner, [lift, *self.affine[1:]]])
         return RidgeSum(self.activation, inner, np.append(self.outer, 1.0), self.affine[:1] - lift)
+
+
+def through(centres: Array, w: Array) -> Array:
+    """Rows [b, w] of nodes whose inputs are 0 at the centres."""
+    return np.column_stack([-(w * centres).sum(axis=1), w])
+
+
+def unit(w: Array) -> Array:
+    scaled: Array = w / np.maximum(np.linalg.norm(w, axis=-1, keepdims=True), TINY)
+    return scaled

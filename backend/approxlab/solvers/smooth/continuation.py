@@ -15,7 +15,7 @@ from approxlab.solvers.guards import ROUNDING, TINY
 from approxlab.solvers.smooth import local_search
 from approxlab.solvers.smooth.effort import NORMAL, PATIENT, Budget
 from approxlab.solvers.smooth.placement import SCOUTING_PERIOD, NodeDensity, node_density, place, polished
-from approxlab.solvers.smooth.problem import CheckedFit, Problem, by_error
+from approxlab.solvers.smooth.problem import CheckedFit, CurveProblem, by_error
 from approxlab.solvers.variable_projection import solve
 
 MILESTONES = (1, 3, 5, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512)
@@ -39,7 +39,7 @@ MOST_EXTRAPOLATED_ERROR = 0.5
 
 @dataclass(eq=False)
 class Continuation:
-    problem: Problem
+    problem: CurveProblem
     # What has been found so far, by the width, and by the budget if that matters.
     placed: dict[int, CheckedFit] = field(default_factory=dict)
     polished: dict[int, CheckedFit] = field(default_factory=dict)
@@ -75,11 +75,11 @@ class Continuation:
             return usual
         return _best_of([usual, *self._greedy_fits(width, PATIENT)])
 
-    def narrow_scout(self) -> CheckedFit:
+    def narrow_pilot(self) -> CheckedFit:
         """The best fit up to the greedy sequence's last width, without that sequence's costly wide part."""
         return min(self.best_within(NORMAL.thorough_width), *self._milestones(MOST_GREEDY_WIDTH), key=by_error)
 
-    def wide_scout(self, width: int) -> CheckedFit:
+    def wide_pilot(self, width: int) -> CheckedFit:
         return place(self.problem, self._density, width, periods=(SCOUTING_PERIOD,))
 
     def _negligible(self, budget: Budget) -> float:

@@ -10,7 +10,7 @@ from approxlab.solvers.guards import TINY
 from approxlab.solvers.smooth.candidates import candidates_for
 from approxlab.solvers.smooth.effort import Budget
 from approxlab.solvers.smooth.placement import NodeDensity
-from approxlab.solvers.smooth.problem import CheckedFit, Problem, by_error
+from approxlab.solvers.smooth.problem import CheckedFit, CurveProblem, by_error
 from approxlab.solvers.variable_projection import Solution, loss_reductions, minimise_sup, solve
 
 BRANCH_RANKS = [0, 2, 5]  # The candidates that are followed, by their gain. Neighbours in rank are much alike.
@@ -24,7 +24,7 @@ RESTART_SPREADS = [-8, -3, 3, 8]  # A node's extent, in units of the two cells a
 LAWSON_POINTS_FACTOR = 1.5  # The sup norm needs more fitting points than least squares does.
 
 
-def with_one_more_node(problem: Problem, last: CheckedFit, width: int, budget: Budget) -> list[CheckedFit]:
+def with_one_more_node(problem: CurveProblem, last: CheckedFit, width: int, budget: Budget) -> list[CheckedFit]:
     """Fits that add a promising node to `last` and then move all the nodes; or `last` alone, if they all fail.
 
     `width` is the width that the search has reached, which sets the effort.
@@ -43,7 +43,7 @@ def with_one_more_node(problem: Problem, last: CheckedFit, width: int, budget: B
     return [fit for fit in fits if fit.error <= HOPELESS_GROWTH * last.error] or [last]
 
 
-def with_a_node_exchanged(problem: Problem, fit: CheckedFit, width: int, budget: Budget) -> list[CheckedFit]:
+def with_a_node_exchanged(problem: CurveProblem, fit: CheckedFit, width: int, budget: Budget) -> list[CheckedFit]:
     """Fits that drop the node which the others make up for best, and then add a new one."""
     nodes, points, ridge = fit.nodes, problem.fitting_points(fit.nodes, fit), problem.ridge_after(fit.solution)
     others = [nodes.at(np.delete(nodes.w, node), np.delete(nodes.t, node)) for node in range(len(nodes))]
@@ -51,7 +51,7 @@ def with_a_node_exchanged(problem: Problem, fit: CheckedFit, width: int, budget:
     return with_one_more_node(problem, problem.check(budget.descent(kept, points, ridge, RESTART_STEPS)), width, budget)
 
 
-def restarted(problem: Problem, density: NodeDensity, last: CheckedFit, width: int, budget: Budget) -> CheckedFit:
+def restarted(problem: CurveProblem, density: NodeDensity, last: CheckedFit, width: int, budget: Budget) -> CheckedFit:
     """The best of a few fits from `width` random nodes. `last` supplies only fitting points and the ridge."""
     random, places, solutions = np.random.default_rng(width), RESTART_PLACES_PER_NODE * width, []
     edges = equidistribute(*density, places)
@@ -64,7 +64,7 @@ def restarted(problem: Problem, density: NodeDensity, last: CheckedFit, width: i
     return problem.refined(best, budget.thorough_steps, budget.descent)
 
 
-def levelled(problem: Problem, fit: CheckedFit, budget: Budget) -> CheckedFit:
+def levelled(problem: CurveProblem, fit: CheckedFit, budget: Budget) -> CheckedFit:
     """A least-squares fit with the peaks of its error evened out, which lowers its sup error."""
     if not len(fit.nodes):
         middle = float(problem.base.y.max() + problem.base.y.min()) / 2

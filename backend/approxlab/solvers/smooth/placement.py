@@ -11,7 +11,7 @@ from approxlab.arrays import Array, equidistribute
 from approxlab.solvers.guards import ROUNDING, TINY
 from approxlab.solvers.hidden_nodes import HiddenNodes
 from approxlab.solvers.smooth.descent import accelerated_l2
-from approxlab.solvers.smooth.problem import CheckedFit, Problem, by_error
+from approxlab.solvers.smooth.problem import CheckedFit, CurveProblem, by_error
 from approxlab.solvers.variable_projection import solve
 
 NodeDensity = tuple[Array, Array]  # The edges of cells, and how many nodes each cell deserves, up to a factor.
@@ -48,7 +48,7 @@ POLISH_ROUNDS, POLISH_STEPS, LEAST_POLISH_GAIN = 4, 8, 2  # A round that gains l
 POLISHED_ENOUGH = 2e-8
 
 
-def node_density(problem: Problem) -> NodeDensity:
+def node_density(problem: CurveProblem) -> NodeDensity:
     """Where the target needs nodes.
 
     A difference of order k over a step d has size A, and asks for A^(1/k)/d nodes for each unit of length; the
@@ -71,7 +71,7 @@ def node_density(problem: Problem) -> NodeDensity:
 
 
 def place(
-    problem: Problem, density: NodeDensity, width: int, rounds: int = ROUNDS, periods: tuple[float, ...] = PERIODS
+    problem: CurveProblem, density: NodeDensity, width: int, rounds: int = ROUNDS, periods: tuple[float, ...] = PERIODS
 ) -> CheckedFit:
     """A fit with `width` nodes that owes nothing to any narrower one."""
     match problem.activation.character:
@@ -97,7 +97,7 @@ def place(
     return best
 
 
-def polished(problem: Problem, fit: CheckedFit) -> CheckedFit:
+def polished(problem: CurveProblem, fit: CheckedFit) -> CheckedFit:
     """A nearly exact placement after more steps, which often make its error negligible."""
     for _ in range(POLISH_ROUNDS if len(fit.nodes) <= MOST_POLISHED_WIDTH else 0):
         if not POLISHED_ENOUGH < fit.error <= MOST_POLISHED_ERROR:
@@ -108,7 +108,9 @@ def polished(problem: Problem, fit: CheckedFit) -> CheckedFit:
     return fit
 
 
-def _equidistributed(problem: Problem, density: NodeDensity, width: int, overlap: float, outside: int) -> HiddenNodes:
+def _equidistributed(
+    problem: CurveProblem, density: NodeDensity, width: int, overlap: float, outside: int
+) -> HiddenNodes:
     """Nodes that share the density equally, each as steep as its spacing allows, with some beyond each end."""
     outside = min(outside, (width - 1) // NODES_PER_OUTSIDE_NODE)
     points = equidistribute(*density, 2 * (width - 2 * outside))
@@ -121,7 +123,7 @@ def _equidistributed(problem: Problem, density: NodeDensity, width: int, overlap
     return problem.no_nodes.at(slopes * np.where(centres < 0.5, -1, 1), centres)
 
 
-def _harmonics(problem: Problem, width: int, period: float) -> HiddenNodes:
+def _harmonics(problem: CurveProblem, width: int, period: float) -> HiddenNodes:
     """A Fourier extension: the harmonics of a longer interval, so that the target need not be periodic.
 
     A cosine and a sine of one frequency are fitted apart, and then merged into one node by its phase.
@@ -133,7 +135,7 @@ def _harmonics(problem: Problem, width: int, period: float) -> HiddenNodes:
     return problem.no_nodes.at(w, np.arctan2(sines, cosines) / w)
 
 
-def _exponentials(problem: Problem, width: int, power: float) -> HiddenNodes:
+def _exponentials(problem: CurveProblem, width: int, power: float) -> HiddenNodes:
     """Pairs of a rising and a falling node, each centred on the end where it is largest."""
     w = (np.arange(width) // 2 + 1.0) ** power * np.resize([1.0, -1.0], width)
     return problem.no_nodes.at(w, (w > 0) * 1.0)

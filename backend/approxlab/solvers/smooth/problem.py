@@ -60,7 +60,7 @@ def by_error(fit: CheckedFit) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class CurveProblem:
     base: WeightedPoints  # Points that resolve every feature of the target.
     values: Callable[[Array], Array]  # The target anywhere, with a steep rise in place of each jump.
     outline: Array | None  # Points that crowd where the target bends. None for data, which count only at `base`.

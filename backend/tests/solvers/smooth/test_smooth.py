@@ -11,7 +11,7 @@ from approxlab.solvers.smooth.candidates import candidates_for, lobes_of
 from approxlab.solvers.smooth.continuation import Continuation
 from approxlab.solvers.smooth.descent import accelerated_l2
 from approxlab.solvers.smooth.placement import node_density, place
-from approxlab.solvers.smooth.problem import Problem
+from approxlab.solvers.smooth.problem import CurveProblem
 from approxlab.solvers.variable_projection import minimise_l2
 from approxlab.solvers.weighted_points import WeightedPoints
 
@@ -21,7 +21,7 @@ DENSE = np.linspace(0, 1, 5_001)
 
 def problem_of(target, name="tanh", norm="l2"):
     base = WeightedPoints(U, target(U), trapezoid_weights(U))
-    return Problem(base, target, U[::5], None, NAMED[name], norm, 1e4, 1e-14, 1e-8)
+    return CurveProblem(base, target, U[::5], None, NAMED[name], norm, 1e4, 1e-14, 1e-8)
 
 
 @pytest.mark.parametrize("target", [lambda u: np.sin(7 * u) / 2, lambda u: np.abs(u - 0.4), lambda u: u**3])

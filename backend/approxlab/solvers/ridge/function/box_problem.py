@@ -10,16 +10,22 @@ from functools import cached_property
 import numpy as np
 
 from approxlab.arrays import Array
-from approxlab.model.activations import Activation
+from approxlab.model.activations import STEP, Activation
 from approxlab.solvers.weighted_points import WeightedPoints
 
-# All of these are empirical.
-# In sup norm the points are spread over a wider box, and clipped onto the faces. It widens with each variable past two.
+# Empirical: in sup norm the points are spread over a wider box, and clipped onto the faces. That box is the first
+# number times as wide, plus the second for each variable past two, up to the third.
 LEAST_STRETCH, STRETCH_PER_VARIABLE, MOST_STRETCH = 1.06, 0.12, 1.6
-GRADIENT_POINTS, GRADIENT_ENTRIES, GRADIENT_STEP = 256, 4_096, 1e-5
-HESSIAN_ENTRIES, LEAST_HESSIAN_POINTS, HESSIAN_STEP = 4_096, 128, 1e-3
-LEAST_SPIKE_HEIGHT, LEAST_SPIKE_RADIUS = 0.03, 1e-6  # What is narrower is a jump.
-FEATURE_SHARE = 0.25  # Of a sample, at most.
+# Empirical: gradients are taken at so many points, or at fewer if they would have more entries than the second number.
+GRADIENT_POINTS, GRADIENT_ENTRIES = 256, 4_096
+# Empirical: Hessians are taken until they have so many entries, but at no fewer points than the second number.
+HESSIAN_ENTRIES, LEAST_HESSIAN_POINTS = 4_096, 128
+# Empirical: gradients and Hessians are central differences over these distances.
+GRADIENT_STEP, HESSIAN_STEP = 1e-5, 1e-3
+# Empirical: a feature is a spike only if it is this high and this wide. What is narrower is a jump.
+LEAST_SPIKE_HEIGHT, LEAST_SPIKE_RADIUS = 0.03, 1e-6
+# Empirical: points on narrow features add at most this share to a sample.
+FEATURE_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +35,7 @@ class Spike:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class BoxProblem:
     values: Callable[[Array], Array]  # At rows u. Their range is about 1.
     even: Array  # A low-discrepancy sequence of rows u: any run of them is spread evenly.
     features: Array  # Rows u that resolve what is too narrow for `even`.
@@ -59,6 +65,15 @@ class Problem:
         stretch = min(LEAST_STRETCH + STRETCH_PER_VARIABLE * max(self.even.shape[1] - 2, 0), MOST_STRETCH)
         u = np.clip(0.5 + stretch * (self.even - 0.5), 0, 1) if self.norm == "sup" else self.even
         return u, self.values(u)
+
+    @property
+    def has_kinks(self) -> bool:
+        """Whether the nodes are ReLUs, leaky or not."""
+        return self.activation.straight and self.activation is not STEP
+
+    @property
+    def is_square(self) -> bool:
+        return self.axes.shape == (2, 2)
 
     @cached_property
     def feature_values(self) -> Array:

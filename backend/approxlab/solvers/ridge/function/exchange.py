@@ -11,19 +11,28 @@ import numpy as np
 
 from approxlab.arrays import Array, Indices
 from approxlab.solvers.guards import ROUNDING
-from approxlab.solvers.ridge.levenberg_marquardt import FIRST_DAMPING, levenberg_marquardt
-from approxlab.solvers.ridge.problem import Problem
+from approxlab.solvers.ridge.function.box_problem import BoxProblem
+from approxlab.solvers.ridge.levenberg_marquardt import SCHEDULE, minimise
+from approxlab.solvers.ridge.objective import Objective, Penalty, PowerLoss
 from approxlab.solvers.ridge.ridge_sum import RidgeSum
 from approxlab.solvers.weighted_points import WeightedPoints
 
-# All of these are empirical.
+# Empirical: a round looks at this many points for each one that it fits.
 SEEN_PER_FITTED = 4
-EVEN_SHARE = 0.4  # Of the fitted points, at least, drawn without regard to their errors.
+# Empirical: at least this share of the fitted points is drawn without regard to their errors.
+EVEN_SHARE = 0.4
+# Empirical: the others are drawn in proportion to a power of their errors, which is at most this.
 MOST_SAMPLING_POWER = 4
+# Empirical: for every so many fitted points, one of the worst points climbs towards a peak of the error.
 FITTED_PER_CLIMBER = 8
-MOST_CLIMBS, MOVES = 3, 2  # A climber gets one climb for every two variables, and tries so many moves in each.
-SHORTEST_MOVE = 0.03  # As a share of the longest, which is twice the distance between the fitted points.
+# Empirical: it climbs once for every two variables, up to the first number, and tries so many moves each time.
+MOST_CLIMBS, MOVES = 3, 2
+# Empirical: the shortest move is this share of the longest, which is twice the distance between the fitted points.
+SHORTEST_MOVE = 0.03
+# Empirical: a round looks at no more than so many crossings of two nodes' lines, and as many points along the lines.
 MOST_VERTICES = 4_000
+# Empirical: it looks at up to so many points along each line.
+POINTS_PER_LINE = 32
 
 
 @dataclass(frozen=True)
@@ -41,16 +50,16 @@ class Polished:
     rms: float
 
 
-def polished(problem: Problem, fit: RidgeSum, rounds: Sequence[Round], random: np.random.Generator) -> Polished:
+def polished(problem: BoxProblem, fit: RidgeSum, rounds: Sequence[Round], random: np.random.Generator) -> Polished:
     """The best fit that is met on the way, which may be the start."""
-    damping, climbers, found = FIRST_DAMPING, problem.even[:0], []
+    damping, climbers, found = SCHEDULE.first, problem.even[:0], []
     for index, this in enumerate([*rounds, rounds[-1]]):
         u, y = problem.run(SEEN_PER_FITTED * this.points, random)
         sizes, evenly = _sizes(problem, fit, u, y), len(y)
         with np.errstate(over="ignore"):
             rms = float(np.sqrt(np.mean(sizes**2)))
         if problem.norm == "sup":
-            peaks = np.vstack([climbers, _vertices(problem, fit, random) if this.power > 2 else climbers[:0]])
+            peaks = np.vstack([climbers, _on_lines(problem, fit, random) if this.power > 2 else climbers[:0]])
             narrow, narrow_y = problem.some_features(evenly, random)
             more, more_y = np.vstack([narrow, peaks]), np.append(narrow_y, _at(problem, peaks))
             u, y = np.vstack([u, more]), np.append(y, more_y)
@@ -65,17 +74,18 @@ def polished(problem: Problem, fit: RidgeSum, rounds: Sequence[Round], random: n
         if this.moving < len(fit.outer):
             fit = fit.keeping(random.permutation(len(fit.outer)))
         points = WeightedPoints(problem.v(u[chosen]), y[chosen], weights)
-        fit, damping = levenberg_marquardt(
-            fit, points, problem.relative_ridge, this.steps, this.power, damping, this.moving
-        )
+        loss = PowerLoss(this.power)
+        error = np.sqrt(loss.of(points.y + sizes[chosen], points))
+        objective = Objective(points, loss, Penalty(terms=problem.relative_ridge * error))
+        fit, damping = minimise(fit, objective, this.steps, damping, this.moving)
     return min(found, key=lambda each: each.error if rounds[-1].power > 2 else each.rms)
 
 
-def _at(problem: Problem, u: Array) -> Array:
+def _at(problem: BoxProblem, u: Array) -> Array:
     return problem.values(u) if len(u) else np.empty(0)
 
 
-def _sizes(problem: Problem, fit: RidgeSum, u: Array, y: Array) -> Array:
+def _sizes(problem: BoxProblem, fit: RidgeSum, u: Array, y: Array) -> Array:
     return np.fmin(np.abs(fit(problem.v(u)) - y), np.inf)
 
 
@@ -94,7 +104,7 @@ def _drawn(sizes: Array, evenly: int, this: Round, random: np.random.Generator) 
 
 
 def _climbed(
-    problem: Problem, fit: RidgeSum, u: Array, y: Array, sizes: Array, points: int, random: np.random.Generator
+    problem: BoxProblem, fit: RidgeSum, u: Array, y: Array, sizes: Array, points: int, random: np.random.Generator
 ) -> tuple[Array, Array, Array]:
     """The worst points, each after a few random moves uphill; their values; and their errors."""
     count, dimension = min(points // FITTED_PER_CLIMBER, len(y) - 1), u.shape[1]
@@ -113,16 +123,20 @@ def _climbed(
     return u, y, sizes
 
 
-def _vertices(problem: Problem, fit: RidgeSum, random: np.random.Generator) -> Array:
-    """In the square, where the lines of straight nodes meet each other and the sides. The error peaks there."""
-    if problem.axes.shape != (2, 2) or not fit.activation.straight:
+def _on_lines(problem: BoxProblem, fit: RidgeSum, random: np.random.Generator) -> Array:
+    """In the square, the error peaks on the lines of straight nodes, above all where they meet each other or a side."""
+    if not problem.is_square or not fit.activation.straight:
         return problem.even[:0]
     sides = np.column_stack([np.ones(4), np.vstack([problem.axes.T, -problem.axes.T])])
-    lines = np.vstack([fit.inner, sides])
-    pairs = np.array(np.triu_indices(len(lines), 1))
-    if pairs.shape[1] > MOST_VERTICES:
-        pairs = pairs[:, random.integers(pairs.shape[1], size=MOST_VERTICES)]
-    meetings = np.cross(lines[pairs[0]], lines[pairs[1]])
+    lines = np.vstack([fit.normalised().inner, sides])
+    first, second = random.integers(len(lines), size=(2, MOST_VERTICES))
+    if len(lines) ** 2 <= 2 * MOST_VERTICES:
+        first, second = np.nonzero(np.tri(len(lines), k=-1))
+    (b, p, q), (c, r, s), count = lines[first].T, lines[second].T, min(POINTS_PER_LINE, MOST_VERTICES // len(lines))
+    along = problem.reach * (2 * (np.arange(count)[:, None] + random.random(len(lines))) / count - 1)
+    on_lines = along[..., None] * lines[:, :0:-1] * [1, -1] - lines[:, :1] * lines[:, 1:]
     with np.errstate(all="ignore"):  # Parallel lines meet nowhere.
-        centred = meetings[:, 1:] / meetings[:, :1] @ problem.axes
-    return np.clip((centred[(np.abs(centred) <= 1 + ROUNDING).all(axis=1)] + 1) / 2, 0, 1)
+        meetings = np.column_stack([q * c - b * s, b * r - p * c]) / (p * s - q * r)[:, None]
+        centred = np.vstack([meetings, on_lines.reshape(-1, 2)]) @ problem.axes
+    inside: Array = centred[np.maximum(*np.abs(centred.T)) <= 1 + ROUNDING]
+    return np.clip((inside + 1) / 2, 0, 1)

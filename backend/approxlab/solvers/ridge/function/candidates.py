@@ -4,20 +4,28 @@ import numpy as np
 
 from approxlab.arrays import Array
 from approxlab.solvers.guards import TINY
-from approxlab.solvers.ridge.problem import Problem, Spike
-from approxlab.solvers.ridge.ridge_sum import RidgeSum
+from approxlab.solvers.ridge.function.box_problem import BoxProblem, Spike
+from approxlab.solvers.ridge.ridge_sum import RidgeSum, through, unit
 from approxlab.solvers.weighted_points import WeightedPoints
 
-# All of these are empirical.
-JITTER = 1e-12  # It gives a direction to a gradient of 0.
-GENTLEST_SLOPE, STEEPEST_SLOPES = 0.35, {"local": 8.5, "wave": 20, "growth": 4}  # The steepest is divided by √d.
+# Empirical: adding this little noise gives a direction to a gradient of 0, and a length to a spacing of 0.
+JITTER = 1e-12
+# Empirical: a smooth node's slope is drawn from between the first number and its character's, divided by √d.
+GENTLEST_SLOPE, STEEPEST_SLOPES = 0.25, {"local": 6, "wave": 20, "growth": 4}
+# Empirical: a larger residual than this draws no more nodes, so that one overflow cannot take them all.
 MOST_COUNTED_RESIDUAL = 10
-HAT_REACH, STAR_SLOPE = 1.2, 1.5  # In units of a spike's radius.
-NEIGHBOURS, NEIGHBOURLY_SHARE = 8, 4  # On a narrow feature, one node in so many is as steep as its points are dense.
+# Empirical: a ridge across a spike reaches this many of the spike's radii to each side.
+HAT_REACH = 1.2
+# Empirical: the input of a smooth node across a spike rises by this much over the spike's radius.
+STAR_SLOPE = 1.5
+# Empirical: on a narrow feature, one node in so many is made as steep as the points there are dense.
+NEIGHBOURLY_SHARE = 4
+# Empirical: that density is judged by the distance to so many neighbours.
+NEIGHBOURS = 8
 
 
 def random_nodes(
-    problem: Problem, fit: RidgeSum, points: WeightedPoints, count: int, random: np.random.Generator
+    problem: BoxProblem, fit: RidgeSum, points: WeightedPoints, count: int, random: np.random.Generator
 ) -> Array:
     """Nodes that bend where `fit` is bad. Half point along the target's own gradients."""
     w = directions(problem, count, random)
@@ -36,7 +44,7 @@ def random_nodes(
     return through(centres, w)
 
 
-def directions(problem: Problem, count: int, random: np.random.Generator) -> Array:
+def directions(problem: BoxProblem, count: int, random: np.random.Generator) -> Array:
     """Unit vectors: every other one is a gradient of the target, up to sign, and the rest are random."""
     w, gradients = random.normal(size=(count, problem.dimension)), problem.gradients
     own = gradients[random.integers(len(gradients), size=len(w[::2]))] * np.sign(w[::2, :1])
@@ -44,7 +52,7 @@ def directions(problem: Problem, count: int, random: np.random.Generator) -> Arr
     return unit(w)
 
 
-def hessian_nodes(problem: Problem, count: int, random: np.random.Generator) -> Array:
+def hessian_nodes(problem: BoxProblem, count: int, random: np.random.Generator) -> Array:
     """Kinks across the directions in which the target bends. As in one variable, their density goes with √|g″|."""
     v, eigenvalues, eigenvectors = problem.curvatures
     chances = np.sqrt(np.abs(eigenvalues)).ravel() + TINY
@@ -52,7 +60,7 @@ def hessian_nodes(problem: Problem, count: int, random: np.random.Generator) -> 
     return through(v[point], eigenvectors[point, :, which] * random.choice([-1, 1], (count, 1)))
 
 
-def written_nodes(problem: Problem) -> Array:
+def written_nodes(problem: BoxProblem) -> Array:
     """The target's own affine forms, facing both ways. A kink or a jump of the target lies exactly on one of them."""
     forms = problem.forms
     if problem.activation.straight:
@@ -60,7 +68,7 @@ def written_nodes(problem: Problem) -> Array:
     return np.vstack([forms, -forms])
 
 
-def star_nodes(problem: Problem, spike: Spike, count: int, random: np.random.Generator) -> Array:
+def star_nodes(problem: BoxProblem, spike: Spike, count: int, random: np.random.Generator) -> Array:
     """Narrow ridges that cross at a spike, and so add up there and nowhere else.
 
     A ridge takes two nodes that level off, or three others. None helps alone, so a greedy choice would miss them.
@@ -75,15 +83,6 @@ def star_nodes(problem: Problem, spike: Spike, count: int, random: np.random.Gen
     w = w.repeat(len(offsets), axis=0)
     slope = 1.0 if activation.straight else STAR_SLOPE * activation.pace / spike.radius
     return slope * np.column_stack([np.tile(offsets, ridges) - w @ spike.centre, w])
-
-
-def through(centres: Array, w: Array) -> Array:
-    return np.column_stack([-(w * centres).sum(axis=1), w])
-
-
-def unit(w: Array) -> Array:
-    scaled: Array = w / np.maximum(np.linalg.norm(w, axis=1, keepdims=True), TINY)
-    return scaled
 
 
 def _spacing(centres: Array, v: Array) -> Array:

@@ -1,11 +1,11 @@
-"""The best fit in several variables, by a ladder of widths: …, m/4, m/2, m.
+"""The best fit to a function of several variables.
 
-Each rung's search (solvers/ridge/search.py) may grow from the fit below it. The result is the best of all the rungs,
-of the best constant, and with ReLUs of the best plane. So a network is never worse than one of half its width.
+solvers/ridge/function fits it at the widths …, m/4, m/2 and m. The result is the best of those fits, of the best
+constant, and with ReLUs of the best plane. So a network is never worse than one of half its width.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -14,18 +14,19 @@ from approxlab.arrays import Array
 from approxlab.measure.errors.field import estimate
 from approxlab.methods.best.field_problem import Frame
 from approxlab.methods.best.options import Effort
-from approxlab.model.activations import STEP, Activation
+from approxlab.methods.best.settings import Found, Settings
 from approxlab.model.network import Network
-from approxlab.solvers.ridge.exchange import Polished
+from approxlab.solvers.ridge.function.exchange import Polished
+from approxlab.solvers.ridge.function.search import Plan, Search
 from approxlab.solvers.ridge.plane import minimax_affine
 from approxlab.solvers.ridge.ridge_sum import RidgeSum, homogeneous
-from approxlab.solvers.ridge.search import Plan, search
 from approxlab.targets.field import Field
 
-# All of these are empirical.
+# Empirical: each effort does this much work.
 PLANS: dict[Effort, Plan] = {
     "quick": Plan(
         work=1.1e9,
+        work_on_lines=1,
         least_steps=4,
         steps_per_round=4,
         steps_per_sup_round=2,
@@ -33,9 +34,11 @@ PLANS: dict[Effort, Plan] = {
         most_weights=256,
         most_profiles=0,
         swaps=0,
+        stock=4_096,
     ),
     "normal": Plan(
         work=6.5e9,
+        work_on_lines=1.4,
         least_steps=16,
         steps_per_round=6,
         steps_per_sup_round=3,
@@ -43,9 +46,11 @@ PLANS: dict[Effort, Plan] = {
         most_weights=600,
         most_profiles=8,
         swaps=0,
+        stock=16_384,
     ),
     "patient": Plan(
         work=7e10,
+        work_on_lines=1,
         least_steps=48,
         steps_per_round=8,
         steps_per_sup_round=3,
@@ -53,67 +58,60 @@ PLANS: dict[Effort, Plan] = {
         most_weights=800,
         most_profiles=12,
         swaps=8,
+        stock=32_768,
     ),
 }
-STOCKS: dict[Effort, int] = {"quick": 4_096, "normal": 16_384, "patient": 32_768}
-L2_DOUBT = 0.8  # A mean over the solver's points is not below this share of the measured one.
+# Empirical: a mean error that is measured in full is never below this share of the one at the solver's points.
+L2_DOUBT = 0.8
+# Empirical: the best plane is sought at so many points, and up to so many times, each time with its worst point added.
 PLANE_POINTS, PLANE_SEARCHES = 4_096, 6
-PLANE_SLACK = 1e-4  # A plane within this share of the least possible error is the best.
+# Empirical: a plane within this share of the least possible error counts as the best.
+PLANE_SLACK = 1e-4
 
 
-def several_fit(
-    field: Field, activation: Activation, norm: str, free: bool, width: int, effort: Effort = "normal"
-) -> Network:
-    """At most `width` nodes. `free` allows weights too large for float32."""
-    if not Frame.of(field).used.any():
-        return Network.shallow(activation, np.empty((0, field.dimension)), np.empty(0), np.empty(0), field.y[0])
-    return _ladder(field, activation, norm, free, effort).best(width)
+def field_fit(field: Field, settings: Settings, width: int) -> Found:
+    if Frame.of(field).used.any():
+        return _fitter(field, settings).best(width)
+    nothing = np.empty(0)
+    return Found(Network.shallow(settings.activation, np.empty((0, field.dimension)), nothing, nothing, field.y[0]))
 
 
 @dataclass(frozen=True, eq=False)
-class _Entry:
-    """A rival for the result. Measuring it is slow, and is left undone if its lower bound already rules it out."""
+class _Rival:
+    """A candidate for the result. Measuring it is slow, and is left undone if its lower bound already rules it out."""
 
     at_least: float  # As a share of the range.
     measured: Callable[[], tuple[Network, float]]
 
 
-class _Ladder:
+class _Fitter:
     """Every method here is a pure function of its arguments, so what is kept never changes a result."""
 
-    def __init__(self, field: Field, activation: Activation, norm: str, free: bool, effort: Effort) -> None:
-        self.field, self.frame, self.plan = field, Frame.of(field), PLANS[effort]
-        self.problem = self.frame.problem(activation, norm, free, STOCKS[effort])
-        self.lesser = _ladder(field, activation, norm, free, "normal") if effort == "patient" else None
-        self.rungs: dict[int, tuple[Polished, _Entry]] = {}
+    def __init__(self, field: Field, settings: Settings) -> None:
+        self.field, self.frame, plan = field, Frame.of(field), PLANS[settings.effort]
+        self.problem = self.frame.problem(settings, plan.stock)
+        self.lesser = _fitter(field, replace(settings, effort="normal")) if settings.effort == "patient" else None
+        self.search: Search = Search(self.problem, plan, self.lesser.search if self.lesser else None)
+        self.rival_for = cache(self._rival_for)
 
-    def best(self, width: int) -> Network:
-        entries = self.entries(width) + (self.lesser.entries(width) if self.lesser else [])
+    def best(self, width: int) -> Found:
+        rivals = self.rivals(width) + (self.lesser.rivals(width) if self.lesser else [])
         best, least = None, np.inf
-        for entry in sorted(entries, key=lambda each: each.at_least):
-            if best and entry.at_least >= least:
+        for rival in sorted(rivals, key=lambda each: each.at_least):
+            if best and rival.at_least >= least:
                 break
-            network, error = entry.measured()
+            network, error = rival.measured()
             if not best or error < least:
                 best, least = network, error
         assert best
-        return best
+        return Found(best, "goal" if self.search.doubling.ends_within(width) else "no gain")
 
-    def entries(self, width: int) -> list[_Entry]:
-        return [*self.entries(width // 2), self.rung(width)[1]] if width else self.affine_entries
+    def rivals(self, width: int) -> list[_Rival]:
+        return [*self.affine_rivals, *map(self.rival_for, self.search.doubling.up_to(width)[1:])]
 
-    def rung(self, width: int) -> tuple[Polished, _Entry]:
-        if width not in self.rungs:
-            below = self.rung(width // 2) if width > 1 else None
-            self.rungs[width] = below if below and below[0].error <= self.problem.goal else self._searched(width)
-        return self.rungs[width]
-
-    def _searched(self, width: int) -> tuple[Polished, _Entry]:
-        problem = self.problem
-        seeds = [self.rung(width // 2)[0].fit if width > 1 else RidgeSum.zero(problem.activation, problem.dimension)]
-        found = search(problem, self.plan, width, seeds + ([self.lesser.rung(width)[0].fit] if self.lesser else []))
-        at_least = found.error if problem.norm == "sup" else L2_DOUBT * found.error
-        return found, _Entry(at_least, cache(lambda: self._measured(found.fit, at_least)[:2]))
+    def _rival_for(self, found: Polished) -> _Rival:
+        at_least = found.error if self.problem.norm == "sup" else L2_DOUBT * found.error
+        return _Rival(at_least, cache(lambda: self._measured(found.fit, at_least)[:2]))
 
     def _measured(self, fit: RidgeSum, at_least: float) -> tuple[Network, float, Array]:
         """The network, its error as the reply will measure it, and the point u where the error is worst."""
@@ -123,12 +121,11 @@ class _Ladder:
         return network, max(float(error), at_least), self.frame.u(found.worst_at[None])
 
     @cached_property
-    def affine_entries(self) -> list[_Entry]:
-        activation = self.problem.activation
-        has_plane = activation.straight and activation is not STEP
-        return [self._affine_entry(unknowns) for unknowns in [1, self.problem.dimension + 1][: 1 + has_plane]]
+    def affine_rivals(self) -> list[_Rival]:
+        counts = [1, self.problem.dimension + 1] if self.problem.has_kinks else [1]
+        return [self._affine_rival(unknowns) for unknowns in counts]
 
-    def _affine_entry(self, unknowns: int) -> _Entry:
+    def _affine_rival(self, unknowns: int) -> _Rival:
         """The best constant or plane. The least-squares one's mean error is a lower bound in both norms."""
         problem = self.problem
         u = np.vstack(
@@ -156,10 +153,10 @@ class _Ladder:
             return min(tried, key=lambda each: each[1])
 
         at_least = L2_DOUBT * rms if problem.norm != "sup" else float(np.ptp(y)) / 2 if unknowns == 1 else rms
-        return _Entry(at_least, cache(measured))
+        return _Rival(at_least, cache(measured))
 
 
 @lru_cache(maxsize=6)
-def _ladder(field: Field, activation: Activation, norm: str, free: bool, effort: Effort) -> _Ladder:
-    """It is kept, as an error curve's widths are each other's rungs."""
-    return _Ladder(field, activation, norm, free, effort)
+def _fitter(field: Field, settings: Settings) -> _Fitter:
+    """It is kept, as the widths of an error curve are each other's halves."""
+    return _Fitter(field, settings)

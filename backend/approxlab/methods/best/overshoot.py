@@ -1,9 +1,9 @@
-"""Keeping a fit to data of one variable tame between the points.
+"""Keeping a fit to data of one variable tame: free of overshoot between the points.
 
 Errors are taken at the points alone, so a solver may buy a little at one point with a huge spike beside it. A fit's
 excursion at x is how far it lies above or below both of its own values at the two neighbouring points. Where that is
 too large, an anchor is added on the polyline through the data, and the nodes are moved again with a stronger ridge.
-A fit that is tame already is left exactly as it is. All the numbers here are empirical.
+A fit that is tame already is left exactly as it is.
 """
 
 from collections.abc import Callable
@@ -15,6 +15,7 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.measure.grid import grid_for
 from approxlab.methods.best.noise import noise_in
+from approxlab.methods.best.settings import Found
 from approxlab.methods.discretisation import observed
 from approxlab.methods.scaling import Scaling
 from approxlab.model.network import Network
@@ -25,44 +26,58 @@ from approxlab.solvers.variable_projection import minimise_l2, minimise_sup
 from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.data import Data
 
-# Excursions and errors are shares of the range of y.
+# Empirical: a fit is wild if an excursion is above this share of the range of y. Errors below are such shares too.
 MOST_EXCURSION = 0.2
-# Precise data may truly peak between two points. Up to this excursion, they are tamed only if that costs little.
+# Empirical: data with less noise than the second number may truly peak between two points. Up to the first excursion,
+# their fit is repaired only if that costs little.
 MOST_PRECISE_EXCURSION, PRECISE_NOISE = 1.0, 0.003
-LITTLE_COST, NOISE_MULTIPLE = 1.02, 3  # An error within this factor of the wild fit's, or of the noise.
-EXACT = 1e-5  # A fit this close to clean data, with few nodes for so many points, has found the function.
-POINTS_PER_EXACT_NODE = 3
-
+# Empirical: it costs little if the error stays within the first factor of the wild fit's, or the second of the noise.
+LITTLE_COST, NOISE_MULTIPLE = 1.02, 3
+# Empirical: a fit this close to clean data, with at least so many points for each node, has found the function.
+EXACT, POINTS_PER_EXACT_NODE = 1e-5, 3
+# Empirical: excursions are sought at so many even places, and at up to so many where the network's nodes bend.
 EVEN_PROBES, MOST_MARKS = 2_000, 8_000
-ROUNDS, ITERATIONS, LAWSON_ITERATIONS, MOST_POINTS = 8, 5, 8, 600
-MOST_MOVED_NODES = 128  # A step costs the cube of the width, so a wider network only has its outer weights set.
-ANCHOR_WEIGHT, ANCHOR_GROWTH = 0.05, 1.6  # As a share of a point's weight, and its factor from round to round.
-FIRST_RIDGE, RIDGE_GROWTH = 1e-4, 3  # For smooth nodes, as a multiple of the error.
+# Empirical: a repair takes up to so many rounds, each with so many steps of least squares and of Lawson's algorithm.
+ROUNDS, ITERATIONS, LAWSON_ITERATIONS = 8, 5, 8
+# Empirical: a repair fits at most so many points.
+MOST_POINTS = 600
+# Empirical: a step costs the cube of the width, so a wider network than this only has its outer weights set.
+MOST_MOVED_NODES = 128
+# Empirical: an anchor starts with this share of a point's weight, which grows by the factor from round to round.
+ANCHOR_WEIGHT, ANCHOR_GROWTH = 0.05, 1.6
+# Empirical: the ridge for smooth nodes starts at this multiple of the error, and grows by the factor likewise.
+FIRST_RIDGE, RIDGE_GROWTH = 1e-4, 3
+# Empirical: straight nodes need only this ridge, which keeps their equations regular.
 STRAIGHT_RIDGE = 1e-9
-FALLBACK_WIDTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)  # A repaired fit competes with the next narrower one.
+# Empirical: a repaired fit competes with the fit at the next narrower of these widths.
+FALLBACK_WIDTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
+# Derived: a network that is shrunk aims at this share of the limit, so that rounding cannot take it over.
 SHRINK_MARGIN = 0.999
 
 
-def tame_fit(data: Data, norm: str, width: int, fit_at: Callable[[int, str], Network]) -> Network:
+def without_overshoot(data: Data, norm: str, width: int, fit_at: Callable[[int, str], Found]) -> Found:
     """`fit_at(width, norm)` if that is tame. Otherwise the best tame network that is found, of this width or less."""
     fit_at = cache(fit_at)
-    wild, fitted = fit_at(width, norm), _Fitted(data, Scaling.of(data), norm)
+    found, fitted = fit_at(width, norm), _Fitted(data, Scaling.of(data), norm)
+    wild = found.network
     excursion = fitted.excursions(wild)[1].max()
     if excursion <= MOST_EXCURSION:
-        return wild
+        return found
     error, noise = fitted.error_of(wild), noise_in(observed(data, fitted.scaling))
     if error <= EXACT and noise <= EXACT and POINTS_PER_EXACT_NODE * wild.width < len(fitted.x):
-        return wild
+        return found
     options = [_repaired(fitted, wild)]
     if wild.layers[0].activation.straight and norm == "l2":
         # The minimax line keeps near the polyline through the data, so it is a tame start.
-        options.append(_repaired(fitted, fit_at(width, "sup")))
+        options.append(_repaired(fitted, fit_at(width, "sup").network))
     narrower = max((each for each in FALLBACK_WIDTHS if each < width), default=0)
-    if narrower and min(map(fitted.error_of, options)) > fitted.error_of(fit_at(narrower, norm)):
-        options.append(tame_fit(data, norm, narrower, fit_at))
+    if narrower and min(map(fitted.error_of, options)) > fitted.error_of(fit_at(narrower, norm).network):
+        options.append(without_overshoot(data, norm, narrower, fit_at).network)
     tame = min(options, key=fitted.error_of)
     costly = fitted.error_of(tame) > max(LITTLE_COST * error, NOISE_MULTIPLE * noise)
-    return wild if costly and noise <= PRECISE_NOISE and excursion <= MOST_PRECISE_EXCURSION else tame
+    if costly and noise <= PRECISE_NOISE and excursion <= MOST_PRECISE_EXCURSION:
+        return found
+    return Found(tame, "swings" if tame.width < wild.width or fitted.error_of(tame) > error else found.restraint)
 
 
 @dataclass(frozen=True)

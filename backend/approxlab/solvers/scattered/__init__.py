@@ -1,1 +1,0 @@
-"""Fits to scattered, noisy observations of several variables. Both the inputs and the values are standardised."""
