@@ -41,13 +41,18 @@ function curve(x, values, [width, side], fromZero) {
   return least > greatest ? [] : [...(fromZero ? [area] : []), svg("path", { class: "curve", d })];
 }
 
-/** A map about the origin, in the colours of the edges' signs. @param {Float64Array} values @param {number} side */
-function map(values, side) {
-  const reach = Math.max(...rangeOf(values).map(Math.abs));
+/**
+ * A map about the origin, in the colours of the edges' signs.
+ * @param {Float64Array} values @param {number} side @param {boolean} fromZero Otherwise one of a single sign starts at its palest.
+ */
+function map(values, side, fromZero) {
+  const [low, high] = rangeOf(values);
+  const reach = Math.max(Math.abs(low), Math.abs(high));
+  const palest = fromZero || high - low <= ROUNDING * reach ? 0 : Math.max(0, low, -high);
   const [image, shades] = [new ImageData(MAP_SIDE, MAP_SIDE), [channelsOf("network"), channelsOf("negative")]];
   values.forEach((value, cell) => {
     const pixel = (MAP_SIDE - 1 - Math.floor(cell / MAP_SIDE)) * MAP_SIDE + (cell % MAP_SIDE);
-    image.data.set([...shades[Number(value < 0)], (255 * Math.abs(value)) / reach], 4 * pixel);
+    image.data.set([...shades[Number(value < 0)], (255 * (Math.abs(value) - palest)) / (reach - palest)], 4 * pixel);
   });
   const canvas = make("canvas", { width: MAP_SIDE, height: MAP_SIDE });
   canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
@@ -110,7 +115,7 @@ function nodesOf({ layers }, { nodes, values, x }, { rows, inRows }, layer) {
         "data-node": nodeAt(layers, [layer, place]),
       },
       frame,
-      ...(own ? (x ? curve(x, own, [width, side], !isOutput) : map(own, side)) : []),
+      ...(own ? (x ? curve(x, own, [width, side], !isOutput) : map(own, side, !isOutput)) : []),
       isOutput ? svg("text", { class: "name", ...(own && beside) }, "f") : side >= LEAST_NUMBERED ? number : "",
     );
   });

@@ -31,10 +31,13 @@ export function sizeOf({ layers }) {
 export function summaryOf({ layers, variables, axes }, shown) {
   const missing = layers.reduce((sum, { biases }, layer) => sum + biases.length - shown[layer + 1].length, 0);
   const over = axes.map((axis) => variables[axis]).join(" and ");
-  if (!missing) return `Each shows its output ${axes.length > 1 ? "over" : "against"} ${over}.`;
-  const total = layers.slice(0, -1).reduce((sum, { biases }) => sum + biases.length, 0);
-  const left = `${missing.toLocaleString("en")} ${missing > 1 ? "are" : "is"} left out.`;
-  return shown.every(({ length }) => length) ? `These ${total - missing} matter most; ${left}` : left;
+  if (missing === 1) return "The weakest one is left out.";
+  if (missing) {
+    const count = missing.toLocaleString("en");
+    return shown.every(({ length }) => length) ? `The ${count} weakest are left out.` : `${count} are left out.`;
+  }
+  if (variables.length > 2) return `Each shows a slice over ${over}.`;
+  return `Each shows its output${axes.length > 1 ? ` over ${over}` : ""}.`;
 }
 
 /** @param {number[]} weights @param {(source: number) => string} symbolOf @param {number} bias */

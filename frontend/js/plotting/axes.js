@@ -42,11 +42,11 @@ function roundedDown(value) {
 
 /**
  * A short axis from −reach to reach, with a label on each side of 0. Left to itself, Plotly may label only 0.
- * @param {number} reach @param {Layout} more
+ * @param {number} reach @param {Layout} more @param {boolean} isCramped Whether 0 must go without its label.
  */
-export function signedAxis(reach, more) {
+export function signedAxis(reach, more, isCramped = false) {
   const tick = roundedDown(OUTERMOST_LABEL * reach);
-  const tickvals = [-tick, 0, tick];
+  const tickvals = isCramped ? [-tick, tick] : [-tick, 0, tick];
   return axis("", {
     range: [-reach, reach],
     ...SHORT_LABELS,

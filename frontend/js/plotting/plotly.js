@@ -18,6 +18,8 @@ const Plotly = Reflect.get(globalThis, "Plotly");
 const HIDDEN_PLOT_SIZE = { width: 800, height: 500 };
 /** Empirical: sharp enough to print. */
 const PNG_SCALE = 2.5;
+/** In pixels at the usual size of type. Empirical. */
+const SHORT_PLOT = 290;
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
 
 /** @typedef {{eye: {x: number, y: number, z: number}}} Camera */
@@ -54,6 +56,9 @@ export const onAdjusted = (listener) => adjustmentListeners.push(listener);
 /** Whether the user has zoomed or turned the plot, or hidden a trace. @param {HTMLElement} element */
 export const isAdjusted = (element) => adjustmentsOf(element).zoomed || adjustmentsOf(element).restyled;
 
+/** Each plot's height. Asking the element would lay the page out in the middle of a redraw. @type {Map<HTMLElement, number>} */
+const heights = new Map();
+
 /** All that a plot holds but its marker's place, as text. @type {Map<HTMLElement, string>} */
 const backdrops = new Map();
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
@@ -76,6 +81,8 @@ function identified(traces) {
 /** @typedef {(traces: Trace[], layout: Layout) => Trace[]} Emphasis It returns the same list if it has nothing to change. */
 /** @type {Map<HTMLElement, Emphasis>} */
 const emphases = new Map();
+/** The plots in which something stands out at present. @type {Set<HTMLElement>} */
+const showingEmphasis = new Set();
 
 /** @param {HTMLElement} element @param {Trace[]} traces */
 const emphasised = (element, traces) => emphases.get(element)?.(traces, drawn.get(element)?.layout ?? {}) ?? traces;
@@ -83,10 +90,10 @@ const emphasised = (element, traces) => emphases.get(element)?.(traces, drawn.ge
 /** Pass a plot's traces through `emphasis` whenever it is drawn, or stop. @param {HTMLElement} element @param {Emphasis | null} emphasis */
 export function emphasise(element, emphasis) {
   const traces = drawn.get(element)?.traces ?? [];
-  const before = emphasised(element, traces);
   if (emphasis) emphases.set(element, emphasis);
   else emphases.delete(element);
-  if (drawn.has(element) && element.offsetHeight && emphasised(element, traces) !== before) react(element);
+  const isChanged = showingEmphasis.has(element) || emphasised(element, traces) !== traces;
+  if (drawn.has(element) && element.offsetHeight && isChanged) react(element);
 }
 
 /** @param {HTMLElement} element */
@@ -98,7 +105,10 @@ function react(element) {
   if (layout.uirevision)
     copy.legend = { .../** @type {object} */ (copy.legend), uirevision: `${layout.uirevision} ${legends}` };
   if (camera && copy.scene) Object.assign(copy.scene, { camera: structuredClone(camera) });
-  return Plotly.react(element, identified(emphasised(element, traces)), copy, CONFIG);
+  const shown = emphasised(element, traces);
+  if (shown === traces) showingEmphasis.delete(element);
+  else showingEmphasis.add(element);
+  return Plotly.react(element, identified(shown), copy, CONFIG);
 }
 
 /** Plotly's own double-click returns to the axes of the first plot in the element. @param {HTMLElement} element */
@@ -152,6 +162,7 @@ function watch(element) {
   let size = `${element.offsetWidth} ${element.offsetHeight}`;
   new ResizeObserver(() => {
     const before = size;
+    heights.set(element, element.offsetHeight);
     size = `${element.offsetWidth} ${element.offsetHeight}`;
     if (element.offsetHeight && size !== before) resize(element).catch(() => {});
   }).observe(element);
@@ -221,6 +232,9 @@ export function onClick(element, listener) {
     listener(event.points[0].x),
   );
 }
+
+/** Whether its small panels have no room for three labels. @param {HTMLElement} element */
+export const isShort = (element) => (heights.get(element) ?? element.offsetHeight) < SHORT_PLOT * scale();
 
 /** It changes whenever the element is drawn from something new. @param {HTMLElement} element @returns {unknown} */
 export const versionOf = (element) => drawn.get(element);

@@ -54,6 +54,9 @@ export const fontFamily = () => rootStyle("font-family");
 /** How much larger than usual type and lines are. */
 export const scale = () => Number.parseFloat(rootStyle("font-size")) / USUAL_FONT_PX;
 
+/** Whether the page is stacked, as on a phone. See css/layout.css. */
+export const isOneColumn = () => matchMedia("(max-width: 940px), (max-height: 520px)").matches;
+
 /** Plotly reads a subset of HTML in its labels, so users' text must pass through here. @param {string} text */
 export const asText = (text) => text.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 

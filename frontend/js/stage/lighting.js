@@ -1,18 +1,19 @@
 /** Lighting one part of the picture, such as the target or a node, while the user points at it or at its name. */
 
-/** @import {OneVariableReply, Role} from "../api/types.js" */
+/** @import {OneVariableReply, Role, RowsReply} from "../api/types.js" */
 /** @import {Share} from "../diagram/share.js" */
 /** @import {Layout, Trace} from "../plotting/plotly.js" */
 import { Latest } from "../api/latest.js";
 import { addressOf, sceneOf } from "../diagram/scene.js";
-import { shareOf, shareTrace } from "../diagram/share.js";
+import { averagedShareOf, shareOf, shareTrace } from "../diagram/share.js";
 import { nameOf as nodeName } from "../diagram/words.js";
 import { onShow } from "../experiment/on-show.js";
 import { byId } from "../page/dom.js";
-import { emphasise, figureIn, pointIn } from "../plotting/plotly.js";
+import { cameraIn, emphasise, figureIn, pointIn } from "../plotting/plotly.js";
 import { colour, scale } from "../plotting/style.js";
 import { dots } from "../plotting/traces.js";
 import { bendsOf } from "./fit/traces.js";
+import { isRows } from "./rows/view.js";
 
 // All of these are empirical.
 const DIMMED_OPACITY = 0.18;
@@ -103,7 +104,7 @@ function withLit(traces, lit, opacity = DIMMED_OPACITY) {
 
 /** The node that is lit, counted from 0 through all the layers. @type {number | null} */
 let node = null;
-/** The lit node's share in one variable, once it is known for some network. @type {{network: unknown, node: number, share: Share} | null} */
+/** The lit node's share, once it is known for some network. @type {{network: unknown, node: number, share: Share} | null} */
 let computed = null;
 let sharesAsked = 0;
 // A share that overflows is not drawn, and its tick is still lit.
@@ -130,36 +131,55 @@ function knownShare() {
   return plot?.nodes?.find((each) => each.node === node);
 }
 
-/** In a plot of one variable, the lit node's share and its tick. @param {Trace[]} traces @param {Layout} layout */
+/** @param {Trace[]} traces */
+const hasTicks = (traces) => traces.some((trace) => trace.yaxis === "y3" && isTicks(trace, nameOf(trace)));
+
+/** The lit node's share and its tick. The view of a field draws the share itself. @param {Trace[]} traces @param {Layout} layout */
 function nodeMarks(traces, layout) {
-  const { network } = onShow;
-  if (node === null || !network) return [];
-  if (!traces.some((trace) => trace.yaxis === "y3" && isTicks(trace, nameOf(trace))))
-    return named(traces, `Node ${node + 1}`);
-  const [address, share, bend] = [addressOf(network.layers, node), knownShare(), bendsOf(network)[node]];
-  if (address?.[0] === network.layers.length - 1) return traces.filter(({ meta, name }) => meta === "network" && name);
-  const { range } = /** @type {{range: number[]}} */ (layout.yaxis);
+  const { exhibit, network } = onShow;
+  const address = network && addressOf(network.layers, node);
+  if (node === null || !exhibit || !address) return [];
+  const isOverData = isRows(exhibit.reply) && traces.some(({ name }) => name === "Network f") && !exhibit.reply.layers;
+  // The combined network of Stone–Weierstrass is in the lower panel.
+  const isCombined = exhibit.standIn?.errors === null;
+  if (!hasTicks(traces) && !isOverData && !isCombined) return named(traces, `Node ${node + 1}`);
+  if (address[0] === network.layers.length - 1) return traces.filter(({ meta, name }) => meta === "network" && name);
+  const [share, bend] = [knownShare(), hasTicks(traces) ? bendsOf(network)[node] : Number.NaN];
+  const range = /** @type {{range: number[]} | undefined} */ (isCombined ? layout.yaxis2 : layout.yaxis)?.range ?? [];
+  const fits = share && Boolean(share.z) === Boolean(layout.scene);
   return [
-    ...(share && address ? [shareTrace(nodeName(network.layers, address), share, range)] : []),
+    ...(fits
+      ? [{ ...shareTrace(nodeName(network.layers, address), share, range), ...(isCombined && { yaxis: "y2" }) }]
+      : []),
     ...(Number.isFinite(bend) ? [dots("", "another", [bend], [0], { yaxis: "y3", size: RING_SIZE / 1.5 })] : []),
   ];
 }
 
+/** @param {Trace[]} traces @param {Layout} layout */
+function withNodeLit(traces, layout) {
+  const marks = nodeMarks(traces, layout);
+  // Whoever drags a node in Build is watching the fit.
+  if (marks.length && document.body.classList.contains("building"))
+    return [...traces, ...marks.filter((mark) => !traces.includes(mark)).map(thickened)];
+  return withLit(traces, marks, BESIDE_NODE_OPACITY);
+}
+
 function showNode() {
-  const { exhibit, network } = onShow;
-  const [plot, lit] = [byId("plot"), node];
-  /** @type {Parameters<typeof emphasise>[1]} */
-  const emphasis = (traces, layout) => withLit(traces, nodeMarks(traces, layout), BESIDE_NODE_OPACITY);
-  const scene = exhibit && lit !== null && lit < (network?.width ?? 0) && !knownShare() && sceneOf(exhibit, null);
-  if (!scene || scene.axes.length > 1) {
+  const [{ exhibit, network }, plot, lit] = [onShow, byId("plot"), node];
+  const isHidden = lit !== null && lit < (network?.width ?? 0);
+  const reply = exhibit?.standIn?.errors === null ? null : exhibit?.reply;
+  if (!exhibit || !network || !isHidden || knownShare() || reply?.target.kind === "field") {
     shares.cancel();
-    return emphasise(plot, lit === null ? null : emphasis);
+    return emphasise(plot, lit === null ? null : withNodeLit);
   }
   shares.run(String(++sharesAsked), async (signal) => {
-    const share = await shareOf(scene, lit, signal).catch(() => null);
+    const share = await (reply && isRows(reply)
+      ? averagedShareOf(network.layers, lit, /** @type {RowsReply} */ (reply).plot, Boolean(cameraIn(plot)), signal)
+      : shareOf(sceneOf(exhibit, null), lit, signal)
+    ).catch(() => null);
     signal.throwIfAborted();
     computed = share && { network, node: lit, share };
-    emphasise(plot, emphasis);
+    emphasise(plot, withNodeLit);
   });
 }
 
@@ -174,7 +194,7 @@ export function lightNode(next) {
 /** An empty name puts the light out. @param {string} part */
 export function light(part) {
   lightNode(nodeIn(part));
-  byId("diagram").classList.toggle("named", part === "diagram");
+  document.getElementById("diagram")?.classList.toggle("named", part === "diagram");
   if (node !== null) return emphasise(byId("curve"), null);
   for (const [id, tests] of /** @type {const} */ ([
     ["plot", IN_PLOT],
@@ -187,15 +207,11 @@ export function light(part) {
 function tickAt(event) {
   const [plot, { network }] = [byId("plot"), onShow];
   const point = pointIn(plot, "y3", event, NEAR_TICK);
-  if (!point || !network || !ticksAreShown(plot)) return null;
+  if (!point || !network || !hasTicks(figureIn(plot).traces)) return null;
   const gaps = bendsOf(network).map((bend) => Math.abs((bend - point.x) / point.xPerPixel));
   const nearest = Math.min(...gaps.filter((gap) => gap < NEAR_TICK));
   return nearest < NEAR_TICK ? gaps.indexOf(nearest) : null;
 }
-
-/** @param {HTMLElement} plot */
-const ticksAreShown = (plot) =>
-  figureIn(plot).traces.some((trace) => trace.yaxis === "y3" && isTicks(trace, nameOf(trace)));
 
 /** @param {(event: MouseEvent) => number | null} lineAt The node whose line is under the pointer, in a view's own map. */
 export function startLighting(lineAt) {

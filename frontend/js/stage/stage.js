@@ -12,6 +12,7 @@ import { withPowersOfTen } from "../numbers/format.js";
 import { appearance } from "../page/appearance.js";
 import { button, byId, rebuild } from "../page/dom.js";
 import { isAdjusted, onAdjusted, restorePlots } from "../plotting/plotly.js";
+import { isOneColumn } from "../plotting/style.js";
 import { startTurning } from "../plotting/turning.js";
 import { store } from "../state/store.js";
 import { AlgebraView, dragPoint } from "./algebra/view.js";
@@ -28,6 +29,7 @@ import { drawRows, isRows } from "./rows/view.js";
 import { SketchPad } from "./sketch.js";
 import { showSliderValues, slider } from "./slider.js";
 import { borrow, isBorrowed, tabsFor } from "./tabs.js";
+import { hasSurface } from "./training/surface.js";
 import { TrainingView } from "./training/view.js";
 
 const TOGGLES = /** @type {const} */ (["band", "nodes", "beyond", "surface", "largeMap"]);
@@ -36,14 +38,19 @@ const FIELD_TOGGLES = ["surface", "largeMap"];
 /** These views draw the network on show, so the diagram goes with them. An illustration has other things to show. */
 const WITH_DIAGRAM = ["fit", "training", "build", "algebra"];
 
+/** A lesson's step shows it if the text points at it, or at one node. */
+const ASKS_FOR_DIAGRAM = /data-show="(diagram|node-\d+)"/;
+
 /** Beneath the plot, unless the view needs that room itself. @param {Reply} reply @param {string} active */
 function diagramPlace(reply, active) {
   if (active === "follow") return "under";
   if (document.body.classList.contains("embedded")) return null;
   const step = placeOf(store.state)?.step;
-  if (step) return step.html.includes('data-show="diagram"') ? "under" : null;
+  if (step) return ASKS_FOR_DIAGRAM.test(step.html) ? "under" : null;
   if (!WITH_DIAGRAM.includes(active)) return null;
-  return active === "build" || active === "algebra" || reply.target.variables.length > 1 ? "aside" : "under";
+  const isDeepRun = active === "training" && reply.network.layers.length > 2;
+  const isCrowded = active === "build" || active === "algebra" || isDeepRun || reply.target.variables.length > 1;
+  return isCrowded && !isOneColumn() ? "aside" : "under";
 }
 
 /** Each step of a lesson begins with its own picture, whatever was zoomed, turned or hidden before. */
@@ -159,6 +166,7 @@ export class Stage {
     document.body.classList.toggle("in-algebra", active === "algebra");
     const inField = reply.target.kind === "field" && (active === "fit" || active === "build");
     document.body.classList.toggle("in-field", inField);
+    document.body.classList.toggle("training-surface", active === "training" && hasSurface(reply));
     if (inField) {
       // It follows many settings of its own, and itself draws only what has changed.
       this.#drawnFrom = [];

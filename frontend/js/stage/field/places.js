@@ -15,7 +15,7 @@ const MAP_SHARES = { small: 0.43, large: 0.57 };
 /** A plot this many times as tall as it is wide has its panels one above another. */
 const STACKED_FROM = 1.25;
 /** So has a plot narrower than this, as on a phone, if it is no wider than it is tall. */
-const NARROW = 430;
+export const NARROW = 430;
 
 /** @param {Box} box @param {{left: number, right: number, top: number, bottom: number}} room @returns {Box} */
 export function inset(box, room) {

@@ -12,7 +12,7 @@ import { extent, padded, paddedToHold } from "../../numbers/ranges.js";
 import { byId } from "../../page/dom.js";
 import { axis, rangeAround, showing, signedAxis } from "../../plotting/axes.js";
 import { offerSeries } from "../../plotting/csv.js";
-import { draw } from "../../plotting/plotly.js";
+import { draw, isShort } from "../../plotting/plotly.js";
 import { colour } from "../../plotting/style.js";
 import { dots, line, region } from "../../plotting/traces.js";
 import { store } from "../../state/store.js";
@@ -121,7 +121,7 @@ function layoutFor(reply, asked, heights, errorReach) {
     uirevision: keyOf([targetOf(asked), Boolean(beyond), withNodes]),
     xaxis: axis(xName, { range, anchor: "y2", zeroline: false, nticks: 9 }),
     yaxis: axis(yName, { domain: [0.33, 1], ...showing(heights) }),
-    yaxis2: signedAxis(errorReach, { domain: [0, 0.24], fixedrange: true }),
+    yaxis2: signedAxis(errorReach, { domain: [0, 0.24], fixedrange: true }, isShort(byId("plot"))),
     yaxis3: nodeAxis([0.268, 0.302], ticksName(reply.network)),
     shapes: beyond ? [shading(range[0], low), shading(high, range[1])] : [],
   };

@@ -7,12 +7,12 @@
 import { gridOf } from "../../diagram/scene.js";
 import { outputOf } from "../../diagram/values.js";
 import { byId } from "../../page/dom.js";
-import { asText } from "../../plotting/style.js";
+import { asText, scale } from "../../plotting/style.js";
 import { withoutFixed } from "../field/fixed.js";
 import { mapPanel } from "../field/map.js";
 import { geometryOf, nodeAlone } from "../field/nodes.js";
 import { sliceParts } from "../field/picture.js";
-import { Places } from "../field/places.js";
+import { NARROW, Places } from "../field/places.js";
 import { heightsPanel } from "../field/plot.js";
 import { surfacePanel } from "../rows/panels.js";
 import { isRows, namesOf } from "../rows/view.js";
@@ -67,7 +67,7 @@ export async function surfaceAt(shown, now, lit, signal) {
     ...{ cut: null, cutEnds: null, heights: "both", map: "lines" },
   };
   const { offsetWidth, offsetHeight } = byId("plot");
-  const places = new Places(offsetWidth, offsetHeight, "small", ERROR_SHARE);
+  const places = new Places(offsetWidth, offsetHeight, offsetWidth < NARROW * scale() ? "none" : "small", ERROR_SHARE);
   const panels = [heightsPanel(picture, places), ...(places.map ? [mapPanel(picture, places, places.map)] : [])];
   return {
     traces: panels.flatMap(({ traces }) => traces),

@@ -14,6 +14,7 @@ import { button, byId, prefersReducedMotion, rebuild } from "../../page/dom.js";
 import { report } from "../../page/messages.js";
 import { withProgress } from "../../page/progress.js";
 import { pointIn } from "../../plotting/plotly.js";
+import { isOneColumn } from "../../plotting/style.js";
 import { DEFAULTS } from "../../state/settings.js";
 import { store } from "../../state/store.js";
 import { nodeNear } from "../field/overlay.js";
@@ -26,8 +27,6 @@ import { adviceIn } from "./words.js";
 const FRAME_MS = 90;
 /** One frame moves on by no more than this many snapshots, so that the run is still seen. Empirical. */
 const MOST_SKIPPED = 5;
-/** On such a screen the warnings are far below the plot, and only the banner stays in sight. See css/phone.css. */
-const ONE_COLUMN = "(max-width: 940px), (max-height: 520px)";
 
 /** @param {Shown["asked"]} state */
 const runKey = (state) => keyOf(requestOf(state));
@@ -200,7 +199,8 @@ export class TrainingView {
       const standIn = { network, errors, name: `the network at step ${step.toLocaleString("en")} of training` };
       const isSame = onShow.exhibit?.standIn?.network === network && onShow.exhibit.reply === shown.reply;
       if (!isSame) onShow.set(isResult ? shown : { ...shown, standIn });
-      report("divergence", matchMedia(ONE_COLUMN).matches && !store.state.lesson ? adviceIn(now) : "");
+      // In one column the warnings are far below the plot, and only the banner stays in sight.
+      report("divergence", isOneColumn() && !store.state.lesson ? adviceIn(now) : "");
       await drawTraining(shown.asked, best, past, surface);
     });
   }
