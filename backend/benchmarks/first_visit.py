@@ -8,7 +8,8 @@ from benchmarks.slow_link import slow_link
 
 # A lecture hall's crowded wireless network.
 BITS_PER_SECOND, ROUND_TRIP_SECONDS = 1.6e6, 0.150
-VISITS = [("Playground", ""), ("Playground", ""), ("Playground", ""), ("First lesson", "#v=2&lesson=theorem")]
+# The first visit also waits for the server to compress plotly.js.
+VISITS = [("Playground", ""), ("Playground", ""), ("First lesson", "#v=2&lesson=theorem")]
 # Each part is timed from the start of the navigation, until the page holds it and is free to paint.
 WATCH = """
 window.seen = new Promise((resolve) => {
@@ -19,6 +20,8 @@ window.seen = new Promise((resolve) => {
         if (seconds.includes(null)) return;
         clearInterval(timer);
         const files = performance.getEntriesByType("resource");
+        const plotly = files.find(({name}) => name.endsWith("plotly.min.js")).responseEnd / 1e3;
+        seconds.splice(2, 0, plotly);
         resolve([...seconds, 1 + files.length, files.reduce((sum, file) => sum + file.transferSize, 0) / 1e6]);
     }, 25);
 });"""
@@ -37,7 +40,7 @@ def visit(browser: Browser, server: Server, fragment: str) -> list[object]:
 
 def main() -> None:
     with serving() as server, chromium() as browser:
-        head = ["Page", "Controls, s", "Verdict, s", "Fit, s", "Requests by then", "MB"]
+        head = ["Page", "Controls, s", "Verdict, s", "plotly.js, s", "Fit, s", "Requests by then", "MB"]
         print_table(head, ([name, *visit(browser, server, fragment)] for name, fragment in VISITS))
 
 

@@ -30,10 +30,13 @@ FROM_PACKAGES = {
 }
 # The page starts from these two modules. What only the second needs gives way to the first, and to its requests.
 ENTRY_PRIORITIES = {"js/main.js": "high", "js/pictures.js": "low"}
-STYLE_LINKS = re.compile(r'(?:  <link rel="stylesheet" href="static/css/[^"]+">\n)+')
+# The style sheets that the page names are sent as this one.
 ALL_STYLES = "css/all.css"
+STYLE_LINKS = re.compile(r'(?:  <link rel="stylesheet" href="static/css/[^"]+">\n)+')
+# The page has this empty element for the definitions.
 GLOSSARY_PLACE = '<template id="glossary"></template>'
 STATIC_IMPORT = re.compile(r'^(?:import|export)\s(?:[^;"]*\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
+# A JSDoc comment that has its lines to itself.
 JSDOC_LINES = re.compile(rb"^ */\*\*(?:(?!\*/).)*\*/$", re.MULTILINE | re.DOTALL)
 POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "

@@ -5,7 +5,9 @@ import { make } from "./dom.js";
 import { definitionOf, termOfLabel } from "./terms.js";
 
 const MARKED = "[data-term], [data-show], [data-definition]";
-const PLOT_LABELS = ".legendtext, .annotation-text, .infolayer text[class$=title], .y3tick text";
+/** The labels in a plot's legend and in its notes, where each line counts by itself. */
+const LEGEND = ".legendtext, .annotation-text:not(:has(.line)), .annotation-text .line";
+const PLOT_LABELS = `${LEGEND}, .infolayer text[class$=title], .y3tick text`;
 const CONTROLS = "button, a, input, select, summary";
 // All three are empirical.
 /** A pointer that passes over a term on its way to a control opens nothing in this time. */
@@ -22,8 +24,8 @@ function isUnder(element, { clientX, clientY }) {
   return clientX >= left && clientX <= right && clientY >= top && clientY <= bottom;
 }
 
-/** A label's first line. @param {Element} label */
-const termIn = (label) => termOfLabel((label.querySelector(".line") ?? label).textContent?.trim() ?? "");
+/** @param {Element} label */
+const termIn = (label) => termOfLabel(label.textContent?.trim() ?? "");
 
 /** @param {Element} element */
 function wordAround(element) {
@@ -47,7 +49,7 @@ function wordInFocus(element) {
 
 /** As HTML, which holds nothing that a user typed. @param {Element} word */
 function definitionAt(word) {
-  const labels = word.id === "curve" ? [...word.querySelectorAll(".legendtext, .annotation-text")] : [word];
+  const labels = word.id === "curve" ? [...word.querySelectorAll(LEGEND)] : [word];
   const names = word.matches(MARKED) ? [word.getAttribute("data-term")] : labels.map(termIn);
   const own = word.getAttribute("data-definition");
   return names.map((name) => definitionOf(name ?? "")).join("") + (own ? make("p", {}, own).outerHTML : "");
@@ -108,15 +110,9 @@ class Pointing {
   /** A finger is followed when it taps, so that one that scrolls changes nothing. @param {MouseEvent} event */
   #tap(event) {
     const element = /** @type {Element} */ (event.target);
-    // A label passes its click on to its control.
-    if (
-      bubble.contains(element) ||
-      (this.#word &&
-        wordInFocus(element) === this.#word &&
-        element.matches("input, select") &&
-        !isUnder(element, event))
-    )
-      return;
+    // A label passes its click on to its control, which is then not where the pointer is.
+    const isPassedOn = element.matches("input, select") && !isUnder(element, event);
+    if (isPassedOn || bubble.contains(element)) return;
     this.at(element.closest(CONTROLS) ? null : wordUnder(event));
   }
 
@@ -145,6 +141,7 @@ class Pointing {
       const element = /** @type {Element} */ (target);
       if (!this.#pressed || element.matches(MARKED)) this.at(wordInFocus(element));
     });
+    for (const name of ["resize", "popstate"]) addEventListener(name, () => this.at(null));
     // The word may have gone with the last fit.
     addEventListener("scroll", () => (this.#word?.isConnected ? placeBubble(this.#word) : this.at(null)), true);
   }

@@ -75,5 +75,8 @@ export function withTerms(element) {
       break;
     }
   }
+  const supremum = [...element.querySelectorAll("mi")].find(({ textContent }) => textContent === "sup");
+  supremum?.setAttribute("data-term", "sup");
+  supremum?.setAttribute("tabindex", "0");
   return element;
 }
