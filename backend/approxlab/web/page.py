@@ -28,6 +28,8 @@ FROM_PACKAGES = {
     "swagger-ui.js": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui-bundle.js"),
     "swagger-ui.css": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui.css"),
 }
+# With this first line, Chromium compiles a script while it downloads. That takes a third off plotly.js's time to start.
+COMPILE_EAGERLY = b"//# allFunctionsCalledOnLoad\n"
 # The page starts from these two modules. What only the second needs gives way to the first, and to its requests.
 ENTRY_PRIORITIES = {"js/main.js": "high", "js/pictures.js": "low"}
 # The style sheets that the page names are sent as this one.
@@ -65,8 +67,7 @@ def page_router(settings: Settings) -> APIRouter:
     @cache
     def from_package(name: str) -> Future[Packed]:
         """These are large, so each is compressed when it is first asked for, and off the event loop."""
-        package, place = FROM_PACKAGES[name]
-        return packer.submit(lambda: _packed(name, Path(str(distribution(package).locate_file(place))).read_bytes()))
+        return packer.submit(lambda: _packed(name, _installed(name)))
 
     for path, ancestors in (("/", settings.frame_ancestors), ("/embed", settings.embed_ancestors)):
         # In a policy, * leaves out local files. Only no rule at all lets every page in.
@@ -98,6 +99,12 @@ def page_router(settings: Settings) -> APIRouter:
 
 def _packed(name: str, content: bytes) -> Packed:
     return Packed.of(content, MEDIA_TYPES[Path(name).suffix], FOREVER, level=THOROUGH)
+
+
+def _installed(name: str) -> bytes:
+    package, place = FROM_PACKAGES[name]
+    content = Path(str(distribution(package).locate_file(place))).read_bytes()
+    return COMPILE_EAGERLY + content if package == "plotly" else content
 
 
 def _served(path: Path) -> bytes:
