@@ -38,6 +38,8 @@ from approxlab.targets.variables import variables_over
 PYTHON_SIGNS = str.maketrans({"−": "-", "·": "*", "^": "**", "≥": ">=", "≤": "<=", "π": "pi", "τ": "(2*pi)"})
 # A value that moves by less than this share of a floor seldom changes the floor's three digits.
 TIP_SHARE = 1e-5
+# The checker computes g at up to three points for each node. Past so many nodes × operations it would refuse a floor.
+MOST_FLOOR_WORK = 80_000
 TRUE_OR_FALSE = ("<", ">", "≤", "≥", "and", "or")
 
 
@@ -111,10 +113,12 @@ def _as_python(node: Node, names: tuple[str, ...]) -> Node:
 def _floor(curve: Curve, network: Network, ends: Array) -> dict[str, Any] | None:
     activation, width = network.layers[0].activation, network.width
     floor = floor_of(curve, activation, width) if network.is_shallow and activation.straight else None
-    if not floor or not floor.value:
+    if not floor or not floor.value or (curve.formula and width * curve.formula.size > MOST_FLOOR_WORK):
         return None
     value = float(at_least(floor.value))
-    points = witnesses.pairs(curve, width, value) if activation == STEP else witnesses.triples(curve, width)
+    # Pairs are sought for a little more than is stated, which leaves room for the rounding of their values.
+    aim = (value + floor.value) / 2
+    points = witnesses.pairs(curve, width, aim) if activation == STEP else witnesses.triples(curve, width)
     # A float that stands for the tip of a sharp cusp does not have the tip's value, so it can show nothing.
     floats = points.clip(*ends)
     if curve.formula and np.abs(curve.formula(floats.ravel()) - curve(points.ravel())).max() > TIP_SHARE * value:

@@ -116,3 +116,8 @@ def test_a_floor_that_rests_on_a_tip_between_two_floats_is_left_out():
     fit = approxlab.approximate("abs(x^2 - 2)^0.1", domain=(0, 3))
     assert "floor" not in certificate_of(fit)
     assert_checks(fit)
+
+
+def test_a_step_floor_is_shown_beside_a_cusp_that_is_no_float():
+    fit = approxlab.approximate("sqrt(abs((x - 0.7)/4))", domain=(-0.89, 4.05), activation="step", width=5)
+    assert "No hidden layer of 5 such nodes" in fit.check().message
