@@ -72,7 +72,7 @@ def table(rows, period):
 def test_a_refused_setting_marks_the_old_fit_and_is_shared_saved_and_reloaded_whole(page):
     open_link(page, "epsilon=0.01")
     expect(page.locator("#verdict")).to_contain_text("proven")
-    page.get_by_role("button", name="Staircase").click()
+    page.select_option("#preset-list", "staircase")
     for place in ("#standing", "#verdict"):
         expect(page.locator(place)).to_contain_text("Out of date")
     assert "preset=staircase" in shared_link(page)

@@ -89,7 +89,6 @@ export function openTogether(files) {
 
 export function startNetworkChooser() {
   const chooser = byId("network-file", HTMLInputElement);
-  Object.assign(chooser, { multiple: true, accept: `${chooser.accept},.data` });
   byId("load-network").onclick = () => chooser.click();
   chooser.onchange = async () => {
     if (chooser.files?.[0]) await openTogether([...chooser.files]);

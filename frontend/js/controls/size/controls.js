@@ -1,4 +1,4 @@
-/** The row beneath the plot: the width, the depth, the error that may stand in for it, Play, and New draw. */
+/** The row beneath the plot: the width, the depth, the error that may stand in for it, Sweep, and New draw. */
 
 import { methodOf, sizedByWidth, takesWidth, widthLimits, widthsOf } from "../../experiment/catalog.js";
 import { fitting } from "../../experiment/fitting.js";
