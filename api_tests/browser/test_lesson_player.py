@@ -105,7 +105,8 @@ def test_a_word_shows_its_definition_and_lights_its_part_of_the_picture(page):
         expect(page.get_by_role("tooltip")).to_contain_text("where the slope")
         page.keyboard.press("Escape")
         expect(page.get_by_role("tooltip")).to_be_hidden()
-    parts = {"target": ["Target g"], "nodes": ["Single nodes", ""], "worst": ["Error f − g", ""], "node-2": ["", ""]}
+    parts = {"target": ["Target g"], "nodes": ["Single nodes", ""], "worst": ["Error f − g", ""]}
+    parts["node-2"] = ["Node 2", ""]
     for part, names in parts.items():
         page.focus(f"[data-show={part}]")
         assert page.evaluate(LIT, "plot") == names

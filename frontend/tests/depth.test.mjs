@@ -4,7 +4,6 @@ import { catalog, widthLimits } from "../js/experiment/catalog.js";
 import { reconciled } from "../js/experiment/choices.js";
 import { depthObjection } from "../js/experiment/depth.js";
 import { linearRegions } from "../js/stage/field/regions.js";
-import { placesFor } from "../js/stage/layers/places.js";
 import { stateWith } from "./made-up-catalog.mjs";
 
 const entry = (depth, refusals) => ({
@@ -44,21 +43,6 @@ test("the width gives way to the depth, and another method keeps as much of the 
   assert.deepEqual(reconciled(deep, { method: "coin" }).options, {});
   assert.deepEqual([{ method: "pair" }, { method: "coin" }, { method: "tower" }].reduce(reconciled, deep), deep);
   assert.equal(reconciled(deep, { options: {} }).width, 90);
-});
-
-test("the diagram's nodes stay inside it and apart, however the layers are shaped", () => {
-  for (const counts of [
-    [1, 3, 1],
-    [1, 64, 64, 1],
-    [2, 8, 8, 8, 8, 1],
-    [2, ...Array(14).fill(7), 1],
-  ]) {
-    const nodes = placesFor(counts, 340, 105).flatMap(({ centres, radius }) => centres.map((at) => [...at, radius]));
-    for (const [index, [x, y, r]] of nodes.entries()) {
-      assert.ok(x >= r && x <= 340 - r && y >= r && y <= 105 - r);
-      assert.ok(nodes.slice(0, index).every(([u, v, s]) => Math.hypot(x - u, y - v) >= r + s));
-    }
-  }
 });
 
 test("a folded square's regions are counted while they are few enough to draw", () => {

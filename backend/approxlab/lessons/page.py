@@ -11,7 +11,10 @@ CONTROLS = (
     *("surface", "map", "cut", "summed", "slice", "pin", "against"),
 )
 # A link such as `[text](show:floor)` may light these parts of the picture.
-PARTS = ("target", "network", "error", "band", "nodes", "worst", "floor", "guarantee", "curve", "held-out", "true")
+PARTS = (
+    *("target", "network", "error", "band", "nodes", "worst", "floor", "guarantee", "curve", "held-out", "true"),
+    "diagram",
+)
 # The page draws these tabs from a plain reply. Any other tab is one of the server's illustrations.
 OWN_VIEWS = ("", "fit", "build", "training", "algebra", "draw", "follow")
 

@@ -17,8 +17,13 @@ import { placesFor } from "./places.js";
 import { addressOf, nodeAt, sceneOf } from "./scene.js";
 import { formulaOf, nameOf, sizeOf, summaryOf } from "./words.js";
 
-/** Nodes are left out before they get smaller than this, in pixels. Where one is chosen, more must fit. Empirical. */
-const LEAST_NODE = { usual: 27, choosing: 22 };
+/**
+ * Nodes are left out before they get smaller than this, in pixels. One layer in a wide frame can afford large nodes,
+ * and where a node is to be chosen, more must fit. Empirical.
+ */
+const LEAST_NODE = { roomy: 36, usual: 27, choosing: 22 };
+/** A frame is wide from this many pixels. Empirical. */
+const WIDE_FRAME = 420;
 /** The width and height of the diagram in a handout, in pixels. Empirical. */
 const PAPER_SIZE = [640, 170];
 /** @type {Record<string, number[]>} */
@@ -32,7 +37,9 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @param {Scene} scene @param {number[]} size @param {Address | null} wanted @param {Chooser | null} chooser @param {AbortSignal} signal */
 async function drawn(scene, size, wanted, chooser, signal) {
   const [counts, among] = [countsOf(scene), chooser?.among ?? null];
-  const places = placesFor(counts, size, LEAST_NODE[chooser ? "choosing" : "usual"], (wanted?.[0] ?? 0) + 1);
+  const isRoomy = scene.layers.length === 2 && size[0] >= WIDE_FRAME;
+  const least = LEAST_NODE[chooser ? "choosing" : isRoomy ? "roomy" : "usual"];
+  const places = placesFor(counts, size, least, (wanted?.[0] ?? 0) + 1);
   const room = places.rows.map((row) => row.room);
   const contents = await contentsOf(scene, room, wanted, among, signal).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
@@ -174,10 +181,11 @@ class Diagram {
     for (const tile of picture.querySelectorAll("[data-node]"))
       tile.setAttribute("tabindex", tile === entry ? "0" : "-1");
     entry?.setAttribute("aria-describedby", this.#words.id);
+    const name = exists && make("strong", { className: "lit" }, nameOf(scene.layers, address));
     this.#words.replaceChildren(
-      ...(exists
-        ? [make("strong", { className: "lit" }, nameOf(scene.layers, address)), ` ${formulaOf(scene, address)}`]
-        : headingOf(scene, summary)),
+      name
+        ? make("span", { className: "weights" }, name, ` ${formulaOf(scene, address)}`)
+        : make("span", {}, ...headingOf(scene, summary)),
     );
     return node === null || Boolean(this.#tile(node));
   }

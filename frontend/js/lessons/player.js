@@ -5,6 +5,7 @@ import { fitting } from "../experiment/fitting.js";
 import { appearance } from "../page/appearance.js";
 import { byId, make } from "../page/dom.js";
 import { toast } from "../page/messages.js";
+import { isAdjusted, onAdjusted, restorePlots } from "../plotting/plotly.js";
 import { store } from "../state/store.js";
 import { debounced } from "../timing.js";
 import { showChallenge } from "./challenge.js";
@@ -74,6 +75,14 @@ function showText(place) {
   scrollTo(0, 0);
 }
 
+/** A zoom or a hidden trace is no part of the state, and can be reset all the same. */
+function offerReset() {
+  const place = placeOf(store.state);
+  if (!place) return;
+  const isAdjustedByHand = ["plot", "curve"].some((id) => isAdjusted(byId(id)));
+  byId("restore").hidden = !differs(store.state, stateAt(place)) && !isAdjustedByHand;
+}
+
 class Card {
   /** The step whose text is in the card. @type {Place["step"] | undefined} */
   #step;
@@ -111,7 +120,7 @@ class Card {
     if (place?.step !== this.#step) this.#turnTo(place);
     if (!place) return;
     const own = stateAt(place);
-    byId("restore").hidden = !differs(state, own);
+    offerReset();
     if (place.step.goal.length) showChallenge(place, moving && this.#following);
     else {
       const note = experimentKey(state) === experimentKey(own) ? "" : CHANGED;
@@ -136,6 +145,7 @@ class Card {
     byId("playground").ariaCurrent = String(!place);
     byId("open-lessons").ariaCurrent = String(Boolean(place));
     if (!place) return;
+    restorePlots();
     showText(place);
     showQuestion(place, () => this.render());
     if (!handout.isPreparing) progress.note(place, { seen: true });
@@ -159,11 +169,13 @@ export function startLessons() {
   byId("restore").onclick = () => {
     const place = placeOf(store.state);
     if (place) openStep(place);
+    restorePlots();
     byId("next").focus();
   };
   store.onChange(() => card.render());
   fitting.onReply(() => card.followReply());
   fitting.onFailure(() => card.render());
+  onAdjusted(offerReset);
   appearance.onChange(fitType);
   // The typeface for mathematics changes the text's length when it comes.
   document.fonts.onloadingdone = fitType;

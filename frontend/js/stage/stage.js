@@ -11,7 +11,6 @@ import { placeOf } from "../lessons/library.js";
 import { withPowersOfTen } from "../numbers/format.js";
 import { appearance } from "../page/appearance.js";
 import { button, byId, rebuild } from "../page/dom.js";
-import { isAdjusted, onAdjusted, restorePlots } from "../plotting/plotly.js";
 import { isOneColumn } from "../plotting/style.js";
 import { startTurning } from "../plotting/turning.js";
 import { store } from "../state/store.js";
@@ -51,19 +50,6 @@ function diagramPlace(reply, active) {
   const isDeepRun = active === "training" && reply.network.layers.length > 2;
   const isCrowded = active === "build" || active === "algebra" || isDeepRun || reply.target.variables.length > 1;
   return isCrowded && !isOneColumn() ? "aside" : "under";
-}
-
-/** Each step of a lesson begins with its own picture, whatever was zoomed, turned or hidden before. */
-function startRestoring() {
-  let step = "";
-  store.onChange(() => {
-    const { lesson } = store.state;
-    const before = step;
-    step = `${lesson} ${placeOf(store.state)?.number}`;
-    if (lesson && step !== before) restorePlots();
-  });
-  byId("restore").addEventListener("click", restorePlots);
-  onAdjusted(() => byId("restore").classList.toggle("needed", isAdjusted(byId("plot")) || isAdjusted(byId("curve"))));
 }
 
 /** @param {Offer[]} tabs @param {string} active @param {(view: string) => void} open */
@@ -113,7 +99,6 @@ export class Stage {
     diagram.start();
     startLighting((event) => this.#training.lineAt(event));
     startTurning(byId("plot"));
-    startRestoring();
     for (const name of TOGGLES)
       byId(name).onchange = () => store.update({ [name]: byId(name, HTMLInputElement).checked });
     for (const name of /** @type {const} */ (["pointerdown", "pointermove"]))
