@@ -51,3 +51,10 @@ test("a fine sawtooth does not look flat", async () => {
   const { values } = await contentsOf(sceneWith(layers), Array(14).fill(2), null, null);
   assert.ok(Math.max(...values.at(-1)[0]) > 0.9);
 });
+
+test("the nodes that are drawn are those that feed each other", async () => {
+  const relus = (weights) => ({ weights, biases: [0, 0], activation: "relu" });
+  // biome-ignore format: a matrix
+  const layers = [relus([[9], [1]]), relus([[1, 0], [0, 1]]), { weights: [[0.01, 1]], biases: [0], activation: "identity" }];
+  assert.deepEqual((await contentsOf(sceneWith(layers), [1, 1, 1, 1], null, null)).nodes, [[0], [1], [1], [0]]);
+});

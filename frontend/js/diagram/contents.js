@@ -43,22 +43,13 @@ export function rangeOf(values) {
   return [low, high];
 }
 
-/**
- * How much each input and hidden node matters: the range of its output, times the size of the weights that carry it on.
- * In the last hidden layer that is the range of its term in f.
- * @param {Scene} scene @param {AbortSignal} signal
- */
-async function effectsOf(scene, signal) {
+/** The length of the range of each input, and of each hidden node's output. @param {Scene} scene @param {AbortSignal} signal */
+async function spansOf(scene, signal) {
   const { layers, domain } = scene;
   const count = Math.floor(clamp(affordablePoints(layers), RANKING_POINTS.least, RANKING_POINTS.most));
   const inputs = domain.length > 1 ? scatteredIn(scene, count) : [placesAlong(scene, count, bendingNodes(scene))];
   const outputs = [inputs, ...(await outputsOf(layers.slice(0, -1), inputs, signal))];
-  return outputs.map((nodes, layer) =>
-    nodes.map((values, node) => {
-      const [low, high] = rangeOf(values);
-      return (high - low) * layers[layer].weights.reduce((sum, row) => sum + Math.abs(row[node]), 0) || 0;
-    }),
-  );
+  return outputs.map((nodes) => nodes.map(rangeOf).map(([low, high]) => Math.max(high - low, 0)));
 }
 
 /**
@@ -70,14 +61,21 @@ async function effectsOf(scene, signal) {
 export async function contentsOf(scene, room, wanted, among, signal) {
   const { layers, domain, axes } = scene;
   const all = [upTo(domain.length), ...(among ?? layers.map(({ biases }) => upTo(biases.length)))];
-  const effects = all.some(({ length }, row) => length > room[row]) ? await effectsOf(scene, signal) : [];
-  const nodes = all.map((places, row) => {
+  const spans = all.some(({ length }, row) => length > room[row]) ? await spansOf(scene, signal) : [];
+  // A node matters by its span, times its weights into the next layer. For the last hidden layer, that is the span of
+  // its term in f. The layers are taken backwards, and only the nodes on show count, so that what is drawn is connected.
+  const nodes = [...all];
+  for (let row = all.length - 2; row >= 0; row--) {
+    if (all[row].length <= room[row]) continue;
+    const next = nodes[row + 1].length ? nodes[row + 1] : all[row + 1];
+    const effects = spans[row].map(
+      (span, place) => span * next.reduce((sum, node) => sum + Math.abs(layers[row].weights[node][place]), 0),
+    );
     const isFirst = (/** @type {number} */ place) =>
-      Number(row ? String([row - 1, place]) === String(wanted) : axes.includes(place));
-    if (places.length <= room[row]) return places;
-    const ranked = places.toSorted((a, b) => isFirst(b) - isFirst(a) || effects[row][b] - effects[row][a]);
-    return ranked.slice(0, room[row]).sort((a, b) => a - b);
-  });
+      Number(row ? wanted?.[0] === row - 1 && wanted[1] === place : axes.includes(place));
+    const ranked = all[row].toSorted((a, b) => isFirst(b) - isFirst(a) || effects[b] - effects[a]);
+    nodes[row] = ranked.slice(0, room[row]).sort((a, b) => a - b);
+  }
   const x =
     axes.length > 1 ? null : placesAlong(scene, CURVE_POINTS, [...new Set([...bendingNodes(scene), ...nodes[1]])]);
   const inputs = x ? [x] : cellsOf(scene, MAP_SIDE);
