@@ -11,9 +11,11 @@ from approxlab.model.activations import Activation
 
 # Empirical: arrays of more nodes × points leave the processor's cache, and cost several times as much for each number.
 MOST_AT_ONCE = 32_768
-# Empirical: the defaults of Adam's paper. Each running mean keeps one share of itself, and takes the rest anew.
+# Empirical: as in Adam's paper, the gradient's running mean keeps the first share of itself, and takes the second anew.
 MEAN_KEPT, MEAN_NEW = 0.9, 0.1
+# Empirical: the running mean of its square does the same with these shares.
 SQUARE_KEPT, SQUARE_NEW = 0.999, 0.001
+# Empirical: as in Adam's paper, this is added to the divisor of each step, so that it is never 0.
 ADAM_EPSILON = 1e-8
 
 

@@ -8,12 +8,16 @@ import numpy as np
 from approxlab.arrays import Array, Indices
 from approxlab.model.activations import Activation
 
-LEAST_SLOPE = 1e-3  # Empirical: a gentler node is so nearly constant that its outer weight would be huge.
-# Empirical: the arguments at which to look at an activation like tanh, so that nothing hides between them.
+# Empirical: a node that is gentler than this is so nearly constant that its outer weight would be huge.
+LEAST_SLOPE = 1e-3
+# Empirical: an activation like tanh is looked at for these arguments, so that nothing hides between them.
 PROBE_ARGUMENTS = np.array([-7, -4, -2.6, -1.7, -1, -0.45, 0, 0.45, 1, 1.7, 2.6, 4, 7])
-WAVE_PROBES_PER_RADIAN = 3  # Empirical: about 19 points in a period.
-MOST_WAVE_PROBES = 6_000  # Empirical: a bound on the work.
-RADIANS_PER_BEND = 4  # Empirical: a wave needs as many points over this phase as one bend of tanh does.
+# Empirical: a wave is looked at in so many places for each radian, which is about 19 in a period.
+WAVE_PROBES_PER_RADIAN = 3
+# Empirical: waves are looked at in no more places than this, which bounds the work.
+MOST_WAVE_PROBES = 6_000
+# Empirical: a wave needs as many points over this phase as one bend of tanh does.
+RADIANS_PER_BEND = 4
 
 
 @dataclass(frozen=True, eq=False)

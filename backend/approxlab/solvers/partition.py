@@ -9,10 +9,12 @@ import numpy as np
 from approxlab.arrays import Array
 from approxlab.solvers.weighted_points import WeightedPoints
 
-# Empirical: how many places are offered, for straight pieces and for constant ones.
+# Empirical: straight pieces may end at so many places.
 PLACES_FOR_LINES = 100
+# Empirical: constant pieces may end at so many places, or at the second number for each piece if that is more.
 LEAST_PLACES_FOR_CONSTANTS, PLACES_PER_CONSTANT = 160, 3
-LEAST_SPREAD = 1e-14  # Derived: a smaller weighted variance of u is rounding error, so the piece gets no slope.
+# Derived: a smaller weighted variance of u is rounding error, so the piece gets no slope.
+LEAST_SPREAD = 1e-14
 
 
 def best_partition(points: WeightedPoints, pieces: int, degree: int) -> Array:

@@ -7,9 +7,11 @@ import numpy as np
 
 from approxlab.arrays import Array, sums_by
 
-LEAST_KNOT_GAP = 1e-13  # Derived: several hundred floats near 1, so a slope across the gap keeps a few digits.
-# Empirical: both keep Lawson's step from taking all weight off a point whose error may grow again.
+# Derived: this gap spans several hundred floats near 1, so a slope across it keeps a few digits.
+LEAST_KNOT_GAP = 1e-13
+# Empirical: Lawson's step adds this to each point's factor, as an error that is 0 now may grow again.
 LAWSON_LEAST_FACTOR = 0.02
+# Empirical: for the same reason, it spreads this share of the weight evenly.
 LAWSON_EVEN_SHARE = 1e-3
 
 

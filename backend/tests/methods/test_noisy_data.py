@@ -110,3 +110,35 @@ def test_nodes_that_are_left_out_to_keep_a_fit_tame_are_not_called_useless():
     assert tame.network.width < free.network.width
     assert free.errors.l2 < tame.errors.l2
     assert "does not swing between the points" in tame.explanation
+
+
+@pytest.mark.parametrize("name", ["relu", "tanh"])
+def test_two_spirals_get_every_node_and_a_lower_unseen_error_than_training(name):
+    random = np.random.default_rng(0)
+    along, labels = random.uniform(0.05, 1, 2_500), random.choice([-1.0, 1.0], 2_500)
+    x = (labels * along)[:, None] * np.column_stack([np.cos(11 * along), np.sin(11 * along)])
+    request = {"target": {"points": {"x": x[:500], "y": labels[:500]}}, "activation": name, "width": 48, "norm": "l2"}
+    best, trained = (approxlab.approximate(request, method=method).network for method in ("best", "train"))
+    assert best.width == 48
+    assert rms(best(x[500:]) - labels[500:]) < rms(trained(x[500:]) - labels[500:])
+
+
+LINE = np.linspace(0, 1, 12)
+PLANE_ROWS = noisy_surface(60, 0)[0]
+
+
+@pytest.mark.parametrize(
+    ("request_", "reason"),
+    [
+        ({"target": {"points": {"x": LINE, "y": np.abs(LINE - 0.5)}}}, "already exact"),
+        ({"target": {"points": {"x": PLANE_ROWS, "y": PLANE_ROWS @ [1, 2]}}}, "already exact"),
+        ({"target": {"formula": "abs(x-y)+y"}, "options": {"effort": "quick"}}, "already exact"),
+        ({"target": {"formula": "sin(3x)"}, "activation": "cube"}, "every polynomial of that degree"),
+        ({"target": {"formula": "exp(x)"}, "activation": "tanh"}, "with small weights, the search stops"),
+        ({"target": {"formula": "abs(x-0.3)"}, "activation": "tanh", "options": {"effort": "quick"}}, "quick search"),
+    ],
+)
+def test_unused_nodes_are_given_their_true_reason(request_, reason):
+    reply = approxlab.approximate(request_, width=19)
+    assert reply.network.width < 19
+    assert reason in reply.explanation

@@ -16,19 +16,29 @@ from approxlab.methods.best.smooth import pilot_fits
 from approxlab.methods.method import Task
 from approxlab.model.network import Network
 
-# All of these are empirical.
+# Empirical: the search starts at this width.
 FIRST_WIDTH = 4
-LEAST_GROWTH, MOST_GROWTH = 1.5, 4  # From one width to the next.
-OVERSHOOT = 1.05  # Of the predicted width, so that the next try is likely to succeed.
-PREDICTABLE_FROM = 256  # From this width, a prediction of over twice the limit ends the search.
-STALLED_FROM, STALLED = 128, 0.99  # From this width, so does an error above this share of the last.
-PILOTED_FROM = 12  # Once this width has failed, pilot fits show whether any number of smooth nodes could succeed.
-PATIENT_GAIN = 10  # A patient search may divide the error by this more than a normal one.
-PLAIN_BISECTION_EVERY = 3  # Tries. It keeps a poor prediction from creeping along one width at a time.
-FALLING = 0.999  # An error above this share of the last gives no power law.
-NEARLY_WHOLE = 0.05  # A rate within this share of a whole number is taken as that number.
+# Empirical: from one try to the next, the width grows by a factor between these.
+LEAST_GROWTH, MOST_GROWTH = 1.5, 4
+# Empirical: a try is this many times the predicted width, so that it is likely to succeed.
+OVERSHOOT = 1.05
+# Empirical: from this width, a prediction of over twice the limit ends the search.
+PREDICTABLE_FROM = 256
+# Empirical: from this width, so does an error above this share of the last.
+STALLED_FROM, STALLED = 128, 0.99
+# Empirical: once this width has failed, pilot fits show whether any number of smooth nodes could succeed.
+PILOTED_FROM = 12
+# Empirical: a patient search may divide the error by this more than a normal one.
+PATIENT_GAIN = 10
+# Empirical: one try in so many is a plain bisection, which keeps a poor prediction from creeping along.
+PLAIN_BISECTION_EVERY = 3
+# Empirical: an error above this share of the last gives no power law.
+FALLING = 0.999
+# Empirical: a rate within this share of a whole number is taken as that number.
+NEARLY_WHOLE = 0.05
 
-LARGEST_EXPONENT = 600  # Derived: exp of it, times any width, still fits in float64.
+# Derived: the exponential of this, times any width, still fits in float64.
+LARGEST_EXPONENT = 600
 
 
 def smallest_network(task: Task[Options], settings: Settings, epsilon: float, at: Callable[[int], Network]) -> Network:

@@ -1,7 +1,4 @@
-"""The best fit in one variable with nodes that bend smoothly: posing the problem for solvers/smooth.
-
-All the numbers here are empirical, unless they say otherwise.
-"""
+"""The best fit in one variable with nodes that bend smoothly: posing the problem for solvers/smooth."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -23,33 +20,48 @@ from approxlab.targets.data import Data
 from approxlab.targets.kinds import ByKind
 from approxlab.targets.target import Target
 
-ENOUGH = 1e-7  # Derived: about float32's precision, so `small` weights stop at this share of the range in sup norm.
-SMALL_WEIGHTS_RIDGE, FREE_WEIGHTS_RIDGE = 3e-4, 1e-8  # As multiples of the error.
-NOISE_MARGIN = 4  # The search stops at this many times the rounding error in the target's values.
-VALUE_SLACK = 0.02  # Of the goal. Values that may be off by this much are seldom needed in higher precision.
+# Derived: this is about float32's precision, so `small` weights stop at this share of the range in sup norm.
+ENOUGH = 1e-7
+# Empirical: the ridge is this multiple of the error, for small weights and for free ones.
+SMALL_WEIGHTS_RIDGE, FREE_WEIGHTS_RIDGE = 3e-4, 1e-8
+# Empirical: the search stops at this many times the rounding error in the target's values.
+NOISE_MARGIN = 4
+# Empirical: the target's values may be off by this share of the goal, so they are seldom needed in higher precision.
+VALUE_SLACK = 0.02
 
-# Data.
+# Empirical: data are pooled or thinned to so many points.
 MOST_DATA_POINTS = 600
-# The steepest slope × the usual gap between points. Where points were left out, a steep node could hide among them.
+# Empirical: on data, a node's slope times the usual gap between points is at most the first number. Where points were
+# left out it is at most the second, as a steep node could hide among them.
 STEEPEST_PER_GAP, STEEPEST_PER_THINNED_GAP = 4, 0.3
 
-# A curve. Lengths are shares of its interval.
-SOFTENING = {"sup": 1e-5, "l2": 1e-10}  # The length of the rise that stands in for a jump.
-SNAP_DIVISOR = 100  # Nearer to a jump than its rise's length over this, the curve's one-sided limits are used.
-OUTLINE_TOLERANCE, MOST_OUTLINE_POINTS = 1e-3, 1_500  # The tolerance is a share of the range.
-MOST_CHECK_POINTS = 6_000  # A curve that needs more, such as a noisy one, is thinned to half as many.
+# Empirical: a jump is replaced by a rise over this share of the interval. All lengths below are such shares.
+SOFTENING = {"sup": 1e-5, "l2": 1e-10}
+# Empirical: nearer to a jump than its rise's length over this, the curve's one-sided limits are used.
+SNAP_DIVISOR = 100
+# Empirical: a curve's outline follows it within this share of the range, unless that takes over so many points.
+OUTLINE_TOLERANCE, MOST_OUTLINE_POINTS = 1e-3, 1_500
+# Empirical: a curve that needs more check points than this, such as a noisy one, is thinned to half as many.
+MOST_CHECK_POINTS = 6_000
+# Empirical: so many check points follow the curve, and the second number crowd at its ends.
 CURVE_POINTS, CHEBYSHEV_POINTS = 300, 200
-# Points at every scale on each side of a jump, and of any singular point: for how many, how far, and how many a side.
+# Empirical: up to so many jumps get check points at every scale, out to this distance, and so many on each side.
 MOST_JUMPS, JUMP_REACH, JUMP_POINTS = 32, 0.01, 24
+# Empirical: singular points get them too, with these three numbers.
 MOST_SINGULAR, SINGULAR_REACH, SINGULAR_POINTS = 8, 0.05, 80
-NEAREST_TO_JUMP = 0.25  # As a share of its rise's length.
+# Empirical: the nearest check point to a jump is this share of its rise's length away.
+NEAREST_TO_JUMP = 0.25
+# Empirical: the nearest one to a singular point is this far away.
 NEAREST_TO_SINGULAR = 1e-15
-MOST_ARGUMENT_ROUNDING = 0.01  # A node may be so steep that rounding x moves its argument by this.
+# Empirical: a node may be so steep that rounding x moves its argument by this.
+MOST_ARGUMENT_ROUNDING = 0.01
+# Empirical: no wave is steeper than the first number, and no other node than the second.
 STEEPEST_WAVE, STEEPEST_NODE = 2_000, 1e14
 
-# What the full search may gain on each pilot fit: about four times the most that was seen.
+# Empirical: the full search may gain these factors on the two pilot fits: about four times the most that was seen.
 MOST_GREEDY_GAIN, MOST_REFINING_GAIN = 50, 10
 
+# Each effort has its own search.
 SEARCHES = {
     "quick": Continuation.quick_within,
     "normal": Continuation.best_within,

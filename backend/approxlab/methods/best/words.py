@@ -19,7 +19,7 @@ from approxlab.targets.kinds import ByKind, as_curve
 # Empirical: a polynomial within this share of the least error has it, as that is found on fewer points than its own.
 LEAST_WITHIN = 0.002
 # Empirical: rounding leaves an exact fit with an error of up to this share of the range.
-EXACT_WITHIN = 1e-12
+EXACT_WITHIN = 2e-12
 # Empirical: conditioning is suspected if an error is above NEGLIGIBLE, and either the weights are large or a width of
 # at least IDLE_FROM is half unused. Errors and weights are in units of the target's range.
 NEGLIGIBLE, LARGE_WEIGHTS, IDLE_FROM = 1e-6, 500, 16
@@ -123,8 +123,8 @@ def _search_in_several(task: Task[Options], goal: str) -> str:
             "This target varies along one direction only, so it is fitted as a curve, and every node points that way."
         )
     return (
-        "Each node is a ridge: it varies along $w_j$ alone. Nodes are chosen to remove the most error, and then turned "
-        f"and moved together to lower the {goal} error. A better fit may exist."
+        "Each node is a ridge: it varies along $w_j$ alone. The solver seeks the directions, places and weights "
+        f"that lower the {goal} error most. A better fit may exist."
     )
 
 

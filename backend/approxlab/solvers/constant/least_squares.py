@@ -6,9 +6,11 @@ from approxlab.arrays import Array, Indices, equidistribute
 from approxlab.solvers.partition import best_partition
 from approxlab.solvers.weighted_points import WeightedPoints
 
-MOST_PIECES_FOR_PARTITION = 129  # Empirical: with more, dynamic programming costs more than it gains.
-SWEEPS = 24  # Empirical. Each moves half of the cuts.
-# Empirical: by how many points a cut may move in one sweep.
+# Empirical: with more pieces than this, dynamic programming costs more than it gains.
+MOST_PIECES_FOR_PARTITION = 129
+# Empirical: the cuts are refined in so many sweeps, each of which moves half of them.
+SWEEPS = 24
+# Empirical: in one sweep, a cut may move by any of these numbers of points.
 MOVES = np.array([0, -1, 1, -2, 2, -3, 3, -5, 5, -9, 9, -20, 20, -50, 50, -150, 150, -500, 500])
 
 

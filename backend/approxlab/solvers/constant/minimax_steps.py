@@ -12,12 +12,18 @@ import numpy as np
 from approxlab.arrays import Array, Indices, Mask
 from approxlab.solvers.guards import TINY
 
-PRECISION = 1e-6  # Empirical: the relative precision of a function's band, finer than any error is shown.
-RANGE_MARGIN = 1e-9  # Derived: far above rounding, so that the first band surely holds all the values.
-FIRST_SHRINK = 16  # Empirical: the band is divided by this until one is too low, which gives bisection its bracket.
-MOST_COUNTED_CUTS = 1e18  # Derived: more than any width, and finite, so that it can be rounded to an integer.
-BISECTIONS = 24  # Derived: they bring the band for data within 2⁻²⁴ of the range, the precision of float32.
-# Empirical: how many points ahead to look for a piece's end. Looking at all of them would take quadratic time.
+# Empirical: a function's band is found to this relative precision, which is finer than any error is shown.
+PRECISION = 1e-6
+# Derived: this margin is far above rounding, so that the first band surely holds all the values.
+RANGE_MARGIN = 1e-9
+# Empirical: the band is divided by this until one is too low, which gives bisection its bracket.
+FIRST_SHRINK = 16
+# Derived: this count is more than any width, and finite, so that it can be rounded to an integer.
+MOST_COUNTED_CUTS = 1e18
+# Derived: so many bisections bring the band for data within 2⁻²⁴ of the range, the precision of float32.
+BISECTIONS = 24
+# Empirical: a piece's end is sought so many points ahead at first, and then twice as far as the last piece went plus
+# the second number. A miss multiplies that by the third. Looking at all the points would take quadratic time.
 FIRST_LOOKAHEAD, LEAST_LOOKAHEAD, LOOKAHEAD_GROWTH = 64, 16, 4
 
 

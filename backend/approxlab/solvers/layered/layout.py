@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from approxlab.arrays import Indices
 from approxlab.solvers.linear.broken_line import BrokenLine
 
-FIRST_LAYER = -1  # In place of a second-layer node's number.
-CARRIERS = 1  # The second-layer node that is always on.
+# A corner that the first layer makes has this in place of a second-layer node's number.
+FIRST_LAYER = -1
+# So many nodes of the second layer are always on.
+CARRIERS = 1
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,10 @@ from approxlab.arrays import Mask
 from approxlab.solvers.layered.layout import FIRST_LAYER, Layout, Split
 from approxlab.solvers.linear.broken_line import BrokenLine
 
-# Empirical: the changes to each side of the split that the search tries. Steps of two get over the cells' rounding.
+# Empirical: the search tries these changes to each side of the split. Steps of two get over the cells' rounding.
 MOVES = (-2, -1, 0, 1, 2)
-START_FACTORS = (2, 1.75, 1.5, 1.25, 1, 0.75)  # Empirical: it starts from the best K = √(factor·n) of these.
+# Empirical: the search starts from the best K = √(factor·n) for these factors.
+START_FACTORS = (2, 1.75, 1.5, 1.25, 1, 0.75)
 
 
 def packed(line: BrokenLine) -> Layout:

@@ -13,10 +13,12 @@ from approxlab.solvers.linear.minimum_link import minimum_link_path
 
 Corridors = Callable[[float], tuple[Array, Array, Array]]  # From a tolerance to points u, and the limits at each.
 
-# All of these are empirical.
-ROUGH, PRECISION, THOROUGH_PRECISION = 0.3, 0.04, 0.01  # Of the tolerance, relative.
-SHARING_GAIN = 2  # Sharing usually reaches a tolerance about this many times less than packing does.
-CHANGES = (0, -1, 1)  # To the nodes that rest, and, in a thorough search, to each side of the split.
+# Empirical: the tolerance is found to within these shares of itself: in a rough search, a usual one and a thorough one.
+ROUGH, PRECISION, THOROUGH_PRECISION = 0.3, 0.04, 0.01
+# Empirical: sharing usually reaches a tolerance about this many times less than packing does.
+SHARING_GAIN = 2
+# Empirical: these changes are tried to the nodes that rest and, in a thorough search, to each side of the split.
+CHANGES = (0, -1, 1)
 
 
 def best_layouts(corridors: Corridors, width: int, guess: float, least: float, thorough: bool) -> tuple[Layout, Layout]:

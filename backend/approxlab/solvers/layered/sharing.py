@@ -19,11 +19,11 @@ from approxlab.solvers.layered.layout import FIRST_LAYER, Layout, Split
 from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.linear.minimum_link import LATEST_EXIT
 
-# Empirical: the least step, as a share of a free one, that is taken while a rested node remains, and once none does.
+# Empirical: a step must be the first share of a free one while a rested node remains, and the second once none does.
 GOOD_STEP, LEAST_STEP = 0.6, 0.3
 # Empirical: of K nodes of one sign, this times √K rest in each cell. They fill in where no gap matches in the next.
 RESERVE = 0.55
-# Empirical, in ranges: a cell ends before any gap could pass this. Beside a cusp, huge inputs would otherwise cancel.
+# Empirical: a cell ends before any gap could pass so many ranges. Beside a cusp, huge inputs would otherwise cancel.
 LARGEST_GAP = 100
 
 

@@ -7,7 +7,8 @@ from approxlab.model.activations import IDENTITY, RELU
 from approxlab.model.network import Layer, Network
 from approxlab.solvers.layered.layout import FIRST_LAYER, Layout
 
-CARRIER_MARGIN = 1 / 16  # Of the range. Empirical: the carrier's input stays this far above 0, well clear of rounding.
+# Empirical: the carrier's input stays this share of the range above 0, well clear of rounding.
+CARRIER_MARGIN = 1 / 16
 
 
 def network_of(layout: Layout, origin: float, length: float, middle: float, span: float) -> Network:

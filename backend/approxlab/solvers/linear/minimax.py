@@ -12,11 +12,15 @@ from approxlab.solvers.linear.minimum_link import LinkPath, minimum_link_path
 
 Corridor = Callable[[float], tuple[Array, Array]]  # From a tolerance to the least and greatest value allowed at each u.
 
-# The search for the tolerance, all empirical.
-MOST_ONE_SIDED_STEPS = 3  # After this many results in a row on one side, it bisects instead of interpolating.
-LEAST_STEP = 0.9  # As a share of the precision. A try stays this far inside the bracket, so the bracket shrinks.
-OVERSHOOT_GROWTH, MOST_OVERSHOOT_GROWTHS = 4, 5  # Until there is a bracket, each try overshoots further.
-# Empirical: the relative precision of a fit's error. Many pieces make each try slow, so they get a coarser one.
+# Empirical: after this many results in a row on one side, the search for the tolerance bisects instead of
+# interpolating.
+MOST_ONE_SIDED_STEPS = 3
+# Empirical: each try stays this share of the precision inside the bracket, so that the bracket shrinks.
+LEAST_STEP = 0.9
+# Empirical: until there is a bracket, each try overshoots by this factor more, up to so many times.
+OVERSHOOT_GROWTH, MOST_OVERSHOOT_GROWTHS = 4, 5
+# Empirical: a fit's error is found to a relative precision between the first two numbers. Many pieces make each try
+# slow, so the precision grows coarser with them, on the scale of the third.
 FINEST_PRECISION, COARSEST_PRECISION, PRECISION_PIECES = 0.001, 0.015, 500
 # Derived: a line that is within ±2 this far away has a slope that float64 cannot tell from 0 on [0, 1].
 FAR_AWAY, FAR_ROOM = 1e17, 2.0

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from itertools import count
 
 Vertex = tuple[float, float, float]  # A point of a hull, and the slope of the edge that leads to it.
-NO_EDGE = math.nan  # That slope for a hull's first vertex. Comparisons with NaN are false, so it is never dropped.
-LATEST_EXIT = 1 - 1e-9  # Empirical: a link leaves within this share of a cell, so the next has room to start.
+# A hull's first vertex has this in place of a slope. Comparisons with NaN are false, so it is never dropped.
+NO_EDGE = math.nan
+# Empirical: a link leaves within this share of a cell, so the next has room to start.
+LATEST_EXIT = 1 - 1e-9
 # Empirical: the last link counts as a fraction within these limits, so that the count is never a whole number.
 LEAST_FRACTION, MOST_FRACTION = 0.01, 0.99
 

@@ -15,8 +15,10 @@ from approxlab.solvers.hidden_nodes import HiddenNodes
 from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.variable_projection import Solution
 
-MOST_SEARCHED_CORNERS = 20  # Empirical: each half then has 1,024 subsets, which takes under a millisecond.
-SUBSETS_COMPARED = 24  # Empirical: the nearest sum is not always the one that changes the line least.
+# Empirical: so many corners are searched. Each half then has 1,024 subsets, which takes under a millisecond.
+MOST_SEARCHED_CORNERS = 20
+# Empirical: so many subsets are compared, as the nearest sum is not always the one that changes the line least.
+SUBSETS_COMPARED = 24
 
 
 def with_spare_node(line: BrokenLine, activation: Activation) -> Solution[HiddenNodes]:

@@ -17,22 +17,34 @@ from approxlab.solvers.weighted_points import WeightedPoints
 # Derived: as the pieces grow many, knots of density |g″|^(2/5) are best, and a piece's squared error grows with the
 # fifth power of its length.
 CURVATURE_POWER, LENGTH_POWER, ERROR_POWER = 0.4, 0.6, 0.2
-EXACT_LOSS = 1e-30  # Derived: the square of a few roundings.
+# Derived: a loss below this, the square of a few roundings, is that of an exact fit.
+EXACT_LOSS = 1e-30
 
-# The rest is empirical.
-SEARCH_POINTS, SEARCH_POINTS_PER_PIECE = 3_000, 12  # The search pools the points to the greater of these.
-MOST_PIECES_FOR_SLOW_STARTS = 40  # Dynamic programming and pruning are tried up to this many pieces.
-# Gauss–Newton's iterations: for a start, for a relocation, and at the end on points that were or were not pooled.
+# Empirical: the search pools the points to so many, or to the second number for each piece if that is more.
+SEARCH_POINTS, SEARCH_POINTS_PER_PIECE = 3_000, 12
+# Empirical: dynamic programming and pruning are tried up to this many pieces.
+MOST_PIECES_FOR_SLOW_STARTS = 40
+# Empirical: Gauss–Newton takes so many steps for a start, for a relocation, at the end on pooled points, and at the end
+# on points that were not pooled.
 START_ITERATIONS, RELOCATION_ITERATIONS, POOLED_FINAL_ITERATIONS, FINAL_ITERATIONS = 8, 6, 6, 25
+# Empirical: the start that gives each piece the same error takes so many rounds.
 EQUIDISTRIBUTION_ROUNDS = 6
-PRUNING_EXTRA_PIECES = 4  # Pruning starts from twice the pieces, and this many more.
-PRUNING_DIVISOR = 3  # Each round of it drops one in this many of the excess knots.
+# Empirical: pruning starts from twice the pieces, and this many more.
+PRUNING_EXTRA_PIECES = 4
+# Empirical: each round of pruning drops one in this many of the excess knots.
+PRUNING_DIVISOR = 3
+# Empirical: Gauss–Newton takes so many steps before the pruning, and after each of its rounds.
 PRUNING_FIRST_ITERATIONS, PRUNING_ITERATIONS = 3, 2
-GREEDY_RELOCATIONS = 3  # The first relocations split the worst pieces. The later ones draw places at random.
-KNOTS_PER_RELOCATED = 12  # The first moves one knot in this many, and each greedy one after it half as many.
+# Empirical: the first so many relocations split the worst pieces. The later ones draw places at random.
+GREEDY_RELOCATIONS = 3
+# Empirical: the first relocation moves one knot in this many, and each greedy one after it half as many.
+KNOTS_PER_RELOCATED = 12
+# Empirical: a random relocation moves at most so many knots.
 MOST_RANDOMLY_RELOCATED = 2
-MOST_NOISE = 6  # The greatest standard deviation of the noise in the logarithm of a knot's usefulness.
-RESTART_PERIOD = 5  # One relocation in this many draws all the knots afresh.
+# Empirical: it adds noise to the logarithm of each knot's usefulness, with a standard deviation of up to this.
+MOST_NOISE = 6
+# Empirical: one relocation in this many draws all the knots afresh.
+RESTART_PERIOD = 5
 
 
 def fit_broken_line(points: WeightedPoints, pieces: int, effort: int) -> SplineFit:

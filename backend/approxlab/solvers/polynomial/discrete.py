@@ -4,9 +4,12 @@ import numpy as np
 
 from approxlab.arrays import Array
 
-MOST_ROUNDS = 30  # Empirical: 100,000 noisy points take under ten.
-ADDED_EACH_ROUND = 200  # Empirical: a program with this many more constraints still takes milliseconds.
-CONSTRAINT_SLACK = 1e-9  # Empirical: a point that exceeds the program's error by less than this counts as met.
+# Empirical: there are at most so many rounds. Even 100,000 noisy points take under ten.
+MOST_ROUNDS = 30
+# Empirical: each round adds so many constraints, with which a program still takes milliseconds.
+ADDED_EACH_ROUND = 200
+# Empirical: a point that exceeds the program's error by less than this counts as met.
+CONSTRAINT_SLACK = 1e-9
 
 
 def polynomials_at(u: Array, degree: int) -> Array:

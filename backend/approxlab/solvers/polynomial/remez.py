@@ -13,9 +13,12 @@ from numpy.polynomial.chebyshev import chebvander
 from approxlab.arrays import Array
 from approxlab.solvers.guards import RANK_CUTOFF
 
-MOST_EXCHANGES_PER_POINT = 40  # Empirical: a bound on the work, for each point of the reference.
-RELATIVE_GAP = 1e-7  # Empirical: it stops when the error is this near its lower bound.
-ABSOLUTE_GAP = 1e-15  # Derived: a few roundings of a value near 1.
+# Empirical: there are at most so many exchanges for each point of the reference, which bounds the work.
+MOST_EXCHANGES_PER_POINT = 40
+# Empirical: the exchanges stop when the error is within this share of its lower bound.
+RELATIVE_GAP = 1e-7
+# Derived: they also stop within this distance of it, which is a few roundings of a value near 1.
+ABSOLUTE_GAP = 1e-15
 
 
 @dataclass(frozen=True)

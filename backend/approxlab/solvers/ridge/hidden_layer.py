@@ -10,6 +10,8 @@ from approxlab.model.activations import RELU, STEP, Activation
 
 # Empirical: a layer holds at most so many nodes × points at once. A larger one is computed anew for each use.
 MOST_HELD = 2**21
+# Empirical: that is done in blocks of so many nodes × points, which suit the cache, but of no fewer points than this.
+BLOCK_VALUES, LEAST_BLOCK_POINTS = 2**17, 1_024
 # Empirical: a step has no slope, so it borrows that of a ramp which rises over this distance on each side.
 STEP_BLUR = 0.1
 # Empirical: a node that is lower than this counts as this high, so that a penalty on its term bounds its weight.
@@ -67,8 +69,8 @@ class HiddenLayer:
 
     def __init__(self, activation: Activation, inner: Array, x: Array, rounding: float) -> None:
         self.activation, self.inner, self.x, self.rounding = activation, inner.astype(x.dtype), x, rounding
-        self.length = MOST_HELD // max(len(inner), 1)
-        self.held = [Block(self, slice(None))] if x.shape[1] <= self.length else []
+        self.length = max(BLOCK_VALUES // max(len(inner), 1), LEAST_BLOCK_POINTS)
+        self.held = [Block(self, slice(None))] if len(inner) * x.shape[1] <= MOST_HELD else []
 
     @property
     def blocks(self) -> Iterable[Block]:

@@ -61,13 +61,14 @@ def _trial(state: Evaluated, damping: float, _: int) -> Evaluated:
         return state
     step = -solve(model.gradient)
     trial = model.moved(step)
-    if state.fit.activation.straight or model.is_sampled or state.setting.x.dtype == np.float32:
+    setting, is_squares = state.setting, state.setting.objective.loss == SQUARES
+    # Least squares whose error is large enough for float32 has wide valleys, where corrections do not repay their cost.
+    if state.fit.activation.straight or model.is_sampled or (is_squares and setting.x.dtype == np.float32):
         return trial
-    predicted, setting = model.predicted(step), state.setting
+    predicted = model.predicted(step)
     correction = -solve(model.transposed(model.curvature * (trial.outputs - predicted)))
     if correction**2 @ scales < step**2 @ scales:
         trial = model.moved(step + correction)
     # Only the mean square has best outer weights in closed form. For another loss they aim at the predicted outputs.
-    is_squares = setting.objective.loss == SQUARES
     pulls = model.curvature * (trial.outputs - (setting.objective.points.y if is_squares else predicted))
     return trial.with_outer_weights(pulls, model.curvature, penalised=is_squares, precise=setting.precise)

@@ -19,14 +19,20 @@ from approxlab.solvers.linear.minimum_link import LinkPath, minimum_link_path
 from approxlab.solvers.shaped.shape import Shape, convex_minorant, levelled, reflected
 from approxlab.solvers.shaped.tangents import fewest_tangents
 
-# All of these are empirical.
-ROUNDINGS = 32  # The least error that is tried, in roundings of a value.
-BISECTIONS = 22  # For the least error that the shape allows. They find it within 1e-5 of itself.
-BREATHING_ROOM = 1e-4  # That error is raised by this share, so that the corridor is nowhere closed.
-NOISE = 1e4  # Within so many times the least error that is tried, that error may be due to rounding alone.
-END_ROOM = 1e-7  # The corridor's height at a fixed end, as a share of its usual height.
-PRECISION = 0.001  # Of the search for the least error.
-FIRST_GUESS = 0.3  # Over the square of the width.
+# Empirical: no error is tried below so many roundings of a value.
+ROUNDINGS = 32
+# Empirical: so many bisections find the least error that the shape allows, to within 1e-5 of itself.
+BISECTIONS = 22
+# Empirical: that least error is raised by this share, so that the corridor is nowhere closed.
+BREATHING_ROOM = 1e-4
+# Empirical: an error within so many times the least that is tried may be due to rounding alone.
+NOISE = 1e4
+# Empirical: at a fixed end, the corridor has this share of its usual height.
+END_ROOM = 1e-7
+# Empirical: the search for the least error ends within this share of it.
+PRECISION = 0.001
+# Empirical: that search starts from this number over the square of the width.
+FIRST_GUESS = 0.3
 
 
 @dataclass(frozen=True, eq=False)

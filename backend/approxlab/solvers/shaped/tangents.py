@@ -15,7 +15,8 @@ from approxlab.solvers.linear.broken_line import BrokenLine
 from approxlab.solvers.linear.minimum_link import LinkPath
 from approxlab.solvers.shaped.shape import reflected
 
-COUNTED_PAST = 4  # Empirical: pieces are counted up to this many times the limit, which guides the next try.
+# Empirical: pieces are counted up to this many times the limit, which guides the next try.
+COUNTED_PAST = 4
 
 
 def fewest_tangents(x: Array, lower: Array, hull: BrokenLine, is_dense: bool, is_rising: bool, most: int) -> LinkPath:

@@ -1,6 +1,6 @@
 """Where one more node might go: on the largest lobes of the residual, or at its strongest frequencies.
 
-A lobe is a stretch on which the residual keeps one sign. All the numbers here are empirical.
+A lobe is a stretch on which the residual keeps one sign.
 """
 
 import numpy as np
@@ -8,17 +8,26 @@ import numpy as np
 from approxlab.arrays import Array, Indices
 from approxlab.solvers.hidden_nodes import HiddenNodes
 
-# Gentle nodes that are always offered.
+# Empirical: gentle nodes with these slopes and centres are always offered.
 BROAD_SLOPES, BROAD_CENTRES = np.array([0.7, 2, 2, 2, 5]), np.array([0.5, 0, 0.5, 1, 0.5])
+# Empirical: so many of the residual's lobes get candidates of their own.
 LOBES_TRIED = 2
-LOBE_SLOPES = np.array([0.25, 0.8, 2.5])  # Each is divided by the lobe's width at half its height.
-FLANK_SLOPE = 2  # This is divided by the width of one side of the lobe.
+# Empirical: a node on a lobe has one of these slopes, divided by the lobe's width at half its height.
+LOBE_SLOPES = np.array([0.25, 0.8, 2.5])
+# Empirical: a node on one side of a lobe has this slope, divided by the width of that side.
+FLANK_SLOPE = 2
 
-SPECTRUM_POINTS, PADDED_POINTS = 1_024, 4_096  # Padding with zeros locates a frequency more finely.
+# Empirical: the residual's spectrum is taken at so many points, padded with zeros to the second number, which locates a
+# frequency more finely.
+SPECTRUM_POINTS, PADDED_POINTS = 1_024, 4_096
+# Empirical: so many of that spectrum's strongest frequencies are offered.
 FREQUENCIES_TRIED = 3
-SLOW_FREQUENCIES = np.array([1, 3])  # These are always offered.
-FREQUENCY_INCREMENTS = np.array([2, 5])  # So are these, added to the highest frequency so far.
-PHASES = 4  # They are spread over half a period; the outer weight's sign gives the other half.
+# Empirical: these frequencies are always offered.
+SLOW_FREQUENCIES = np.array([1, 3])
+# Empirical: so is the highest frequency so far, raised by each of these.
+FREQUENCY_INCREMENTS = np.array([2, 5])
+# Empirical: each frequency has so many phases over half a period. The outer weight's sign gives the other half.
+PHASES = 4
 
 
 def lobes_of(u: Array, residuals: Array) -> tuple[Indices, Array, Array]:

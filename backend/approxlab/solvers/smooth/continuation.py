@@ -4,7 +4,6 @@ Two searches work together. At a few milestone widths all the nodes are placed a
 high accuracy. Until a milestone's error is negligible, a greedy sequence supplies every width: each of its fits is
 the one before with one more node, or a fresh start if that is better. Every result depends on the problem alone,
 never on what was asked before. So keeping results only saves time, and threads that share them need no lock.
-All the numbers here are empirical.
 """
 
 import math
@@ -14,26 +13,38 @@ from functools import cached_property
 from approxlab.solvers.guards import ROUNDING, TINY
 from approxlab.solvers.smooth import local_search
 from approxlab.solvers.smooth.effort import NORMAL, PATIENT, Budget
-from approxlab.solvers.smooth.placement import SCOUTING_PERIOD, NodeDensity, node_density, place, polished
+from approxlab.solvers.smooth.placement import PILOT_PERIOD, NodeDensity, node_density, place, polished
 from approxlab.solvers.smooth.problem import CheckedFit, CurveProblem, by_error
 from approxlab.solvers.variable_projection import solve
 
+# Empirical: at these widths, all the nodes are placed at once.
 MILESTONES = (1, 3, 5, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512)
-# Between the milestones. These placements are tried only if no milestone has settled.
+# Empirical: so they are at these widths too, if no milestone has settled.
 WAYPOINTS = (10, 14, 20, 28, 40, 56)
+# Empirical: the greedy sequence ends at this width.
 MOST_GREEDY_WIDTH = 64
+# Empirical: a fit has settled once its error is as low as that at which the normal greedy sequence ends.
 SETTLED = NORMAL.settled
-SKIP_GREEDY_FROM = 48  # From this width, a milestone that has settled answers without the greedy sequence.
-AMPLY_SETTLED = 2e-7  # At any width, so does a milestone with this error.
-GOAL_MARGIN = 10  # The milestones end at once if the error is below the goal over this.
-ONE_QUICK_ROUND_FROM = 32  # From this width, a quick fit stops after the first round of its placement.
-JUMP_TIE = 1.02  # Between fits whose errors at a jump are within this factor, the error elsewhere decides.
-CLEAR_GAIN = 2  # A fit is clearly better than another if it divides the error by this.
-PROMISING = 3  # A placement within this factor of the greedy fit's error is worth refining.
-MOST_LEVELLING_GAIN = 2  # Levelling hardly ever brings the sup error below the root mean square over this.
-# After a milestone that is far from settled, the next one tried is at least this share of the width at which it
-# should settle, or this multiple of its own width if that is less.
+# Empirical: from this width, a milestone that has settled answers without the greedy sequence.
+SKIP_GREEDY_FROM = 48
+# Empirical: a milestone with this error answers without the greedy sequence at any width.
+AMPLY_SETTLED = 2e-7
+# Empirical: the milestones end at once if the error is this many times below the goal.
+GOAL_MARGIN = 10
+# Empirical: from this width, a quick fit stops after the first round of its placement.
+ONE_QUICK_ROUND_FROM = 32
+# Empirical: between fits whose errors at a jump are within this factor, the error elsewhere decides.
+JUMP_TIE = 1.02
+# Empirical: a fit is clearly better than another if it divides the error by this.
+CLEAR_GAIN = 2
+# Empirical: a placement within this factor of the greedy fit's error is worth refining.
+PROMISING = 3
+# Empirical: levelling hardly ever brings the sup error below the root mean square over this.
+MOST_LEVELLING_GAIN = 2
+# Empirical: after a milestone that is far from settled, the next one tried is at least this share of the width at which
+# it should settle, or this multiple of its own width if that is less.
 SKIP_SHARE, MOST_SKIP = 0.75, 3
+# Empirical: in predicting that width, a larger error counts as this, so that its logarithm is below 0.
 MOST_EXTRAPOLATED_ERROR = 0.5
 
 
@@ -80,7 +91,7 @@ class Continuation:
         return min(self.best_within(NORMAL.thorough_width), *self._milestones(MOST_GREEDY_WIDTH), key=by_error)
 
     def wide_pilot(self, width: int) -> CheckedFit:
-        return place(self.problem, self._density, width, periods=(SCOUTING_PERIOD,))
+        return place(self.problem, self._density, width, periods=(PILOT_PERIOD,))
 
     def _negligible(self, budget: Budget) -> float:
         return max(budget.settled, self.problem.goal)

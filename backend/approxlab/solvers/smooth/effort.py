@@ -1,7 +1,4 @@
-"""How much work the greedy search does. It is counted in steps, so a result never depends on the clock.
-
-All the numbers here are empirical.
-"""
+"""How much work the greedy search does. It is counted in steps, so a result never depends on the clock."""
 
 from dataclasses import dataclass
 
@@ -25,6 +22,7 @@ class Budget:
     settled: float  # The greedy sequence ends at this error. From there on, the error falls only at the milestones.
 
 
+# Empirical: the effort `normal` does this much work.
 NORMAL = Budget(
     descent=minimise_l2,
     thorough_width=16,
@@ -38,6 +36,7 @@ NORMAL = Budget(
     wide_lawson_rounds=(4,),
     settled=6e-7,
 )
+# Empirical: the effort `patient` does this much work.
 PATIENT = Budget(
     descent=accelerated_l2,
     thorough_width=32,

@@ -1,7 +1,4 @@
-"""Ways to a better fit from a given one: add a node greedily, exchange one, restart at random, or level the error.
-
-All the numbers here are empirical.
-"""
+"""Ways to a better fit from a given one: add a node greedily, exchange one, restart at random, or level the error."""
 
 import numpy as np
 
@@ -13,15 +10,22 @@ from approxlab.solvers.smooth.placement import NodeDensity
 from approxlab.solvers.smooth.problem import CheckedFit, CurveProblem, by_error
 from approxlab.solvers.variable_projection import Solution, loss_reductions, minimise_sup, solve
 
-BRANCH_RANKS = [0, 2, 5]  # The candidates that are followed, by their gain. Neighbours in rank are much alike.
-SUSPECT_GROWTH, HOPELESS_GROWTH = 1.5, 10  # If a new node multiplies the error by this, it is refitted; or dropped.
+# Empirical: the candidates of these ranks by gain are followed. Neighbours in rank are much alike.
+BRANCH_RANKS = [0, 2, 5]
+# Empirical: a new node that multiplies the error by the first number is refitted, and by the second, dropped.
+SUSPECT_GROWTH, HOPELESS_GROWTH = 1.5, 10
+# Empirical: that refitting takes so many steps.
 REFITTING_STEPS = 2
 
-RESTART_STEPS = 8  # Of each start, before the best one goes on.
+# Empirical: each fresh start takes so many steps, before the best one goes on.
+RESTART_STEPS = 8
+# Empirical: a fresh start chooses among so many places for each node.
 RESTART_PLACES_PER_NODE = 8
-RESTART_SPREADS = [-8, -3, 3, 8]  # A node's extent, in units of the two cells around its place. The sign mirrors it.
+# Empirical: its nodes have these extents, in units of the two cells around their places. The sign mirrors a node.
+RESTART_SPREADS = [-8, -3, 3, 8]
 
-LAWSON_POINTS_FACTOR = 1.5  # The sup norm needs more fitting points than least squares does.
+# Empirical: the sup norm needs this many times the fitting points that least squares does.
+LAWSON_POINTS_FACTOR = 1.5
 
 
 def with_one_more_node(problem: CurveProblem, last: CheckedFit, width: int, budget: Budget) -> list[CheckedFit]:

@@ -1,6 +1,6 @@
 """Placing all the nodes at once, by equidistribution: closest together where the target has its finest detail.
 
-Variable projection then refines the best of a few such layouts. All the numbers here are empirical.
+Variable projection then refines the best of a few such layouts.
 """
 
 import math
@@ -16,35 +16,52 @@ from approxlab.solvers.variable_projection import solve
 
 NodeDensity = tuple[Array, Array]  # The edges of cells, and how many nodes each cell deserves, up to a factor.
 
-# Measuring the target's detail.
-ORDER = 6  # Of the finite differences.
-STEPS_PER_CELL = 4  # Their shortest step is the shortest cell over this,
-LONGEST_FIRST_STEP = 0.01  # and at most this.
+# Empirical: the target's detail is measured by finite differences of this order.
+ORDER = 6
+# Empirical: their shortest step is the shortest cell over this.
+STEPS_PER_CELL = 4
+# Empirical: that step is never longer than this.
+LONGEST_FIRST_STEP = 0.01
+# Empirical: so many lengths of step are tried, and the second number more for each decade that they span.
 LEAST_STEP_COUNT, STEPS_PER_DECADE = 8, 2.5
-NOISE, GOAL_MARGIN = 1e-10, 50  # A difference below the noise, or below the goal over this margin, is ignored.
-LEAST_DENSITY = 0.3  # Even a straight stretch gets some nodes.
+# Empirical: a difference is ignored if it is below the first number, or below the goal over the second.
+NOISE, GOAL_MARGIN = 1e-10, 50
+# Empirical: nodes are at least this dense everywhere, so that even a straight stretch gets some.
+LEAST_DENSITY = 0.3
 
-# The layouts that are compared.
-OVERLAPS = ((0.2, 2), (0.28, 0), (0.45, 0), (0.7, 0))  # A node's slope × its spacing; the nodes beyond each end.
-NARROW_OVERLAP = 2  # This over width² is added to the overlap, as very few nodes must be steeper.
+# Empirical: these layouts are compared. Each gives a node's slope times its spacing, and the nodes beyond each end.
+OVERLAPS = ((0.2, 2), (0.28, 0), (0.45, 0), (0.7, 0))
+# Empirical: this over width² is added to the overlap, as very few nodes must be steeper.
+NARROW_OVERLAP = 2
+# Empirical: at most one node in so many lies beyond each end.
 NODES_PER_OUTSIDE_NODE = 4
-PERIODS = (1.0, 1.12, 1.4, 2.2)  # For waves: the period of the lowest harmonic.
-SCOUTING_PERIOD = 1.12  # The one that does best alone.
-RATE_POWERS = (1.0, 1.5, 2.2)  # For exponentials: the kth rate is ±k to this power.
+# Empirical: waves are laid out as harmonics, the lowest of which has one of these periods.
+PERIODS = (1.0, 1.12, 1.4, 2.2)
+# Empirical: a pilot fit tries only this period, which does best alone.
+PILOT_PERIOD = 1.12
+# Empirical: exponentials are laid out so that the kth rate is ±k to one of these powers.
+RATE_POWERS = (1.0, 1.5, 2.2)
 
-# The first ridges, as shares of the problem's relative ridge. Each is a guess at the error.
+# Empirical: the first ridge is the relative ridge times a guess at the error. After the width below which a fit is
+# narrow, these are the guesses for a narrow fit, for a wide one, and for harmonics.
 NARROW_WIDTH, NARROW_RIDGE, WIDE_RIDGE, HARMONICS_RIDGE = 8, 1e-2, 1e-6, 1e-3
 
-# Refining the best layout.
+# Empirical: up to this width, the best layout is refined.
 MOST_REFINED_WIDTH = 256
+# Empirical: it is refined in up to so many rounds.
 ROUNDS = 5
-MOST_ITERATIONS, NODE_ITERATIONS = 4, 300  # In a round: the most steps, and the most steps × nodes.
-LEAST_ROUND_GAIN = 30  # A later round that does not divide the error by this is the last.
-MOST_EXACT_WIDTH = 3  # So few nodes that meet the goal are probably exact, so they are refined down to rounding.
+# Empirical: a round has at most so many steps, and fewer where steps × nodes would pass the second number.
+MOST_ITERATIONS, NODE_ITERATIONS = 4, 300
+# Empirical: a later round that does not divide the error by this is the last.
+LEAST_ROUND_GAIN = 30
+# Empirical: so few nodes that meet the goal are probably exact, so they are refined down to rounding.
+MOST_EXACT_WIDTH = 3
 
-# Polishing a placement that is nearly exact.
+# Empirical: a placement of up to this width and this error is nearly exact, and is polished.
 MOST_POLISHED_WIDTH, MOST_POLISHED_ERROR = 64, 1e-4
-POLISH_ROUNDS, POLISH_STEPS, LEAST_POLISH_GAIN = 4, 8, 2  # A round that gains less than this factor is the last.
+# Empirical: that takes up to so many rounds of so many steps. One that gains less than the factor is the last.
+POLISH_ROUNDS, POLISH_STEPS, LEAST_POLISH_GAIN = 4, 8, 2
+# Empirical: polishing ends at this error.
 POLISHED_ENOUGH = 2e-8
 
 

@@ -18,17 +18,26 @@ from approxlab.solvers.weighted_points import WeightedPoints
 # From nodes, fitting points, a ridge and a number of steps, to a solution with a lower loss.
 Descent = Callable[[HiddenNodes, WeightedPoints, float, int], Solution[HiddenNodes]]
 
-MOST_ERROR_FOR_RIDGE = 0.1  # Empirical: the ridge grows with the error only up to this.
+# Empirical: the ridge grows with the error only up to this.
+MOST_ERROR_FOR_RIDGE = 0.1
 
-# The fitting points, all empirical.
-BASE_STRIDE, PROBE_STRIDE = 3, 2  # Their density is estimated on every so many of the check points.
-NODE_SHARE, TARGET_SHARE = 0.5, 0.25  # They follow the nodes and the target. The last quarter crowds at the ends.
+# Empirical: the density of the fitting points is estimated on every so many of the fixed check points, and of the
+# nodes' own.
+BASE_STRIDE, PROBE_STRIDE = 3, 2
+# Empirical: these shares of the fitting points follow the nodes and the target. The last quarter crowds at the ends.
+NODE_SHARE, TARGET_SHARE = 0.5, 0.25
+# Empirical: every fit has so many fitting points, and more for its nodes.
 LEAST_POINTS = 48
-POINTS_PER_NODE = 6  # Or, if that is fewer, as the next line says.
+# Empirical: each node adds so many fitting points.
+POINTS_PER_NODE = 6
+# Empirical: if that is fewer, the nodes add the first number together, and the second each.
 WIDE_POINTS, WIDE_POINTS_PER_NODE = 200, 3
+# Empirical: steep nodes ask for so many points over each distance in which they change much.
 POINTS_PER_LENGTH_SCALE = 3
-MOST_POINTS_FOR_DETAIL = 600  # Steep nodes or a detailed target can ask for this many, whatever the width.
-PEAK_SHARE = 0.25  # Up to this share more are added, on the peaks of the last fit's error.
+# Empirical: steep nodes or a detailed target can ask for this many points, whatever the width.
+MOST_POINTS_FOR_DETAIL = 600
+# Empirical: up to this share more points are added, on the peaks of the last fit's error.
+PEAK_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)

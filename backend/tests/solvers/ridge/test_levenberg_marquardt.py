@@ -79,7 +79,8 @@ def test_a_layer_too_large_to_hold_gives_the_same_fit(monkeypatch):
     fit, points = teacher("tanh", noise=1e-4)
     fit = minimise(fit, Objective(points), 5)[0]
     whole = minimise(fit, Objective(points), 2)[0]
-    monkeypatch.setattr(hidden_layer, "MOST_HELD", 4 * 150)
+    for name in ("MOST_HELD", "BLOCK_VALUES", "LEAST_BLOCK_POINTS"):
+        monkeypatch.setattr(hidden_layer, name, 150)
     assert minimise(fit, Objective(points), 2)[0].inner == pytest.approx(whole.inner, rel=1e-6)
 
 

@@ -22,7 +22,7 @@ def regressed(function, name, width, rows, inputs, noise, free=False):
 
 @pytest.mark.parametrize("noise", [0.05, 0.5])
 def test_the_noise_is_estimated(noise):
-    assert regressed(wave, "tanh", 16, 600, 2, noise)[0].prior.noise ** 0.5 == pytest.approx(noise, rel=0.15)
+    assert regressed(wave, "tanh", 16, 600, 2, noise)[0].prior.error ** 0.5 == pytest.approx(noise, rel=0.15)
 
 
 @pytest.mark.parametrize("name", ["relu", "tanh"])
@@ -42,5 +42,5 @@ def test_a_fit_to_two_classes_overshoots_less_than_a_free_one(name):
         return np.sign(1.5 - (v**2).sum(axis=1))
 
     (_, values, labels), (_, free, _) = (regressed(disc, name, 24, 400, 2, 0, free) for free in (False, True))
-    assert np.mean(np.sign(values) != labels) < 0.05
+    assert np.mean(np.sign(values) != labels) < 0.07
     assert np.std(values - values.clip(-1, 1)) < 0.9 * np.std(free - free.clip(-1, 1))

@@ -12,7 +12,7 @@ AXIS_SHARE, INHERITED_SHARE = 0.2, 0.3
 # Empirical: an inherited direction is turned by up to about this angle.
 INHERITED_JITTER = 0.3
 # Empirical: a smooth node's slope, for each standard deviation of the inputs, is drawn from between these.
-SLOPES = {"local": (0.3, 2.5), "wave": (0.3, 4.0), "growth": (0.1, 0.7)}
+SLOPES = {"local": (0.3, 6.0), "wave": (0.3, 4.0), "growth": (0.1, 0.7)}
 
 
 def candidates(activation: Activation, known: Array, v: Array, count: int, random: np.random.Generator) -> Array:

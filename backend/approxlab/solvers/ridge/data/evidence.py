@@ -18,17 +18,13 @@ from approxlab.solvers.ridge.objective import Objective, Penalty
 from approxlab.solvers.ridge.ridge_sum import RidgeSum
 
 # Empirical: a network follows noise more than its linear model does, as its nodes are chosen and then moved far. So the
-# precision is this many times what the evidence asks for.
-CAUTION = 1.5
+# precision is this many times what the evidence asks for, for smooth nodes and for straight ones.
+SMOOTH_CAUTION, STRAIGHT_CAUTION = 1.5, 2.2
 # Empirical: for the same reason, the share of the rows that is left free is raised to this power in predicting the
 # error at new rows. Generalised cross-validation (Craven and Wahba 1979), which is for linear fits, has 2.
 OPTIMISM_POWER = 2.8
 # Empirical: at least this share of the rows counts as left free, so that the prediction stays finite.
 LEAST_FREE_SHARE = 0.01
-# Derived: this is the median of z² for a standard normal z. A median takes no jump or outlier for noise.
-MEDIAN_SQUARE = 0.455
-# Empirical: at least this share of the predicted error counts as noise, even if most rows are fitted exactly.
-LEAST_NOISE_SHARE = 0.05
 # Empirical: the precision and the decay are at most these. Beyond them all the nodes may die, and none could return.
 MOST_PRECISION, MOST_DECAY = 9, 3e-3
 # Empirical: the outer weights' decay is multiplied by a factor between these, and the inner ones' is divided by it.
@@ -42,13 +38,13 @@ LEAST_PENALTY = 1e-12
 @dataclass(frozen=True, eq=False)
 class Prior:
     error: float  # The least mean square that has been predicted for new rows.
-    noise: float  # The part of that which is taken for noise.
+    noise_share: float = 1.0  # The share of that which is taken for noise.
     precision: float = 1.0
     steepness: float = 1.0  # Above 1, it favours steep nodes with small outer weights, as a jump needs.
     by_input: Array | float = 1.0  # A factor on the precision of b, and of each entry of w.
 
     def penalty(self, rows: int) -> Penalty:
-        decay = min(min(self.precision, MOST_PRECISION) * self.noise / rows, MOST_DECAY)
+        decay = min(min(self.precision, MOST_PRECISION) * self.noise_share * self.error / rows, MOST_DECAY)
         return Penalty(inner=decay / self.steepness * self.by_input, outer=decay * self.steepness)
 
 
@@ -61,9 +57,7 @@ def reestimated(last: Prior, fit: RidgeSum, objective: Objective, rows: int, mov
         by_input, by_node, affine = state.linearised.parts(_determined_shares(state.linearised))
     inner, outer = by_input.sum(axis=0), by_node.sum()
     optimism = max(1 - (inner.sum() + outer + affine.sum()) / rows, LEAST_FREE_SHARE) ** -OPTIMISM_POWER
-    squares = (state.outputs - objective.points.y)[:rows] ** 2
-    error = optimism * float(squares.mean())
-    noise = max(optimism * float(np.median(squares)) / MEDIAN_SQUARE, LEAST_NOISE_SHARE * error)
+    error = optimism * float(np.mean((state.outputs - objective.points.y)[:rows] ** 2))
     # Adding 1 to each sum stands for one further weight of size 1, which keeps the quotients finite.
     inner_squares, outer_squares = (fit.inner[:moving] ** 2).sum(axis=0), fit.outer @ fit.outer
     inner_precision, outer_precision = (inner.sum() + 1) / (inner_squares.sum() + 1), (outer + 1) / (outer_squares + 1)
@@ -72,7 +66,8 @@ def reestimated(last: Prior, fit: RidgeSum, objective: Objective, rows: int, mov
     steepness = 1.0 if fit.activation.straight else float(steepness)
     factors = (inner + TYPICAL_WEIGHTS) / (inner_squares * inner_precision + TYPICAL_WEIGHTS)
     precision = (inner.sum() + outer + 1) / (inner_squares @ factors / steepness + outer_squares * steepness + 1)
-    return Prior(min(error, last.error), min(noise, last.noise), CAUTION * float(precision), steepness, factors)
+    precision *= STRAIGHT_CAUTION if fit.activation.straight else SMOOTH_CAUTION
+    return Prior(min(error, last.error), last.noise_share, float(precision), steepness, factors)
 
 
 def _determined_shares(model: Linearisation) -> Array:

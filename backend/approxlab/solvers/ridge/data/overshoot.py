@@ -20,9 +20,9 @@ ROWS_AT_A_LIMIT = 5
 NEIGHBOURS = 2
 # Empirical: other fits may leave the range by the first share of it between two rows, and by the second in their box.
 MOST_BETWEEN, MOST_IN_BOX = 0.15, 0.3
-# Empirical: beside the rows' weight of 1, anchors at all the places would have the first weight at limits, and
-# otherwise the second times the noise's variance.
-LIMIT_WEIGHT, NOISE_WEIGHT = 1, 10
+# Empirical: beside the rows' weight of 1, anchors at all the places would weigh this many times the fit's mean squared
+# error. So they fade as the fit nears clean data, which may truly leave their range.
+WEIGHT_PER_ERROR = 15
 # Empirical: with more inputs than this, even a tame function is far larger at the box's corners than at any row.
 MOST_CORNER_INPUTS = 3
 # Empirical: so that some places lie on the box's faces, they are stretched this far beyond it and then clipped.
@@ -35,13 +35,16 @@ class Probes:
     lowest: Array
     highest: Array
     are_limits: bool  # Whether the data show that the range cannot be left. Otherwise it is only unlikely.
+    least_error: float = 0.0  # If y takes only a few values, no fit can place each jump better than to within a row.
 
     @staticmethod
     def among(rows: WeightedPoints) -> "Probes":
         random, v, y = np.random.default_rng(0), rows.u, rows.y
         lowest, highest, span = np.full(PROBES, y.min()), np.full(PROBES, y.max()), np.ptp(y)
         if min((y == y.min()).sum(), (y == y.max()).sum()) >= ROWS_AT_A_LIMIT:
-            return Probes(_beside(v, random), lowest, highest, True)
+            return Probes(
+                _beside(v, random), lowest, highest, True, np.diff(np.unique(y)).min(initial=span) ** 2 / len(y)
+            )
         starts, ends = v[random.integers(len(v), size=(2, PROBES))]
         between = starts + random.random((PROBES, 1)) * (ends - starts)
         overhang = FACE_OVERHANG if v.shape[1] <= MOST_CORNER_INPUTS else 0
@@ -52,7 +55,7 @@ class Probes:
             np.vstack([between, in_box]),
             np.append(lowest - MOST_BETWEEN * span, np.minimum(lowest, trend.min()) - MOST_IN_BOX * span),
             np.append(highest + MOST_BETWEEN * span, np.maximum(highest, trend.max()) + MOST_IN_BOX * span),
-            False,
+            are_limits=False,
         )
 
     def overshoot(self, fit: RidgeSum) -> Array:
@@ -61,15 +64,17 @@ class Probes:
         overshoot: Array = values - values.clip(self.lowest, self.highest)
         return overshoot
 
-    def anchored(self, rows: WeightedPoints, fit: RidgeSum, noise: float) -> WeightedPoints:
-        """The rows, and then the anchors. `noise` is the variance of the rows' noise."""
+    def known_error(self, fit: RidgeSum) -> float:
+        """A mean squared error that must be expected beside the rows, however closely the fit follows them."""
+        return self.least_error + float(np.mean(self.overshoot(fit) ** 2)) if self.are_limits else 0.0
+
+    def anchored(self, rows: WeightedPoints, fit: RidgeSum, error: float) -> WeightedPoints:
+        """The rows, and then the anchors. `error` is the mean square that is predicted for new rows."""
         overshoot = self.overshoot(fit)
         if not (outside := overshoot != 0).any():
             return rows
-        # Clean data may truly leave their range, so without limits the anchors fade with the noise.
-        weight = LIMIT_WEIGHT if self.are_limits else NOISE_WEIGHT * noise
         y = np.where(overshoot < 0, self.lowest, self.highest)[outside]
-        weights = np.append(rows.weights, np.full(len(y), weight / len(outside)))
+        weights = np.append(rows.weights, np.full(len(y), WEIGHT_PER_ERROR * error / len(outside)))
         return WeightedPoints(np.vstack([rows.u, self.places[outside]]), np.append(rows.y, y), weights)
 
 

@@ -41,13 +41,17 @@ DATA_SCHEDULE = replace(SCHEDULE, first=0.1, slow_gain=5e-4, most_slow_steps=2)
 # Empirical: ReLUs' kinks are rounded by this multiple of the predicted error, except in the last run.
 ROUNDING_PER_ERROR = 0.4
 # Empirical: new nodes are chosen at so many rows, from a pool of the second size or of the third for each node.
-CHOOSING_ROWS, LEAST_POOL, POOL_PER_NODE = 1_500, 200, 2
+CHOOSING_ROWS, LEAST_POOL, POOL_PER_NODE = 1_500, 300, 2
 # Empirical: steps cannot be moved far afterwards, so their pool is so many times as large.
-STEP_POOLS = 4
+STEP_POOLS = 3
 # Empirical: the slopes in that pool go with this power of the prior's steepness.
 STEEPNESS_POWER = 0.75
 # Empirical: a node whose term varies by less than this share of the error is dead, and is replaced.
 DEAD_SHARE = 0.02
+# Empirical: where y has limits, as labels do, the error lies mostly at jumps, so only this share is taken for noise.
+NOISE_SHARE_AT_LIMITS = 0.3
+# Empirical: a jump sharpens slowly, so such data may take this many times the most steps.
+STEPS_AT_LIMITS = 1.5
 # Empirical: free weights keep a prior of this precision, which only keeps the equations regular.
 FREE_PRECISION = 1e-5
 # Empirical: an error below this share of y's standard deviation is exact, and no wider network is tried.
@@ -123,14 +127,17 @@ class Regression:
                 prior = self._first_prior(fit)
             else:
                 prior = reestimated(prior, fit, objective, len(self.rows.y), self._moving(fit.width))
+                prior = replace(prior, error=max(prior.error, self._probes.known_error(fit)))
         return Regressed(with_outer_weights(fit, self._objective(fit, prior, SQUARES)), prior)
 
     def _first_prior(self, fit: RidgeSum) -> Prior:
         variance = self.error(fit, "l2") ** 2
-        return Prior(variance, variance, FREE_PRECISION) if self.free else Prior(variance, variance)
+        if self.free:
+            return Prior(variance, precision=FREE_PRECISION)
+        return Prior(variance, NOISE_SHARE_AT_LIMITS if self._probes.are_limits else 1.0)
 
     def _objective(self, fit: RidgeSum, prior: Prior, loss: Loss) -> Objective:
-        points = self.rows if self.free else self._probes.anchored(self.rows, fit, prior.noise)
+        points = self.rows if self.free else self._probes.anchored(self.rows, fit, prior.error)
         penalty = prior.penalty(len(self.rows.y))
         return Objective(points, loss, Penalty(outer=penalty.outer) if self.activation is STEP else penalty)
 
@@ -179,7 +186,8 @@ class Regression:
         unknowns = self._moving(width) * (inputs + 1) + width
         in_matrix = min(rows, max(POINTS_PER_UNKNOWN * unknowns, LEAST_POINTS))
         cost = FIXED_COST + node * rows * (width + 4) + in_matrix * unknowns * (unknowns + 150) / 2 + unknowns**3
-        return max(int(self.effort * min(WORK * min(width / WORK_WIDTH, 1) / cost, MOST_STEPS)), LEAST_STEPS)
+        most = MOST_STEPS * (STEPS_AT_LIMITS if self._probes.are_limits else 1)
+        return max(int(self.effort * min(WORK * min(width / WORK_WIDTH, 1) / cost, most)), LEAST_STEPS)
 
     def _sweeps_at(self, width: int) -> int:
         rows = min(len(self.rows.y), MOST_BACKFITTED_ROWS)
