@@ -3,7 +3,7 @@
 /** @import {Layer} from "../api/types.js" */
 /** @import {Address, Scene} from "./scene.js" */
 import { clamp } from "../numbers/ranges.js";
-import { cellsOf, placesAlong, scatteredIn } from "./scene.js";
+import { AROUND_BEND, cellsOf, placesAlong, scatteredIn } from "./scene.js";
 import { needsServer, outputsOf } from "./values.js";
 
 // All of these are empirical.
@@ -15,7 +15,7 @@ export const MAP_SIDE = 28;
 const AFFORDABLE = { page: 1_000_000, server: 60_000 };
 /** Nodes are ranked by their outputs at no fewer and no more points than these. */
 const RANKING_POINTS = { least: 8, most: 200 };
-/** The bends of a wider first layer lie so close together that they need no points of their own. */
+/** The bends of a single layer that is wider than this lie so close together that they need no points of their own. */
 const MOST_BENDS = 64;
 
 /**
@@ -29,8 +29,14 @@ const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 /** @param {Layer[]} layers */
 const affordablePoints = (layers) =>
   AFFORDABLE[needsServer(layers) ? "server" : "page"] / layers.reduce((sum, { biases }) => sum + biases.length, 0);
-/** @param {Scene} scene */
-const bendingNodes = ({ layers: [{ biases }] }) => (biases.length <= MOST_BENDS ? upTo(biases.length) : []);
+
+/** The first layer's nodes, if each can have points at its bend. @param {Scene} scene */
+function bendingNodes({ layers }) {
+  const { length } = layers[0].biases;
+  // A later layer can make a narrow spike of any of them.
+  const isWorthIt = layers.length > 2 && CURVE_POINTS + AROUND_BEND.length * length < affordablePoints(layers);
+  return length <= MOST_BENDS || isWorthIt ? upTo(length) : [];
+}
 
 /** The least and the greatest of the finite values. @param {Float64Array} values */
 export function rangeOf(values) {
@@ -79,11 +85,12 @@ export async function contentsOf(scene, room, wanted, among, signal) {
   const x =
     axes.length > 1 ? null : placesAlong(scene, CURVE_POINTS, [...new Set([...bendingNodes(scene), ...nodes[1]])]);
   const inputs = x ? [x] : cellsOf(scene, MAP_SIDE);
-  if (inputs[0].length <= affordablePoints(layers)) {
+  const mayHideSpikes = x && layers.length > 2 && !bendingNodes(scene).length;
+  if (inputs[0].length <= affordablePoints(layers) && !mayHideSpikes) {
     const outputs = await outputsOf(layers, inputs, signal);
     return { nodes, x, values: outputs.map((each, layer) => nodes[layer + 1].map((place) => each[place])) };
   }
-  // The output would need every node of the last hidden layer, so it goes without a picture.
+  // The output would need too many nodes or points, so it goes without a picture.
   const [last, shown] = [layers[layers.length - 2], nodes[layers.length - 1]];
   const few = { ...last, weights: shown.map((at) => last.weights[at]), biases: shown.map((at) => last.biases[at]) };
   const outputs = await outputsOf([...layers.slice(0, -2), few], inputs, signal);

@@ -15,7 +15,7 @@ import { subscripted } from "../stage/field/scales.js";
 /** Multiples of this, less their whole parts, never fall into step with a periodic function. */
 const GOLDEN_SHARE = 0.618034;
 /** A node is sampled where its input has these values, so that a jump or a narrow bump is not missed. Empirical. */
-const AROUND_BEND = [-2, -1, -1e-9, 1e-9, 1, 2];
+export const AROUND_BEND = [-2, -1, -1e-9, 1e-9, 1, 2];
 
 /** @param {Exhibit} exhibit @param {State["slice"]} slice Where the user holds the other variables. @returns {Scene} */
 export function sceneOf({ reply, standIn }, slice) {

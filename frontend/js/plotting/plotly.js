@@ -32,7 +32,7 @@ const drawn = new Map();
 
 /**
  * What the user has done to each plot since its `uirevision` changed. Plotly itself keeps the zoom and the hidden traces
- * until one of the two counts changes. `camera` is where the keyboard has put it.
+ * until one of the two counts changes. `camera` is where the user has put it.
  * @typedef {{zooms: number, legends: number, zoomed: boolean, restyled: boolean, camera: Camera | null}} Adjustments
  * @type {Map<HTMLElement, Adjustments>}
  */
@@ -127,8 +127,10 @@ export function restorePlots() {
 }
 
 /** Nothing if the plot has no surface. @param {HTMLElement} element @returns {Camera | undefined} */
-export const cameraIn = (element) =>
-  drawn.get(element)?.layout.scene ? Reflect.get(element, "layout").scene?.camera : undefined;
+export function cameraIn(element) {
+  const scene = /** @type {{camera: Camera} | undefined} */ (drawn.get(element)?.layout.scene);
+  return scene && (adjustmentsOf(element).camera ?? scene.camera);
+}
 
 /** @param {HTMLElement} element @param {Camera} camera */
 export function setCamera(element, camera) {
@@ -170,7 +172,9 @@ function watch(element) {
   on("plotly_doubleclick", () => resetZoom(element));
   on("plotly_restyle", () => adjust(element, { restyled: true }));
   on("plotly_relayout", (/** @type {Layout} */ changes) => {
-    if (Object.keys(changes).some((name) => /range|camera/.test(name))) adjust(element, { zoomed: true });
+    const camera = /** @type {Camera | undefined} */ (changes["scene.camera"]);
+    if (camera) adjust(element, { zoomed: true, camera });
+    else if (Object.keys(changes).some((name) => name.includes("range"))) adjust(element, { zoomed: true });
   });
 }
 
