@@ -28,7 +28,7 @@ FROM_PACKAGES = {
     "swagger-ui.js": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui-bundle.js"),
     "swagger-ui.css": ("fastapi-swagger", "fastapi_swagger/resources/swagger-ui.css"),
 }
-# With this first line, Chromium compiles a script while it downloads. That takes a third off plotly.js's time to start.
+# With this first line, Chromium compiles plotly.js on another thread, so it blocks the controls for a third less time.
 COMPILE_EAGERLY = b"//# allFunctionsCalledOnLoad\n"
 # The page starts from these two modules. What only the second needs gives way to the first, and to its requests.
 ENTRY_PRIORITIES = {"js/main.js": "high", "js/pictures.js": "low"}
