@@ -123,3 +123,19 @@ def test_links_lead_somewhere(page):
     for name, section in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text()):
         assert (page.parent / name).exists()
         assert not section or f"# {section.replace('-', ' ')}\n" in (page.parent / name).read_text().lower()
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        *({"target": "sin(2πx)", "width": width} for width in (8, 16, 32)),
+        *(
+            {"target": "sqrt(x)", "width": 8, "activation": activation, "method": method}
+            for activation, method in (("relu", "best"), ("tanh", "best"), ("relu", "grid"), ("relu", "train"))
+        ),
+        {"target": "sqrt(x)", "epsilon": 0.001},
+    ],
+)
+def test_the_tutorial_quotes_the_real_verdicts(api, request_):
+    (bound,) = re.findall(r"at most ([\d.]+), proven", api.post("approximate", json=request_).json()["verdict"])
+    assert found(rf" {re.escape(bound)}\b", "tutorial.md")

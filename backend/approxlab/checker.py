@@ -513,7 +513,7 @@ class Search:
             self.trouble = f"Near {place(low for low, _ in pending[-1][0])}, the budget ended at {self.boxes:,} boxes."
         if self.trouble:
             return Verdict("undecided", self.trouble)
-        return Verdict("proven", f"The error is at most {float(self.bound)} everywhere. Boxes: {self.boxes:,}.")
+        return Verdict("proven", f"The error is at most {float(self.bound)} everywhere (boxes used: {self.boxes}).")
 
     def spend(self, program: Program, runs: int) -> None:
         self.work += runs * (len(program.output) + sum(len(step.inputs[0]) + 3 for step in program.steps.values()))

@@ -22,7 +22,7 @@ let running = new AbortController();
 /** @param {string} outcome @param {string} heading @param {string} message */
 function say(outcome, heading, message) {
   byId("check-result").dataset.outcome = outcome;
-  byId("check-result").replaceChildren(make("strong", {}, heading), ` ${withPowersOfTen(message)}`);
+  byId("check-result").replaceChildren(make("strong", {}, heading), withPowersOfTen(message));
 }
 
 /** @param {Exhibit} exhibit @param {AbortSignal} signal */
