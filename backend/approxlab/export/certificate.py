@@ -119,6 +119,8 @@ def _floor(curve: Curve, network: Network, ends: Array) -> dict[str, Any] | None
     # Pairs are sought for a little more than is stated, which leaves room for the rounding of their values.
     aim = (value + floor.value) / 2
     points = witnesses.pairs(curve, width, aim) if activation == STEP else witnesses.triples(curve, width)
+    if len(points) <= width and len(curve.singular):  # A sharp cusp can rise by a whole step between two floats.
+        return None
     # A float that stands for the tip of a sharp cusp does not have the tip's value, so it can show nothing.
     floats = points.clip(*ends)
     if curve.formula and np.abs(curve.formula(floats.ravel()) - curve(points.ravel())).max() > TIP_SHARE * value:
