@@ -101,10 +101,17 @@ def power(p: Real) -> Function:
 
 
 def tanh_series(s: Any) -> Any:
-    """By the addition formula, which stays narrow on a wide ball."""
+    """By the addition formula, and from the ends of the ball, so that it stays narrow on a wide one."""
     at = s[0].lower().tanh().union(s[0].upper().tanh())
-    small = 1 - 2 / (arb_series([0, 2 * s[1]], prec=s.prec).exp() + 1)
-    return (at + small) / (1 + at * small)
+    slope = (s[0].abs_lower().sech() ** 2).union(s[0].abs_upper().sech() ** 2)
+    small = 1 - 2 / ((2 * arb_series([0, s[1]], prec=s.prec)).exp() + 1)
+    return at + slope * small / (1 + at * small)
+
+
+def bell(s: Any, rate: Real) -> Any:
+    """The same for exp(−r·(u + t)²) = exp(−r·u²)·exp(−r·t·(2u + t)), with the rate r."""
+    near, far, t = s[0].abs_lower(), s[0].abs_upper(), arb_series([0, s[1]], prec=s.prec)
+    return (-rate * near * near).exp().union((-rate * far * far).exp()) * (-rate * t * (2 * s[0] + t)).exp()
 
 
 def bessel(name: str, order: int) -> Function:
@@ -127,7 +134,11 @@ def bessel(name: str, order: int) -> Function:
 
 FUNCTIONS = {
     **{name: method(name) for name in ("sin", "cos", "gamma")},
-    **{name: method(name, is_monotone=True) for name in ("exp", "atan", "erfc")},
+    **{name: method(name, is_monotone=True) for name in ("exp", "atan")},
+    "gaussian": Function(lambda u: (-u * u).exp(), lambda s: bell(s, UNIT), True),
+    "normcdf": Function(
+        lambda u: (-u / arb(2).sqrt()).erfc() / 2, lambda s: bell(s, UNIT / 2).integral() / (2 * arb.pi()).sqrt(), True
+    ),
     "ln": method("log", is_monotone=True, is_defined=lambda low, _: low > 0),
     "asin": method("asin", is_monotone=True, is_defined=lambda low, high: low >= -1 and high <= 1),
     "ln_gamma": method("lgamma", is_defined=lambda low, _: low > 0),
@@ -140,20 +151,18 @@ DEFINED = """
 tan = sin(u)/cos(u); cot = cos(u)/sin(u); sec = 1/cos(u); csc = 1/sin(u); sinc = sin(u)/u
 acos = pi/2 - asin(u); asec = acos(1/u); acsc = asin(1/u); acot = atan(1/u); radians = pi*u/180; degrees = 180*u/pi
 atan2 = where(abs(u) > abs(v), sign(u)*pi/2 - atan(v/u), atan(u/v) + where(v > 0, 0, where(u < 0, -pi, pi)))
-sind = sin(radians(u)); cosd = cos(radians(u)); tand = tan(radians(u))
+sind = sin(radians(u)); cosd = cos(radians(u)); tand = tan(radians(u)); acoth = atanh(1/u)
 sinh = (exp(u) - exp(-u))/2; cosh = (exp(u) + exp(-u))/2; sech = 1/cosh(u); csch = 1/sinh(u); coth = 1/tanh(u)
-acosh = ln(u + sqrt(u - 1)*sqrt(u + 1)); atanh = (ln(1 + u) - ln(1 - u))/2
-asech = acosh(1/u); acsch = asinh(1/u); acoth = atanh(1/u)
+acosh = ln(u + sqrt(u - 1)*sqrt(u + 1)); atanh = (ln(1 + u) - ln(1 - u))/2; asech = acosh(1/u); acsch = asinh(1/u)
 log = ln(u); log2 = ln(u)/ln(2); log10 = ln(u)/ln(10); log1p = ln(1 + u); expm1 = exp(u) - 1
 sqrt = u**(1/2); cbrt = sign(u)*abs(u)**(1/3); nthroot = where(mod(v, 2) == 1, sign(u)*abs(u)**(1/v), u**(1/v))
 abs = relu(u) + relu(-u); max = v + relu(u - v); min = v - relu(v - u); clip = min(max(u, v), w)
 sign = branch(u, -1, 0, 1); step = branch(u, 0, 1, 1); where = branch(u, v, w, v); provided = where(v, u, 1/0)
-ceil = -floor(-u); round = sign(u)*floor(abs(u) + 1/2); mod = u - v*floor(u/v)
+ceil = -floor(-u); round = sign(u)*floor(abs(u) + 1/2); mod = u - v*floor(u/v); j0 = besselj(0, u); j1 = besselj(1, u)
 erf = 1 - erfc(u); lgamma = where(u > 0, ln_gamma(u), ln(abs(gamma(u)))); factorial = gamma(u + 1)
-j0 = besselj(0, u); j1 = besselj(1, u); jv = besselj(u, v); iv = besseli(u, v)
-normpdf = exp(-u**2/2)/sqrt(2*pi); normcdf = erfc(-u/sqrt(2))/2; dnorm = normpdf(u); pnorm = normcdf(u)
+normpdf = exp(-u**2/2)/sqrt(2*pi); erfc = 2*normcdf(-sqrt(2)*u); dnorm = normpdf(u); pnorm = normcdf(u)
 sigmoid = (1 + tanh(u/2))/2; gelu = u*normcdf(u); silu = u*sigmoid(u); elu = relu(u) + exp(min(u, 0)) - 1
-leaky_relu = (u + 99*relu(u))/100; gaussian = exp(-u**2); square = u**2; cube = u**3; identity = u
+leaky_relu = (u + 99*relu(u))/100; square = u**2; cube = u**3; identity = u; jv = besselj(u, v); iv = besseli(u, v)
 Lt = branch(u - v, 1, 0, 0); LtE = branch(u - v, 1, 1, 0); Gt = Lt(v, u); GtE = LtE(v, u)
 Eq = branch(u - v, 0, 1, 0); NotEq = 1 - Eq(u, v); And = where(u, v, 0); Or = where(u, u, v); Not = where(u, 0, 1)
 """
@@ -192,8 +201,7 @@ class Writer:
     """Writes formulas and networks as steps. A formula is parsed, and never run."""
 
     def __init__(self) -> None:
-        self.steps: dict[int, Step] = {}
-        self.source = ""
+        self.steps, self.source = dict[int, Step](), ""
 
     def step(self, action: Any, *inputs: Sum) -> Sum:
         self.steps[term := FIRST_STEP + len(self.steps)] = Step(action, [*inputs])
@@ -268,8 +276,7 @@ class Writer:
         raise Unreadable("the formula's operators may only be + - * / % and **")
 
     def call(self, name: str, arguments: list[Sum]) -> Sum:
-        count = len(arguments)
-        if name in ("max", "min", "And", "Or") and count > 2:
+        if (count := len(arguments)) > 2 and name in ("max", "min", "And", "Or"):
             return reduce(lambda u, v: self.call(name, [u, v]), arguments)
         if name in ("max", "min"):  # With a constant last, max(0, u) is seen never to be negative.
             arguments = sorted(arguments, key=lambda each: each.keys() == {ONE})
@@ -283,8 +290,7 @@ class Writer:
 
     def constant(self, value: Sum) -> Real:
         """Its value, or None if it varies or has none. With no box, a variable has no bounds."""
-        program, bounds = narrowed(pruned(self.steps, value), ())
-        found = bounds_of(program.output, bounds)
+        found = bounds_on(pruned(self.steps, value), ())
         return found and (found[0] if found[0] == found[1] else ball(found))
 
 
@@ -310,9 +316,7 @@ def hull(values: list[Real]) -> Bounds | None:
     if all(type(value) is fmpq and value.height_bits() < 8 * BITS for value in values):
         return min(values), max(values)
     balls = [arb(value) for value in values]
-    if not all(each.is_finite() for each in balls):
-        return None
-    return min(each.lower() for each in balls), max(each.upper() for each in balls)
+    return (min(map(arb.lower, balls)), max(map(arb.upper, balls))) if all(map(arb.is_finite, balls)) else None
 
 
 def bounds_of(value: Sum, bounds: dict[int, Bounds]) -> Bounds | None:
@@ -328,17 +332,15 @@ def bounds_of(value: Sum, bounds: dict[int, Bounds]) -> Bounds | None:
 def taylor(function: Function, at: arb, count: int) -> list[arb] | None:
     """Balls that hold its first Taylor coefficients at every point of a ball, or None if it may not be smooth there."""
     series = function.series(arb_series([at, 1], prec=count))
-    coefficients = [series[k] for k in range(count)]
-    return coefficients if all(each.is_finite() for each in coefficients) else None
+    return [series[k] for k in range(count)] if all(map(arb.is_finite, series.coeffs())) else None
 
 
 def image(function: Function, low: Real, high: Real) -> Bounds | None:
     if not function.is_defined(low, high):
         return None
+    places = [ball((low, high))]
     if function.is_monotone or ((first := taylor(function, ball((low, high)), 2)) and not first[1].contains(0)):
         places = [low, high, *[ZERO] * (function.is_monotone and not (low >= ZERO or high <= ZERO))]
-    else:
-        places = [ball((low, high))]
     found = hull([function.value(x if function.takes_fractions else arb(x)) for x in places])
     is_wave = function in (FUNCTIONS["sin"], FUNCTIONS["cos"])
     return (max(found[0], arb(-1)), min(found[1], arb(1))) if found and is_wave else found
@@ -511,9 +513,8 @@ class Search:
             (pending.extend if found or self.trouble else pending.extendleft)(parts)
         if pending and not self.trouble:
             self.trouble = f"Near {place(low for low, _ in pending[-1][0])}, the budget ended at {self.boxes:,} boxes."
-        if self.trouble:
-            return Verdict("undecided", self.trouble)
-        return Verdict("proven", f"The error is at most {float(self.bound)} everywhere (boxes used: {self.boxes}).")
+        proof = f"The error is at most {float(self.bound)} everywhere (boxes used: {self.boxes:,})."
+        return Verdict("undecided", self.trouble) if self.trouble else Verdict("proven", proof)
 
     def spend(self, program: Program, runs: int) -> None:
         self.work += runs * (len(program.output) + sum(len(step.inputs[0]) + 3 for step in program.steps.values()))
@@ -658,8 +659,7 @@ def decide(content: bytes) -> Verdict:
     claim = json.loads(content, parse_int=float)
     require(isinstance(claim, dict) and claim.get("format") == "approxlab-certificate", "its format is not named")
     require(type(claim.get("version")) is float and claim["version"] == 1, "this checker reads only version 1")
-    for field in ("formula", "domain", "network", "bound"):
-        require(field in claim, f"it has no {field}")
+    require({"formula", "domain", "network", "bound"} <= claim.keys(), "it needs a formula, domain, network and bound")
     text, bound = claim["formula"], exact(claim["bound"])
     domain = tuple((low, high) for low, high in rows(claim["domain"], 2, "the domain"))
     require(len(domain) <= MOST_VARIABLES, f"it has over {MOST_VARIABLES} variables")
