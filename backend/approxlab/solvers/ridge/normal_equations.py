@@ -1,7 +1,6 @@
 """Solving (J Jᵀ + D) s = g for several diagonals D, as Levenberg–Marquardt must."""
 
 from collections.abc import Callable, Iterable
-from itertools import chain
 
 import numpy as np
 from scipy.linalg import lapack
@@ -27,8 +26,12 @@ class NormalEquations:
         first, rest = next(parts := iter(parts)), parts
         self.precise, self.block = precise, min(QR_BLOCK, len(first))
         if precise:
-            self.matrix = np.zeros((len(first), len(first)))
-            for rows in chain([first], rest):
+            self.matrix, upper = (
+                np.zeros((len(first), len(first))),
+                lapack.dgeqrt(min(self.block, first.shape[1]), first.T)[0],
+            )
+            self.matrix[: len(upper)] = np.triu(upper[: len(first)])
+            for rows in rest:
                 self.matrix = lapack.dtpqrt(0, self.block, self.matrix, rows.T)[0]
         else:
             self.matrix = sum((rows @ rows.T for rows in rest), (first @ first.T).astype(float, copy=False))

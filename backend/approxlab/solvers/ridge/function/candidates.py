@@ -11,7 +11,10 @@ from approxlab.solvers.weighted_points import WeightedPoints
 # Empirical: adding this little noise gives a direction to a gradient of 0, and a length to a spacing of 0.
 JITTER = 1e-12
 # Empirical: a smooth node's slope is drawn from between the first number and its character's, divided by √d.
-GENTLEST_SLOPE, STEEPEST_SLOPES = 0.25, {"local": 6, "wave": 20, "growth": 4}
+GENTLEST_SLOPE, STEEPEST_SLOPES = 0.25, {"local": 8.5, "wave": 20, "growth": 4}
+# Empirical: steep nodes gain most at first, and then stall. So in two variables the steepest is only this times the
+# square root of the target's sharpest bend, within a factor of 3 of its character's.
+SLOPE_PER_BEND = 1.5
 # Empirical: a larger residual than this draws no more nodes, so that one overflow cannot take them all.
 MOST_COUNTED_RESIDUAL = 10
 # Empirical: a ridge across a spike reaches this many of the spike's radii to each side.
@@ -34,6 +37,9 @@ def random_nodes(
     activation = problem.activation
     if not activation.straight:
         steepest = max(STEEPEST_SLOPES[activation.character] / np.sqrt(problem.dimension), 2 * GENTLEST_SLOPE)
+        if problem.dimension == 2 and activation.character == "local":
+            bend = np.abs(problem.curvatures[1]).max()
+            steepest = np.clip(SLOPE_PER_BEND * np.sqrt(bend), steepest / 3, steepest)
         slopes = np.exp(random.uniform(np.log(GENTLEST_SLOPE), np.log(steepest), count))
         if len(problem.features) and activation.character == "local":
             some = slice(None, None, NEIGHBOURLY_SHARE)

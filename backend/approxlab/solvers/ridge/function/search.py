@@ -32,12 +32,14 @@ POWERS_ON_LINES = (4, 100)
 FIXED_COST, COST_PER_VALUE = 2.5e7, 600
 # Empirical: the last two cost this share for straight nodes, which are mostly moved in float32.
 SINGLE_PRECISION_COST = 0.55
+# Empirical: smooth nodes take this share of the work in steps, as their starts and corrections take the rest.
+SMOOTH_WORK = 0.88
 # Empirical: a plan's work is for the first width. It goes with the second power of the width, up to the third factor.
 USUAL_WIDTH, WORK_EXPONENT, MOST_WORK_GROWTH = 64, 0.85, 1.5
 # Empirical: beyond this width, ReLUs in the square do best on a sum of profiles, and need few steps from there.
 WIDE = 128
 # Empirical: they then take one round at each of these powers in sup norm, and as many rounds in l2 norm.
-WIDE_POWERS = (3, 6, 14, 32)
+WIDE_POWERS = (4, 12, 32)
 # Empirical: those rounds fit so many points for each node.
 WIDE_POINTS_PER_NODE = 12
 # Empirical: up to this width a round has two steps. Beyond it one is enough, as only the outer weights change: moving
@@ -57,6 +59,7 @@ class Plan:
     points_per_weight: float
     most_weights: int  # The inner weights that move at once. A step costs the cube of this.
     most_profiles: int  # For projection pursuit.
+    surplus: float  # Smooth nodes are chosen with this share to spare, and the least useful are then dropped.
     swaps: int  # How often the least useful nodes are exchanged for new ones.
     stock: int  # The evenly spread points from which all others are drawn.
 
@@ -86,7 +89,7 @@ class Search:
             if found.error < SMOOTH_GAIN * narrower.error:
                 return found
         seeds = [narrower.fit] + ([self.lesser.doubling.up_to(width)[-1].fit] if self.lesser else [])
-        return steps.raced(starts.greedy(seeds) + on_profiles, starts)
+        return steps.raced(starts.greedy(seeds, plan.surplus) + on_profiles, starts)
 
 
 class _Steps:
@@ -102,7 +105,7 @@ class _Steps:
         unknowns = weights - straight * self.moving
         cost = self.points * (COST_PER_VALUE * width + unknowns**2) * (SINGLE_PRECISION_COST if straight else 1)
         growth = (width / USUAL_WIDTH) ** WORK_EXPONENT * (plan.work_on_lines if self.on_lines else 1)
-        work = plan.work * min(growth, MOST_WORK_GROWTH)
+        work = plan.work * min(growth, MOST_WORK_GROWTH) * (1 if straight else SMOOTH_WORK)
         work *= WORK_IN_SPACE if problem.dimension > FEW_VARIABLES else 1
         self.count = max(int(work / (FIXED_COST + cost)), plan.least_steps)
 

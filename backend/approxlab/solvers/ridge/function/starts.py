@@ -25,8 +25,8 @@ MOST_CURVED_DIMENSION = 20
 NARROW_WIDTH = 8
 # Empirical: a swap exchanges this share of the nodes.
 SWAPPED_SHARE = 0.12
-# Empirical: smooth nodes are chosen with this share to spare, but at most the second number, and then pruned.
-SURPLUS_SHARE, MOST_SURPLUS = 0.5, 64
+# Empirical: at most so many nodes are chosen beyond the width, to be pruned again.
+MOST_SURPLUS = 64
 # Empirical: this share of the nodes is spent on a spike, in the start that is made for it.
 STAR_SHARE = 0.7
 # Empirical: among the formula's own affine parts, a greedy choice may take so many wrong ones before the right ones.
@@ -60,7 +60,7 @@ class Starts:
                 return fit
         return None
 
-    def greedy(self, seeds: list[RidgeSum]) -> list[RidgeSum]:
+    def greedy(self, seeds: list[RidgeSum], surplus: float) -> list[RidgeSum]:
         """Starts whose nodes are chosen one at a time. The seeds are fits to grow from, none of them wider."""
         problem, width, bases = self.problem, self.width, seeds
         activation, narrow = problem.activation, width <= NARROW_WIDTH
@@ -71,9 +71,9 @@ class Starts:
         if problem.spike and problem.norm == "sup" and activation.character == "local" and not narrow:
             star = star_nodes(problem, problem.spike, int(STAR_SHARE * width), self.random)
             bases = [*bases, self._with_nodes(star)]
-        if activation.straight or width < NARROW_WIDTH:
+        if activation.straight or width < NARROW_WIDTH or not surplus:
             return [self._grown(base, width) for base in bases]
-        return [self._overgrown(base, SURPLUS_SHARE) for base in bases]
+        return [self._overgrown(base, surplus) for base in bases]
 
     def on_profiles(self, pursued: list[Profiles]) -> RidgeSum:
         """The start whose nodes follow a sum of profiles: one of those given, or else a fan."""
