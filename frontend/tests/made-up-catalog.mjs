@@ -52,6 +52,11 @@ setCatalog({
     method("limit", { sizes: ["epsilon"] }),
     method("folds", { sizes: [], size_option: "creases" }),
   ],
+  norms: [
+    { name: "sup", title: "Worst error" },
+    { name: "l2", title: "RMS error" },
+    { name: "relative", title: "Relative error", one_variable_only: true },
+  ],
 });
 
 export const stateWith = (settings) => ({ ...DEFAULTS, ...settings });

@@ -52,13 +52,17 @@ function render() {
   showValue(typedBox, state.typed);
   readTyped(state.activation === "typed" ? state.typed : "");
   byId("norm-row").hidden = !takesNorm(method);
-  const reason = normObjection({ ...state, norm: "relative" });
-  Object.assign(byId("norm-relative"), { disabled: Boolean(reason), title: reason ?? "" });
+  for (const option of byId("norm", HTMLSelectElement).options) {
+    const reason = normObjection({ ...state, norm: /** @type {typeof state.norm} */ (option.value) });
+    Object.assign(option, { disabled: Boolean(reason), title: reason ?? "" });
+  }
   byId("norm", HTMLSelectElement).value = state.norm;
   showOptions(method);
 }
 
 export function startMethodControls() {
+  const norms = catalog.norms.filter((norm) => norm.can_be_asked);
+  byId("norm").append(...norms.map(({ name, title }) => new Option(title, name)));
   for (const name of ["method", "activation", "norm"]) {
     byId(name).onchange = () => choose({ [name]: byId(name, HTMLSelectElement).value });
   }

@@ -12,9 +12,6 @@ import { store } from "../state/store.js";
 /** Values whose label is more than their name with a capital. @type {Record<string, string>} */
 const LABELS = { sgd: "SGD" };
 
-/** Options whose own title names something else on the page. @type {Record<string, string>} */
-const TITLES = { weights: "Weight size" };
-
 /** @param {string} value */
 export const labelOf = (value) => LABELS[value] ?? value[0].toUpperCase() + value.slice(1);
 
@@ -31,7 +28,7 @@ function optionControl(name, schema) {
     if (Number.isNaN(value)) rejectTyping(/** @type {HTMLInputElement} */ (control), "Type a number, such as 0.01.");
     else store.update({ options: { ...store.state.options, [name]: value }, hand: null, ...resized });
   };
-  const title = make("span", {}, TITLES[name] ?? schema.title);
+  const title = make("span", {}, schema.title);
   if (schema.description) title.dataset.definition = schema.description;
   return make("label", { className: "row field" }, title, control);
 }

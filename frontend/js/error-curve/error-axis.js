@@ -1,8 +1,8 @@
 /** The error curve's vertical axis. It is logarithmic, so exact fits get a row of their own beneath the rest. */
 
 /** @import {Contents} from "./contents.js" */
+import { normTitle } from "../experiment/catalog.js";
 import { errorIn } from "../numbers/errors.js";
-import { NORM_NAMES } from "../numbers/format.js";
 import { extent } from "../numbers/ranges.js";
 import { logAxis } from "../plotting/axes.js";
 
@@ -45,7 +45,7 @@ export function errorAxisFor({ norm, points, pinned, present, isDeep, readFloor,
     Math.max(gap.least, (greatest / least) ** gap.share);
   const exactRow = inexact.length < networks.length ? least / ratio(GAP_ABOVE_EXACT_ROW) : null;
   const bottom = (exactRow ?? least) / ratio(GAP_AT_BOTTOM);
-  const axis = logAxis(NORM_NAMES[norm], [bottom, greatest * GAP_AT_TOP]);
+  const axis = logAxis(normTitle(norm), [bottom, greatest * GAP_AT_TOP]);
   return {
     axis: exactRow === null ? axis : withExactRow(axis, least, exactRow),
     bottom,

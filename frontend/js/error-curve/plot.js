@@ -3,8 +3,9 @@
 /** @import {Role} from "../api/types.js" */
 /** @import {Contents, Reader} from "./contents.js" */
 /** @import {Point} from "./points.js" */
+import { normTitle } from "../experiment/catalog.js";
 import { errorIn } from "../numbers/errors.js";
-import { about, NORM_NAMES } from "../numbers/format.js";
+import { about } from "../numbers/format.js";
 import { extent } from "../numbers/ranges.js";
 import { drawWithMarker } from "../plotting/plotly.js";
 import { asText, colour, scale } from "../plotting/style.js";
@@ -100,7 +101,7 @@ function summaryOf({ norm, points, measure, sizeOf }, remarks) {
   const ends = last
     ? ` It goes from ${about(errorIn(first.errors, norm))} at ${measure} ${sizeOf(first)} to ${about(errorIn(last.errors, norm))} at ${sizeOf(last)}.`
     : "";
-  return `${NORM_NAMES[norm]} against ${measure}, on ${measure === "depth" ? "a logarithmic axis" : "logarithmic axes"}.${ends} ${remarks}`;
+  return `${normTitle(norm)} against ${measure}, on ${measure === "depth" ? "a logarithmic axis" : "logarithmic axes"}.${ends} ${remarks}`;
 }
 
 /**

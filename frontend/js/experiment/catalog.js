@@ -15,6 +15,12 @@ export function setCatalog(offered) {
 /** @param {{method: string}} state */
 export const methodOf = (state) => catalog.methods.find(({ name }) => name === state.method) ?? catalog.methods[0];
 
+/** Undefined for a name that is no norm. @param {string} name */
+export const normOf = (name) => catalog.norms.find((each) => each.name === name);
+
+/** @param {string} name */
+export const normTitle = (name) => normOf(name)?.title ?? name;
+
 /** Undefined if the target is a formula or points. @param {State} state */
 export const presetOf = (state) =>
   state.points || state.formula !== null ? undefined : catalog.presets.find(({ name }) => name === state.preset);

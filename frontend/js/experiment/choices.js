@@ -3,15 +3,16 @@
  * is tried again at every later choice, so it comes back as soon as it can.
  */
 
-/** @import {Method, Options} from "../api/types.js" */
-/** @import {Kept, State} from "../state/settings.js" */
 import { clamp } from "../numbers/ranges.js";
 import { DEFAULTS } from "../state/settings.js";
 import { isSame, updated } from "../state/updates.js";
+/** @import {Method, Options} from "../api/types.js" */
+/** @import {Kept, State} from "../state/settings.js" */
 import {
   freeDomainOf,
   kindOf,
   methodOf,
+  normOf,
   presetOf,
   takesWidth,
   targetClassOf,
@@ -41,7 +42,7 @@ export function objectionTo(method, state) {
 
 /** Why the state's norm cannot measure its target, if it cannot. @param {State} state */
 export const normObjection = (state) =>
-  state.norm === "relative" && freeDomainOf(state).length > 1 ? "It needs one variable." : undefined;
+  normOf(state.norm)?.one_variable_only && freeDomainOf(state).length > 1 ? "It needs one variable." : undefined;
 
 /** The entries for which a test holds. @template T @param {Record<string, T>} record @param {(name: string, value: T) => unknown} test */
 const only = (record, test) => Object.fromEntries(Object.entries(record).filter((entry) => test(...entry)));

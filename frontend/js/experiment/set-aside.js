@@ -3,12 +3,10 @@
 /** @import {Kept, State} from "../state/settings.js" */
 import { about, counted } from "../numbers/format.js";
 import { DEFAULTS } from "../state/settings.js";
-import { catalog, freeDomainOf, methodOf, sizedByWidth, takesNorm, widthLimits } from "./catalog.js";
+import { catalog, freeDomainOf, methodOf, normTitle, sizedByWidth, takesNorm, widthLimits } from "./catalog.js";
 import { normObjection, objectionTo } from "./choices.js";
 import { depthObjection, sharesWidth } from "./depth.js";
 import { optionObjection } from "./option-groups.js";
-
-const NORM_TITLES = { sup: "Worst error", l2: "RMS error", relative: "Relative error" };
 
 /** A reason, to follow a colon. The server's go on to give advice, which a short note can do without. @param {string} reason */
 export const gistOf = (reason) =>
@@ -68,8 +66,8 @@ export function notesOn(state) {
       ),
     norm: takesNorm(method)
       ? kept.norm &&
-        setAside(NORM_TITLES[norm], normObjection({ ...state, norm }) ?? "data are fitted in RMS error at first")
-      : norm === "relative" && setAside(NORM_TITLES[norm], `${state.method} does not aim at it`),
+        setAside(normTitle(norm), normObjection({ ...state, norm }) ?? "data are fitted in RMS error at first")
+      : norm === "relative" && setAside(normTitle(norm), `${state.method} does not aim at it`),
     epsilon:
       kept.epsilon &&
       setAside(

@@ -2,10 +2,9 @@
 
 /** @import {State} from "../state/settings.js" */
 import { labelOf } from "../controls/options.js";
-import { catalog, domainOf, methodOf } from "../experiment/catalog.js";
+import { catalog, domainOf, methodOf, normTitle } from "../experiment/catalog.js";
 import { keyOf } from "../experiment/request-key.js";
 import { requestOf } from "../experiment/requests.js";
-import { NORM_NAMES } from "../numbers/format.js";
 import { isSame } from "../state/updates.js";
 
 /** The page fills in a formula's domain, which changes nothing. @param {State} state @returns {State} */
@@ -41,7 +40,7 @@ function settingsInWords(state) {
     "the activation": titleIn(catalog.activations, state.activation) ?? state.typed,
     "the width": width,
     "the error asked for": epsilon,
-    "what is minimised": norm && (Reflect.get(NORM_NAMES, norm) ?? norm),
+    "what is minimised": norm && normTitle(norm),
     "the seed": seed,
     ...Object.fromEntries(options),
   };

@@ -2,7 +2,6 @@
 
 /** @import {Condition, Step} from "../api/types.js" */
 import { catalog } from "../experiment/catalog.js";
-import { NORM_NAMES } from "../numbers/format.js";
 import { titleIn } from "./changes.js";
 import { holds, otherPathOf, writtenSides } from "./paths.js";
 
@@ -12,7 +11,6 @@ const RELATIONS = { "<": "<\u00a0", "<=": "â‰¤\u00a0", ">": ">\u00a0", ">=": "â‰
 const OWN_TARGET = "The step's own target";
 /** For a condition that the lesson gives no words. @type {Record<string, string>} */
 const NAMES = {
-  ...Object.fromEntries(Object.entries(NORM_NAMES).map(([norm, name]) => [`errors.${norm}`, name])),
   "network.width": "Nodes",
   proven_sup: "Proven worst error",
   "guarantee.value": "Guarantee",
@@ -24,6 +22,7 @@ const NAMES = {
 /** @param {string} path */
 const nameOf = (path) =>
   NAMES[path] ??
+  catalog.norms.find(({ name }) => path === `errors.${name}`)?.title ??
   path
     .replace(/^(request|details)\.(target\.|options\.)?/, "")
     .replace(/[._]/g, " ")

@@ -5,8 +5,6 @@ const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const PLAIN_SIZES = { from: 1e-4, below: 1e6 };
 const IN_FULL = new Intl.NumberFormat("en", { maximumSignificantDigits: 15 });
 
-export const NORM_NAMES = { sup: "Worst error", l2: "RMS error", l1: "Mean error", relative: "Relative error" };
-
 /** @param {number} value @param {number} digits @param {(value: number) => number} round */
 function written(value, digits, round) {
   if (value === 0 || !Number.isFinite(value)) return value === 0 ? "0" : "∞";

@@ -2,8 +2,9 @@
 
 /** @import {Errors, Reply} from "../api/types.js" */
 /** @import {Exhibit} from "../experiment/on-show.js" */
+import { normTitle } from "../experiment/catalog.js";
 import { errorIn, isRelative } from "../numbers/errors.js";
-import { about, atLeast, NORM_NAMES } from "../numbers/format.js";
+import { about, atLeast } from "../numbers/format.js";
 import { byId, make, rebuild } from "../page/dom.js";
 import { term } from "../page/terms.js";
 
@@ -64,11 +65,11 @@ function errorsOf({ reply, standIn }, errors) {
     worst(errorIn(errors, "relative"), typeof reply.proven_relative === "number" && !warns(reply, "loose_relative"));
   const proven = !standIn && reply.proven_sup !== null && !warns(reply, "loose");
   return [
-    ...(isRelative({ errors }) ? [{ name: NORM_NAMES.relative, term: "relative-error", value: relative() }] : []),
-    { name: NORM_NAMES.sup, term: "worst", value: worst(errors.sup, proven) },
+    ...(isRelative({ errors }) ? [{ name: normTitle("relative"), term: "relative-error", value: relative() }] : []),
+    { name: normTitle("sup"), term: "worst", value: worst(errors.sup, proven) },
     ...(standIn ? [] : [worstPointOf(reply)]),
-    { name: NORM_NAMES.l2, term: "rms", value: about(errors.l2) },
-    ...(isRelative({ errors }) ? [] : [{ name: NORM_NAMES.l1, term: "mean-error", value: about(errors.l1) }]),
+    { name: normTitle("l2"), term: "rms", value: about(errors.l2) },
+    ...(isRelative({ errors }) ? [] : [{ name: normTitle("l1"), term: "mean-error", value: about(errors.l1) }]),
   ];
 }
 

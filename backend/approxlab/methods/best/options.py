@@ -14,7 +14,7 @@ SHAPE: dict[str, JsonValue] = {"group": "Shape", "activations": ["relu"], "most_
 class Options(Input):
     weights: Literal["small", "free"] = Field(
         "small",
-        title="Weights",
+        title="Weight size",
         description="Small weights usually still work in float32; free ones go for the last digit.",
     )
     depth: Annotated[int, Field(ge=1, le=2)] = Field(
