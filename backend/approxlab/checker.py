@@ -338,9 +338,9 @@ def taylor(function: Function, at: arb, count: int) -> list[arb] | None:
 def image(function: Function, low: Real, high: Real) -> Bounds | None:
     if not function.is_defined(low, high):
         return None
-    places = [ball((low, high))]
+    places: list[Real] = [ball((low, high))]
     if function.is_monotone or ((first := taylor(function, ball((low, high)), 2)) and not first[1].contains(0)):
-        places = [low, high, *[ZERO] * (function.is_monotone and not (low >= ZERO or high <= ZERO))]
+        places = [low, high, ZERO] if function.is_monotone and not (low >= ZERO or high <= ZERO) else [low, high]
     found = hull([function.value(x if function.takes_fractions else arb(x)) for x in places])
     is_wave = function in (FUNCTIONS["sin"], FUNCTIONS["cos"])
     return (max(found[0], arb(-1)), min(found[1], arb(1))) if found and is_wave else found

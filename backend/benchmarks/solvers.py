@@ -10,7 +10,8 @@ import approxlab
 from approxlab.measure.errors import survey
 from approxlab.measure.floors.single_layer import floor_of
 from approxlab.measure.proofs.branch_and_bound import prove
-from approxlab.methods.best import best_network
+from approxlab.methods.best.construction import best_fit
+from approxlab.methods.best.settings import Settings
 from approxlab.model.activations import NAMED
 from approxlab.runtime.threads import one_thread
 from approxlab.targets.build import from_formula
@@ -39,7 +40,7 @@ def parts(formula: str, name: str, width: int) -> list[float]:
     assert isinstance(curve, Curve)
     # The floor goes first, as a fit would otherwise compute it on the way.
     bounding = cpu_timed(lambda: floor_of(curve, NAMED[name], width))[0]
-    fitting, network = cpu_timed(lambda: best_network(curve, NAMED[name], "sup", width))
+    fitting, network = cpu_timed(lambda: best_fit(curve, Settings(NAMED[name], "sup"), width).network)
     proving = cpu_timed(lambda: prove(curve, network, survey(curve, network).errors.sup))[0]
     return [reading, fitting, proving, bounding]
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import approxlab
-from approxlab.methods.best import best_network
+from approxlab.methods.best.construction import best_fit
 from approxlab.methods.best.noise import noise_in
+from approxlab.methods.best.settings import Settings
 from approxlab.model.activations import NAMED
 from approxlab.solvers.weighted_points import WeightedPoints
 from approxlab.targets.build import from_points
@@ -37,14 +38,16 @@ def noisy_sine(seed, places):
 def test_small_weights_tame_a_fit_that_free_ones_leave_wild(name, norm, width, seed, places):
     x, y = noisy_sine(seed, places)
     data, between = from_points(x, y), np.linspace(x.min(), x.max(), 20_001)
-    tame, wild = (best_network(data, NAMED[name], norm, width, free) for free in (False, True))
+    tame, wild = (best_fit(data, Settings(NAMED[name], norm, free), width).network for free in (False, True))
     assert np.abs(tame(between)).max() < 2 < np.abs(wild(between)).max()
     assert rms(tame(x) - y) < 0.2
 
 
 def test_clean_data_keep_a_peak_that_lies_in_a_gap():
     x = np.append(np.linspace(-2, -0.7, 10), np.linspace(0.7, 2, 10))
-    assert best_network(from_points(x, np.exp(-(x**2))), NAMED["gaussian"], "l2", 1)([0.0]) == pytest.approx([1], 1e-3)
+    assert best_fit(from_points(x, np.exp(-(x**2))), Settings(NAMED["gaussian"], "l2"), 1).network(
+        [0.0]
+    ) == pytest.approx([1], 1e-3)
 
 
 @pytest.mark.parametrize("noise", [0, 1e-3, 0.3])
@@ -68,17 +71,17 @@ def noisy_surface(count, noise):
 @pytest.mark.parametrize(("name", "most"), [("relu", 0.09), ("tanh", 0.06), ("cos", 0.06), ("step", 0.25)])
 def test_rows_are_fitted_more_closely_than_their_noise(name, most):
     x, y, elsewhere = noisy_surface(400, 0.1)
-    network = best_network(from_points(x, y), NAMED[name], "l2", 12)
+    network = best_fit(from_points(x, y), Settings(NAMED[name], "l2"), 12).network
     assert rms(network(elsewhere) - surface(elsewhere)) < most
 
 
 def test_wider_fits_to_noisy_rows_overfit_only_with_free_weights():
     x, y, elsewhere = noisy_surface(60, 0.2)
-    networks = [best_network(from_points(x, y), NAMED["tanh"], "l2", width) for width in (4, 8, 16, 32)]
+    networks = [best_fit(from_points(x, y), Settings(NAMED["tanh"], "l2"), width).network for width in (4, 8, 16, 32)]
     fitted = [rms(network(x) - y) for network in networks]
     assert fitted == sorted(fitted, reverse=True)
     assert max(rms(network(elsewhere) - surface(elsewhere)) for network in networks) < 0.15
-    free = best_network(from_points(x, y), NAMED["tanh"], "l2", 32, free=True)
+    free = best_fit(from_points(x, y), Settings(NAMED["tanh"], "l2", free=True), 32).network
     assert rms(free(x) - y) < fitted[-1] / 5
     assert rms(free(elsewhere) - surface(elsewhere)) > 0.3
 
@@ -86,7 +89,9 @@ def test_wider_fits_to_noisy_rows_overfit_only_with_free_weights():
 @pytest.mark.parametrize("name", ["relu", "tanh", "step"])
 def test_each_norm_wins_in_its_own_error(name):
     x, y, _ = noisy_surface(200, 0.1)
-    squares, worst = (best_network(from_points(x, y), NAMED[name], norm, 4)(x) - y for norm in ("l2", "sup"))
+    squares, worst = (
+        best_fit(from_points(x, y), Settings(NAMED[name], norm), 4).network(x) - y for norm in ("l2", "sup")
+    )
     assert rms(squares) < rms(worst)
     assert np.abs(worst).max() < np.abs(squares).max()
 
@@ -101,7 +106,10 @@ def test_each_norm_wins_in_its_own_error(name):
 )
 def test_clean_rows_that_a_network_can_make_are_fitted_exactly(name, width, function):
     x, _, _ = noisy_surface(100, 0)
-    assert np.abs(best_network(from_points(x, function(x)), NAMED[name], "l2", width)(x) - function(x)).max() < 1e-6
+    assert (
+        np.abs(best_fit(from_points(x, function(x)), Settings(NAMED[name], "l2"), width).network(x) - function(x)).max()
+        < 1e-6
+    )
 
 
 def test_nodes_that_are_left_out_to_keep_a_fit_tame_are_not_called_useless():

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from approxlab.methods.best import best_network
+from approxlab.methods.best.construction import best_fit
+from approxlab.methods.best.settings import Settings
 from approxlab.model.activations import NAMED
 from approxlab.targets.build import from_formula
 
@@ -13,7 +14,7 @@ SQUARE = np.stack(np.meshgrid(SIDE, SIDE), axis=-1).reshape(-1, 2)
 
 
 def fitted(formula, width, activation="relu", box=None, norm="sup", effort="quick"):
-    return best_network(from_formula(formula, box), NAMED[activation], norm, width, effort=effort)
+    return best_fit(from_formula(formula, box), Settings(NAMED[activation], norm, effort=effort), width).network
 
 
 def worst(network, g, points=SQUARE):

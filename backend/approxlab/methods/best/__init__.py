@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from approxlab.methods import grid
 from approxlab.methods.best import requirements, two_layer_words, two_layers, words
-from approxlab.methods.best.construction import best_fit, best_network
+from approxlab.methods.best.construction import best_fit
 from approxlab.methods.best.details import BestDetails
 from approxlab.methods.best.options import Options
 from approxlab.methods.best.pictures import ILLUSTRATIONS
@@ -18,8 +18,6 @@ from approxlab.methods.method import Depth, Fit, Method, Task, Widths
 from approxlab.methods.widths import whole_width
 from approxlab.model.activations import Activation
 from approxlab.targets.target import Kind
-
-__all__ = ["METHOD", "best_network"]
 
 
 def build(task: Task[Options]) -> Fit[BestDetails, None]:

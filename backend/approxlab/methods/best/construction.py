@@ -19,7 +19,6 @@ from approxlab.measure.errors.field import estimate
 from approxlab.methods.best.corners import corner_fit
 from approxlab.methods.best.field import field_fit
 from approxlab.methods.best.one_direction import profile_of
-from approxlab.methods.best.options import Effort
 from approxlab.methods.best.overshoot import without_overshoot
 from approxlab.methods.best.polynomial import polynomial_fit
 from approxlab.methods.best.rows import rows_fit
@@ -41,15 +40,8 @@ from approxlab.targets.target import Target
 RELATIVE_SLACK, NOISE_SLACK = 1e-6, 4
 
 
-def best_network(
-    target: Target, activation: Activation, norm: str, width: int, free: bool = False, effort: Effort = "normal"
-) -> Network:
-    """At most `width` nodes, with a small error in `norm`: "sup" or "l2". `free` allows weights of any size."""
-    return best_fit(target, Settings(activation, norm, free, effort), width).network
-
-
 def best_fit(target: Target, settings: Settings, width: int) -> Found:
-    """The same, with the reason why it may have fewer nodes."""
+    """At most `width` nodes, with the reason why it may have fewer."""
     return ByKind(field=_on_field, data=_on_data, rows=_on_rows, otherwise=_in_one_variable)(target, settings, width)
 
 

@@ -7,9 +7,10 @@ from numpy.polynomial import Chebyshev
 
 from approxlab.arrays import subdivide
 from approxlab.measure.errors import survey
-from approxlab.methods.best.construction import best_network
+from approxlab.methods.best.construction import best_fit
 from approxlab.methods.best.details import BestDetails
 from approxlab.methods.best.options import Options
+from approxlab.methods.best.settings import Settings
 from approxlab.methods.charts import Chart, trace
 from approxlab.methods.method import Fit, Illustration, Task, known_curve
 from approxlab.model.activations import STEP, Activation
@@ -45,7 +46,7 @@ def _rivals(curve: Curve, activation: Activation) -> Chart:
             make_interp_spline(knots, heights)(u),
             heights[np.round(u * (count - 1)).astype(int)],
         )
-        own = survey(curve, best_network(curve, activation, "sup", width)).errors.sup
+        own = survey(curve, best_fit(curve, Settings(activation, "sup"), width).network).errors.sup
         rows.append([own, *(np.abs(fit - g).max() for fit in fits)])
     least = ROUNDING * (float(np.abs(g).max()) or 1.0)
     errors, counts = np.maximum(np.transpose(rows), least), 3 * widths + 1
@@ -85,7 +86,7 @@ def _frequency(task: Task[Options], fit: Fit[BestDetails, None], sweep: float) -
     errors = []
     for k in waves:
         curve = known_curve(from_formula(f"sin(2π·{k}x)"))
-        errors.append(survey(curve, best_network(curve, task.activation, "sup", width)).errors.sup)
+        errors.append(survey(curve, best_fit(curve, Settings(task.activation, "sup"), width).network).errors.sup)
     return Chart(
         f"The best fit found with m = {counted(width, 'node')} on sin(2πkx). Once 2k > m + {spare}, here from "
         f"k = {too_fast}, no single hidden layer of them does better than the constant 0, whose error is 1.",

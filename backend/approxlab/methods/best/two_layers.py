@@ -11,10 +11,11 @@ from approxlab.measure.errors import rounding_level, survey
 from approxlab.measure.floors.single_layer import floor_of
 from approxlab.measure.proofs.network_enclosure import enclose_network
 from approxlab.measure.rounding import PROBES, largest_rounding
-from approxlab.methods.best.construction import best_network
+from approxlab.methods.best.construction import best_fit
 from approxlab.methods.best.line_search import line_search
 from approxlab.methods.best.minimax_line import NOISE_MARGIN, corridor_around, exact_line
 from approxlab.methods.best.options import Effort
+from approxlab.methods.best.settings import Settings
 from approxlab.methods.scaling import Scaling
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
@@ -62,7 +63,7 @@ def two_layer_network(curve: Curve, norm: str, width: int, effort: Effort = "nor
             best, least = network, error
     if best and not can_beat(least, width):
         return best
-    shallow = min((best_network(curve, RELU, norm, each, effort=effort) for each in widths), key=error_of)
+    shallow = min((best_fit(curve, Settings(RELU, norm, effort=effort), each).network for each in widths), key=error_of)
     return best if best and least * (1 + NO_GAIN) + rounding_level(curve, shallow) < error_of(shallow) else shallow
 
 

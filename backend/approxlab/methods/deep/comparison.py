@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from approxlab.measure.measuring import score
 from approxlab.measure.size import shallow_floor
-from approxlab.methods.best.construction import best_network
+from approxlab.methods.best.construction import best_fit
+from approxlab.methods.best.settings import Settings
 from approxlab.model.activations import RELU
 from approxlab.model.network import Network
 from approxlab.targets.target import Target
@@ -19,5 +20,5 @@ class ShallowRival:
 
 
 def shallow_rival(target: Target, width: int) -> ShallowRival:
-    network = best_network(target, RELU, "sup", width, effort="quick")
+    network = best_fit(target, Settings(RELU, "sup", effort="quick"), width).network
     return ShallowRival(target, network, score(target, network).errors.sup, shallow_floor(target, width) or 0.0)

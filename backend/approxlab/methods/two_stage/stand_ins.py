@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from approxlab.measure.errors import survey
-from approxlab.methods.best.construction import best_network
+from approxlab.methods.best.construction import best_fit
+from approxlab.methods.best.settings import Settings
 from approxlab.methods.method import known_curve
 from approxlab.methods.two_stage import words
 from approxlab.methods.two_stage.exponentials import Exponentials
@@ -40,7 +41,7 @@ def stage_two(h: Exponentials, activation: Activation, delta: float, most_nodes:
     # One smooth network, fitted on the longest range, serves every exponential.
     curve, least = exp_on(float(h.ranges.max())), math.inf
     for width in (width for width in SMOOTH_WIDTHS if width * terms <= most_nodes):
-        stand_in = best_network(curve, activation, "sup", width, free=delta < FREE_WEIGHTS_BELOW)
+        stand_in = best_fit(curve, Settings(activation, "sup", free=delta < FREE_WEIGHTS_BELOW), width).network
         if (least := min(least, survey(curve, stand_in).errors.sup)) <= MARGIN * delta:
             return [stand_in] * terms
     raise words.stage_two_fell_short(terms, delta, least, h.error)
