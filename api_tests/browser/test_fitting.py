@@ -24,13 +24,15 @@ def test_a_typed_formula_is_fitted_and_dragging_width_moves_the_fit_and_its_mark
     page.mouse.down()
     page.mouse.move(*point_in(slider, 0.6, 0.5), steps=8)
     # The button is still down.
-    expect(figure(page, "Nodes")).to_have_text(re.compile(r"^3[5-9]$"))
+    width = int(slider.input_value())
+    assert 35 <= width <= 42
+    expect(figure(page, "Nodes")).to_have_text(str(width))
     settle(page)
     after = trace(page, "curve", "This network")
-    assert after["x"] == [int(slider.input_value())]
+    assert after["x"] == [width]
     assert after["y"][0] < before["y"][0] / 10
     expect(page.locator("#verdict")).to_contain_text(
-        re.compile(r"at most [\d.]+, proven\. No single hidden layer of 3")
+        re.compile(rf"at most [\d.]+, proven\. No single hidden layer of {width} ")
     )
 
 

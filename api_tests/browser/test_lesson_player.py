@@ -66,7 +66,8 @@ def page(loaded):
     page.unroute_all(behavior="ignoreErrors")
     page.evaluate("document.querySelector('dialog[open]')?.close(); localStorage.clear()")
     page.keyboard.press("Escape")
-    page.click("#playground")
+    if page.is_visible("#playground"):
+        page.click("#playground")
     assert faults == []
 
 

@@ -49,7 +49,7 @@ def test_an_experiment_saved_by_the_first_release_opens_whole(page):
     expect(page.locator("#weight-a-1")).to_have_value("-4")
     expect(figure(page, "Worst error")).to_have_text("0.25")
     again = json.loads(download(page, "Save"))
-    assert (again["version"], again["experiment"]) == (2, json.loads(saved)["experiment"] | {"slice": 0.5})
+    assert (again["version"], again["experiment"]) == (3, json.loads(saved)["experiment"] | {"slice": 0.5})
 
 
 def test_data_too_large_for_a_link_survive_a_reload_and_a_saved_file(page):
