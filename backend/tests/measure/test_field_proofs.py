@@ -167,3 +167,8 @@ def test_the_audit_catches_false_numbers():
         "wrong sup",
         "floor too high",
     }
+
+
+def test_a_search_that_is_closing_in_on_a_cones_tip_is_not_given_up():
+    fit = approxlab.approximate("sqrt((x-0.5)^2+(y-0.5)^2)", width=64)
+    assert fit.proven_sup <= 1.02 * fit.errors.sup

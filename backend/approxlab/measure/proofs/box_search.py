@@ -87,6 +87,7 @@ class _Search:
         inherited, last_need = np.full((2, len(lo)), np.inf)
         # Each row is an open box: lo, hi, its needs, its bound and its rounding.
         waiting: Array = np.empty((0, 3 * d + 2))
+        open_before = 0
         while True:
             before = models.work
             found = models.bounds(lo, hi, self.reached, AIM)
@@ -99,7 +100,9 @@ class _Search:
             if not len(waiting):
                 return
             top = waiting[waiting[:, -2].argmax()]
-            if models.work > self.budget or self.bound == math.inf or self._is_hopeless(top):
+            # While fewer boxes stay open in each round, the search is near its end, however high its bound still is.
+            is_hopeless, open_before = len(waiting) >= open_before and self._is_hopeless(top), len(waiting)
+            if models.work > self.budget or self.bound == math.inf or is_hopeless:
                 self._close(top, "budget")
                 return
             count = max(1, min(len(waiting), int(LARGEST_ROUND * self.budget / box_work / 2)))
