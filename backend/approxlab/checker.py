@@ -53,7 +53,7 @@ MOST_CUTS, LAST_BOXES = 500, 500
 # Arb works to this many bits.
 BITS = 128
 # The points on a side, by the number of sides. Their Lebesgue constant is below 1 + (2/π)·ln(n), and so below 3.
-POINTS, LEBESGUE = {0: 2, 1: 14, 2: 11, 3: 6}, 3
+POINTS, LEBESGUE = {0: 2, 1: 20, 2: 11, 3: 6}, 3
 
 Real = Any  # A fraction or a ball.
 Bounds = tuple[Real, Real]

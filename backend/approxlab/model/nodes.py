@@ -18,6 +18,8 @@ MOST_PAIRS = 1_000_000
 DENSE_RATIO = 4
 # Empirical: running sums may round by this share of the largest value. Past it, a value would depend on its batch.
 MOST_ROUNDING = 1e-11
+# For thousands of nodes the plain formula takes many seconds, and rounds about as much. So they get this share.
+WIDE, MOST_WIDE_ROUNDING = 2_000, 1e-8
 # The flat tails that a wide layer drops may add up to this share of the largest value.
 MOST_TAIL_SHARE = 1e-14
 # A layer with more nodes than this drops their flat tails, as following each until it underflows takes too long.
@@ -111,7 +113,8 @@ class Nodes:
         with np.errstate(all="ignore"):  # A line that overflows fails the test.
             slopes, intercepts = np.abs(self.lines).sum(axis=(0, 2))
             rounding, largest = EPS * (slopes * np.abs(x).max() + intercepts), np.abs(values).max()
-            return bool(rounding <= MOST_ROUNDING * largest < np.inf and self.dropped <= MOST_TAIL_SHARE * largest)
+            share = MOST_WIDE_ROUNDING if len(self.w) > WIDE else MOST_ROUNDING
+            return bool(rounding <= share * largest < np.inf and self.dropped <= MOST_TAIL_SHARE * largest)
 
     def _at_sorted(self, x: Array) -> Array:
         first, past = self.live(x, x)
