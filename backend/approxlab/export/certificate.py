@@ -67,6 +67,7 @@ def as_json(network: Network, context: Context) -> str:
         "version": 1,
         "formula": as_text(_as_python(target.formula.reading, names)).translate(PYTHON_SIGNS),
         "domain": inner.tolist(),
+        # The verdict's figure is rounded up from twelve digits, so it can lie a hair below the proof.
         "bound": max(float(at_most(proven)), proven),
         "network": NetworkSpec.of(network).model_dump(mode="json"),
     }

@@ -32,10 +32,8 @@ def beyond_checker(reason: str, field: str) -> Refusal:
 
 
 def require_checkable_network(network: Network) -> None:
-    activations, weights = (
-        [each.activation for each in network.layers],
-        sum(each.weights.size for each in network.layers),
-    )
+    activations = [each.activation for each in network.layers]
+    weights = sum(each.weights.size for each in network.layers)
     if len(activations) < 2 or activations[-1].name != "identity":
         raise Refusal("An error is proven only with a hidden layer and a linear output. Add them.", "network")
     if network.dimension > checker.MOST_VARIABLES:

@@ -1,18 +1,16 @@
 """One case in several variables: ask approxlab, and say which numbers in its reply are false."""
 
 import time
-import traceback
 from collections.abc import Iterator
 
 import numpy as np
 
-import approxlab
 from benchmarks.audit.field_cases import FieldCase
 from benchmarks.audit.field_truth import field_errors, grid_in, target_values
 from benchmarks.audit.judge import PROOF_SLACK, ROUNDINGS, Finding
 from benchmarks.audit.networks import Json
 from benchmarks.audit.second_opinion import checked
-from benchmarks.audit.trial import Outcome
+from benchmarks.audit.trial import Outcome, reply_to
 
 SUP_TOLERANCE = 0.03
 # Both sides take the means from samples, and a narrow feature may hold some samples of one side and none of the other.
@@ -22,15 +20,8 @@ MEAN_TOLERANCE, STRAY_SHARE = 0.1, 0.002
 def try_field(case: FieldCase) -> Outcome:
     start, heights = time.process_time(), target_values(case.formula, grid_in(np.array(case.box)))
     request = case.request(float(np.nanmax(heights) - np.nanmin(heights)))
-    try:
-        reply = approxlab.approximate(request).model_dump(mode="json")
-    except approxlab.Refusal as refusal:
-        # Every audited formula is bounded and defined up to holes, so only a method can have cause to refuse.
-        rightly = refusal.kind == "unreachable"
-        finding = Finding("declined by the method" if rightly else "false refusal", refusal.message, false=not rightly)
-        return Outcome(case, request, [finding])
-    except Exception:
-        return Outcome(case, request, [Finding("exception", traceback.format_exc(-2))])
+    if isinstance(reply := reply_to(request), Finding):
+        return Outcome(case, request, [reply])
     answered = time.process_time()
     findings, proven = [*judged(case, request, reply), *checked(request, reply)], reply["proven_sup"] is not None
     return Outcome(case, request, findings, proven, answered - start, time.process_time() - answered)

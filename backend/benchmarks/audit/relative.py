@@ -1,21 +1,19 @@
 """The relative error of one fit: its measurement, its proof and its floor, against mpmath."""
 
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from random import Random
 
 import numpy as np
 from mpmath import mp  # type: ignore[import-untyped,unused-ignore]
 
-import approxlab
 from benchmarks.audit.cases import Case
 from benchmarks.audit.errors import BENDS, CORNERED, JUMP_GAP
 from benchmarks.audit.exact import Exact, constant
 from benchmarks.audit.exact_networks import exact_value
 from benchmarks.audit.judge import PROOF_SLACK, SUP_TOLERANCE, Finding
 from benchmarks.audit.networks import Json
-from benchmarks.audit.trial import Outcome
+from benchmarks.audit.trial import Outcome, reply_to
 
 FAMILY = "relative"
 # A formula with no zero, its interval, and the places where it is not analytic. K is 1 to 9, and P is 0.1 to 0.9.
@@ -67,14 +65,8 @@ def _draw(number: int, random: Random) -> Case:
 
 def try_case(case: Case) -> Outcome:
     start, request = time.process_time(), case.request(1.0)
-    try:
-        reply = approxlab.approximate(request).model_dump(mode="json")
-    except approxlab.Refusal as refusal:
-        rightly = refusal.kind == "unreachable"
-        finding = Finding("declined by the method" if rightly else "false refusal", refusal.message, false=not rightly)
-        return Outcome(case, request, [finding])
-    except Exception:
-        return Outcome(case, request, [Finding("exception", traceback.format_exc(-2))])
+    if isinstance(reply := reply_to(request), Finding):
+        return Outcome(case, request, [reply])
     answered = time.process_time()
     findings, proven = list(judged(case, reply)), reply["proven_relative"] is not None
     return Outcome(case, request, findings, proven, answered - start, time.process_time() - answered)

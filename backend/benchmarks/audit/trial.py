@@ -62,3 +62,14 @@ def _ask(target: Target, request: Json) -> Json | Finding:
         return judge_refusal(target, request, refusal.kind, refusal.message)
     except Exception:
         return Finding("exception", traceback.format_exc(-2))
+
+
+def reply_to(request: Json) -> Json | Finding:
+    """For a target that approxlab must accept, so that only a method can have cause to refuse."""
+    try:
+        return approxlab.approximate(request).model_dump(mode="json")
+    except approxlab.Refusal as refusal:
+        rightly = refusal.kind == "unreachable"
+        return Finding("declined by the method" if rightly else "false refusal", refusal.message, false=not rightly)
+    except Exception:
+        return Finding("exception", traceback.format_exc(-2))
